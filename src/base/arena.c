@@ -1,0 +1,110 @@
+// Bump allocation from a chain of blocks.
+#include "base/arena.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { FIRST_BLOCK_SIZE = 16 << 10, LARGEST_BLOCK_SIZE = 1 << 20 };
+
+struct ArenaBlock {
+    ArenaBlock *previous;
+    size_t size;
+};
+
+static char *block_start(ArenaBlock *block)
+{
+    return (char *)(block + 1);
+}
+
+static ArenaBlock *obtain_block(Arena *arena, size_t needed)
+{
+    for (ArenaBlock **link = &arena->spare; *link; link = &(*link)->previous) {
+        ArenaBlock *block = *link;
+        if (block->size >= needed) {
+            *link = block->previous;
+            return block;
+        }
+    }
+    size_t size = arena->block ? arena->block->size * 2 : FIRST_BLOCK_SIZE;
+    if (size > LARGEST_BLOCK_SIZE)
+        size = LARGEST_BLOCK_SIZE;
+    if (size < needed)
+        size = needed;
+    ArenaBlock *block = size < SIZE_MAX / 2 ? malloc(sizeof *block + size) : NULL;
+    if (!block)
+        longjmp(arena->escape->target, ESCAPE_OUT_OF_MEMORY);
+    block->size = size;
+    return block;
+}
+
+void *arena_take_from_new_block(Arena *arena, size_t size)
+{
+    ArenaBlock *block = obtain_block(arena, size);
+    block->previous = arena->block;
+    arena->block = block;
+    arena->next = block_start(block) + size;
+    arena->end = block_start(block) + block->size;
+    return block_start(block);
+}
+
+void *arena_zeroed(Arena *arena, size_t size)
+{
+    return memset(arena_take(arena, size), 0, size);
+}
+
+void *arena_copy(Arena *arena, const void *bytes, size_t size)
+{
+    void *copy = arena_take(arena, size);
+    return size ? memcpy(copy, bytes, size) : copy;
+}
+
+char *arena_string(Arena *arena, const char *chars, size_t length)
+{
+    char *copy = arena_take(arena, length + 1);
+    if (length)
+        memcpy(copy, chars, length);
+    copy[length] = 0;
+    return copy;
+}
+
+ArenaMark arena_mark(const Arena *arena)
+{
+    return (ArenaMark){arena->next, arena->block};
+}
+
+void arena_release(Arena *arena, ArenaMark mark)
+{
+    while (arena->block != mark.block) {
+        ArenaBlock *block = arena->block;
+        arena->block = block->previous;
+        block->previous = arena->spare;
+        arena->spare = block;
+    }
+    arena->next = mark.next;
+    arena->end = mark.block ? block_start(mark.block) + mark.block->size : NULL;
+}
+
+void arena_free(Arena *arena)
+{
+    arena_release(arena, (ArenaMark){0});
+    while (arena->spare) {
+        ArenaBlock *block = arena->spare;
+        arena->spare = block->previous;
+        free(block);
+    }
+}
+
+void *arena_grow_array(Arena *arena, void *items, uint32_t *capacity, size_t needed,
+                       size_t item_size)
+{
+    size_t grown = *capacity ? (size_t)*capacity * 2 : 8;
+    if (grown < needed)
+        grown = needed;
+    if (grown > UINT32_MAX)
+        longjmp(arena->escape->target, ESCAPE_OUT_OF_MEMORY);
+    void *moved = arena_take(arena, grown * item_size);
+    if (*capacity)
+        memcpy(moved, items, *capacity * item_size);
+    *capacity = (uint32_t)grown;
+    return moved;
+}

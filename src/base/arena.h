@@ -1,0 +1,88 @@
+// Arenas, and the growable arrays that live in them.
+//
+// Allocation never returns null: when memory runs out, it jumps to the arena's escape.
+#pragma once
+
+#include <setjmp.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+// Where a step that cannot go on jumps to. Whoever calls setjmp frees the step's arenas.
+typedef struct Escape {
+    jmp_buf target;
+} Escape;
+
+typedef enum EscapeReason { ESCAPE_REPORTED = 1, ESCAPE_OUT_OF_MEMORY } EscapeReason;
+
+typedef struct ArenaBlock ArenaBlock;
+
+// Zero-initialize and set `escape`.
+typedef struct Arena {
+    char *next, *end;
+    ArenaBlock *block, *spare;
+    Escape *escape;
+} Arena;
+
+typedef struct ArenaMark {
+    char *next;
+    ArenaBlock *block;
+} ArenaMark;
+
+void *arena_take_from_new_block(Arena *arena, size_t size);
+
+// Uninitialized memory, aligned to 8 bytes.
+static inline void *arena_take(Arena *arena, size_t size)
+{
+    size = (size + 7) & ~(size_t)7;
+    if (size >= (size_t)(arena->end - arena->next))
+        return arena_take_from_new_block(arena, size);
+    void *memory = arena->next;
+    arena->next += size;
+    return memory;
+}
+
+void *arena_zeroed(Arena *arena, size_t size);
+void *arena_copy(Arena *arena, const void *bytes, size_t size);
+char *arena_string(Arena *arena, const char *chars, size_t length);
+ArenaMark arena_mark(const Arena *arena);
+// Frees all that was allocated after the mark.
+void arena_release(Arena *arena, ArenaMark mark);
+void arena_free(Arena *arena);
+
+#define ARENA_NEW(arena, Type) ((Type *)arena_zeroed(arena, sizeof(Type)))
+#define ARENA_ARRAY(arena, Type, count) ((Type *)arena_zeroed(arena, sizeof(Type) * (count)))
+
+// A growable array. All zeros is empty. Growth moves the items.
+#define VEC(Type) \
+    struct { \
+        Type *items; \
+        uint32_t count, capacity; \
+    }
+
+void *arena_grow_array(Arena *arena, void *items, uint32_t *capacity, size_t needed,
+                       size_t item_size);
+
+#define VEC_RESERVE(arena, vec, extra) \
+    ((size_t)(vec)->count + (extra) > (vec)->capacity \
+         ? (void)((vec)->items = \
+                      arena_grow_array(arena, (vec)->items, &(vec)->capacity, \
+                                       (size_t)(vec)->count + (extra), sizeof *(vec)->items)) \
+         : (void)0)
+
+// The item is evaluated first, so computing it may push to the same array.
+#define VEC_PUSH(arena, vec, ...) \
+    do { \
+        __typeof__(*(vec)->items) pushed_item = __VA_ARGS__; \
+        VEC_RESERVE(arena, vec, 1); \
+        (vec)->items[(vec)->count++] = pushed_item; \
+    } while (0)
+
+#define VEC_LAST(vec) ((vec)->items[(vec)->count - 1])
+#define VEC_FOR_EACH(item, vec) \
+    for (__typeof__(*(vec)->items) *item = (vec)->items; \
+         item && item < (vec)->items + (vec)->count; item++)
+
+typedef VEC(uint32_t) WordVec;

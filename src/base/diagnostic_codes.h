@@ -1,0 +1,71 @@
+// The number of each kind of diagnostic. `E_` is an error and `W_` a warning. Where slangc has the
+// same diagnostic, the number is slangc's, so that `-warnings-disable` lists carry over.
+#pragma once
+
+typedef enum DiagnosticCode {
+    // Files and options
+    E_CANNOT_OPEN_FILE = 1,
+    E_CANNOT_WRITE_FILE = 4,
+    E_BAD_OPTION = 17,
+    E_BAD_MODULE_FILE = 88,
+    E_LIMIT = 99,
+
+    // Lexer and preprocessor
+    E_ILLEGAL_CHARACTER = 10000,
+    E_BAD_LITERAL = 10003,
+    E_UNTERMINATED = 10004,
+    E_CONDITIONAL_NESTING = 15001,
+    E_BAD_DIRECTIVE = 15100,
+    W_TOKENS_AFTER_DIRECTIVE = 15103,
+    E_PREPROCESSOR_EXPRESSION = 15200,
+    W_UNDEFINED_IN_CONDITION = 15205,
+    E_INCLUDE_FAILED = 15300,
+    W_MACRO_REDEFINED = 15400,
+    E_BAD_MACRO = 15403,
+    E_MACRO_ARGUMENTS = 15501,
+    W_UNKNOWN_PRAGMA = 15601,
+    E_USER_ERROR = 15900,
+    W_USER_WARNING = 15901,
+
+    // Parser
+    E_SYNTAX = 20001,
+
+    // Checker
+    E_MISPLACED_JUMP = 30003,
+    E_RETURN_VALUE = 30006,
+    E_NOT_ASSIGNABLE = 30011,
+    E_NOT_SUBSCRIPTABLE = 30013,
+    E_UNDEFINED_NAME = 30015,
+    E_NOT_CALLABLE = 30016,
+    E_TYPE_MISMATCH = 30019,
+    E_BAD_ARRAY_SIZE = 30025,
+    E_NO_MEMBER = 30027,
+    E_INDEX_OUT_OF_BOUNDS = 30029,
+    E_EXPECTED_TYPE = 30060,
+    E_EXPECTED_VALUE = 30061,
+    E_NEEDS_INSTANCE = 30100,
+    E_REDECLARATION = 30200,
+    E_BAD_INITIALIZER = 30500,
+    E_NOT_VISIBLE = 30600,
+    E_BAD_SWITCH = 30606,
+    E_BAD_BASE = 30810,
+    E_BAD_DECLARATION = 31200,
+    E_NO_ENTRY_POINT = 38000,
+    E_UNSATISFIED_CONSTRAINT = 38029,
+    E_MISSING_REQUIREMENT = 38100,
+    E_CYCLIC_IMPORT = 38200,
+    E_NOT_CONSTANT = 39997,
+    E_CYCLIC_DECLARATION = 39998,
+    E_OVERLOAD = 39999,
+
+    // Final link
+    W_MISSING_RETURN = 41010,
+    E_STATIC_ASSERTION = 41400,
+    E_UNRESOLVED_SYMBOL = 45001,
+    E_BAD_VARYING = 49999,
+    E_DYNAMIC_RESOURCE = 50100,
+    E_RECURSION = 55201,
+
+    // Not implemented, or a fault of the compiler's own
+    E_UNSUPPORTED = 99999,
+} DiagnosticCode;

@@ -1,0 +1,94 @@
+// Filters and formats diagnostics.
+#include "base/diagnostics.h"
+
+#include <string.h>
+
+// Quoting a line scans its file, so the number shown is bounded.
+enum { MAX_SHOWN = 200, MAX_QUOTED_LENGTH = 400 };
+
+void diagnostics_add_source(Diagnostics *diagnostics, const char *path, Bytes text)
+{
+    VEC_PUSH(diagnostics->output.arena, &diagnostics->sources, {path, text});
+}
+
+static bool lists(const WordVec *codes, DiagnosticCode code)
+{
+    VEC_FOR_EACH (listed, codes) {
+        if (*listed == code)
+            return true;
+    }
+    return false;
+}
+
+static Bytes find_line(Bytes text, uint32_t line)
+{
+    const char *at = text.data;
+    const char *end = text.data + text.size;
+    for (; line > 1 && at; line--) {
+        at = memchr(at, '\n', (size_t)(end - at));
+        at = at ? at + 1 : NULL;
+    }
+    return (Bytes){at, at ? strcspn(at, "\r\n") : 0};
+}
+
+static void quote_line(Diagnostics *diagnostics, SourcePlace place)
+{
+    VEC_FOR_EACH (source, &diagnostics->sources) {
+        if (strcmp(source->path, place.path) != 0)
+            continue;
+        Bytes line = find_line(source->text, place.line);
+        if (!line.size || line.size > MAX_QUOTED_LENGTH)
+            return;
+        Text *output = &diagnostics->output;
+        text_append(output, line.data, line.size);
+        text_add_char(output, '\n');
+        for (size_t i = 0; i + 1 < place.column && i < line.size; i++) {
+            if ((line.data[i] & 0xC0) != 0x80)
+                text_add_char(output, line.data[i] == '\t' ? '\t' : ' ');
+        }
+        text_add(output, "^\n");
+        return;
+    }
+}
+
+// Counts the diagnostic, and says whether to show it.
+static bool admit(Diagnostics *diagnostics, Severity *severity, DiagnosticCode code)
+{
+    if (*severity == SEVERITY_NOTE)
+        return !diagnostics->drops_notes;
+    if (*severity == SEVERITY_WARNING) {
+        if (lists(&diagnostics->disabled_warnings, code))
+            return false;
+        if (diagnostics->all_warnings_are_errors || lists(&diagnostics->warnings_as_errors, code))
+            *severity = SEVERITY_ERROR;
+    }
+    bool is_error = *severity == SEVERITY_ERROR;
+    return ++*(is_error ? &diagnostics->error_count : &diagnostics->warning_count) <= MAX_SHOWN;
+}
+
+void diagnostics_report_list(Diagnostics *diagnostics, Severity severity, DiagnosticCode code,
+                             SourcePlace place, const char *format, va_list arguments)
+{
+    diagnostics->drops_notes = !admit(diagnostics, &severity, code);
+    if (diagnostics->drops_notes)
+        return;
+    Text *output = &diagnostics->output;
+    if (place.path)
+        text_format(output, "%s:%u:%u: ", place.path, place.line, place.column);
+    if (severity == SEVERITY_NOTE)
+        text_add(output, "note: ");
+    else
+        text_format(output, "%s[E%05d]: ", severity == SEVERITY_ERROR ? "error" : "warning", code);
+    text_format_list(output, format, arguments);
+    text_add_char(output, '\n');
+    if (place.path)
+        quote_line(diagnostics, place);
+}
+
+void diagnostics_error(Diagnostics *diagnostics, DiagnosticCode code, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    diagnostics_report_list(diagnostics, SEVERITY_ERROR, code, (SourcePlace){0}, format, arguments);
+    va_end(arguments);
+}

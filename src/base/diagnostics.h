@@ -1,0 +1,36 @@
+// Collects errors and warnings as text: `file:line:col: error[E30015]: message`, the line, a caret.
+#pragma once
+
+#include "base/diagnostic_codes.h"
+#include "base/text.h"
+
+typedef enum Severity { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR } Severity;
+
+// No `path` means no place. Lines and columns count from 1.
+typedef struct SourcePlace {
+    const char *path;
+    uint32_t line, column;
+} SourcePlace;
+
+typedef struct QuotableSource {
+    const char *path;
+    Bytes text;
+} QuotableSource;
+
+// Zero-initialize and set `output.arena`, which must outlive the sources that are added.
+typedef struct Diagnostics {
+    Text output;
+    uint32_t error_count, warning_count;
+    WordVec disabled_warnings, warnings_as_errors;
+    bool all_warnings_are_errors;
+    bool drops_notes; // the last error or warning was not shown
+    VEC(QuotableSource) sources;
+} Diagnostics;
+
+// Lets diagnostics in that file quote their line.
+void diagnostics_add_source(Diagnostics *diagnostics, const char *path, Bytes text);
+void diagnostics_report_list(Diagnostics *diagnostics, Severity severity, DiagnosticCode code,
+                             SourcePlace place, const char *format, va_list arguments);
+// An error that has no place in the source.
+void diagnostics_error(Diagnostics *diagnostics, DiagnosticCode code, const char *format, ...)
+    PRINTF_LIKE(3);

@@ -1,0 +1,26 @@
+// The option table comes in groups, one for each subject.
+#pragma once
+
+#include "driver/options.h"
+
+typedef struct OptionParser {
+    Options *options;
+    Arena *arena;
+    Diagnostics *diagnostics;
+    const char *value;
+} OptionParser;
+
+typedef struct Option {
+    const char *name;
+    const char *value; // its name in the help, or null if it takes none
+    // Returns false for a value that it cannot use. If null, the member at `offset` is set: a bool
+    // to true, or a string to the value.
+    bool (*apply)(OptionParser *parser);
+    size_t offset;
+    const char *help;
+} Option;
+
+#define SETS(member) NULL, offsetof(Options, member)
+
+// Each ends with a row that has no name.
+extern const Option language_options[], interface_options[];

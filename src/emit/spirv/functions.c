@@ -1,0 +1,322 @@
+// Emits functions, and turns their constructs into blocks with merge instructions and phis.
+#include "emit/spirv/spirv.h"
+
+#include "ir/print.h"
+
+// The edges that lead to one block, with what each carries: a label, then the values.
+typedef struct Join {
+    SpvId label;
+    WordVec edges;
+} Join;
+
+typedef struct Construct {
+    uint32_t opener;
+    uint32_t carried_count;
+    Join merge;
+    Join next; // an `if`'s else, a loop's continue target, or a switch's next case
+    SpvId header;
+    WordVec
+        header_phis; // of a loop: where in the code each phi awaits its back edge, and its position
+    SpvId *case_labels;
+} Construct;
+
+typedef struct Flow {
+    Spirv *spirv;
+    VEC(Construct) open;
+    Join joined; // what the current `result`s read
+    uint32_t joined_count;
+    bool is_in_header;
+} Flow;
+
+Emitted spirv_emitted(Spirv *spirv, Value value)
+{
+    if (ir_is_local(value))
+        return spirv->values[ir_index(value)];
+    if (ir_kind(spirv->pool, value) == NODE_VARIABLE)
+        return spirv_global(spirv, value);
+    if (ir_has(spirv->pool, value, NODE_HAS_OPAQUE) ||
+        ir_kind(spirv->pool, ir_operand(spirv->pool, value, 0)) == TYPE_ADDRESS)
+        ir_fatal(spirv->pool, spirv->location, E_DYNAMIC_RESOURCE,
+                 "a '%s' is used here before it is given a value",
+                 ir_describe(spirv->pool, ir_operand(spirv->pool, value, 0)));
+    return (Emitted){.id = spirv_constant(spirv, value)};
+}
+
+SpvId spirv_value(Spirv *spirv, Value value)
+{
+    return spirv_emitted(spirv, value).id;
+}
+
+SpvId spirv_function_id(Spirv *spirv, Id function)
+{
+    SpvId id = map_get(&spirv->globals, function);
+    if (!id) {
+        id = spirv_new_id(spirv);
+        map_put(spirv->arena, &spirv->globals, function, id);
+    }
+    return id;
+}
+
+static void start_block(Spirv *spirv, SpvId label)
+{
+    spirv->label = label;
+    SPIRV_PUT(spirv, SECTION_CODE, SpvOpLabel, label);
+}
+
+static void add_edge(Spirv *spirv, Join *join, SpvId from, Ids carried)
+{
+    Arena *scratch = &spirv->pool->scratch;
+    VEC_PUSH(scratch, &join->edges, from);
+    IR_FOR_EACH (value, carried) {
+        if (ir_has(spirv->pool, spirv_type_of(spirv, value), NODE_HAS_OPAQUE))
+            ir_fatal(spirv->pool, spirv->location, E_DYNAMIC_RESOURCE,
+                     "which '%s' is used must be known when linking",
+                     ir_describe(spirv->pool, spirv_type_of(spirv, value)));
+        VEC_PUSH(scratch, &join->edges, spirv_value(spirv, value));
+    }
+}
+
+static void branch(Spirv *spirv, Join *join, Ids carried)
+{
+    add_edge(spirv, join, spirv->label, carried);
+    SPIRV_PUT(spirv, SECTION_CODE, SpvOpBranch, join->label);
+}
+
+static void enter_join(Flow *flow, const Construct *construct, Join join)
+{
+    start_block(flow->spirv, join.label);
+    flow->joined = join;
+    flow->joined_count = construct->carried_count;
+}
+
+static SpvId emit_result(Flow *flow, Id type, uint32_t position)
+{
+    Spirv *spirv = flow->spirv;
+    Arena *scratch = &spirv->pool->scratch;
+    const WordVec *edges = &flow->joined.edges;
+    WordVec operands = {0};
+    for (uint32_t at = 0; at < edges->count; at += flow->joined_count + 1) {
+        VEC_PUSH(scratch, &operands, edges->items[at + 1 + position]);
+        VEC_PUSH(scratch, &operands, edges->items[at]);
+    }
+    if (!flow->is_in_header && operands.count == 2)
+        return operands.items[0];
+    for (int i = 0; i < 2 && flow->is_in_header; i++)
+        VEC_PUSH(scratch, &operands, 0);
+    SpvId phi = spirv_op(spirv, SpvOpPhi, spirv_type(spirv, type), IDS_OF(operands));
+    if (flow->is_in_header) {
+        VEC_PUSH(scratch, &VEC_LAST(&flow->open).header_phis,
+                 spirv->sections[SECTION_CODE].count - 2);
+        VEC_PUSH(scratch, &VEC_LAST(&flow->open).header_phis, position);
+    }
+    return phi;
+}
+
+// The phis of a loop's header come before its merge instruction.
+static void finish_header(Flow *flow)
+{
+    static const SpvLoopControlMask controls[] = {[LOOP_UNROLL] = SpvLoopControlUnrollMask,
+                                                  [LOOP_DONT_UNROLL] = SpvLoopControlDontUnrollMask,
+                                                  [LOOP_FORCE_UNROLL] = SpvLoopControlUnrollMask};
+    Spirv *spirv = flow->spirv;
+    const Construct *loop = &VEC_LAST(&flow->open);
+    int64_t hint = ir_integer_value(spirv->pool, ir_operands(&spirv->body, loop->opener).items[0]);
+    SpvId body = spirv_new_id(spirv);
+    SPIRV_PUT(spirv, SECTION_CODE, SpvOpLoopMerge, loop->merge.label, loop->next.label,
+              controls[hint]);
+    SPIRV_PUT(spirv, SECTION_CODE, SpvOpBranch, body);
+    start_block(spirv, body);
+    flow->is_in_header = false;
+}
+
+static void emit_repeat(Spirv *spirv, const Construct *loop, Ids carried)
+{
+    Join header = {.label = loop->header};
+    branch(spirv, &header, carried);
+    for (uint32_t i = 0; i < loop->header_phis.count; i += 2) {
+        uint32_t *pair = &spirv->sections[SECTION_CODE].items[loop->header_phis.items[i]];
+        pair[0] = header.edges.items[1 + loop->header_phis.items[i + 1]];
+        pair[1] = spirv->label;
+    }
+}
+
+static void emit_switch(Spirv *spirv, Construct *construct, SpvId selector)
+{
+    Arena *scratch = &spirv->pool->scratch;
+    const IrBody *body = &spirv->body;
+    WordVec operands = {0};
+    WordVec labels = {0};
+    VEC_PUSH(scratch, &operands, selector);
+    VEC_PUSH(scratch, &operands, 0);
+    for (uint32_t i = construct->opener + 1, depth = 1; depth; i++) {
+        IrOp op = body->instructions[i].op;
+        depth += ir_op_opens_construct(op) - (op == IR_END);
+        if (op != IR_CASE || depth != 1)
+            continue;
+        VEC_PUSH(scratch, &labels, spirv_new_id(spirv));
+        if (!body->instructions[i].count)
+            operands.items[1] = VEC_LAST(&labels);
+        IR_FOR_EACH (constant, ir_operands(body, i)) {
+            uint32_t words[2];
+            IR_FOR_EACH (word, spirv_literal(spirv->pool, constant, words))
+                VEC_PUSH(scratch, &operands, word);
+            VEC_PUSH(scratch, &operands, VEC_LAST(&labels));
+        }
+    }
+    VEC_PUSH(scratch, &labels, 0);
+    construct->case_labels = labels.items;
+    construct->next.label = *construct->case_labels++;
+    spirv_put(spirv, SECTION_CODE, SpvOpSwitch, IDS_OF(operands));
+}
+
+static void open_construct(Flow *flow, uint32_t index, IrOp op, Ids operands)
+{
+    Spirv *spirv = flow->spirv;
+    Construct construct = {
+        .opener = index, .carried_count = operands.count - 1, .header = spirv->label};
+    construct.merge.label = spirv_new_id(spirv);
+    construct.next.label = spirv_new_id(spirv);
+    SpvId first = spirv_new_id(spirv);
+    SpvId head = op == IR_LOOP ? 0 : spirv_value(spirv, operands.items[0]);
+    if (op != IR_LOOP)
+        SPIRV_PUT(spirv, SECTION_CODE, SpvOpSelectionMerge, construct.merge.label,
+                  SpvSelectionControlMaskNone);
+    if (op == IR_LOOP) {
+        Join header = {.label = construct.header = first};
+        branch(spirv, &header, ids_from(operands, 1));
+        enter_join(flow, &construct, header);
+        flow->is_in_header = true;
+    } else if (op == IR_SWITCH) {
+        emit_switch(spirv, &construct, head);
+    } else {
+        if (op == IR_IF)
+            SPIRV_PUT(spirv, SECTION_CODE, SpvOpBranchConditional, head, first,
+                      construct.next.label);
+        else
+            SPIRV_PUT(spirv, SECTION_CODE, SpvOpSwitch, head, first);
+        start_block(spirv, first);
+    }
+    VEC_PUSH(&spirv->pool->scratch, &flow->open, construct);
+}
+
+static void divide_construct(Flow *flow, IrOp op)
+{
+    Spirv *spirv = flow->spirv;
+    Construct *construct = &VEC_LAST(&flow->open);
+    Ids initial = ids_from(ir_operands(&spirv->body, construct->opener), 1);
+    if (op == IR_CASE)
+        add_edge(spirv, &construct->next, construct->header, initial);
+    enter_join(flow, construct, op == IR_END ? construct->merge : construct->next);
+    if (op == IR_CONTINUING && !construct->next.edges.count)
+        emit_repeat(spirv, construct, initial);
+    if (op == IR_CASE)
+        construct->next = (Join){.label = *construct->case_labels++};
+    flow->open.count -= op == IR_END;
+}
+
+static void emit_exit(Flow *flow, IrOp op, Ids operands)
+{
+    Spirv *spirv = flow->spirv;
+    if (op == IR_RETURN && operands.count) {
+        SPIRV_PUT(spirv, SECTION_CODE, SpvOpReturnValue, spirv_value(spirv, operands.items[0]));
+    } else if (!ir_op_is_jump(op)) {
+        spirv_put(spirv, SECTION_CODE,
+                  op == IR_RETURN ? SpvOpReturn : (op == IR_DISCARD ? SpvOpKill : SpvOpUnreachable),
+                  (Ids){0});
+    } else {
+        Construct *target = &VEC_LAST(&flow->open);
+        while (target->opener != ir_index(operands.items[0]))
+            target--;
+        if (op == IR_REPEAT)
+            emit_repeat(spirv, target, ids_from(operands, 1));
+        else
+            branch(spirv, op == IR_BREAK ? &target->merge : &target->next, ids_from(operands, 1));
+    }
+}
+
+static SpvId emit_call(Spirv *spirv, Id type, Ids operands)
+{
+    SpvId *ids = arena_take(&spirv->pool->scratch, operands.count * sizeof(SpvId));
+    ids[0] = spirv_function_id(spirv, operands.items[0]);
+    for (uint32_t i = 1; i < operands.count; i++)
+        ids[i] = spirv_value(spirv, operands.items[i]);
+    return spirv_op(spirv, SpvOpFunctionCall, spirv_type(spirv, type), (Ids){ids, operands.count});
+}
+
+static Emitted emit_instruction(Flow *flow, uint32_t index)
+{
+    Spirv *spirv = flow->spirv;
+    IrOp op = spirv->body.instructions[index].op;
+    Id type = spirv->body.instructions[index].type;
+    Ids operands = ir_operands(&spirv->body, index);
+    if (op == IR_RESULT)
+        return (Emitted){
+            .id = emit_result(flow, type,
+                              (uint32_t)ir_integer_value(spirv->pool, operands.items[0]))};
+    if (flow->is_in_header && op != IR_NOP)
+        finish_header(flow);
+    if (op == IR_CALL)
+        return (Emitted){.id = emit_call(spirv, type, operands)};
+    if (op >= IR_VARIABLE && op <= IR_OFFSET)
+        return spirv_emit_memory(spirv, op, type, operands);
+    if (op >= IR_CONSTRUCT && op <= IR_BIT_CAST && op != IR_CONVERT)
+        return (Emitted){.id = spirv_emit_aggregate(spirv, op, type, operands)};
+    if (op == IR_CONVERT || (op >= IR_ADD && op <= IR_ALL))
+        return (Emitted){.id = spirv_emit_arithmetic(spirv, op, type, operands)};
+    if (ir_op_opens_construct(op))
+        open_construct(flow, index, op, operands);
+    else if (ir_op_is(op, OP_STRUCTURE))
+        divide_construct(flow, op);
+    else if (ir_op_is(op, OP_EXIT))
+        emit_exit(flow, op, operands);
+    else if (op != IR_NOP && op != IR_STATIC_ASSERT)
+        ir_fatal(spirv->pool, spirv->location, E_UNSUPPORTED, "'%s' is not implemented for SPIR-V",
+                 ir_op_name(op));
+    return (Emitted){0};
+}
+
+// Returns the number of parameters.
+static uint32_t emit_signature(Spirv *spirv, Id function)
+{
+    Pool *pool = spirv->pool;
+    const Instruction *instructions = spirv->body.instructions;
+    WordVec types = {0};
+    VEC_PUSH(&pool->scratch, &types, spirv_type(spirv, ir_function(pool, function)->result));
+    for (uint32_t i = 0; instructions[i].op == IR_PARAMETER; i++)
+        VEC_PUSH(&pool->scratch, &types, spirv_type(spirv, instructions[i].type));
+    SpvId id = spirv_function_id(spirv, function);
+    spirv_name(spirv, id, ir_function(pool, function)->name);
+    SPIRV_PUT(spirv, SECTION_FUNCTIONS, SpvOpFunction, types.items[0], id,
+              SpvFunctionControlMaskNone,
+              spirv_declare(spirv, SpvOpTypeFunction, 0, IDS_OF(types)));
+    for (uint32_t i = 1; i < types.count; i++) {
+        spirv->values[i - 1] = (Emitted){spirv_new_id(spirv), SpvStorageClassFunction, LOGICAL};
+        SPIRV_PUT(spirv, SECTION_FUNCTIONS, SpvOpFunctionParameter, types.items[i],
+                  spirv->values[i - 1].id);
+    }
+    spirv->label = spirv_new_id(spirv);
+    SPIRV_PUT(spirv, SECTION_FUNCTIONS, SpvOpLabel, spirv->label);
+    return types.count - 1;
+}
+
+void spirv_emit_function(Spirv *spirv, Id function)
+{
+    Pool *pool = spirv->pool;
+    ArenaMark mark = arena_mark(&pool->scratch);
+    spirv->body = ir_body(pool, ir_function(pool, function)->body);
+    spirv->values = ARENA_ARRAY(&pool->scratch, Emitted, spirv->body.count);
+    spirv->location = spirv->body.locations[0];
+    Flow flow = {.spirv = spirv};
+    for (uint32_t i = emit_signature(spirv, function); i < spirv->body.count; i++) {
+        spirv->location = spirv->body.locations[i];
+        spirv->values[i] = emit_instruction(&flow, i);
+    }
+    spirv_put(spirv, SECTION_CODE, SpvOpFunctionEnd, (Ids){0});
+    WordVec *code = &spirv->sections[SECTION_CODE];
+    WordVec *functions = &spirv->sections[SECTION_FUNCTIONS];
+    VEC_RESERVE(spirv->arena, functions, code->count);
+    VEC_FOR_EACH (word, code)
+        functions->items[functions->count++] = *word;
+    code->count = 0;
+    arena_release(&pool->scratch, mark);
+}

@@ -1,0 +1,138 @@
+// Appends instructions to the sections of a module, and joins them.
+#include "emit/spirv/spirv.h"
+
+#include "base/hash.h"
+#include "ir/print.h"
+
+#include <string.h>
+
+enum { MAX_INSTRUCTION_WORDS = 0xFFFF, MAX_NAME_LENGTH = 1024 };
+
+// The zeroed operands of a new instruction.
+static uint32_t *start_instruction(Spirv *spirv, Section section, SpvOp op, size_t operand_count)
+{
+    if (operand_count >= MAX_INSTRUCTION_WORDS)
+        ir_fatal(spirv->pool, spirv->location, E_LIMIT, "SPIR-V cannot hold a value of %zu parts",
+                 operand_count);
+    WordVec *words = &spirv->sections[section];
+    VEC_RESERVE(spirv->arena, words, operand_count + 1);
+    uint32_t *start = words->items + words->count;
+    words->count += (uint32_t)operand_count + 1;
+    *start = (uint32_t)(operand_count + 1) << SpvWordCountShift | op;
+    return start + 1;
+}
+
+static uint32_t *copy_words(uint32_t *to, Ids words)
+{
+    IR_FOR_EACH (word, words)
+        *to++ = word;
+    return to;
+}
+
+void spirv_put(Spirv *spirv, Section section, SpvOp op, Ids operands)
+{
+    copy_words(start_instruction(spirv, section, op, operands.count), operands);
+}
+
+void spirv_put_string(Spirv *spirv, Section section, SpvOp op, Ids before, const char *string,
+                      Ids after)
+{
+    size_t length = strlen(string);
+    size_t words = length / 4 + 1;
+    uint32_t *at = copy_words(
+        start_instruction(spirv, section, op, before.count + words + after.count), before);
+    at[words - 1] = 0;
+    memcpy(at, string, length + 1);
+    copy_words(at + words, after);
+}
+
+static SpvId put_result(Spirv *spirv, Section section, SpvOp op, SpvId type, Ids operands)
+{
+    uint32_t *at = start_instruction(spirv, section, op, operands.count + 1 + (type != 0));
+    if (type)
+        *at++ = type;
+    *at = spirv_new_id(spirv);
+    copy_words(at + 1, operands);
+    return *at;
+}
+
+SpvId spirv_op(Spirv *spirv, SpvOp op, SpvId type, Ids operands)
+{
+    return put_result(spirv, SECTION_CODE, op, type, operands);
+}
+
+static uint64_t key_of(SpvOp op, SpvId type, const void *bytes, size_t size)
+{
+    return hash_combine(map_pair(op, type), hash_bytes(bytes, size));
+}
+
+SpvId spirv_declare(Spirv *spirv, SpvOp op, SpvId type, Ids operands)
+{
+    uint64_t key = key_of(op, type, operands.items, operands.count * sizeof(uint32_t));
+    SpvId id = map_get(&spirv->declared, key);
+    if (!id) {
+        id = put_result(spirv, SECTION_GLOBALS, op, type, operands);
+        map_put(spirv->arena, &spirv->declared, key, id);
+    }
+    return id;
+}
+
+bool spirv_is_first(Spirv *spirv, Ids words)
+{
+    uint64_t key = key_of(SpvOpNop, 0, words.items, words.count * sizeof(uint32_t));
+    if (map_get(&spirv->declared, key))
+        return false;
+    map_put(spirv->arena, &spirv->declared, key, 1);
+    return true;
+}
+
+void spirv_require(Spirv *spirv, SpvCapability capability)
+{
+    if (spirv_is_first(spirv, IDS(SpvOpCapability, capability)))
+        SPIRV_PUT(spirv, SECTION_CAPABILITIES, SpvOpCapability, capability);
+}
+
+void spirv_require_extension(Spirv *spirv, const char *name)
+{
+    if (spirv_is_first(spirv, IDS(SpvOpExtension, ir_c_string(spirv->pool, name))))
+        spirv_put_string(spirv, SECTION_EXTENSIONS, SpvOpExtension, (Ids){0}, name, (Ids){0});
+}
+
+SpvId spirv_import(Spirv *spirv, const char *name)
+{
+    uint64_t key = key_of(SpvOpExtInstImport, 0, name, strlen(name));
+    SpvId id = map_get(&spirv->declared, key);
+    if (!id) {
+        id = spirv_new_id(spirv);
+        spirv_put_string(spirv, SECTION_IMPORTS, SpvOpExtInstImport, IDS(id), name, (Ids){0});
+        map_put(spirv->arena, &spirv->declared, key, id);
+    }
+    return id;
+}
+
+void spirv_name(Spirv *spirv, SpvId id, Id name)
+{
+    if (name && ir_length(spirv->pool, name) <= MAX_NAME_LENGTH)
+        spirv_put_string(spirv, SECTION_NAMES, SpvOpName, IDS(id), ir_chars(spirv->pool, name),
+                         (Ids){0});
+}
+
+Bytes spirv_assemble(Spirv *spirv)
+{
+    Ids header =
+        IDS(SpvMagicNumber, 1 << 16 | spirv->options->minor_version << 8, 0, spirv->next_id, 0);
+    size_t count = header.count;
+    for (Section section = 0; section < SECTION_COUNT; section++)
+        count += spirv->sections[section].count;
+    uint32_t *words = arena_take(spirv->arena, count * sizeof(uint32_t));
+    uint32_t *at = copy_words(words, header);
+    for (Section section = 0; section < SECTION_COUNT; section++)
+        at = copy_words(at, IDS_OF(spirv->sections[section]));
+    return (Bytes){(const char *)words, count * sizeof(uint32_t)};
+}
+
+void spirv_unsupported(Spirv *spirv, const char *what, Id type)
+{
+    ir_fatal(spirv->pool, spirv->location, E_UNSUPPORTED, "%s '%s' is not implemented for SPIR-V",
+             what, ir_describe(spirv->pool, type));
+}

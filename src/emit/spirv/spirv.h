@@ -1,0 +1,131 @@
+// The state of the SPIR-V back end, and what its files offer each other.
+//
+// A type has a logical form, for values and private memory, and one laid-out form for each packing
+// that a buffer gives it. Loads and stores convert between them. A vector of one is a scalar. A
+// matrix that SPIR-V lacks (not of floats, or with one row or column) is an array of its rows. A
+// pointer is a 64-bit integer until it is dereferenced.
+#pragma once
+
+#include "emit/emit.h"
+
+#include <spirv/unified1/GLSL.std.450.h>
+#include <spirv/unified1/spirv.h>
+
+// In the order of the file.
+typedef enum Section {
+    SECTION_CAPABILITIES,
+    SECTION_EXTENSIONS,
+    SECTION_IMPORTS,
+    SECTION_MEMORY_MODEL,
+    SECTION_ENTRY_POINTS,
+    SECTION_MODES,
+    SECTION_NAMES,
+    SECTION_DECORATIONS,
+    SECTION_GLOBALS,
+    SECTION_FUNCTIONS,
+    SECTION_COUNT,
+    SECTION_CODE = SECTION_COUNT, // the current function's, which follows its variables
+} Section;
+
+// An emitted value. The rest matters for an address or a buffer: the memory that it is in.
+typedef struct Emitted {
+    SpvId id;
+    SpvStorageClass storage;
+    IrPacking packing; // RULE_DEFAULT for the logical form
+} Emitted;
+
+typedef struct Spirv {
+    Pool *pool;
+    Arena *arena;
+    IrProgram *program;
+    const SpirvOptions *options;
+    WordVec sections[SECTION_COUNT + 1];
+    SpvId next_id;
+    Map declared; // by a hash of the instruction
+    Map types, constants, globals, constant_arrays;
+    WordVec private_constants; // variables that every entry point lists
+    bool uses_pointers;
+    // The current function
+    IrBody body;
+    Emitted *values;
+    Location location;
+    SpvId label;
+} Spirv;
+
+#define LOGICAL ((IrPacking){RULE_DEFAULT, false})
+
+// --- module.c
+
+static inline SpvId spirv_new_id(Spirv *spirv)
+{
+    return spirv->next_id++;
+}
+
+void spirv_put(Spirv *spirv, Section section, SpvOp op, Ids operands);
+// With a string after `before`.
+void spirv_put_string(Spirv *spirv, Section section, SpvOp op, Ids before, const char *string,
+                      Ids after);
+// An instruction of the current function that has a type and a result.
+SpvId spirv_op(Spirv *spirv, SpvOp op, SpvId type, Ids operands);
+// A type (with no `type`) or a constant, declared once.
+SpvId spirv_declare(Spirv *spirv, SpvOp op, SpvId type, Ids operands);
+// True the first time that it is asked about these words.
+bool spirv_is_first(Spirv *spirv, Ids words);
+void spirv_require(Spirv *spirv, SpvCapability capability);
+void spirv_require_extension(Spirv *spirv, const char *name);
+SpvId spirv_import(Spirv *spirv, const char *name);
+void spirv_name(Spirv *spirv, SpvId id, Id name);
+Bytes spirv_assemble(Spirv *spirv);
+_Noreturn void spirv_unsupported(Spirv *spirv, const char *what, Id type);
+
+#define SPIRV_OP(spirv, op, type, ...) spirv_op(spirv, op, type, IDS(__VA_ARGS__))
+#define SPIRV_PUT(spirv, section, op, ...) spirv_put(spirv, section, op, IDS(__VA_ARGS__))
+#define SPIRV_DECORATE(spirv, ...) SPIRV_PUT(spirv, SECTION_DECORATIONS, SpvOpDecorate, __VA_ARGS__)
+
+// --- types.c
+
+SpvId spirv_type(Spirv *spirv, Id type);
+SpvId spirv_packed_type(Spirv *spirv, Id type, IrPacking packing);
+SpvId spirv_pointer_type(Spirv *spirv, SpvStorageClass storage, SpvId pointee);
+// The block that a constant buffer or a structured buffer is. Its only member is the contents,
+// unless those are a record.
+SpvId spirv_block_type(Spirv *spirv, Id buffer, IrPacking packing);
+bool spirv_is_native_matrix(const Pool *pool, Id type);
+bool spirv_is_single_vector(const Pool *pool, Id type);
+// Laid-out records leave out the fields that hold no data.
+uint32_t spirv_member_index(Spirv *spirv, Id record, uint32_t field, IrPacking packing);
+SpvId spirv_constant(Spirv *spirv, Id constant);
+// The words of a scalar constant.
+Ids spirv_literal(const Pool *pool, Id constant, uint32_t words[2]);
+SpvId spirv_uint(Spirv *spirv, uint32_t value);
+
+// --- variables.c
+
+Emitted spirv_global(Spirv *spirv, Id variable);
+// The type of what is at an address, which may be descriptors.
+SpvId spirv_stored_type(Spirv *spirv, Id type, IrPacking packing);
+SpvId spirv_local_variable(Spirv *spirv, Id type);
+// Decorates a fragment input or a vertex output, now that the stage is known.
+void spirv_decorate_varying(Spirv *spirv, Id variable, IrStage stage);
+
+// --- memory.c, aggregates.c, arithmetic.c: each emits the opcodes of one group
+
+Emitted spirv_emit_memory(Spirv *spirv, IrOp op, Id type, Ids operands);
+SpvId spirv_emit_aggregate(Spirv *spirv, IrOp op, Id type, Ids operands);
+SpvId spirv_emit_arithmetic(Spirv *spirv, IrOp op, Id type, Ids operands);
+// An operation on each component. The operands are SPIR-V IDs of the given IR types.
+SpvId spirv_componentwise(Spirv *spirv, IrOp op, Id type, Ids types, Ids operands);
+SpvId spirv_extract(Spirv *spirv, Id aggregate_type, SpvId aggregate, uint32_t index);
+SpvId spirv_construct(Spirv *spirv, Id type, Ids elements);
+
+// --- functions.c
+
+Emitted spirv_emitted(Spirv *spirv, Value value);
+SpvId spirv_value(Spirv *spirv, Value value);
+SpvId spirv_function_id(Spirv *spirv, Id function);
+void spirv_emit_function(Spirv *spirv, Id function);
+
+static inline Id spirv_type_of(const Spirv *spirv, Value value)
+{
+    return ir_type_of(spirv->pool, &spirv->body, value);
+}

@@ -1,0 +1,186 @@
+// Finds entry points, and wraps each in a function that moves its varying data.
+#include "finallink/link.h"
+
+#include <string.h>
+
+// An initializer runs after those of the variables that it uses.
+static void initialize_statics(Link *link, IrBuilder *builder, Id function, Map *seen)
+{
+    WordVec functions = {0};
+    WordVec variables = {0};
+    if (link->initializers.count)
+        ir_collect_reached(link->pool, function, seen, &functions, &variables);
+    VEC_FOR_EACH (variable, &variables)
+        map_put(&link->pool->arena, seen, *variable, 0);
+    VEC_FOR_EACH (callee, &functions)
+        map_put(&link->pool->arena, seen, *callee, 0);
+    VEC_FOR_EACH (variable, &variables) {
+        Id initializer = map_get(&link->initializers, *variable);
+        if (!initializer || map_get(seen, *variable))
+            continue;
+        map_put(&link->pool->arena, seen, *variable, 1);
+        initialize_statics(link, builder, initializer, seen);
+        ir_emit_store(builder, *variable, link_emit_call(link, builder, initializer, (Ids){0}));
+    }
+}
+
+static Value read_uniform(Link *link, IrBuilder *builder, const IrField *field)
+{
+    Pool *pool = link->pool;
+    Id variable = ir_new_variable(pool, STORAGE_PARAMETER, field->type, field->name);
+    ir_variable(pool, variable)->attributes = field->attributes;
+    ir_variable(pool, variable)->modifiers = field->modifiers;
+    VEC_PUSH(&pool->arena, &link->interface.parameters,
+             {variable, builder->location, link->program->entry_points.count});
+    return ir_emit_load(builder, variable);
+}
+
+static void call_user_function(Link *link, IrBuilder *builder, Id reference, Id function)
+{
+    Pool *pool = link->pool;
+    IrEntryPoint *entry_point = &VEC_LAST(&link->program->entry_points);
+    const Decl *decl = symbols_decl_of(link->symbols, reference, PART_SIGNATURE);
+    Varyings inputs = {link, builder, entry_point, STORAGE_INPUT, decl->location, 0, {0}};
+    Varyings outputs = inputs;
+    outputs.storage = STORAGE_OUTPUT;
+    Ids parameters = ir_items(pool, decl->parameters);
+    IrField *fields = ARENA_ARRAY(builder->arena, IrField, parameters.count);
+    Value *arguments = ARENA_ARRAY(builder->arena, Value, parameters.count);
+    for (uint32_t i = 0; i < parameters.count; i++) {
+        IrField *field = &fields[i];
+        *field = *ir_field(pool, symbols_substitute(link->symbols, parameters.items[i], reference));
+        field->type = link_concrete(link, field->type);
+        if (field->modifiers & MODIFIER_UNIFORM || ir_has(pool, field->type, NODE_HAS_OPAQUE))
+            arguments[i] = read_uniform(link, builder, field);
+        else if ((field->modifiers & (MODIFIER_IN | MODIFIER_OUT)) == MODIFIER_OUT)
+            arguments[i] = ir_undefined(pool, field->type);
+        else
+            arguments[i] = varyings_read(&inputs, field);
+        if (field->modifiers & MODIFIERS_BY_ADDRESS)
+            arguments[i] = ir_emit_temporary(builder, arguments[i]);
+    }
+    Value result = link_emit_call(link, builder, function, (Ids){arguments, parameters.count});
+    for (uint32_t i = 0; i < parameters.count; i++) {
+        if (fields[i].modifiers & MODIFIER_OUT)
+            varyings_write(&outputs, &fields[i], ir_emit_load(builder, arguments[i]));
+    }
+    IrField returned = {.name = decl->name,
+                        .type = ir_function(pool, function)->result,
+                        .attributes = ir_function(pool, entry_point->function)->attributes};
+    if (result)
+        varyings_write(&outputs, &returned, result);
+}
+
+// A group size may be a specialization constant.
+static Id link_group_size(Link *link, Id attributes, Location location)
+{
+    Pool *pool = link->pool;
+    Id result = 0;
+    IR_FOR_EACH (attribute, ir_items(pool, attributes)) {
+        if (ir_word(pool, ir_operand(pool, attribute, 0)) == WORD_numthreads) {
+            WordVec parts = {0};
+            IR_FOR_EACH (part, ir_items(pool, attribute))
+                VEC_PUSH(&pool->arena, &parts,
+                         ir_kind(pool, part) == NODE_REFERENCE ? link_global(link, part, location)
+                                                               : part);
+            attribute = ir_intern(pool, NODE_ATTRIBUTE, 0, IDS_OF(parts));
+        }
+        result = ir_list_append(pool, result, attribute);
+    }
+    return result;
+}
+
+static IrStage stage_of(Link *link, const Decl *decl, Id attributes, IrStage requested)
+{
+    Pool *pool = link->pool;
+    Id declared = ir_attribute_string(pool, ir_find_attribute(pool, attributes, WORD_shader), 0);
+    IrStage stage = requested ? requested : ir_stage_named(ir_chars(pool, declared));
+    if (!stage && ir_find_attribute(pool, attributes, WORD_numthreads))
+        stage = STAGE_COMPUTE;
+    if (!stage)
+        ir_fatal(pool, decl->location, E_NO_ENTRY_POINT,
+                 "the entry point '%s' has no stage; give it '[shader(...)]' or use -stage",
+                 ir_chars(pool, decl->name));
+    if (stage != STAGE_COMPUTE && stage != STAGE_VERTEX && stage != STAGE_FRAGMENT)
+        ir_fatal(pool, decl->location, E_UNSUPPORTED, "the %s stage is not implemented",
+                 ir_stage_name(stage));
+    return stage;
+}
+
+static void add_entry_point(Link *link, Id id, IrStage requested)
+{
+    Pool *pool = link->pool;
+    const Decl *decl = ir_decl(pool, id);
+    if (decl->generic_count)
+        ir_fatal(pool, decl->location, E_UNSUPPORTED, "a generic entry point is not implemented");
+    Id reference = ir_reference(pool, id, (Ids){0});
+    link->location = decl->location;
+    Id wrapper = ir_new_function(pool, decl->name, ir_basic_type(pool, TYPE_VOID));
+    Id attributes = link_group_size(link, link_attributes(link, reference), decl->location);
+    ir_function(pool, wrapper)->attributes = attributes;
+    VEC_PUSH(&pool->arena, &link->program->entry_points,
+             {.function = wrapper,
+              .name = decl->name,
+              .stage = stage_of(link, decl, attributes, requested)});
+    Id function = link_function(link, reference, decl->location);
+    ir_function(pool, function)->must_inline = true;
+
+    ArenaMark mark = arena_mark(&pool->scratch);
+    IrBuilder builder;
+    ir_builder_start(&builder, pool, &pool->scratch,
+                     ir_body(pool, ir_function(pool, function)->body).count);
+    builder.location = decl->location;
+    initialize_statics(link, &builder, function, &(Map){0});
+    call_user_function(link, &builder, reference, function);
+    ir_emit_bare(&builder, IR_RETURN, 0);
+    link_finish_function(link, wrapper, builder.body);
+    arena_release(&pool->scratch, mark);
+}
+
+static Id find_in_module(Link *link, uint32_t module, const char *name)
+{
+    Pool *pool = link->pool;
+    Id owner = pool->known->root_namespace;
+    for (size_t length; name[length = strcspn(name, ".:")];
+         name += length + strspn(name + length, ".:"))
+        owner = ir_intern(pool, NODE_NAMESPACE, 0, IDS(owner, ir_string(pool, name, length)));
+    IR_FOR_EACH (decl, symbols_find_in(link->symbols, module, owner, ir_c_string(pool, name))) {
+        if (ir_decl(pool, decl)->kind == DECL_FUNCTION &&
+            ir_decl(pool, decl)->modifiers & MODIFIER_HAS_BODY)
+            return decl;
+    }
+    return 0;
+}
+
+static void add_requested(Link *link, const LinkJob *job, EntryPointRequest request)
+{
+    for (uint32_t i = 0; i < job->module_count; i++) {
+        Id decl =
+            find_in_module(link, loader_add(&link->symbols->loader, job->modules[i]), request.name);
+        if (decl) {
+            add_entry_point(link, decl, request.stage);
+            return;
+        }
+    }
+    ir_fatal(link->pool, (Location){0}, E_NO_ENTRY_POINT,
+             "there is no function '%s' to be an entry point", request.name);
+}
+
+void link_add_entry_points(Link *link, const LinkJob *job)
+{
+    Pool *pool = link->pool;
+    Symbols *symbols = link->symbols;
+    IrProgram *program = link->program;
+    VEC_FOR_EACH (request, &link->options->entry_points)
+        add_requested(link, job, *request);
+    for (uint32_t i = 0; i < job->module_count && !link->options->entry_points.count; i++) {
+        IR_FOR_EACH (decl, symbols_find_in(symbols, loader_add(&symbols->loader, job->modules[i]),
+                                           symbols_summary(symbols), ir_name(pool, WORD_shader)))
+            add_entry_point(link, decl, STAGE_NONE);
+    }
+    if (!program->entry_points.count)
+        ir_fatal(pool, (Location){0}, E_NO_ENTRY_POINT,
+                 "there is no entry point; mark one with '[shader(...)]' or name it with -entry");
+    if (program->entry_points.count == 1 && !link->options->interface.keeps_entry_point_names)
+        program->entry_points.items[0].name = ir_c_string(pool, "main");
+}

@@ -1,0 +1,188 @@
+// Rewrites the uses of shader parameters. A value that mixes data and opaque parts exists nowhere
+// as a whole, so it is followed as a path until the code picks a part that does.
+#include "finallink/link.h"
+
+typedef struct Path {
+    Id type;
+    const Binding *binding;
+    Value data;  // the address of its data, if it has any
+    Ids indices; // into the arrays passed on the way
+} Path;
+
+typedef struct Resolver {
+    Link *link;
+    Pool *pool;
+    IrBuilder builder;
+    IrCopier copier;
+    const Path **paths; // for each instruction of the source that is one
+} Resolver;
+
+static Value load_descriptor(Resolver *resolver, Id variable, Ids indices)
+{
+    Value address = variable;
+    IR_FOR_EACH (index, indices)
+        address = ir_emit_member(&resolver->builder, address, index);
+    return ir_emit_load(&resolver->builder, address);
+}
+
+static Value contents_of(Resolver *resolver, Id variable, Ids indices)
+{
+    if (!variable)
+        return 0;
+    Value buffer = load_descriptor(resolver, variable, indices);
+    Id contents = ir_pointee(resolver->pool, ir_value_type(&resolver->builder, buffer));
+    return IR_EMIT(&resolver->builder, IR_BUFFER_CONTENTS,
+                   ir_address_type(resolver->pool, contents), buffer);
+}
+
+static Value data_member(Resolver *resolver, Value data, Value index, Id type)
+{
+    bool has_data = data && ir_has_data(&resolver->link->program->layouts, type);
+    return has_data ? ir_emit_member(&resolver->builder, data, index) : 0;
+}
+
+static bool is_parameter(const Pool *pool, Value value)
+{
+    return !ir_is_local(value) && ir_kind(pool, value) == NODE_VARIABLE &&
+           ir_variable(pool, value)->storage == STORAGE_PARAMETER;
+}
+
+static const Path *path_of(Resolver *resolver, Value value)
+{
+    Link *link = resolver->link;
+    Pool *pool = resolver->pool;
+    if (!is_parameter(pool, value))
+        return ir_is_local(value) ? resolver->paths[ir_index(value)] : NULL;
+    const BoundParameter *bound =
+        &link->interface.bound.items[map_get(&link->interface.bound_numbers, value) - 1];
+    Path path = {.type = ir_pointee(pool, ir_variable(pool, value)->type),
+                 .binding = bound->binding};
+    path.data = data_member(resolver, contents_of(resolver, bound->buffer, (Ids){0}),
+                            ir_int(pool, bound->field), path.type);
+    return arena_copy(resolver->builder.arena, &path, sizeof path);
+}
+
+static Path step_into(Resolver *resolver, Path path, Value index)
+{
+    Pool *pool = resolver->pool;
+    bool is_record = ir_kind(pool, path.type) == TYPE_RECORD;
+    uint32_t position = is_record ? (uint32_t)ir_integer_value(pool, index) : 0;
+    if (is_record && path.binding->parts) {
+        path.binding = &path.binding->parts[position];
+    } else if (!is_record) {
+        Value *indices =
+            arena_take(resolver->builder.arena, (path.indices.count + 1) * sizeof(Value));
+        for (uint32_t i = 0; i <= path.indices.count; i++)
+            indices[i] = i < path.indices.count ? path.indices.items[i] : index;
+        path.indices = (Ids){indices, path.indices.count + 1};
+    }
+    path.type = ir_element_type(pool, path.type, position);
+    path.data = data_member(resolver, path.data, index, path.type);
+    return path;
+}
+
+// Gives the current instruction its value if the path has reached something real.
+static void settle(Resolver *resolver, Path path)
+{
+    Pool *pool = resolver->pool;
+    IrBuilder *builder = &resolver->builder;
+    bool is_address = ir_kind(pool, resolver->copier.type) == TYPE_ADDRESS;
+    if (!ir_has(pool, path.type, NODE_HAS_OPAQUE)) {
+        Value address = path.data ? path.data : ir_emit_variable(builder, path.type);
+        ir_copier_set(&resolver->copier, is_address ? address : ir_emit_load(builder, address));
+    } else if (!is_address && ir_kind(pool, path.type) > TYPE_PARAMETER_BLOCK) {
+        ir_copier_set(&resolver->copier,
+                      load_descriptor(resolver, path.binding->variable, path.indices));
+    } else {
+        resolver->paths[resolver->copier.index] = arena_copy(builder->arena, &path, sizeof path);
+        ir_copier_set(&resolver->copier, ir_undefined(pool, resolver->copier.type));
+    }
+}
+
+static void keep_instruction(Resolver *resolver, Ids written)
+{
+    Pool *pool = resolver->pool;
+    IrCopier *copier = &resolver->copier;
+    for (uint32_t i = 0; i < written.count; i++) {
+        const Path *path = path_of(resolver, written.items[i]);
+        if (path && ir_kind(pool, path->type) > TYPE_PARAMETER_BLOCK) {
+            Value descriptor = load_descriptor(resolver, path->binding->variable, path->indices);
+            copier->buffer.items[i] =
+                ir_operands(&resolver->builder.body, ir_index(descriptor)).items[0];
+        } else if (path && !ir_has(pool, path->type, NODE_HAS_OPAQUE) && path->data) {
+            copier->buffer.items[i] = path->data;
+        } else if (path) {
+            ir_fatal(pool, resolver->builder.location, E_DYNAMIC_RESOURCE,
+                     "which '%s' is used here must be known when linking",
+                     ir_describe(pool, path->type));
+        }
+    }
+    ir_copier_keep(copier);
+}
+
+static void resolve_instruction(Resolver *resolver)
+{
+    IrCopier *copier = &resolver->copier;
+    Ids written = ir_operands(&copier->source, copier->index);
+    IrOp op = copier->op;
+    bool follows = op == IR_LOAD || op == IR_MEMBER || op == IR_EXTRACT || op == IR_BUFFER_CONTENTS;
+    const Path *path = follows ? path_of(resolver, written.items[0]) : NULL;
+    if (!path && !resolver->builder.is_dead)
+        keep_instruction(resolver, written);
+    else if (!path)
+        ir_copier_keep(copier);
+    else if (op == IR_LOAD)
+        settle(resolver, *path);
+    else if (op == IR_BUFFER_CONTENTS)
+        settle(resolver, (Path){ir_pointee(resolver->pool, path->type), path->binding->parts,
+                                contents_of(resolver, path->binding->variable, path->indices),
+                                path->indices});
+    else
+        settle(resolver, step_into(resolver, *path, copier->operands.items[1]));
+}
+
+static void report_assertions(Pool *pool, const IrBody *body)
+{
+    for (uint32_t i = 0; i < body->count; i++) {
+        Ids operands = ir_operands(body, i);
+        if (body->instructions[i].op != IR_STATIC_ASSERT ||
+            operands.items[0] == ir_bool(pool, true))
+            continue;
+        if (ir_is_local(operands.items[0]) || ir_is_local(operands.items[1]))
+            ir_error(pool, body->locations[i], E_NOT_CONSTANT,
+                     "this assertion cannot be decided when linking");
+        else
+            ir_error(pool, body->locations[i], E_STATIC_ASSERTION, "static assertion failed: %s",
+                     ir_chars(pool, ir_operand(pool, operands.items[1], 1)));
+    }
+}
+
+static bool uses_parameters(const Pool *pool, const IrBody *body)
+{
+    for (uint32_t i = 0; i < body->count; i++) {
+        IR_FOR_EACH (operand, ir_operands(body, i)) {
+            if (is_parameter(pool, operand))
+                return true;
+        }
+    }
+    return false;
+}
+
+void link_resolve_parameters(Link *link, Id function)
+{
+    Pool *pool = link->pool;
+    IrBody body = ir_body(pool, ir_function(pool, function)->body);
+    report_assertions(pool, &body);
+    if (!uses_parameters(pool, &body))
+        return;
+    ArenaMark mark = arena_mark(&pool->scratch);
+    Resolver resolver = {
+        .link = link, .pool = pool, .paths = ARENA_ARRAY(&pool->scratch, const Path *, body.count)};
+    ir_builder_start(&resolver.builder, pool, &pool->scratch, body.count);
+    for (ir_copier_start(&resolver.copier, &resolver.builder, &body);
+         ir_copier_next(&resolver.copier);)
+        resolve_instruction(&resolver);
+    body = opt_remove_dead_code(pool, resolver.builder.body);
+    ir_function(pool, function)->body = ir_store_body(pool, &body);
+    arena_release(&pool->scratch, mark);
+}

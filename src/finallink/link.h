@@ -1,0 +1,53 @@
+// The state of one link, and the steps that its files offer each other.
+#pragma once
+
+#include "finallink/finallink.h"
+#include "finallink/interface/interface.h"
+#include "finallink/opt/opt.h"
+#include "ir/print.h"
+
+struct Link {
+    Pool *pool;
+    Symbols *symbols;
+    const LinkOptions *options;
+    IrProgram *program;
+    Map concrete;     // substituted types and constants, to their linked form
+    Map instances;    // references to functions and variables
+    Map initializers; // static variables, to the function that computes their first value
+    Map builtins_reached;
+    Location location;      // of the code being reached, for diagnostics about types
+    uint32_t pointer_depth; // inside a pointer, a type may name itself
+    LinkInterface interface;
+};
+
+// --- reach/concrete.c
+
+// A type or a constant without generic parameters, as the back ends see it: structs are records
+// and enums are their tags.
+Id link_concrete(Link *link, Id node);
+// A declaration's attributes, with the arguments of the reference put in.
+Id link_attributes(Link *link, Id reference);
+
+// --- reach/instances.c
+
+// The instance for a reference with concrete arguments. It is finished, as are all that it calls.
+Id link_function(Link *link, Id reference, Location use);
+Id link_global(Link *link, Id reference, Location use);
+// Runs the passes that every function needs, and stores the result as its body.
+void link_finish_function(Link *link, Id function, IrBody body);
+
+// --- reach/specialize.c
+
+// Copies generic code with the arguments of a reference put in. The result is in scratch memory.
+IrBody link_specialize(Link *link, Id generic_body, Id reference);
+// What `{}` makes of a type that is substituted, but not yet concrete.
+Value link_default_value(Link *link, IrBuilder *builder, Id type, bool calls_constructor);
+
+// --- reach/calls.c
+
+// Calls an instance, or copies it in.
+Value link_emit_call(Link *link, IrBuilder *builder, Id function, Ids arguments);
+// Appends the current instruction of linked code that is being copied into another function.
+void link_keep_instruction(Link *link, IrCopier *copier);
+// Calls what a reference comes to: a function, a witness or an opcode.
+Value link_emit_reference_call(Link *link, IrBuilder *builder, Id reference, Ids arguments);

@@ -1,0 +1,100 @@
+// Emits calls to instances, and copies in those that cannot be called.
+#include "finallink/link.h"
+
+static Id result_type(const Pool *pool, Id type)
+{
+    return ir_kind(pool, type) == TYPE_VOID ? 0 : type;
+}
+
+static bool returns_early(const IrBody *body)
+{
+    for (uint32_t i = 0; i + 1 < body->count; i++) {
+        if (body->instructions[i].op == IR_RETURN)
+            return true;
+    }
+    return false;
+}
+
+static Value copy_in(Link *link, IrBuilder *builder, const IrFunction *callee, Ids arguments)
+{
+    Pool *pool = link->pool;
+    IrBody body = ir_body(pool, callee->body);
+    Location site = builder->location;
+    bool is_builtin = callee->source && ir_decl_of(pool, callee->source)->module == MODULE_BUILTIN;
+    Id type = result_type(pool, callee->result);
+    bool needs_block = returns_early(&body);
+    Value variable = needs_block && type ? ir_emit_variable(builder, type) : 0;
+    Value block = needs_block ? ir_emit_block(builder) : 0;
+    Value result = type ? ir_undefined(pool, type) : 0;
+    IrCopier copier;
+    for (ir_copier_start(&copier, builder, &body); ir_copier_next(&copier);) {
+        if (is_builtin) // what goes wrong in there is reported at the user's call
+            builder->location = site;
+        if (copier.op == IR_PARAMETER) {
+            ir_copier_set(&copier, arguments.items[copier.index]);
+        } else if (copier.op != IR_RETURN) {
+            link_keep_instruction(link, &copier);
+        } else if (needs_block) {
+            if (type)
+                ir_emit_store(builder, variable, copier.operands.items[0]);
+            IR_EMIT(builder, IR_BREAK, 0, block);
+        } else if (type) {
+            result = copier.operands.items[0];
+        }
+    }
+    builder->location = site;
+    if (needs_block)
+        ir_emit_bare(builder, IR_END, 0);
+    return variable ? ir_emit_load(builder, variable) : result;
+}
+
+Value link_emit_call(Link *link, IrBuilder *builder, Id function, Ids arguments)
+{
+    Pool *pool = link->pool;
+    const IrFunction *callee = ir_function(pool, function);
+    if (callee->must_inline)
+        return copy_in(link, builder, callee, arguments);
+    // An address that is passed must be a whole local variable; others go by way of a copy.
+    Value *operands = arena_take(builder->arena, (arguments.count + 1) * sizeof(Value));
+    operands[0] = function;
+    for (uint32_t i = 0; i < arguments.count; i++) {
+        Value argument = arguments.items[i];
+        bool is_copied = ir_kind(pool, ir_value_type(builder, argument)) == TYPE_ADDRESS &&
+                         !ir_is_whole_variable(&builder->body, argument);
+        operands[i + 1] =
+            is_copied ? ir_emit_temporary(builder, ir_emit_load(builder, argument)) : argument;
+    }
+    Value result = ir_emit(builder, IR_CALL, result_type(pool, callee->result),
+                           (Ids){operands, arguments.count + 1});
+    for (uint32_t i = 0; i < arguments.count; i++) {
+        if (operands[i + 1] != arguments.items[i])
+            ir_emit_store(builder, arguments.items[i], ir_emit_load(builder, operands[i + 1]));
+    }
+    return result;
+}
+
+Value link_emit_reference_call(Link *link, IrBuilder *builder, Id reference, Ids arguments)
+{
+    Pool *pool = link->pool;
+    reference = symbols_resolve(link->symbols, reference);
+    IrOp intrinsic = ir_decl_of(pool, reference)->intrinsic;
+    if (!intrinsic)
+        return link_emit_call(link, builder, link_function(link, reference, builder->location),
+                              arguments);
+    Id type = symbols_type(link->symbols, reference);
+    if (intrinsic == IR_DEFAULT)
+        return link_default_value(link, builder, type, true);
+    return ir_emit(builder, intrinsic, result_type(pool, link_concrete(link, type)), arguments);
+}
+
+// Instructions that were waiting for their operands to be known get another chance here.
+void link_keep_instruction(Link *link, IrCopier *copier)
+{
+    Pool *pool = link->pool;
+    Ids operands = copier->operands;
+    if (copier->op == IR_CALL)
+        ir_copier_set(copier, link_emit_call(link, copier->builder, operands.items[0],
+                                             ids_from(operands, 1)));
+    else if (copier->op != IR_STATIC_ASSERT || operands.items[0] != ir_bool(pool, true))
+        ir_copier_keep(copier);
+}

@@ -1,0 +1,167 @@
+// Turns substituted types and constants into the plain forms that the back ends know.
+#include "finallink/link.h"
+
+static Id concrete_attributes(Link *link, Id attributes)
+{
+    Pool *pool = link->pool;
+    Id result = 0;
+    IR_FOR_EACH (attribute, ir_items(pool, attributes)) {
+        Ids parts = ir_items(pool, attribute);
+        Id *copy = arena_copy(&pool->arena, parts.items, parts.count * sizeof(Id));
+        for (uint32_t i = 1; i < parts.count; i++) {
+            if (ir_kind(pool, copy[i]) >= NODE_INTEGER && !ir_kind_is_type(ir_kind(pool, copy[i])))
+                copy[i] = link_concrete(link, copy[i]);
+        }
+        result = ir_list_append(pool, result,
+                                ir_intern(pool, NODE_ATTRIBUTE, 0, (Ids){copy, parts.count}));
+    }
+    return result;
+}
+
+Id link_attributes(Link *link, Id reference)
+{
+    Id attributes = symbols_decl_of(link->symbols, reference, PART_ATTRIBUTES)->attributes;
+    return concrete_attributes(link, symbols_substitute(link->symbols, attributes, reference));
+}
+
+static bool holds_by_value(const Pool *pool, Id type)
+{
+    Id element = ir_innermost_element(pool, type);
+    return ir_kind(pool, element) == TYPE_RECORD && ir_record(pool, element)->aux;
+}
+
+static Id make_record(Link *link, Id type)
+{
+    Pool *pool = link->pool;
+    Symbols *symbols = link->symbols;
+    const Decl *decl = symbols_decl_of(symbols, type, PART_MEMBERS);
+    if (!(decl->modifiers & MODIFIER_HAS_BODY) && decl->modifiers & MODIFIER_EXTERN)
+        ir_fatal(pool, decl->location, E_UNSUPPORTED, "a link-time type is not implemented");
+    Id record = ir_new_record(pool, type, decl->name);
+    map_put(&pool->arena, &link->concrete, type, record);
+    ((IrRecord *)ir_record(pool, record))->aux = 1; // while its fields are worked out
+    WordVec fields = {0};
+    IR_FOR_EACH (member, ir_items(pool, decl->members)) {
+        Id reference = symbols_member_reference(symbols, type, member);
+        const Decl *field = ir_decl(pool, member);
+        Id field_type = link_concrete(link, symbols_type(symbols, reference));
+        if (field_type == record || (holds_by_value(pool, field_type) && !link->pointer_depth))
+            ir_fatal(pool, field->location, E_CYCLIC_DECLARATION, "'%s' contains itself",
+                     ir_describe(pool, type));
+        VEC_PUSH(&pool->arena, &fields,
+                 ir_make_field(pool, (IrField){.modifiers = field->modifiers & MODIFIERS_OF_FIELDS,
+                                               .name = field->name,
+                                               .type = field_type,
+                                               .attributes = link_attributes(link, reference)}));
+    }
+    ((IrRecord *)ir_record(pool, record))->aux = 0;
+    ir_set_record_fields(pool, record, IDS_OF(fields));
+    return record;
+}
+
+static Id fold_late(Link *link, const Node *node, Ids operands)
+{
+    Pool *pool = link->pool;
+    if (node->aux != IR_SIZE_OF && node->aux != IR_ALIGN_OF)
+        return ir_fold_or_defer(pool, node->aux, operands.items[0], ids_from(operands, 1));
+    IrExtent extent =
+        ir_extent(&link->program->layouts, operands.items[1], (IrPacking){RULE_SCALAR, true});
+    return ir_integer(pool, operands.items[0],
+                      node->aux == IR_SIZE_OF ? extent.size : extent.alignment);
+}
+
+static Id with_concrete_operands(Link *link, Id id)
+{
+    Pool *pool = link->pool;
+    const Node *node = ir_node(pool, id);
+    ArenaMark mark = arena_mark(&pool->scratch);
+    Id *copy = arena_copy(&pool->scratch, node->operands, node->count * sizeof(Id));
+    link->pointer_depth += node->kind == TYPE_POINTER;
+    for (uint32_t i = 0; i < ir_id_operand_count(node); i++)
+        copy[i] = link_concrete(link, copy[i]);
+    link->pointer_depth -= node->kind == TYPE_POINTER;
+    Ids operands = {copy, node->count};
+    if (node->kind == NODE_EXPRESSION)
+        id = fold_late(link, node, operands);
+    else if (node->kind == NODE_INTEGER)
+        id = ir_integer(pool, copy[0], ir_integer_value(pool, id));
+    else if (node->kind == NODE_ZERO)
+        id = ir_zero(pool, copy[0]);
+    else
+        id = ir_intern(pool, node->kind, node->aux, operands);
+    arena_release(&pool->scratch, mark);
+    return id;
+}
+
+static void check_dimensions(Link *link, Id type)
+{
+    Pool *pool = link->pool;
+    bool is_array = ir_kind(pool, type) == TYPE_ARRAY;
+    IR_FOR_EACH (length, ids_from(ir_arguments(pool, type), 1)) {
+        int64_t count = ir_is_integer(pool, length) ? ir_integer_value(pool, length) : INT64_MIN;
+        if (is_array ? count < IR_UNSIZED : count < 1 || count > 4)
+            ir_fatal(pool, link->location, E_BAD_ARRAY_SIZE, "'%s' has an impossible size",
+                     ir_describe(pool, type));
+    }
+}
+
+// A constant whose value takes code to compute.
+static Id evaluate_symbol(Link *link, Id symbol)
+{
+    Pool *pool = link->pool;
+    Id reference = ir_operand(pool, symbol, 1);
+    Id value = ir_variable(pool, link_global(link, reference, link->location))->initial;
+    if (!value)
+        ir_fatal(pool, link->location, E_UNRESOLVED_SYMBOL,
+                 "'%s' has no value that is known when linking", ir_describe(pool, reference));
+    return value;
+}
+
+static Id make_concrete(Link *link, Id id)
+{
+    Pool *pool = link->pool;
+    NodeKind kind = ir_kind(pool, id);
+    switch (kind) {
+    case TYPE_STRUCT:
+        return make_record(link, id);
+    case TYPE_ENUM:
+        return symbols_type(link->symbols, id);
+    case NODE_SYMBOL:
+        return evaluate_symbol(link, id);
+    case TYPE_INTERFACE:
+    case TYPE_CONJUNCTION:
+    case TYPE_OPENED:
+        ir_fatal(pool, link->location, E_UNSUPPORTED,
+                 "a value of interface type is not implemented");
+    case TYPE_ASSOCIATED:
+    case TYPE_PARAMETER:
+    case NODE_VALUE_PARAMETER:
+        ir_fatal(pool, link->location, E_UNRESOLVED_SYMBOL, "'%s' is not known when linking",
+                 ir_describe(pool, id));
+    default:
+        id = with_concrete_operands(link, id);
+        if (kind >= TYPE_VECTOR && kind <= TYPE_ARRAY)
+            check_dimensions(link, id);
+        return id;
+    }
+}
+
+Id link_concrete(Link *link, Id id)
+{
+    Pool *pool = link->pool;
+    NodeKind kind = ir_kind(pool, id);
+    if (kind < NODE_INTEGER || kind == NODE_VARIABLE || kind == TYPE_RECORD ||
+        (kind >= TYPE_VOID && kind <= TYPE_DOUBLE))
+        return id;
+    if ((kind == NODE_INTEGER || kind == NODE_FLOAT) &&
+        ir_kind_is_scalar(ir_kind(pool, ir_operand(pool, id, 0))))
+        return id;
+    Id concrete = map_get(&link->concrete, id);
+    if (concrete)
+        return concrete;
+    ir_descend(pool, link->location);
+    concrete = make_concrete(link, id);
+    ir_ascend(pool);
+    map_put(&pool->arena, &link->concrete, id, concrete);
+    return concrete;
+}

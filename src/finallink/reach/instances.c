@@ -1,0 +1,156 @@
+// Makes one instance of each function and global that is reached, for each list of arguments.
+#include "finallink/link.h"
+
+// Copying in a builtin function this small costs less than calling it.
+enum { MAX_INLINED_BUILTIN_SIZE = 48 };
+
+static IrBody validated(const Link *link, Id function, const char *pass, IrBody body)
+{
+    const char *fault = link->options->validates_ir ? ir_validate(link->pool, &body) : NULL;
+    if (fault) {
+        ir_print_body(&link->pool->diagnostics->output, link->pool, &body);
+        ir_fatal(link->pool, body.locations[0], E_UNSUPPORTED,
+                 "internal error in '%s' after %s: %s", ir_describe(link->pool, function), pass,
+                 fault);
+    }
+    return body;
+}
+
+void link_finish_function(Link *link, Id function, IrBody body)
+{
+    Pool *pool = link->pool;
+    body = validated(link, function, "specializing", body);
+    body = validated(link, function, "legalizing exits", opt_legalize_exits(pool, body));
+    body = validated(link, function, "splitting", opt_split_opaque_variables(pool, body));
+    body = validated(link, function, "promoting", opt_promote_variables(pool, body));
+    body = validated(link, function, "removing dead code", opt_remove_dead_code(pool, body));
+    ir_function(pool, function)->body = ir_store_body(pool, &body);
+}
+
+// Opaque values and true addresses cannot cross a call.
+static bool needs_inlining(Link *link, const Decl *decl, const IrFunction *function)
+{
+    Pool *pool = link->pool;
+    IrBody body = ir_body(pool, function->body);
+    bool needs = decl->modifiers & MODIFIER_INLINE ||
+                 ir_has(pool, function->result, NODE_HAS_OPAQUE) ||
+                 ir_kind(pool, function->result) == TYPE_ADDRESS ||
+                 (decl->module == MODULE_BUILTIN && body.count <= MAX_INLINED_BUILTIN_SIZE);
+    for (uint32_t i = 0; body.instructions[i].op == IR_PARAMETER; i++) {
+        Id type = body.instructions[i].type;
+        Id stored = ir_kind(pool, type) == TYPE_ADDRESS ? ir_pointee(pool, type) : type;
+        needs |= ir_has(pool, type, NODE_HAS_OPAQUE) || ir_kind(pool, stored) == TYPE_STRING ||
+                 (ir_kind(pool, stored) == TYPE_ARRAY && ir_element_count(pool, stored) < 0);
+    }
+    IR_FOR_EACH (parameter, ir_items(pool, decl->parameters))
+        needs |= ir_field(pool, parameter)->modifiers & (MODIFIER_REF | MODIFIER_CONSTREF);
+    return needs;
+}
+
+static Id instantiate(Link *link, Id reference, Id generic_body, Id result)
+{
+    Pool *pool = link->pool;
+    const Decl *decl = ir_decl_of(pool, reference);
+    Id id = ir_new_function(pool, decl->name, result);
+    ir_function(pool, id)->source = reference;
+    if (decl->kind != DECL_VARIABLE)
+        map_put(&pool->arena, &link->instances, reference, id);
+    if (decl->module == MODULE_BUILTIN)
+        map_put(&pool->arena, &link->builtins_reached, ir_operand(pool, reference, 0), 1);
+    Location outer = link->location;
+    ArenaMark mark = arena_mark(&pool->scratch);
+    // A nested instance keeps several large frames on the stack.
+    for (int i = 0; i < 4; i++)
+        ir_descend(pool, outer);
+    link_finish_function(link, id, link_specialize(link, generic_body, reference));
+    pool->depth -= 4;
+    arena_release(&pool->scratch, mark);
+    link->location = outer;
+    return id;
+}
+
+Id link_function(Link *link, Id reference, Location use)
+{
+    Pool *pool = link->pool;
+    Symbols *symbols = link->symbols;
+    Id id = map_get(&link->instances, reference);
+    if (id && !ir_function(pool, id)->body)
+        ir_fatal(pool, use, E_RECURSION, "'%s' is recursive, which the target does not allow",
+                 ir_describe(pool, reference));
+    if (id)
+        return id;
+    const Decl *decl = symbols_decl_of(symbols, reference, PART_BODY);
+    if (!decl->body) {
+        Id definition = symbols_decl_of(symbols, reference, PART_VALUE)->value;
+        if (!definition)
+            ir_fatal(pool, use, E_UNRESOLVED_SYMBOL, "'%s' has no definition",
+                     ir_describe(pool, reference));
+        return link_function(link, ir_reference(pool, definition, ir_arguments(pool, reference)),
+                             use);
+    }
+    id = instantiate(link, reference, decl->body,
+                     link_concrete(link, symbols_type(symbols, reference)));
+    ir_function(pool, id)->must_inline = needs_inlining(link, decl, ir_function(pool, id));
+    return id;
+}
+
+static IrStorage storage_of(Link *link, const Decl *decl, Id attributes)
+{
+    if (decl->modifiers & MODIFIER_GROUPSHARED)
+        return STORAGE_GROUP_SHARED;
+    if (decl->modifiers & MODIFIER_STATIC)
+        return STORAGE_PRIVATE;
+    if (decl->modifiers & (MODIFIER_IN | MODIFIER_OUT))
+        ir_fatal(link->pool, decl->location, E_UNSUPPORTED,
+                 "a global 'in' or 'out' variable is not implemented");
+    bool is_constant = ir_find_attribute(link->pool, attributes, WORD_vk_constant_id) ||
+                       ir_find_attribute(link->pool, attributes, WORD_SpecializationConstant) ||
+                       ir_find_attribute(link->pool, attributes, WORD_vk_specialization_constant);
+    return is_constant ? STORAGE_SPECIALIZATION : STORAGE_PARAMETER;
+}
+
+static void link_initial_value(Link *link, Id reference, Id id)
+{
+    Pool *pool = link->pool;
+    IrVariable *variable = ir_variable(pool, id);
+    const Decl *decl = symbols_decl_of(link->symbols, reference, PART_BODY);
+    Id value = symbols_constant(link->symbols, reference);
+    value = value ? link_concrete(link, value) : 0;
+    if (!value && decl->body) {
+        Id function = instantiate(link, reference, decl->body, ir_pointee(pool, variable->type));
+        ir_function(pool, function)->must_inline = true;
+        IrBody body = ir_body(pool, ir_function(pool, function)->body);
+        if (body.count == 1 && body.instructions[0].op == IR_RETURN)
+            value = ir_operands(&body, 0).items[0];
+        else
+            map_put(&pool->arena, &link->initializers, id, function);
+    }
+    if (value && !ir_is_literal(pool, value))
+        ir_fatal(pool, decl->location, E_NOT_CONSTANT, "the value of '%s' is undefined",
+                 ir_describe(pool, reference));
+    variable->initial = value && ir_kind(pool, value) != NODE_UNDEFINED ? value : 0;
+    if (!value && !decl->body && decl->modifiers & MODIFIER_EXTERN)
+        ir_fatal(pool, decl->location, E_UNRESOLVED_SYMBOL, "'%s' has no definition",
+                 ir_describe(pool, reference));
+}
+
+Id link_global(Link *link, Id reference, Location use)
+{
+    Pool *pool = link->pool;
+    link->location = use;
+    reference = symbols_resolve(link->symbols, reference);
+    Id id = map_get(&link->instances, reference);
+    if (id)
+        return id;
+    const Decl *decl = ir_decl_of(pool, reference);
+    Id attributes = link_attributes(link, reference);
+    id = ir_new_variable(pool, storage_of(link, decl, attributes),
+                         link_concrete(link, symbols_type(link->symbols, reference)), decl->name);
+    map_put(&pool->arena, &link->instances, reference, id);
+    IrVariable *variable = ir_variable(pool, id);
+    variable->attributes = attributes;
+    variable->modifiers = decl->modifiers;
+    if (variable->storage == STORAGE_PRIVATE || variable->storage == STORAGE_SPECIALIZATION)
+        link_initial_value(link, reference, id);
+    return id;
+}

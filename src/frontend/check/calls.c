@@ -1,0 +1,82 @@
+// Builds calls, once the callee is known.
+#include "frontend/check/checker.h"
+
+Expr *expr_of_initial(Scope *scope, Id initial, Location location)
+{
+    if (ir_kind(scope->pool, initial) != NODE_REFERENCE)
+        return expr_constant(scope, initial, location);
+    return expr_with_id(scope, EXPR_CALL, symbols_type(scope->symbols, initial), initial, location);
+}
+
+static Expr *convert_argument(Scope *scope, const IrField *parameter, Id type, Expr *argument)
+{
+    if (!(parameter->modifiers & (MODIFIER_OUT | MODIFIER_REF)))
+        return check_convert(scope, argument, type);
+    if (!argument->is_assignable && argument->kind != EXPR_ERROR)
+        return check_error(scope, argument->location, E_NOT_ASSIGNABLE,
+                           "the argument for '%s' is written to, so it must be a variable",
+                           ir_chars(scope->pool, parameter->name));
+    Expr *converted = check_convert(scope, argument, type);
+    if (converted->is_assignable || converted->kind == EXPR_ERROR)
+        return converted;
+    Expr *place = expr_new(scope, EXPR_CONVERTED, type, argument->location, EXPRS(argument));
+    place->is_assignable = true;
+    return place;
+}
+
+Expr *expr_call(Scope *scope, Id reference, Expr *base, Exprs arguments, Location location)
+{
+    Pool *pool = scope->pool;
+    Symbols *symbols = scope->symbols;
+    const Decl *decl = symbols_decl_of(symbols, reference, PART_SIGNATURE);
+    Ids parameters = ir_items(pool, decl->parameters);
+    Exprs operands = {arena_take(scope->arena, (parameters.count + 1) * sizeof(Expr *)), 0, 0};
+    bool takes_addresses = decl->modifiers & MODIFIER_MUTATING;
+    if (check_has_this(pool, ir_operand(pool, reference, 0))) {
+        base = check_receiver(scope, reference, base, location);
+        if (takes_addresses && !base->is_assignable && base->kind != EXPR_ERROR)
+            return check_error(scope, location, E_NOT_ASSIGNABLE,
+                               "'%s' is mutating, but this value cannot be changed",
+                               ir_describe(pool, reference));
+        operands.items[operands.count++] = base;
+    }
+    for (uint32_t i = 0; i < parameters.count; i++) {
+        const IrField *parameter =
+            ir_field(pool, symbols_substitute(symbols, parameters.items[i], reference));
+        takes_addresses |= parameter->modifiers & MODIFIERS_BY_ADDRESS;
+        operands.items[operands.count++] =
+            i < arguments.count
+                ? convert_argument(scope, parameter, parameter->type, arguments.items[i])
+                : expr_of_initial(scope, parameter->initial, location);
+    }
+    if (decl->kind == DECL_SUBSCRIPT)
+        return expr_storage(scope, reference, operands, location);
+    Id result = symbols_type(symbols, reference);
+    if (decl->intrinsic && !takes_addresses && ir_op_is(decl->intrinsic, OP_PURE))
+        return expr_op(scope, decl->intrinsic, result, location, operands);
+    Expr *call = expr_new(scope, EXPR_CALL, result, location, operands);
+    call->id = reference;
+    return call;
+}
+
+Expr *check_call(Scope *scope, Expr *callee, Exprs arguments, Location location)
+{
+    if (callee->kind == EXPR_ERROR || exprs_have_error(arguments))
+        return expr_error(scope);
+    bool is_function = false;
+    if (callee->kind == EXPR_OVERLOADS) {
+        VEC_FOR_EACH (candidate, &callee->candidates)
+            is_function |= ir_decl_of(scope->pool, candidate->reference)->kind >= DECL_FUNCTION;
+    }
+    if (is_function)
+        return check_overloaded_call(scope, callee, arguments, location, false);
+    if (callee->kind == EXPR_TYPE || callee->kind == EXPR_OVERLOADS)
+        return check_construction(scope, expr_as_type(scope, callee), arguments, location);
+    Candidates operators = {0};
+    if (callee->type)
+        lookup_member(scope, callee->type, callee, ir_name(scope->pool, WORD_CALL), &operators);
+    if (!operators.count)
+        return check_error(scope, location, E_NOT_CALLABLE, "this cannot be called");
+    return check_overloaded_call(scope, expr_overloads(scope, operators, location), arguments,
+                                 location, false);
+}

@@ -1,0 +1,343 @@
+// The rules of conversion: what each costs, and the expression that does it.
+#include "frontend/check/checker.h"
+
+typedef enum Method {
+    METHOD_NONE,
+    METHOD_SAME,
+    METHOD_NUMERIC,
+    METHOD_BIT_CAST,
+    METHOD_CONTENTS,
+    METHOD_TO_BASE,
+    METHOD_TO_INTERFACE,
+    METHOD_CONSTRUCTOR,
+} Method;
+
+typedef struct Conversion {
+    Method method;
+    unsigned cost;
+} Conversion;
+
+static const Conversion impossible = {METHOD_NONE, COST_IMPOSSIBLE};
+
+static bool conforms_to_builtin(Scope *scope, Id type, Word interface)
+{
+    Id decl = symbols_builtin(scope->symbols, interface);
+    return symbols_is_subtype(scope->symbols, type, ir_reference(scope->pool, decl, (Ids){0}),
+                              scope->environment);
+}
+
+NumberClass check_number_class(Scope *scope, Id type)
+{
+    Id scalar = ir_scalar_of(scope->pool, type);
+    NodeKind kind = ir_kind(scope->pool, scalar);
+    if (ir_kind_is_scalar(kind))
+        return kind == TYPE_BOOL ? NUMBER_BOOL
+                                 : (ir_kind_is_float(kind) ? NUMBER_FLOAT : NUMBER_INTEGER);
+    if (kind != TYPE_PARAMETER && kind != TYPE_ASSOCIATED)
+        return NUMBER_NONE;
+    if (conforms_to_builtin(scope, scalar, WORD___BuiltinFloatingPointType))
+        return NUMBER_FLOAT;
+    if (conforms_to_builtin(scope, scalar, WORD___BuiltinIntegerType))
+        return NUMBER_INTEGER;
+    if (conforms_to_builtin(scope, scalar, WORD___BuiltinArithmeticType))
+        return NUMBER_ARITHMETIC;
+    if (conforms_to_builtin(scope, scalar, WORD___BuiltinLogicalType))
+        return NUMBER_LOGICAL;
+    return conforms_to_builtin(scope, scalar, WORD___BuiltinType) ? NUMBER_UNKNOWN : NUMBER_NONE;
+}
+
+static unsigned integer_cost(NodeKind from, NodeKind to)
+{
+    bool is_wider = ir_scalar_bits(to) > ir_scalar_bits(from);
+    if (ir_scalar_bits(to) < ir_scalar_bits(from))
+        return COST_NARROWING;
+    if (ir_kind_is_signed(from) == ir_kind_is_signed(to))
+        return COST_PROMOTION + (to == TYPE_INTPTR || to == TYPE_UINTPTR);
+    if (ir_kind_is_signed(from))
+        return COST_SIGNED_TO_UNSIGNED + is_wider;
+    return is_wider ? COST_UNSIGNED_TO_WIDER_SIGNED : COST_UNSIGNED_TO_SIGNED;
+}
+
+// Among equal costs, the nearer width wins, and int wins over other integers.
+static unsigned builtin_scalar_cost(NodeKind from, NodeKind to)
+{
+    bool is_wide = ir_scalar_bits(to) == 64;
+    if (to == TYPE_BOOL)
+        return ir_kind_is_float(from) ? COST_NARROWING + 1 : COST_NARROWING;
+    if (ir_kind_is_float(from))
+        return to > from ? COST_PROMOTION + is_wide
+                         : COST_NARROWING + (to != TYPE_INT32 && to != TYPE_FLOAT);
+    if (ir_kind_is_float(to))
+        return to == TYPE_HALF ? COST_DEFAULT : COST_INTEGER_TO_FLOAT + is_wide;
+    if (from == TYPE_BOOL)
+        return to == TYPE_INT32 ? COST_BOOL_TO_INT : COST_PROMOTION + (to != TYPE_UINT32);
+    return integer_cost(from, to) + is_wide;
+}
+
+static unsigned scalar_cost(Scope *scope, Id from, Id to, Id literal)
+{
+    Pool *pool = scope->pool;
+    NodeKind from_kind = ir_kind(pool, from);
+    NodeKind to_kind = ir_kind(pool, to);
+    if (from == to)
+        return COST_NONE;
+    if (ir_kind_is_scalar(from_kind) && ir_kind_is_scalar(to_kind)) {
+        int64_t value = literal ? ir_integer_value(pool, literal) : 0;
+        if (literal && from_kind == TYPE_INT32 && ir_kind_is_integer(to_kind) &&
+            ir_integer_value(pool, ir_integer(pool, to, value)) == value &&
+            (value >= 0 || ir_kind_is_signed(to_kind)))
+            return (ir_kind_is_signed(to_kind) ? COST_LITERAL_IN_RANGE : COST_LITERAL_TO_UNSIGNED) +
+                   (ir_scalar_bits(to_kind) == 32 ? 0 : 10 + to_kind - TYPE_INT8);
+        return builtin_scalar_cost(from_kind, to_kind);
+    }
+    if (from_kind == TYPE_ENUM || to_kind == TYPE_ENUM) {
+        bool is_unscoped =
+            from_kind == TYPE_ENUM && ir_decl_of(pool, from)->modifiers & MODIFIER_TRANSPARENT;
+        if (!check_number_class(scope, from_kind == TYPE_ENUM ? to : from) && from_kind != to_kind)
+            return COST_IMPOSSIBLE;
+        return is_unscoped && to_kind != TYPE_ENUM ? COST_DEFAULT + (to_kind != TYPE_INT32)
+                                                   : COST_EXPLICIT;
+    }
+    NumberClass target = check_number_class(scope, to);
+    if (!target || !check_number_class(scope, from))
+        return COST_IMPOSSIBLE;
+    bool is_natural =
+        ir_kind_is_integer(from_kind) || (ir_kind_is_float(from_kind) && target == NUMBER_FLOAT);
+    return is_natural && target >= NUMBER_ARITHMETIC ? COST_DEFAULT : COST_EXPLICIT;
+}
+
+static int64_t column_count(const Pool *pool, Id type)
+{
+    return ir_kind(pool, type) == TYPE_MATRIX ? ir_integer_argument(pool, type, 2) : 1;
+}
+
+static unsigned shape_cost(Pool *pool, Id from, Id to)
+{
+    NodeKind from_kind = ir_kind(pool, from);
+    NodeKind to_kind = ir_kind(pool, to);
+    if (ir_with_scalar(pool, from, ir_scalar_of(pool, to)) == to)
+        return COST_NONE;
+    if (!ir_kind_is_shaped(from_kind))
+        return to_kind == TYPE_VECTOR ? COST_SCALAR_TO_VECTOR : COST_SCALAR_TO_MATRIX;
+    int64_t rows = ir_element_count(pool, from);
+    if (from_kind == TYPE_VECTOR && rows == 1)
+        return COST_SCALAR_TO_VECTOR + COST_SCALAR_TO_MATRIX;
+    if (!ir_kind_is_shaped(to_kind))
+        return COST_EXPLICIT;
+    int64_t to_rows = ir_element_count(pool, to);
+    bool shrinks = from_kind == to_kind && to_rows > 0 && to_rows <= rows &&
+                   column_count(pool, to) > 0 && column_count(pool, to) <= column_count(pool, from);
+    return shrinks ? COST_EXPLICIT : COST_IMPOSSIBLE;
+}
+
+static Id base_struct(Scope *scope, Id type)
+{
+    Pool *pool = scope->pool;
+    if (ir_kind(pool, type) != TYPE_STRUCT)
+        return 0;
+    Ids bases = ir_items(pool, symbols_decl_of(scope->symbols, type, PART_BASES)->bases);
+    bool has_base = bases.count && ir_kind(pool, bases.items[0]) == TYPE_STRUCT;
+    return has_base ? symbols_substitute(scope->symbols, bases.items[0], type) : 0;
+}
+
+// A constructor marked `[__implicit_conversion]` that takes the type as it is, or 0.
+static Id converting_constructor(Scope *scope, Id from, Id to, unsigned *cost)
+{
+    Pool *pool = scope->pool;
+    Candidates constructors = {0};
+    if (ir_kind(pool, to) != TYPE_STRUCT && !ir_kind_is_opaque(ir_kind(pool, to)))
+        return 0;
+    lookup_constructors(scope, to, &constructors);
+    VEC_FOR_EACH (constructor, &constructors) {
+        Id id = ir_operand(pool, constructor->reference, 0);
+        Id attribute = symbols_attribute(scope->symbols, id, WORD___implicit_conversion);
+        if (!attribute || ir_decl(pool, id)->generics)
+            continue;
+        Ids parameters =
+            ir_items(pool, symbols_decl(scope->symbols, id, PART_SIGNATURE)->parameters);
+        *cost = (unsigned)ir_attribute_integer(pool, attribute, 0, COST_DEFAULT);
+        if (parameters.count == 1 &&
+            symbols_substitute(scope->symbols, ir_field(pool, parameters.items[0])->type,
+                               constructor->reference) == from)
+            return constructor->reference;
+    }
+    return 0;
+}
+
+static Conversion classify_pointer(const Pool *pool, Id from, Id to)
+{
+    NodeKind other = ir_kind(pool, ir_kind(pool, from) == TYPE_POINTER ? to : from);
+    if (ir_kind(pool, from) == ir_kind(pool, to))
+        return (Conversion){METHOD_BIT_CAST, ir_kind(pool, ir_pointee(pool, to)) == TYPE_VOID
+                                                 ? COST_DEFAULT
+                                                 : COST_EXPLICIT};
+    return ir_kind_is_integer(other) && ir_scalar_bits(other) == 64
+               ? (Conversion){METHOD_BIT_CAST, COST_EXPLICIT}
+               : impossible;
+}
+
+static Conversion classify(Scope *scope, Id from, Id to, Id literal)
+{
+    Pool *pool = scope->pool;
+    if (scope->environment) {
+        from = symbols_canonical(scope->symbols, from, scope->environment);
+        to = symbols_canonical(scope->symbols, to, scope->environment);
+    }
+    if (from == to || ir_has(pool, from, NODE_HAS_ERROR) || ir_has(pool, to, NODE_HAS_ERROR))
+        return (Conversion){METHOD_SAME, COST_NONE};
+    NodeKind from_kind = ir_kind(pool, from);
+    NodeKind to_kind = ir_kind(pool, to);
+    unsigned cost = scalar_cost(scope, ir_scalar_of(pool, from), ir_scalar_of(pool, to), literal);
+    if (cost < COST_IMPOSSIBLE)
+        return (Conversion){METHOD_NUMERIC, cost + shape_cost(pool, from, to)};
+    if (from_kind == TYPE_POINTER || to_kind == TYPE_POINTER)
+        return classify_pointer(pool, from, to);
+    if (from_kind == TYPE_CONSTANT_BUFFER || from_kind == TYPE_PARAMETER_BLOCK)
+        return (Conversion){METHOD_CONTENTS,
+                            COST_SCALAR_TO_MATRIX +
+                                classify(scope, ir_pointee(pool, from), to, 0).cost};
+    bool is_to_interface = to_kind == TYPE_INTERFACE || to_kind == TYPE_CONJUNCTION;
+    if ((is_to_interface || base_struct(scope, from)) &&
+        symbols_is_subtype(scope->symbols, from, to, scope->environment))
+        return (Conversion){is_to_interface ? METHOD_TO_INTERFACE : METHOD_TO_BASE, COST_TO_BASE};
+    return converting_constructor(scope, from, to, &cost) ? (Conversion){METHOD_CONSTRUCTOR, cost}
+                                                          : impossible;
+}
+
+static Id integer_literal(const Scope *scope, const Expr *value)
+{
+    return value->kind == EXPR_CONSTANT && ir_is_integer(scope->pool, value->id) ? value->id : 0;
+}
+
+unsigned conversion_cost_of_type(Scope *scope, Id from, Id to)
+{
+    return from == to ? COST_NONE : classify(scope, from, to, 0).cost;
+}
+
+unsigned conversion_cost(Scope *scope, Expr *value, Id to)
+{
+    if (value->type == to)
+        return COST_NONE;
+    if (value->kind == EXPR_NULL)
+        return ir_kind(scope->pool, to) == TYPE_POINTER ? COST_TO_BASE : COST_IMPOSSIBLE;
+    if (value->kind != EXPR_LIST)
+        return classify(scope, value->type, to, integer_literal(scope, value)).cost;
+    Scope trial = *scope;
+    trial.is_quiet = true;
+    return check_list(&trial, value, to)->kind == EXPR_ERROR ? COST_IMPOSSIBLE : COST_DEFAULT;
+}
+
+static Expr *reshape(Scope *scope, Expr *value, Id to)
+{
+    Pool *pool = scope->pool;
+    if (value->type == to || !ir_kind_is_shaped(expr_type_kind(scope, value)))
+        return expr_op(scope, IR_SPLAT, to, value->location, EXPRS(value));
+    Id element = ir_element_type(pool, value->type, 0);
+    if (ir_kind(pool, to) != expr_type_kind(scope, value) ||
+        ir_element_count(pool, value->type) == 1)
+        return reshape(scope, expr_element(scope, value, 0, element), to);
+    value = expr_once(scope, value);
+    Exprs parts = {0};
+    for (uint32_t i = 0; i < ir_element_count(pool, to); i++)
+        VEC_PUSH(
+            scope->arena, &parts,
+            reshape(scope, expr_element(scope, value, i, element), ir_element_type(pool, to, 0)));
+    return expr_op(scope, IR_CONSTRUCT, to, value->location, parts);
+}
+
+static Expr *apply(Scope *scope, Method method, Expr *value, Id to)
+{
+    Pool *pool = scope->pool;
+    Location location = value->location;
+    unsigned cost;
+    switch (method) {
+    case METHOD_NUMERIC:
+        return reshape(scope,
+                       expr_op(scope, IR_CONVERT,
+                               ir_with_scalar(pool, value->type, ir_scalar_of(pool, to)), location,
+                               EXPRS(value)),
+                       to);
+    case METHOD_CONTENTS:
+        return check_cast(scope, check_dereference(scope, value), to);
+    case METHOD_TO_BASE:
+        return check_cast(scope, expr_element(scope, value, 0, base_struct(scope, value->type)),
+                          to);
+    case METHOD_TO_INTERFACE:
+        return check_unsupported(scope, location, "making a value of interface type");
+    case METHOD_CONSTRUCTOR:
+        return expr_call(scope, converting_constructor(scope, value->type, to, &cost), NULL,
+                         EXPRS(value), location);
+    default:
+        if (method == METHOD_SAME && value->is_assignable) {
+            Expr *place = expr_new(scope, EXPR_CONVERTED, to, location, EXPRS(value));
+            place->is_assignable = true;
+            return place;
+        }
+        return expr_op(scope, IR_BIT_CAST, to, location, EXPRS(value));
+    }
+}
+
+static Expr *convert_below(Scope *scope, Expr *value, Id to, unsigned limit)
+{
+    if (value->type == to || value->kind == EXPR_ERROR)
+        return value;
+    if (value->kind == EXPR_LIST)
+        return check_list(scope, value, to);
+    if (value->kind == EXPR_NULL)
+        return ir_kind(scope->pool, to) == TYPE_POINTER
+                   ? expr_constant(scope, ir_zero(scope->pool, to), value->location)
+                   : NULL;
+    Conversion conversion = classify(scope, value->type, to, 0);
+    return conversion.cost < limit ? apply(scope, conversion.method, value, to) : NULL;
+}
+
+Expr *check_cast(Scope *scope, Expr *value, Id to)
+{
+    return convert_below(scope, value, to, COST_IMPOSSIBLE);
+}
+
+Expr *check_convert(Scope *scope, Expr *value, Id to)
+{
+    Expr *converted = convert_below(scope, value, to, COST_EXPLICIT);
+    if (converted)
+        return converted;
+    return check_error(scope, value->location, E_TYPE_MISMATCH,
+                       "expected a value of type '%s', but got '%s'", ir_describe(scope->pool, to),
+                       value->type ? ir_describe(scope->pool, value->type) : "nullptr");
+}
+
+static Id join(Scope *scope, Id left, Id left_literal, Id right, Id right_literal)
+{
+    Pool *pool = scope->pool;
+    if (left == right)
+        return left;
+    Id left_scalar = ir_scalar_of(pool, left);
+    Id right_scalar = ir_scalar_of(pool, right);
+    unsigned to_right = classify(scope, left_scalar, right_scalar, left_literal).cost;
+    unsigned to_left = classify(scope, right_scalar, left_scalar, right_literal).cost;
+    if (to_left >= COST_EXPLICIT && to_right >= COST_EXPLICIT)
+        return 0;
+    Id scalar = to_left <= to_right ? left_scalar : right_scalar;
+    left = ir_with_scalar(pool, left, scalar);
+    right = ir_with_scalar(pool, right, scalar);
+    to_right = shape_cost(pool, left, right);
+    to_left = shape_cost(pool, right, left);
+    if (to_left >= COST_EXPLICIT && to_right >= COST_EXPLICIT)
+        return 0;
+    return to_left <= to_right ? left : right;
+}
+
+Id check_join_types(Scope *scope, Id left, Id right)
+{
+    return join(scope, left, 0, right, 0);
+}
+
+Id check_common_type(Scope *scope, Expr *left, Expr *right)
+{
+    if (!left->type || !right->type)
+        return left->type ? left->type : right->type;
+    // A literal adapts to the other side only if that is not a literal too.
+    bool are_both = integer_literal(scope, left) && integer_literal(scope, right);
+    return join(scope, left->type, are_both ? 0 : integer_literal(scope, left), right->type,
+                are_both ? 0 : integer_literal(scope, right));
+}

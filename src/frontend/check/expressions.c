@@ -1,0 +1,239 @@
+// Checks each form of expression, and hands the larger jobs on.
+#include "frontend/lex/operators.h"
+#include "frontend/lower/lower.h"
+
+Expr *expr_as_value(Scope *scope, Expr *expr)
+{
+    if (expr->type)
+        return expr;
+    if (expr->kind == EXPR_LIST || expr->kind == EXPR_NULL)
+        return check_error(scope, expr->location, E_EXPECTED_VALUE,
+                           "the type of this value cannot be inferred here");
+    return check_error(scope, expr->location, E_EXPECTED_VALUE, "expected a value");
+}
+
+Expr *check_value(Scope *scope, const Syntax *syntax)
+{
+    return expr_as_value(scope, check_expr(scope, syntax));
+}
+
+Expr *check_argument(Scope *scope, const Syntax *syntax)
+{
+    Expr *expr = check_expr(scope, syntax);
+    return expr->kind == EXPR_LIST || expr->kind == EXPR_NULL ? expr : expr_as_value(scope, expr);
+}
+
+Expr *check_as(Scope *scope, const Syntax *syntax, Id type)
+{
+    return check_convert(scope, check_argument(scope, syntax), type);
+}
+
+Id check_constant(Scope *scope, const Syntax *syntax, Id type)
+{
+    Expr *value = check_argument(scope, syntax);
+    Expr *cast = expr_type_kind(scope, value) == TYPE_ENUM ? check_cast(scope, value, type) : NULL;
+    value = cast ? cast : check_convert(scope, value, type);
+    if (value->kind != EXPR_CONSTANT && value->kind != EXPR_ERROR)
+        check_error(scope, syntax->location, E_NOT_CONSTANT, "expected a compile-time constant");
+    return value->kind == EXPR_CONSTANT ? value->id : 0;
+}
+
+static Exprs check_arguments(Scope *scope, const SyntaxVec *items)
+{
+    Exprs arguments = {arena_take(scope->arena, items->count * sizeof(Expr *)), 0, items->count};
+    VEC_FOR_EACH (item, items)
+        arguments.items[arguments.count++] = check_argument(scope, *item);
+    return arguments;
+}
+
+bool check_assignable(Scope *scope, const Expr *place)
+{
+    if (!place->is_assignable && place->kind != EXPR_ERROR)
+        check_error(scope, place->location, E_NOT_ASSIGNABLE, "this cannot be assigned to");
+    return place->is_assignable && place->kind != EXPR_ERROR;
+}
+
+Expr *check_assignment(Scope *scope, Expr *place, Expr *value, Location location)
+{
+    if (!check_assignable(scope, place))
+        return expr_error(scope);
+    return expr_new(scope, EXPR_ASSIGN, place->type, location,
+                    EXPRS(place, check_convert(scope, value, place->type)));
+}
+
+static Expr *check_keyword(Scope *scope, const Syntax *syntax)
+{
+    Id type = syntax->word == WORD_This ? check_this_type(scope->symbols, scope->owner) : 0;
+    if (type)
+        return expr_type(scope, type, syntax->location);
+    if (syntax->word == WORD_nullptr)
+        return expr_with_id(scope, EXPR_NULL, 0, 0, syntax->location);
+    if (syntax->word == WORD_none)
+        return check_unsupported(scope, syntax->location, "'none'");
+    if (syntax->word == WORD_This || !scope->body || !scope->body->self)
+        return check_error(scope, syntax->location, E_NEEDS_INSTANCE, "'%s' has no meaning here",
+                           ir_chars(scope->pool, ir_name(scope->pool, syntax->word)));
+    Expr *self = arena_copy(scope->arena, scope->body->self, sizeof *self);
+    self->location = syntax->location;
+    return self;
+}
+
+static Expr *check_node(Scope *scope, const Syntax *syntax)
+{
+    Pool *pool = scope->pool;
+    NodeKind kind = ir_kind(pool, syntax->id);
+    if (kind != NODE_DECL)
+        return ir_kind_is_type(kind) ? expr_type(scope, syntax->id, syntax->location)
+                                     : expr_constant(scope, syntax->id, syntax->location);
+    return expr_of_decl(scope, syntax->id, syntax->location);
+}
+
+Expr *expr_of_decl(Scope *scope, Id id, Location location)
+{
+    const Decl *decl = ir_decl(scope->pool, id);
+    Id container = ir_kind(scope->pool, decl->parent) == NODE_DECL
+                       ? symbols_inner_reference(scope->symbols, decl->parent)
+                       : 0;
+    Candidates found = {0};
+    VEC_PUSH(scope->arena, &found,
+             {symbols_member_reference(scope->symbols, container, id), NULL, 0});
+    return decl->generics ? expr_overloads(scope, found, location)
+                          : expr_of_reference(scope, found.items[0].reference, NULL, location);
+}
+
+static Expr *check_size(Scope *scope, const Syntax *syntax)
+{
+    Pool *pool = scope->pool;
+    Expr *operand = check_expr(scope, syntax->left);
+    Id type = operand->type ? operand->type : expr_as_type(scope, operand);
+    Id result = scope_basic_type(scope, TYPE_INT32);
+    NodeKind kind = ir_kind(pool, type);
+    if (kind == TYPE_ERROR)
+        return expr_error(scope);
+    if (syntax->word == WORD_countof)
+        return kind == TYPE_ARRAY || kind == TYPE_VECTOR
+                   ? expr_constant(scope, ir_operand(pool, type, 2), syntax->location)
+                   : check_unsupported(scope, syntax->location, "'countof' of this type");
+    if (ir_kind_is_scalar(kind))
+        return expr_constant(scope, ir_int(pool, ir_scalar_bits(kind) / 8), syntax->location);
+    return expr_op(scope, syntax->word == WORD_sizeof ? IR_SIZE_OF : IR_ALIGN_OF, result,
+                   syntax->location, EXPRS(expr_constant(scope, type, syntax->location)));
+}
+
+static Expr *check_prefix(Scope *scope, const Syntax *syntax)
+{
+    Word word = syntax->word;
+    if (word == WORD_sizeof || word == WORD_alignof || word == WORD_countof)
+        return check_size(scope, syntax);
+    if (word == WORD_no_diff)
+        return check_expr(scope, syntax->left);
+    if (word > WORD_CALL)
+        return check_unsupported(
+            scope, syntax->location,
+            string_format(scope->arena, "'%s'", ir_chars(scope->pool, ir_name(scope->pool, word))));
+    Expr *operand = check_value(scope, syntax->left);
+    if (word == WORD_PLUS_PLUS || word == WORD_MINUS_MINUS)
+        return check_increment(scope, word, false, operand, syntax->location);
+    return check_unary(scope, word, operand, syntax->location);
+}
+
+static Expr *check_conjunction(Scope *scope, Expr *left, Expr *right)
+{
+    Pool *pool = scope->pool;
+    WordVec parts = {0};
+    IR_FOR_EACH (side, IDS(expr_as_type(scope, left), expr_as_type(scope, right))) {
+        IR_FOR_EACH (part,
+                     ir_kind(pool, side) == TYPE_CONJUNCTION ? ir_items(pool, side) : IDS(side))
+            VEC_PUSH(scope->arena, &parts, part);
+    }
+    return expr_type(scope, ir_intern(pool, TYPE_CONJUNCTION, 0, IDS_OF(parts)), left->location);
+}
+
+static Expr *check_type_test(Scope *scope, Expr *left, const Syntax *syntax)
+{
+    Id tested = left->type ? left->type : expr_as_type(scope, left);
+    Id wanted = check_type(scope, syntax->right);
+    if (syntax->word == WORD_as || ir_kind(scope->pool, tested) == TYPE_INTERFACE)
+        return check_unsupported(scope, syntax->location, "testing the type of a value");
+    Expr *test = expr_new(scope, EXPR_OP, scope_basic_type(scope, TYPE_BOOL), syntax->location,
+                          EXPRS(expr_constant(scope, tested, syntax->location),
+                                expr_constant(scope, wanted, syntax->location)));
+    test->op = IR_TYPE_IS;
+    return test;
+}
+
+static Expr *check_infix(Scope *scope, const Syntax *syntax)
+{
+    Word word = syntax->word;
+    Expr *left = check_expr(scope, syntax->left);
+    if (word == WORD_is || word == WORD_as)
+        return check_type_test(scope, left, syntax);
+    if (word == WORD_AMPERSAND && left->kind == EXPR_TYPE)
+        return check_conjunction(scope, left, check_expr(scope, syntax->right));
+    left = left->kind == EXPR_NULL ? left : expr_as_value(scope, left);
+    Expr *right = check_argument(scope, syntax->right);
+    if (word == WORD_ASSIGN)
+        return check_assignment(scope, left, right, syntax->location);
+    if (word == WORD_COMMA) {
+        right = expr_as_value(scope, right);
+        return expr_new(scope, EXPR_SEQUENCE, right->type, syntax->location, EXPRS(left, right));
+    }
+    if (binary_operator(word).plain)
+        return check_compound_assignment(scope, word, left, right, syntax->location);
+    return check_binary(scope, word, left, right, syntax->location);
+}
+
+static Expr *check_syntax(Scope *scope, const Syntax *syntax)
+{
+    Location location = syntax->location;
+    Expr *left = NULL;
+    if (syntax->kind >= SYNTAX_MEMBER && syntax->kind <= SYNTAX_POINTER)
+        left = check_expr(scope, syntax->left);
+    switch (syntax->kind) {
+    case SYNTAX_NODE:
+        return check_node(scope, syntax);
+    case SYNTAX_NAME:
+        return check_name(scope, syntax);
+    case SYNTAX_KEYWORD:
+        return check_keyword(scope, syntax);
+    case SYNTAX_MEMBER:
+        return check_member(scope, left, syntax->id, location);
+    case SYNTAX_GENERIC:
+        return check_generic_application(scope, left, &syntax->items);
+    case SYNTAX_CALL:
+        return check_call(scope, left, check_arguments(scope, &syntax->items), location);
+    case SYNTAX_INDEX:
+        return check_index(scope, left, check_arguments(scope, &syntax->items), location);
+    case SYNTAX_POINTER:
+        return expr_type(scope,
+                         ir_magic_type(scope->pool, TYPE_POINTER, IDS(expr_as_type(scope, left))),
+                         location);
+    case SYNTAX_PREFIX:
+        return check_prefix(scope, syntax);
+    case SYNTAX_POSTFIX:
+        return check_increment(scope, syntax->word, true, check_value(scope, syntax->left),
+                               location);
+    case SYNTAX_BINARY:
+        return check_infix(scope, syntax);
+    case SYNTAX_CONDITIONAL: {
+        Expr **parts = check_arguments(scope, &syntax->items).items;
+        return check_conditional(scope, parts[0], parts[1], parts[2], location);
+    }
+    case SYNTAX_CAST: {
+        Id type = check_type(scope, syntax->left);
+        return check_cast_syntax(scope, type, check_argument(scope, syntax->right), location);
+    }
+    case SYNTAX_LIST:
+        return expr_new(scope, EXPR_LIST, 0, location, check_arguments(scope, &syntax->items));
+    default:
+        return expr_error(scope);
+    }
+}
+
+Expr *check_expr(Scope *scope, const Syntax *syntax)
+{
+    ir_descend(scope->pool, syntax->location);
+    Expr *expr = check_syntax(scope, syntax);
+    ir_ascend(scope->pool);
+    return expr;
+}

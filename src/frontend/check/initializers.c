@@ -1,0 +1,309 @@
+// Makes values of a type: constructor calls, casts and initializer lists.
+#include "frontend/check/checker.h"
+
+// The items of a list that are still to be used. An aggregate may take several, without braces.
+typedef struct Items {
+    Expr **at, **end;
+    Location location;
+} Items;
+
+void lookup_constructors(Scope *scope, Id type, Candidates *found)
+{
+    Pool *pool = scope->pool;
+    Candidates all = {0};
+    lookup_member(scope, type, NULL, ir_name(pool, WORD___init), &all);
+    VEC_FOR_EACH (candidate, &all) {
+        Id decl = ir_operand(pool, candidate->reference, 0);
+        // A struct meets requirements with constructors of its own, and inherits none.
+        bool is_requirement = symbols_interface_of(scope->symbols, decl) &&
+                              !(ir_decl(pool, decl)->modifiers & MODIFIER_HAS_BODY);
+        if ((is_requirement && ir_kind(pool, type) >= TYPE_STRUCT &&
+             ir_kind(pool, type) != TYPE_ASSOCIATED) ||
+            !check_is_visible(scope, decl) ||
+            symbols_type(scope->symbols, candidate->reference) != type)
+            continue;
+        VEC_PUSH(scope->arena, found, *candidate);
+    }
+}
+
+static Ids fields_of(Scope *scope, Id type)
+{
+    return ir_items(scope->pool, symbols_decl_of(scope->symbols, type, PART_MEMBERS)->members);
+}
+
+static Expr *call_constructor(Scope *scope, Id type, Exprs arguments, Location location,
+                              bool is_optional)
+{
+    Candidates constructors = {0};
+    lookup_constructors(scope, type, &constructors);
+    if (!constructors.count)
+        return NULL;
+    return check_overloaded_call(scope, expr_overloads(scope, constructors, location), arguments,
+                                 location, is_optional);
+}
+
+static bool declares_constructor(Scope *scope, Id type)
+{
+    return symbols_members(scope->symbols, ir_operand(scope->pool, type, 0),
+                           ir_name(scope->pool, WORD___init))
+        .count;
+}
+
+bool check_initializes_itself(Scope *scope, Id type)
+{
+    type = ir_innermost_element(scope->pool, type);
+    if (ir_kind(scope->pool, type) != TYPE_STRUCT)
+        return ir_kind(scope->pool, type) == TYPE_PARAMETER ||
+               ir_kind(scope->pool, type) == TYPE_ASSOCIATED;
+    if (symbols_default_constructor(scope->symbols, type))
+        return true;
+    bool does = false;
+    ir_descend(scope->pool, ir_decl_of(scope->pool, type)->location);
+    IR_FOR_EACH (field, fields_of(scope, type)) {
+        does = does || symbols_decl(scope->symbols, field, PART_VALUE)->value ||
+               check_initializes_itself(
+                   scope, symbols_type(scope->symbols,
+                                       symbols_member_reference(scope->symbols, type, field)));
+    }
+    ir_ascend(scope->pool);
+    return does;
+}
+
+Expr *expr_default(Scope *scope, Id type, Location location)
+{
+    NodeKind kind = ir_scalar_kind(scope->pool, type);
+    if ((ir_kind_is_scalar(kind) || kind == TYPE_ENUM) && !ir_node(scope->pool, type)->flags)
+        return expr_constant(scope, ir_zero(scope->pool, type), location);
+    return expr_op(scope, IR_DEFAULT, type, location, (Exprs){0});
+}
+
+static Expr *default_of_field(Scope *scope, Id field, Location location)
+{
+    Id initial = symbols_decl_of(scope->symbols, field, PART_VALUE)->value;
+    return initial ? expr_of_initial(scope, symbols_substitute(scope->symbols, initial, field),
+                                     location)
+                   : expr_default(scope, symbols_type(scope->symbols, field), location);
+}
+
+static Expr *take_aggregate(Scope *scope, Items *items, Id type);
+
+static bool is_aggregate(Scope *scope, Id type)
+{
+    NodeKind kind = ir_kind(scope->pool, type);
+    return ir_kind_is_shaped(kind) || kind == TYPE_ARRAY ||
+           (kind == TYPE_STRUCT && !declares_constructor(scope, type));
+}
+
+static Expr *take_value(Scope *scope, Items *items, Id type)
+{
+    Expr *item = *items->at;
+    bool is_part =
+        item->type && item->type != type && is_aggregate(scope, type) &&
+        (!is_aggregate(scope, item->type) || conversion_cost(scope, item, type) >= COST_EXPLICIT);
+    if (is_part)
+        return take_aggregate(scope, items, type);
+    items->at++;
+    return check_convert(scope, item, type);
+}
+
+static void add_components(Scope *scope, Expr *value, Exprs *components)
+{
+    Pool *pool = scope->pool;
+    int64_t count =
+        ir_kind_is_shaped(expr_type_kind(scope, value)) ? ir_element_count(pool, value->type) : 0;
+    if (count <= 0) {
+        VEC_PUSH(scope->arena, components, value);
+        return;
+    }
+    value = expr_once(scope, value);
+    for (uint32_t i = 0; i < count; i++)
+        add_components(scope, expr_element(scope, value, i, ir_element_type(pool, value->type, 0)),
+                       components);
+}
+
+// A vector takes as many items as it needs components; a vector among them gives several.
+static Expr *take_vector(Scope *scope, Items *items, Id type, uint32_t count)
+{
+    Id scalar = ir_scalar_of(scope->pool, type);
+    Exprs components = {0};
+    while (components.count < count && items->at < items->end)
+        add_components(scope, *items->at++, &components);
+    if (components.count > count)
+        return check_error(scope, items->location, E_BAD_INITIALIZER, "too many values for '%s'",
+                           ir_describe(scope->pool, type));
+    VEC_FOR_EACH (component, &components)
+        *component = check_convert(scope, *component, scalar);
+    while (components.count < count)
+        VEC_PUSH(scope->arena, &components, expr_default(scope, scalar, items->location));
+    return expr_op(scope, IR_CONSTRUCT, type, items->location, components);
+}
+
+static Expr *take_elements(Scope *scope, Items *items, Id type)
+{
+    enum { MAX_LISTED_ELEMENTS = 1 << 20 };
+    Pool *pool = scope->pool;
+    int64_t count = ir_element_count(pool, type);
+    bool is_unsized = count < 0 && ir_is_literal(pool, ir_operand(pool, type, 2));
+    if (count < 0 && !is_unsized)
+        return check_error(scope, items->location, E_BAD_INITIALIZER,
+                           "a list cannot initialize '%s', whose size is not known here",
+                           ir_describe(pool, type));
+    if (count > MAX_LISTED_ELEMENTS)
+        return check_error(scope, items->location, E_LIMIT,
+                           "a list can initialize at most %d elements", MAX_LISTED_ELEMENTS);
+    if (ir_kind(pool, type) == TYPE_VECTOR)
+        return take_vector(scope, items, type, (uint32_t)count);
+    Id element = ir_element_type(pool, type, 0);
+    Exprs elements = {0};
+    for (Expr **last = NULL;
+         items->at < items->end && elements.count != count && last != items->at;) {
+        last = items->at;
+        VEC_PUSH(scope->arena, &elements, take_value(scope, items, element));
+    }
+    Expr *rest = elements.count < count
+                     ? expr_once(scope, expr_default(scope, element, items->location))
+                     : NULL;
+    while (elements.count < count)
+        VEC_PUSH(scope->arena, &elements, rest);
+    return expr_op(scope, IR_CONSTRUCT,
+                   is_unsized ? ir_array_type(pool, element, elements.count) : type,
+                   items->location, elements);
+}
+
+static Expr *take_aggregate(Scope *scope, Items *items, Id type)
+{
+    if (ir_kind(scope->pool, type) != TYPE_STRUCT)
+        return take_elements(scope, items, type);
+    Exprs fields = {0};
+    ir_descend(scope->pool, items->location);
+    IR_FOR_EACH (decl, fields_of(scope, type)) {
+        Id field = symbols_member_reference(scope->symbols, type, decl);
+        VEC_PUSH(scope->arena, &fields,
+                 items->at < items->end && check_is_visible(scope, decl)
+                     ? take_value(scope, items, symbols_type(scope->symbols, field))
+                     : default_of_field(scope, field, items->location));
+    }
+    ir_ascend(scope->pool);
+    return expr_op(scope, IR_CONSTRUCT, type, items->location, fields);
+}
+
+static Expr *take_all(Scope *scope, Exprs values, Id type, Location location)
+{
+    Items items = {values.items, values.items + values.count, location};
+    Expr *value = take_aggregate(scope, &items, type);
+    if (items.at == items.end || value->kind == EXPR_ERROR)
+        return value;
+    return check_error(scope, location, E_BAD_INITIALIZER, "too many values for '%s'",
+                       ir_describe(scope->pool, type));
+}
+
+Expr *check_list(Scope *scope, Expr *list, Id type)
+{
+    Pool *pool = scope->pool;
+    Exprs items = list->operands;
+    NodeKind kind = ir_kind(pool, type);
+    if (kind == TYPE_ERROR)
+        return expr_error(scope);
+    if (!items.count && kind == TYPE_ARRAY && ir_operand(pool, type, 2) == ir_int(pool, IR_UNSIZED))
+        type = ir_array_type(pool, ir_element_type(pool, type, 0), 0);
+    if (!items.count)
+        return expr_default(scope, type, list->location);
+    if (items.count == 1 &&
+        (items.items[0]->type == type || (!is_aggregate(scope, type) && kind != TYPE_STRUCT)))
+        return check_convert(scope, items.items[0], type);
+    if (!is_aggregate(scope, type))
+        return check_construction(scope, type, items, list->location);
+    return take_all(scope, items, type, list->location);
+}
+
+// `float4(v.xy, 0, 1)`: the components of all arguments, in order. Null if they do not add up.
+static Expr *construct_from_components(Scope *scope, Id type, Exprs arguments, Location location)
+{
+    Pool *pool = scope->pool;
+    int64_t count = ir_element_count(pool, type);
+    if (ir_kind(pool, type) == TYPE_MATRIX)
+        count = count > 0 ? count * ir_integer_argument(pool, type, 2) : -1;
+    Exprs components = {0};
+    VEC_FOR_EACH (argument, &arguments)
+        add_components(scope, *argument, &components);
+    if (components.count != count)
+        return NULL;
+    VEC_FOR_EACH (component, &components) {
+        *component = check_cast(scope, *component, ir_scalar_of(pool, type));
+        if (!*component)
+            return NULL;
+    }
+    return take_all(scope, components, type, location);
+}
+
+static Expr *construct_from_fields(Scope *scope, Id type, Exprs arguments, Location location)
+{
+    Exprs fields = {0};
+    uint32_t used = 0;
+    IR_FOR_EACH (decl, fields_of(scope, type)) {
+        Id field = symbols_member_reference(scope->symbols, type, decl);
+        Id field_type = symbols_type(scope->symbols, field);
+        if (used < arguments.count && !ir_decl(scope->pool, decl)->name &&
+            conversion_cost(scope, arguments.items[used], field_type) >= COST_EXPLICIT)
+            return take_all(scope, arguments, type, location); // the base's fields come one by one
+        if (used < arguments.count && check_is_visible(scope, decl))
+            VEC_PUSH(scope->arena, &fields,
+                     check_convert(scope, arguments.items[used++], field_type));
+        else if (symbols_decl(scope->symbols, decl, PART_VALUE)->value)
+            VEC_PUSH(scope->arena, &fields, default_of_field(scope, field, location));
+        else
+            return NULL;
+    }
+    return used == arguments.count ? expr_op(scope, IR_CONSTRUCT, type, location, fields) : NULL;
+}
+
+static Expr *construct_by_rule(Scope *scope, Id type, Exprs arguments, Location location)
+{
+    NodeKind kind = ir_kind(scope->pool, type);
+    Expr *value = arguments.count == 1 && (arguments.items[0]->type || kind != TYPE_STRUCT)
+                      ? check_cast(scope, arguments.items[0], type)
+                      : NULL;
+    if (value && value->is_assignable)
+        return expr_new(scope, EXPR_SEQUENCE, type, location, EXPRS(value));
+    if (value || (kind == TYPE_STRUCT && declares_constructor(scope, type)))
+        return value;
+    if (!arguments.count && kind != TYPE_INTERFACE)
+        return expr_default(scope, type, location);
+    if (ir_kind_is_shaped(kind))
+        return construct_from_components(scope, type, arguments, location);
+    if (kind == TYPE_ARRAY)
+        return take_all(scope, arguments, type, location);
+    return kind == TYPE_STRUCT ? construct_from_fields(scope, type, arguments, location) : NULL;
+}
+
+Expr *check_construction(Scope *scope, Id type, Exprs arguments, Location location)
+{
+    Pool *pool = scope->pool;
+    if (ir_has(pool, type, NODE_HAS_ERROR) || exprs_have_error(arguments))
+        return expr_error(scope);
+    NodeKind kind = ir_kind(pool, type);
+    bool is_declared_first =
+        kind == TYPE_STRUCT ||
+        ((kind == TYPE_PARAMETER || kind == TYPE_ASSOCIATED) && !check_number_class(scope, type));
+    Expr *value =
+        is_declared_first ? call_constructor(scope, type, arguments, location, true) : NULL;
+    value = value ? value : construct_by_rule(scope, type, arguments, location);
+    value = value ? value : call_constructor(scope, type, arguments, location, false);
+    return value ? value
+                 : check_error(scope, location, E_OVERLOAD,
+                               "'%s' cannot be made from these arguments", ir_describe(pool, type));
+}
+
+Expr *check_cast_syntax(Scope *scope, Id type, Expr *value, Location location)
+{
+    NodeKind kind = ir_kind(scope->pool, type);
+    if (value->kind == EXPR_LIST)
+        return check_list(scope, value, type);
+    if (kind == TYPE_VOID)
+        return expr_new(scope, EXPR_SEQUENCE, type, location, EXPRS(value));
+    // `(S)0` is HLSL's way to write a struct of zeros.
+    if (value->kind == EXPR_CONSTANT && value->id == ir_int(scope->pool, 0) &&
+        (kind == TYPE_STRUCT || kind == TYPE_ARRAY || kind == TYPE_PARAMETER))
+        return expr_default(scope, type, location);
+    return check_construction(scope, type, EXPRS(value), location);
+}

@@ -1,0 +1,295 @@
+// Finds the declarations that a name may mean.
+#include "frontend/lower/lower.h"
+
+// A nearer scope counts for more than any difference within one.
+enum { SCOPE_DISTANCE = 1 << 12, KNOWN_EMPTY = 1 };
+
+static bool is_container(const Pool *pool, Id id)
+{
+    return ir_kind(pool, id) == NODE_DECL && ir_decl(pool, id)->kind <= DECL_EXTENSION;
+}
+
+Id check_this_type(Symbols *symbols, Id id)
+{
+    const Pool *pool = symbols->pool;
+    while (id && !is_container(pool, id))
+        id = ir_parent(pool, id);
+    if (!id)
+        return 0;
+    switch (ir_decl(pool, id)->kind) {
+    case DECL_INTERFACE:
+        return symbols_decl(symbols, id, PART_VALUE)->value;
+    case DECL_EXTENSION:
+        return symbols_type(symbols, symbols_own_reference(symbols, id));
+    default:
+        return symbols_own_reference(symbols, id);
+    }
+}
+
+bool check_has_this(const Pool *pool, Id id)
+{
+    const Decl *decl = ir_decl(pool, id);
+    if (decl->kind == DECL_ACCESSOR)
+        return check_has_this(pool, decl->parent);
+    return decl->kind != DECL_CONSTRUCTOR && !(decl->modifiers & MODIFIER_STATIC) &&
+           is_container(pool, decl->parent);
+}
+
+void check_declare_local(Scope *scope, Id name, Location location, Expr *meaning)
+{
+    Locals *locals = scope->locals;
+    if (!name)
+        return;
+    uint32_t shadowed = map_get(&locals->by_name, name);
+    if (shadowed > locals->block_start)
+        check_error(scope, location, E_REDECLARATION, "'%s' is already declared in this scope",
+                    ir_chars(scope->pool, name));
+    VEC_PUSH(scope->arena, &locals->items, {name, shadowed, meaning, scope->body});
+    map_put(scope->arena, &locals->by_name, name, locals->items.count);
+}
+
+static void make_visible(Checker *checker, const Module *module)
+{
+    uint32_t number = loader_add(&checker->symbols->loader, module);
+    if (map_get(&checker->visible_modules, number))
+        return;
+    map_put(&checker->pool->arena, &checker->visible_modules, number, 1);
+    for (uint32_t i = 0; i < module->image.imports.count; i++) {
+        if (module->image.imports.items[i].is_exported)
+            make_visible(checker, module->imports[i]);
+    }
+}
+
+static bool is_imported(Checker *checker, uint32_t module)
+{
+    const ModuleSummary *summary = checker->unit.summary;
+    while (checker->visible_import_count < summary->imports.count)
+        make_visible(checker, summary->imports.items[checker->visible_import_count++].module);
+    return module < FIRST_LOADED_MODULE || map_get(&checker->visible_modules, module);
+}
+
+// The declaration of the type that a container gives members to.
+static Id subject_decl(Symbols *symbols, Id container)
+{
+    if (!ir_is_decl(symbols->pool, container, DECL_EXTENSION))
+        return container;
+    return ir_operand(symbols->pool,
+                      symbols_type(symbols, symbols_own_reference(symbols, container)), 0);
+}
+
+bool check_is_visible(Scope *scope, Id id)
+{
+    Pool *pool = scope->pool;
+    const Decl *decl = ir_decl(pool, id);
+    if (!(decl->modifiers & MODIFIER_PRIVATE))
+        return decl->modifiers & MODIFIER_PUBLIC || decl->module < FIRST_LOADED_MODULE;
+    for (Id owner = scope->owner; owner; owner = ir_parent(pool, owner)) {
+        if (owner == decl->parent ||
+            (is_container(pool, owner) &&
+             subject_decl(scope->symbols, owner) == subject_decl(scope->symbols, decl->parent)))
+            return true;
+    }
+    return false;
+}
+
+static void add_candidate(Scope *scope, Candidates *found, Candidate candidate)
+{
+    VEC_PUSH(scope->arena, found, candidate);
+}
+
+static void add_globals(Scope *scope, Id namespace, Id name, uint32_t distance, Candidates *found)
+{
+    Ids decls = symbols_find(scope->symbols, namespace, name);
+    VEC_RESERVE(scope->arena, found, decls.count);
+    IR_FOR_EACH (id, decls) {
+        uint32_t module = ir_decl(scope->pool, id)->module;
+        uint32_t remoteness = module == MODULE_OWN ? 0 : (module == MODULE_BUILTIN ? 2 : 1);
+        if (is_imported(scope->checker, module))
+            add_candidate(scope, found,
+                          (Candidate){symbols_member_reference(scope->symbols, 0, id), NULL,
+                                      distance + remoteness});
+    }
+}
+
+// What `using` brings into a namespace or a body, here or in an imported module.
+static void add_used_globals(Scope *scope, Id owner, Id name, uint32_t distance, Candidates *found)
+{
+    Id key = ir_name(scope->pool, WORD_using);
+    IR_FOR_EACH (used, symbols_find(scope->symbols, ir_name(scope->pool, WORD_AT), key)) {
+        if (ir_operand(scope->pool, used, 0) == owner)
+            add_globals(scope, ir_operand(scope->pool, used, 1), name, distance + 3, found);
+    }
+}
+
+void lookup_in_namespace(Scope *scope, Id namespace, Id name, Candidates *found)
+{
+    add_globals(scope, namespace, name, 0, found);
+    add_used_globals(scope, namespace, name, 0, found);
+}
+
+static Id list_members(Scope *scope, Id type, Id name)
+{
+    Symbols *symbols = scope->symbols;
+    WordVec members = {0};
+    IR_FOR_EACH (facet, symbols_facets(symbols, type, scope->environment)) {
+        Id container = ir_operand(scope->pool, facet, 0);
+        IR_FOR_EACH (member,
+                     symbols_members(symbols, ir_operand(scope->pool, container, 0), name)) {
+            VEC_PUSH(scope->arena, &members, symbols_member_reference(symbols, container, member));
+        }
+    }
+    return ir_list(scope->pool, IDS_OF(members));
+}
+
+static void add_members(Scope *scope, Id type, Expr *base, Id name, uint32_t distance,
+                        Candidates *found)
+{
+    Checker *checker = scope->checker;
+    Pool *pool = scope->pool;
+    bool is_generic = scope->environment && ir_has(pool, type, NODE_HAS_PARAMETER);
+    uint64_t key = map_pair(is_generic ? ir_list(pool, IDS(type, scope->environment)) : type, name);
+    Id members = map_get(&checker->members, key);
+    if (!members) {
+        uint32_t incomplete_count = scope->symbols->incomplete_count;
+        members = list_members(scope, type, name);
+        if (checker->has_all_extensions && incomplete_count == scope->symbols->incomplete_count)
+            map_put(&pool->arena, &checker->members, key, members ? members : KNOWN_EMPTY);
+    }
+    Id container = 0;
+    IR_FOR_EACH (member, ir_items(pool, members == KNOWN_EMPTY ? 0 : members)) {
+        distance += container && container != ir_decl_of(pool, member)->parent;
+        container = ir_decl_of(pool, member)->parent;
+        add_candidate(scope, found, (Candidate){member, base, distance});
+    }
+}
+
+void lookup_member(Scope *scope, Id type, Expr *base, Id name, Candidates *found)
+{
+    add_members(scope, type, base, name, 0, found);
+}
+
+static Id find_generic_parameter(const Pool *pool, Id owner, Id name)
+{
+    IR_FOR_EACH (parameter, ir_items(pool, ir_decl(pool, owner)->generics)) {
+        if (ir_decl(pool, parameter)->name == name)
+            return parameter;
+    }
+    return 0;
+}
+
+static bool has_only_functions(const Pool *pool, Candidates found)
+{
+    VEC_FOR_EACH (candidate, &found) {
+        if (ir_decl_of(pool, candidate->reference)->kind != DECL_FUNCTION)
+            return false;
+    }
+    return true;
+}
+
+// Functions overload across scopes; anything else hides what is further out.
+void lookup_name(Scope *scope, Id name, Location location, Candidates *found)
+{
+    Pool *pool = scope->pool;
+    Expr *self = scope->body ? scope->body->self : NULL;
+    uint32_t distance = 0;
+    for (Id owner = scope->owner; owner && has_only_functions(pool, *found);
+         owner = ir_parent(pool, owner), distance += SCOPE_DISTANCE) {
+        add_used_globals(scope, owner, name, distance, found);
+        if (ir_kind(pool, owner) == NODE_NAMESPACE) {
+            add_globals(scope, owner, name, distance, found);
+            continue;
+        }
+        Id parameter = find_generic_parameter(pool, owner, name);
+        if (parameter) {
+            add_candidate(scope, found,
+                          (Candidate){ir_reference(pool, parameter, (Ids){0}), NULL, distance});
+        } else if (is_container(pool, owner) && !(scope->is_header && owner == scope->owner)) {
+            add_members(scope, check_this_type(scope->symbols, owner), self, name, distance, found);
+            self = NULL;
+        }
+    }
+    VEC_FOR_EACH (candidate, found) {
+        if (candidate->base) {
+            candidate->base = arena_copy(scope->arena, candidate->base, sizeof(Expr));
+            candidate->base->location = location;
+        }
+    }
+}
+
+static const Local *find_local(const Locals *locals, Id name)
+{
+    uint32_t number = locals ? map_get(&locals->by_name, name) : 0;
+    return number ? &locals->items.items[number - 1] : NULL;
+}
+
+Expr *check_name(Scope *scope, const Syntax *syntax)
+{
+    const char *spelling = ir_chars(scope->pool, syntax->id);
+    const Local *local = syntax->word == WORD_SCOPE ? NULL : find_local(scope->locals, syntax->id);
+    if (local && (local->owner == scope->body || local->meaning->kind <= EXPR_CONSTANT)) {
+        Expr *expr = arena_copy(scope->arena, local->meaning, sizeof *expr);
+        expr->location = syntax->location;
+        return expr;
+    }
+    Candidates found = {0};
+    if (syntax->word == WORD_SCOPE)
+        lookup_in_namespace(scope, scope->pool->known->root_namespace, syntax->id, &found);
+    else
+        lookup_name(scope, syntax->id, syntax->location, &found);
+    if (!found.count)
+        return check_error(scope, syntax->location, E_UNDEFINED_NAME, "undefined identifier '%s'",
+                           spelling);
+    return expr_of_candidates(scope, found, syntax->id, syntax->location);
+}
+
+static NameMeaning meaning_of_decl(const Decl *decl)
+{
+    if (decl->kind <= DECL_TYPE_PARAMETER)
+        return MEANS_TYPE;
+    return decl->kind == DECL_FUNCTION ? MEANS_FUNCTION : MEANS_CONSTANT;
+}
+
+// Works on half-parsed modules too, so it reads only the index and checks nothing.
+static Id find_declared(Symbols *symbols, Id owner, const Syntax *name)
+{
+    const Pool *pool = symbols->pool;
+    if (name->kind == SYNTAX_GENERIC)
+        return find_declared(symbols, owner, name->left);
+    bool is_member = name->kind == SYNTAX_MEMBER;
+    if (is_member)
+        owner = find_declared(symbols, owner, name->left);
+    if (ir_is_decl(pool, owner, DECL_NAMESPACE))
+        owner = symbols_decl(symbols, owner, PART_VALUE)->value;
+    for (; owner; owner = is_member ? 0 : ir_parent(pool, owner)) {
+        Id parameter =
+            ir_kind(pool, owner) == NODE_DECL ? find_generic_parameter(pool, owner, name->id) : 0;
+        Ids found = symbols_find(symbols, owner, name->id);
+        if (parameter || found.count)
+            return parameter ? parameter : found.items[found.count - 1];
+    }
+    return 0;
+}
+
+NameMeaning check_meaning_of(Unit *unit, Id owner, Locals *locals, const Syntax *name)
+{
+    const Local *local = name->kind == SYNTAX_NAME ? find_local(locals, name->id) : NULL;
+    if (local)
+        return local->meaning->type ? MEANS_CONSTANT : MEANS_TYPE;
+    Id decl = find_declared(unit->symbols, owner, name);
+    Checker *checker = unit->symbols->source.context;
+    if (decl || !checker->has_all_extensions)
+        return decl ? meaning_of_decl(ir_decl(unit->pool, decl)) : MEANS_UNKNOWN;
+    Scope scope;
+    scope_open(&scope, checker, owner);
+    scope.is_quiet = true;
+    bool is_type = check_expr(&scope, name)->kind == EXPR_TYPE;
+    scope_close(&scope);
+    return is_type ? MEANS_TYPE : MEANS_UNKNOWN;
+}
+
+Expr *scope_self_as(Scope *scope, Id type)
+{
+    Expr *self = scope->body ? scope->body->self : NULL;
+    return self && symbols_is_subtype(scope->symbols, self->type, type, scope->environment) ? self
+                                                                                            : NULL;
+}

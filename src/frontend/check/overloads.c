@@ -1,0 +1,306 @@
+// Chooses among overloads, and infers the generic arguments of each.
+#include "frontend/check/checker.h"
+
+typedef struct Match {
+    const Candidate *candidate;
+    Id reference;
+    unsigned cost;
+    Id broken_constraint;
+} Match;
+
+Expr *expr_overloads(Scope *scope, Candidates candidates, Location location)
+{
+    Expr *overloads = expr_with_id(scope, EXPR_OVERLOADS, 0, 0, location);
+    overloads->candidates = candidates;
+    return overloads;
+}
+
+// A mismatch here is reported as one of conversion, so the first binding stands.
+static Id join_bindings(void *context, Id bound, Id other)
+{
+    Scope *scope = context;
+    Id joined =
+        ir_kind_is_type(ir_kind(scope->pool, bound)) ? check_join_types(scope, bound, other) : 0;
+    return joined ? joined : bound;
+}
+
+static Id keep_binding(void *context, Id bound, Id other)
+{
+    Scope *scope = context;
+    bool takes_integers = ir_kind_is_type(ir_kind(scope->pool, bound)) &&
+                          check_number_class(scope, bound) >= NUMBER_ARITHMETIC;
+    return takes_integers ? bound : join_bindings(context, bound, other);
+}
+
+static void infer_from_argument(Scope *scope, Inference *inference, Id pattern, Id type)
+{
+    Pool *pool = scope->pool;
+    Symbols *symbols = scope->symbols;
+    NodeKind wanted = ir_kind(pool, pattern);
+    NodeKind found = ir_kind(pool, type);
+    if (!type || !ir_has(pool, pattern, NODE_HAS_PARAMETER))
+        return;
+    if (ir_kind_is_shaped(wanted) && !ir_kind_is_shaped(found)) {
+        symbols_unify(symbols, inference, ir_scalar_of(pool, pattern), type);
+    } else if (ir_kind_is_shaped(wanted) && wanted == found) {
+        for (uint32_t i = 1; i < ir_items(pool, pattern).count; i++)
+            symbols_unify(symbols, inference, ir_operand(pool, pattern, i),
+                          ir_operand(pool, type, i));
+    } else if (!symbols_unify(symbols, inference, pattern, type) &&
+               ir_kind_is_declared_type(wanted)) {
+        if (found == TYPE_CONSTANT_BUFFER || found == TYPE_PARAMETER_BLOCK)
+            infer_from_argument(scope, inference, pattern, ir_pointee(pool, type));
+        else
+            symbols_unify_with_supertype(symbols, inference, pattern, type, scope->environment);
+    }
+}
+
+// `sin(1)` binds T to int; the nearest scalar that meets the constraint takes its place.
+static bool widen_argument(Scope *scope, Inference *inference, Id decl, Id broken,
+                           uint32_t first_inferred)
+{
+    static const NodeKind scalars[] = {TYPE_INT32, TYPE_UINT32, TYPE_FLOAT};
+    Pool *pool = scope->pool;
+    Id type = ir_operand(pool, broken, 0);
+    if (!ir_kind_is_scalar(ir_scalar_kind(pool, type)) ||
+        ir_kind_is_float(ir_scalar_kind(pool, type)))
+        return false;
+    for (uint32_t at = first_inferred; at < ir_decl(pool, decl)->generic_count; at++) {
+        for (size_t i = 0; i < COUNT_OF(scalars) && inference->arguments[at] == type; i++) {
+            Id wider = ir_with_scalar(pool, type, scope_basic_type(scope, scalars[i]));
+            if (symbols_is_subtype(scope->symbols, wider, ir_operand(pool, broken, 1), 0)) {
+                inference->arguments[at] = wider;
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static bool is_integer_literal(const Scope *scope, const Expr *value)
+{
+    return value->kind == EXPR_CONSTANT && expr_type_kind(scope, value) == TYPE_INT32;
+}
+
+static void infer_reference(Scope *scope, Match *match, Ids given, Ids parameters, Exprs arguments)
+{
+    Pool *pool = scope->pool;
+    Id id = ir_operand(pool, match->candidate->reference, 0);
+    const Decl *decl = ir_decl(pool, id);
+    Ids generics = ir_items(pool, decl->generics);
+    Inference inference = {ARENA_ARRAY(scope->arena, Id, decl->generic_count), 0,
+                           decl->generic_count, join_bindings, scope};
+    IR_FOR_EACH (outer, ir_arguments(pool, match->candidate->reference))
+        inference.arguments[inference.first++] = outer;
+    for (uint32_t i = 0; i < given.count; i++) {
+        Id argument = check_generic_argument(scope, generics.items[i], given.items[i]);
+        if (!argument)
+            return;
+        inference.arguments[inference.first++] = argument;
+    }
+    for (int literals = 0; literals <= 1; literals++, inference.join = keep_binding) {
+        for (uint32_t i = 0; i < arguments.count; i++) {
+            if (is_integer_literal(scope, arguments.items[i]) == literals)
+                infer_from_argument(scope, &inference, ir_field(pool, parameters.items[i])->type,
+                                    arguments.items[i]->type);
+        }
+    }
+    if (ids_contain((Ids){inference.arguments, inference.count}, 0))
+        symbols_infer_from_constraints(scope->symbols, &inference, id, scope->environment);
+    for (uint32_t tries = 0; tries <= generics.count; tries++) {
+        Id reference = check_complete_arguments(scope, id, inference.arguments);
+        match->broken_constraint =
+            reference ? symbols_broken_constraint(scope->symbols, reference, scope->environment)
+                      : 0;
+        if (!match->broken_constraint)
+            match->reference = reference;
+        if (!match->broken_constraint ||
+            !widen_argument(scope, &inference, id, match->broken_constraint, inference.first))
+            return;
+    }
+}
+
+static unsigned argument_cost(Scope *scope, const IrField *parameter, Id type, Expr *argument)
+{
+    unsigned cost = conversion_cost(scope, argument, type);
+    if (cost && parameter->modifiers & (MODIFIER_OUT | MODIFIER_REF)) {
+        // What is written must convert back.
+        bool is_same_shape =
+            argument->type &&
+            ir_with_scalar(scope->pool, argument->type, ir_scalar_of(scope->pool, type)) == type;
+        if (!is_same_shape || parameter->modifiers & MODIFIER_REF)
+            return COST_IMPOSSIBLE;
+    }
+    return cost >= COST_EXPLICIT ? COST_IMPOSSIBLE : cost;
+}
+
+static Match try_candidate(Scope *scope, const Candidate *candidate, Ids given, Exprs arguments)
+{
+    Pool *pool = scope->pool;
+    Match match = {candidate, 0, COST_IMPOSSIBLE, 0};
+    if (ir_decl_of(pool, candidate->reference)->kind < DECL_FUNCTION)
+        return match;
+    const Decl *decl = symbols_decl_of(scope->symbols, candidate->reference, PART_SIGNATURE);
+    Ids parameters = ir_items(pool, decl->parameters);
+    if (arguments.count > parameters.count || given.count > ir_items(pool, decl->generics).count ||
+        (arguments.count < parameters.count &&
+         !ir_field(pool, parameters.items[arguments.count])->initial))
+        return match;
+    if (decl->generics) {
+        infer_reference(scope, &match, given, parameters, arguments);
+    } else {
+        match.broken_constraint =
+            symbols_broken_constraint(scope->symbols, candidate->reference, scope->environment);
+        match.reference = match.broken_constraint ? 0 : candidate->reference;
+    }
+    if (!match.reference)
+        return match;
+    match.cost = 0;
+    for (uint32_t i = 0; i < arguments.count && match.cost < COST_IMPOSSIBLE; i++) {
+        const IrField *parameter = ir_field(pool, parameters.items[i]);
+        match.cost += argument_cost(
+            scope, parameter, symbols_substitute(scope->symbols, parameter->type, match.reference),
+            arguments.items[i]);
+    }
+    return match;
+}
+
+// How many of the parameters have a type that is more than a bare generic parameter.
+static int specificity(const Pool *pool, const Decl *decl)
+{
+    int count = 0;
+    IR_FOR_EACH (parameter, ir_items(pool, decl->parameters))
+        count += ir_kind(pool, ir_field(pool, parameter)->type) != TYPE_PARAMETER;
+    return count;
+}
+
+// How many supertypes the constraints promise: more means a narrower overload.
+static int constraint_weight(Scope *scope, const Decl *decl)
+{
+    int weight = 0;
+    IR_FOR_EACH (constraint, ir_items(scope->pool, decl->constraints))
+        weight +=
+            1 +
+            (int)symbols_facets(scope->symbols, ir_operand(scope->pool, constraint, 1), 0).count;
+    return weight;
+}
+
+enum { PREFERENCE_COUNT = 9 };
+
+// The tie-breakers, in order. Less is better.
+static int64_t preference(Scope *scope, const Match *match, int which)
+{
+    Pool *pool = scope->pool;
+    Id id = ir_operand(pool, match->reference, 0);
+    const Decl *decl = ir_decl(pool, id);
+    switch (which) {
+    case 0:
+        return match->cost;
+    case 1:
+        return symbols_interface_of(scope->symbols, id) != 0;
+    case 2:
+        return -ir_attribute_integer(pool, symbols_attribute(scope->symbols, id, WORD_OverloadRank),
+                                     0, 0);
+    case 3:
+        return decl->generics != 0;
+    case 4:
+        return match->candidate->distance;
+    case 5:
+        return -specificity(pool, decl);
+    case 6:
+        return ir_items(pool, decl->generics).count * 1000 - constraint_weight(scope, decl);
+    case 7:
+        return ir_items(pool, decl->parameters).count;
+    default:
+        return !(decl->modifiers & MODIFIER_HAS_BODY);
+    }
+}
+
+// Negative if the first is better, 0 if neither is.
+static int64_t compare_matches(Scope *scope, const Match *first, const Match *second)
+{
+    int64_t difference = 0;
+    for (int which = 0; which < PREFERENCE_COUNT && !difference; which++)
+        difference = preference(scope, first, which) - preference(scope, second, which);
+    return difference;
+}
+
+static Expr *report_no_match(Scope *scope, const Expr *overloads, Match last, Exprs arguments,
+                             Location location)
+{
+    Pool *pool = scope->pool;
+    if (overloads->candidates.count == 1 && last.broken_constraint)
+        return check_report_constraint(scope, location, last.broken_constraint);
+    if (overloads->candidates.count == 1 && last.reference) {
+        uint32_t error_count = scope->error_count;
+        Expr *call = expr_call(scope, last.reference, last.candidate->base, arguments, location);
+        if (scope->error_count > error_count)
+            return call;
+    }
+    WordVec types = {0};
+    VEC_FOR_EACH (argument, &arguments)
+        VEC_PUSH(scope->arena, &types,
+                 (*argument)->type ? (*argument)->type : ir_c_string(pool, "{...}"));
+    return check_error(scope, location, E_OVERLOAD, "no overload of '%s' takes (%s)",
+                       ir_describe(pool, overloads->candidates.items[0].reference),
+                       ir_describe(pool, ir_list(pool, IDS_OF(types))));
+}
+
+// All that a resolution depends on, or 0 if it is not worth remembering.
+static Id resolution_key(Scope *scope, const Expr *overloads, Exprs arguments)
+{
+    const Candidates *candidates = &overloads->candidates;
+    if (!scope->checker->has_all_extensions || !candidates->count ||
+        (candidates->count == 1 &&
+         !ir_decl_of(scope->pool, candidates->items[0].reference)->generics))
+        return 0;
+    Id *parts = arena_take(scope->arena, (2 + arguments.count + candidates->count) * sizeof(Id));
+    uint32_t count = 0;
+    parts[count++] = scope->environment;
+    parts[count++] = overloads->id;
+    VEC_FOR_EACH (argument, &arguments) {
+        if (!(*argument)->type)
+            return 0;
+        parts[count++] = is_integer_literal(scope, *argument) ? (*argument)->id : (*argument)->type;
+    }
+    VEC_FOR_EACH (candidate, candidates)
+        parts[count++] = candidate->reference;
+    return ir_list(scope->pool, (Ids){parts, count});
+}
+
+Expr *check_overloaded_call(Scope *scope, const Expr *overloads, Exprs arguments, Location location,
+                            bool is_optional)
+{
+    Pool *pool = scope->pool;
+    const Candidate *candidates = overloads->candidates.items;
+    Id key = resolution_key(scope, overloads, arguments);
+    Id known = key ? map_get(&scope->checker->resolved_calls, key) : 0;
+    if (known)
+        return expr_call(scope, ir_operand(pool, known, 0),
+                         candidates[ir_integer_value(pool, ir_operand(pool, known, 1))].base,
+                         arguments, location);
+    Match best = {.cost = COST_IMPOSSIBLE};
+    Match last = best;
+    bool is_ambiguous = false;
+    VEC_FOR_EACH (candidate, &overloads->candidates) {
+        last = try_candidate(scope, candidate, ir_items(pool, overloads->id), arguments);
+        if (last.cost >= COST_IMPOSSIBLE || last.reference == best.reference)
+            continue;
+        int64_t order = best.reference ? compare_matches(scope, &last, &best) : -1;
+        if (order <= 0)
+            is_ambiguous = order == 0 &&
+                           ir_decl_of(pool, last.reference)->module != MODULE_BUILTIN &&
+                           ir_decl_of(pool, last.reference)->modifiers & MODIFIER_HAS_BODY;
+        if (order < 0)
+            best = last;
+    }
+    if (!best.reference)
+        return is_optional ? NULL : report_no_match(scope, overloads, last, arguments, location);
+    if (is_ambiguous)
+        return check_error(scope, location, E_OVERLOAD, "this call to '%s' is ambiguous",
+                           ir_describe(pool, best.reference));
+    if (key)
+        map_put(&pool->arena, &scope->checker->resolved_calls, key,
+                ir_list(pool, IDS(best.reference, ir_int(pool, best.candidate - candidates))));
+    return expr_call(scope, best.reference, best.candidate->base, arguments, location);
+}

@@ -1,0 +1,165 @@
+// Checks types, and the application of generics to arguments.
+#include "frontend/check/checker.h"
+
+enum { MAX_DIMENSION = 4 };
+
+Id check_generic_argument(Scope *scope, Id parameter, Id argument)
+{
+    Pool *pool = scope->pool;
+    bool wants_type = ir_decl(pool, parameter)->kind == DECL_TYPE_PARAMETER;
+    if (wants_type != ir_kind_is_type(ir_kind(pool, argument)))
+        return 0;
+    if (wants_type)
+        return argument;
+    Id type = symbols_decl(scope->symbols, parameter, PART_SIGNATURE)->type;
+    Expr *value = check_cast(scope, expr_constant(scope, argument, (Location){0}), type);
+    return value && value->kind == EXPR_CONSTANT ? value->id : 0;
+}
+
+Id check_complete_arguments(Scope *scope, Id id, Id *arguments)
+{
+    Pool *pool = scope->pool;
+    const Decl *decl = ir_decl(pool, id);
+    Ids all = {arguments, decl->generic_count};
+    IR_FOR_EACH (parameter, ir_items(pool, decl->generics)) {
+        Id *argument = &arguments[ir_decl(pool, parameter)->index];
+        if (!*argument)
+            *argument = symbols_substitute(
+                scope->symbols, symbols_decl(scope->symbols, parameter, PART_VALUE)->value,
+                ir_intern_after(pool, NODE_REFERENCE, 0, id, all));
+        if (!*argument)
+            return 0;
+    }
+    return ir_reference(pool, id, all);
+}
+
+Expr *check_report_constraint(Scope *scope, Location location, Id constraint)
+{
+    Pool *pool = scope->pool;
+    bool is_equality = ir_node(pool, constraint)->aux == CONSTRAINT_EQUALS;
+    return check_error(scope, location, E_UNSATISFIED_CONSTRAINT, "'%s' %s '%s'",
+                       ir_describe(pool, ir_operand(pool, constraint, 0)),
+                       is_equality ? "is not" : "does not conform to",
+                       ir_describe(pool, ir_operand(pool, constraint, 1)));
+}
+
+static bool has_bad_dimension(const Pool *pool, Id type)
+{
+    IR_FOR_EACH (length, ids_from(ir_arguments(pool, type), 1)) {
+        if (ir_is_integer(pool, length) &&
+            (ir_integer_value(pool, length) < 1 || ir_integer_value(pool, length) > MAX_DIMENSION))
+            return true;
+    }
+    return false;
+}
+
+// While a header is checked, the conformances that its types rely on may not be known yet.
+static bool can_check_constraints(const Scope *scope)
+{
+    return !scope->is_header && scope->checker->has_all_extensions;
+}
+
+static Expr *apply_type_arguments(Scope *scope, const Expr *generic, Ids given)
+{
+    Pool *pool = scope->pool;
+    Id partial = generic->candidates.items[0].reference;
+    const Decl *decl = ir_decl_of(pool, partial);
+    Ids parameters = ir_items(pool, decl->generics);
+    Id *arguments = ARENA_ARRAY(scope->arena, Id, decl->generic_count);
+    uint32_t count = 0;
+    IR_FOR_EACH (outer, ir_arguments(pool, partial))
+        arguments[count++] = outer;
+    for (uint32_t i = 0; i < given.count && i < parameters.count; i++) {
+        arguments[count] = check_generic_argument(scope, parameters.items[i], given.items[i]);
+        if (!arguments[count++])
+            return check_error(
+                scope, generic->location, E_TYPE_MISMATCH, "'%s' cannot be the argument for '%s'",
+                ir_describe(pool, given.items[i]), ir_describe(pool, parameters.items[i]));
+    }
+    Id reference = given.count <= parameters.count
+                       ? check_complete_arguments(scope, ir_operand(pool, partial, 0), arguments)
+                       : 0;
+    if (!reference)
+        return check_error(scope, generic->location, E_OVERLOAD,
+                           "'%s' takes %u generic arguments, not %u", ir_chars(pool, decl->name),
+                           parameters.count, given.count);
+    if (ir_kind_is_shaped(ir_kind(pool, reference)) && has_bad_dimension(pool, reference))
+        return check_error(scope, generic->location, E_BAD_ARRAY_SIZE,
+                           "vectors and matrices have from 1 to %d elements each way",
+                           MAX_DIMENSION);
+    uint32_t incomplete_count = scope->symbols->incomplete_count;
+    Id broken = can_check_constraints(scope)
+                    ? symbols_broken_constraint(scope->symbols, reference, scope->environment)
+                    : 0;
+    if (broken && incomplete_count == scope->symbols->incomplete_count)
+        return check_report_constraint(scope, generic->location, broken);
+    return expr_of_reference(scope, reference, generic->candidates.items[0].base,
+                             generic->location);
+}
+
+static bool names_function(const Scope *scope, const Expr *overloads)
+{
+    return ir_decl_of(scope->pool, overloads->candidates.items[0].reference)->kind >= DECL_FUNCTION;
+}
+
+Expr *check_generic_application(Scope *scope, Expr *generic, const SyntaxVec *arguments)
+{
+    WordVec given = {0};
+    VEC_FOR_EACH (syntax, arguments) {
+        Expr *argument = check_expr(scope, *syntax);
+        if (argument->kind == EXPR_OVERLOADS)
+            argument = expr_type(scope, expr_as_type(scope, argument), argument->location);
+        if (argument->kind == EXPR_ERROR)
+            return argument;
+        if (argument->kind != EXPR_TYPE && argument->kind != EXPR_CONSTANT)
+            return check_error(scope, argument->location, E_NOT_CONSTANT,
+                               "a generic argument must be a type or a compile-time constant");
+        VEC_PUSH(scope->arena, &given, argument->id);
+    }
+    if (generic->kind == EXPR_ERROR)
+        return generic;
+    if (generic->kind != EXPR_OVERLOADS)
+        return check_error(scope, generic->location, E_OVERLOAD, "this is not a generic");
+    if (!names_function(scope, generic))
+        return apply_type_arguments(scope, generic, IDS_OF(given));
+    generic->id = ir_list(scope->pool, IDS_OF(given));
+    return generic;
+}
+
+Id expr_as_type(Scope *scope, Expr *expr)
+{
+    if (expr->kind == EXPR_OVERLOADS && !names_function(scope, expr))
+        expr = apply_type_arguments(scope, expr, (Ids){0});
+    if (expr->kind == EXPR_TYPE)
+        return expr->id;
+    if (expr->kind != EXPR_ERROR)
+        check_error(scope, expr->location, E_EXPECTED_TYPE, "expected a type");
+    return scope->pool->known->error_type;
+}
+
+Id check_type(Scope *scope, const Syntax *syntax)
+{
+    return expr_as_type(scope, check_expr(scope, syntax));
+}
+
+Expr *check_array_type(Scope *scope, Id element, Exprs dimensions, Location location)
+{
+    Pool *pool = scope->pool;
+    if (exprs_have_error(dimensions))
+        return expr_error(scope);
+    if (ir_kind(pool, element) == TYPE_VOID)
+        return check_error(scope, location, E_BAD_DECLARATION, "there are no arrays of 'void'");
+    if (!dimensions.count)
+        return expr_type(scope, ir_array_type(pool, element, IR_UNSIZED), location);
+    Expr *length = dimensions.items[0];
+    NodeKind kind = expr_type_kind(scope, length);
+    if (dimensions.count > 1 || length->kind != EXPR_CONSTANT ||
+        !(ir_kind_is_integer(kind) || kind == TYPE_ENUM || kind == TYPE_BOOL))
+        return check_error(scope, length->location, E_NOT_CONSTANT,
+                           "the size of an array must be a compile-time integer");
+    if (ir_is_integer(pool, length->id) && (uint64_t)ir_integer_value(pool, length->id) > INT32_MAX)
+        return check_error(scope, length->location, E_BAD_ARRAY_SIZE,
+                           "an array cannot have %s elements", ir_describe(pool, length->id));
+    length = check_cast(scope, length, scope_basic_type(scope, TYPE_INT32));
+    return expr_type(scope, ir_magic_type(pool, TYPE_ARRAY, IDS(element, length->id)), location);
+}

@@ -1,0 +1,143 @@
+// Checks the types and initial values of variables, fields and enum cases.
+#include "frontend/lower/lower.h"
+
+static bool is_unsized_array(const Pool *pool, Id type)
+{
+    return ir_kind(pool, type) == TYPE_ARRAY && ir_is_literal(pool, ir_operand(pool, type, 2)) &&
+           ir_element_count(pool, type) == IR_UNSIZED;
+}
+
+Expr *check_declarator(Scope *scope, const Declarator *declarator, Id *type)
+{
+    Pool *pool = scope->pool;
+    Expr *value = NULL;
+    if (!*type && declarator->type)
+        *type = check_type(scope, declarator->type);
+    if (declarator->initializer) {
+        value = check_argument(scope, declarator->initializer);
+        bool gives_type =
+            !*type || (is_unsized_array(pool, *type) && value->type &&
+                       ir_kind(pool, value->type) == TYPE_ARRAY &&
+                       ir_operand(pool, value->type, 1) == ir_operand(pool, *type, 1));
+        value = gives_type ? expr_as_value(scope, value) : check_convert(scope, value, *type);
+        if (!*type || is_unsized_array(pool, *type))
+            *type = value->type;
+    } else if (!*type) {
+        *type = check_error(scope, declarator->location, E_BAD_DECLARATION,
+                            "a variable needs a type or an initial value")
+                    ->type;
+    }
+    if (ir_kind(pool, *type) == TYPE_VOID)
+        *type = check_error(scope, declarator->location, E_BAD_DECLARATION,
+                            "a variable cannot be 'void'")
+                    ->type;
+    return value;
+}
+
+// A constant, or a reference to a new function that computes the value.
+static Id initial_of(Scope *scope, Expr *value)
+{
+    if (value->kind == EXPR_CONSTANT || value->kind == EXPR_ERROR)
+        return value->kind == EXPR_CONSTANT ? value->id : ir_undefined(scope->pool, value->type);
+    Id function =
+        check_new_function(scope->checker, scope->owner, ir_name(scope->pool, WORD___default),
+                           value->location, MODIFIER_STATIC | MODIFIER_INLINE);
+    ir_decl(scope->pool, function)->type = value->type;
+    ir_decl(scope->pool, function)->body = lower_computation(scope, value);
+    return symbols_own_reference(scope->symbols, function);
+}
+
+Id check_initial(Checker *checker, Id parent, const Syntax *syntax, Id type)
+{
+    Scope scope;
+    scope_open(&scope, checker, parent);
+    Id initial = initial_of(&scope, check_as(&scope, syntax, type));
+    scope_close(&scope);
+    return initial;
+}
+
+static void settle_variable(Checker *checker, Id id)
+{
+    Decl *decl = ir_decl(checker->pool, id);
+    Scope scope;
+    scope_open(&scope, checker, id);
+    Id type = decl->type;
+    Expr *value = check_declarator(&scope, &unit_syntax(&checker->unit, id)->declarator, &type);
+    decl->type = type;
+    if (!value && decl->kind == DECL_VARIABLE && decl->modifiers & MODIFIER_STATIC &&
+        !(decl->modifiers & (MODIFIER_CONST | MODIFIER_GROUPSHARED)) &&
+        check_initializes_itself(&scope, type))
+        value = expr_default(&scope, type, decl->location);
+    if (value && decl->kind == DECL_FIELD)
+        decl->value = initial_of(&scope, value);
+    else if (value && value->kind == EXPR_CONSTANT)
+        decl->value = value->id;
+    else if (value && value->kind != EXPR_ERROR)
+        decl->body = lower_computation(&scope, value);
+    decl->parts_done |= 1 << PART_VALUE;
+    scope_close(&scope);
+}
+
+// The type can wait for nothing but itself, unless it comes from the initializer.
+void check_variable_type(Checker *checker, Id id)
+{
+    Decl *decl = ir_decl(checker->pool, id);
+    const Declarator *declarator = &unit_syntax(&checker->unit, id)->declarator;
+    if (declarator->type) {
+        Scope scope;
+        scope_open(&scope, checker, id);
+        decl->type = check_type(&scope, declarator->type);
+        scope_close(&scope);
+    }
+    if (!decl->type || (declarator->initializer && is_unsized_array(checker->pool, decl->type)))
+        settle_variable(checker, id);
+}
+
+void check_variable_value(Checker *checker, Id id)
+{
+    const Decl *decl = symbols_decl(checker->symbols, id, PART_SIGNATURE);
+    if (!(decl->parts_done >> PART_VALUE & 1))
+        settle_variable(checker, id);
+}
+
+void check_enum_case_value(Checker *checker, Id id)
+{
+    Pool *pool = checker->pool;
+    Symbols *symbols = checker->symbols;
+    Decl *decl = ir_decl(pool, id);
+    const Syntax *initializer = unit_syntax(&checker->unit, id)->declarator.initializer;
+    Id tag = symbols_decl(symbols, decl->parent, PART_SIGNATURE)->type;
+    bool is_flags = symbols_attribute(symbols, decl->parent, WORD_Flags);
+    int64_t value = is_flags;
+    if (initializer) {
+        Scope scope;
+        scope_open(&scope, checker, decl->parent);
+        scope.treats_enums_as_tags = true;
+        Id constant = check_constant(&scope, initializer, tag);
+        if (constant && !ir_is_integer(pool, constant))
+            check_unsupported(&scope, initializer->location,
+                              "an enum case that is known only when linking");
+        value = constant && ir_is_integer(pool, constant) ? ir_integer_value(pool, constant) : 0;
+        scope_close(&scope);
+    } else if (decl->index) {
+        // Cases are settled in order, so that a long enum does not recurse.
+        const Id *cases = unit_syntax(&checker->unit, decl->parent)->children.items;
+        uint32_t first = decl->index - 1;
+        while (first && !ir_decl(pool, cases[first])->value)
+            first--;
+        Id previous = 0;
+        for (; first < decl->index; first++)
+            previous = symbols_decl(symbols, cases[first], PART_VALUE)->value;
+        uint64_t bits = previous ? (uint64_t)ir_integer_value(pool, previous) : 0;
+        value = (int64_t)(is_flags && bits ? bits << 1 : bits + 1);
+    }
+    decl->value = ir_integer(pool, symbols_own_reference(symbols, decl->parent),
+                             ir_integer_value(pool, ir_integer(pool, tag, value)));
+}
+
+bool check_is_shader_parameter(Checker *checker, Id id)
+{
+    const Decl *decl = ir_decl(checker->pool, id);
+    return decl->kind == DECL_VARIABLE &&
+           !(decl->modifiers & (MODIFIER_STATIC | MODIFIER_GROUPSHARED));
+}

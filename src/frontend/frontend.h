@@ -1,0 +1,53 @@
+// Turns the source files of one module into checked declarations and generic IR, in a pool.
+#pragma once
+
+#include "serialize/writer.h"
+#include "symbols/symbols.h"
+
+// The text is UTF-8, is followed by a zero byte, and outlives the compilation.
+typedef struct SourceFile {
+    const char *path;
+    const char *identity; // equal for all paths to one file
+    Bytes text;
+} SourceFile;
+
+typedef enum IncludeKind {
+    INCLUDE_QUOTED,      // #include "name"
+    INCLUDE_ANGLED,      // #include <name>
+    INCLUDE_MODULE_PART, // __include name;
+} IncludeKind;
+
+// How the front end reaches other files. `from` is the path of the file that asks.
+typedef struct FrontendHost {
+    void *context;
+    // False if there is no such file.
+    bool (*open_include)(void *context, const char *name, IncludeKind kind, const char *from,
+                         SourceFile *file);
+    // Null after reporting why, through the pool.
+    const Module *(*import)(void *context, const char *name, const char *from, Pool *pool,
+                            Location location);
+} FrontendHost;
+
+typedef struct MacroDefinition {
+    const char *name, *value;
+} MacroDefinition;
+
+typedef struct FrontendOptions {
+    VEC(MacroDefinition) macros;
+    uint32_t language_version; // a year, or 0 for the legacy rules
+    bool disables_short_circuit;
+    bool has_unscoped_enums;
+} FrontendOptions;
+
+typedef struct FrontendJob {
+    const SourceFile *files;
+    uint32_t file_count;
+    const FrontendOptions *options;
+    FrontendHost host;
+} FrontendJob;
+
+// Reads the name of a version, as in `#language` and `-std`. False if it names none.
+bool frontend_language_version(const char *name, uint32_t *version);
+
+// Fills the pool's declarations and index, and the summary's imports. Abandons it on errors.
+void frontend_compile(Symbols *symbols, const FrontendJob *job, ModuleSummary *summary);

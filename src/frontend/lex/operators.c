@@ -1,0 +1,50 @@
+// The table of binary operators.
+#include "frontend/lex/operators.h"
+
+BinaryOperator binary_operator(Word word)
+{
+    static const BinaryOperator operators[] = {
+        [WORD_COMMA] = {PRECEDENCE_COMMA, IR_NOP, 0},
+        [WORD_ASSIGN] = {PRECEDENCE_ASSIGNMENT, IR_NOP, 0},
+        [WORD_PLUS_ASSIGN] = {PRECEDENCE_ASSIGNMENT, IR_NOP, WORD_PLUS},
+        [WORD_MINUS_ASSIGN] = {PRECEDENCE_ASSIGNMENT, IR_NOP, WORD_MINUS},
+        [WORD_STAR_ASSIGN] = {PRECEDENCE_ASSIGNMENT, IR_NOP, WORD_STAR},
+        [WORD_SLASH_ASSIGN] = {PRECEDENCE_ASSIGNMENT, IR_NOP, WORD_SLASH},
+        [WORD_PERCENT_ASSIGN] = {PRECEDENCE_ASSIGNMENT, IR_NOP, WORD_PERCENT},
+        [WORD_AMPERSAND_ASSIGN] = {PRECEDENCE_ASSIGNMENT, IR_NOP, WORD_AMPERSAND},
+        [WORD_PIPE_ASSIGN] = {PRECEDENCE_ASSIGNMENT, IR_NOP, WORD_PIPE},
+        [WORD_CARET_ASSIGN] = {PRECEDENCE_ASSIGNMENT, IR_NOP, WORD_CARET},
+        [WORD_SHIFT_LEFT_ASSIGN] = {PRECEDENCE_ASSIGNMENT, IR_NOP, WORD_SHIFT_LEFT},
+        [WORD_SHIFT_RIGHT_ASSIGN] = {PRECEDENCE_ASSIGNMENT, IR_NOP, WORD_SHIFT_RIGHT},
+        [WORD_QUESTION] = {PRECEDENCE_CONDITIONAL, IR_NOP, 0},
+        [WORD_OR_OR] = {PRECEDENCE_OR, IR_OR, 0},
+        [WORD_AND_AND] = {PRECEDENCE_AND, IR_AND, 0},
+        [WORD_PIPE] = {PRECEDENCE_BIT_OR, IR_OR, 0},
+        [WORD_CARET] = {PRECEDENCE_BIT_XOR, IR_XOR, 0},
+        [WORD_AMPERSAND] = {PRECEDENCE_BIT_AND, IR_AND, 0},
+        [WORD_EQUAL_EQUAL] = {PRECEDENCE_EQUALITY, IR_EQUAL, 0},
+        [WORD_BANG_EQUAL] = {PRECEDENCE_EQUALITY, IR_NOT_EQUAL, 0},
+        [WORD_LESS] = {PRECEDENCE_RELATION, IR_LESS, 0},
+        [WORD_LESS_EQUAL] = {PRECEDENCE_RELATION, IR_LESS_EQUAL, 0},
+        [WORD_GREATER] = {PRECEDENCE_RELATION, IR_GREATER, 0},
+        [WORD_GREATER_EQUAL] = {PRECEDENCE_RELATION, IR_GREATER_EQUAL, 0},
+        [WORD_SHIFT_LEFT] = {PRECEDENCE_SHIFT, IR_SHIFT_LEFT, 0},
+        [WORD_SHIFT_RIGHT] = {PRECEDENCE_SHIFT, IR_SHIFT_RIGHT, 0},
+        [WORD_PLUS] = {PRECEDENCE_SUM, IR_ADD, 0},
+        [WORD_MINUS] = {PRECEDENCE_SUM, IR_SUBTRACT, 0},
+        [WORD_STAR] = {PRECEDENCE_PRODUCT, IR_MULTIPLY, 0},
+        [WORD_SLASH] = {PRECEDENCE_PRODUCT, IR_DIVIDE, 0},
+        [WORD_PERCENT] = {PRECEDENCE_PRODUCT, IR_REMAINDER, 0},
+    };
+    return word < COUNT_OF(operators) ? operators[word] : (BinaryOperator){0};
+}
+
+Word operator_at(const Token *token, const Token *next, uint32_t *token_count)
+{
+    bool is_joined = token->word == WORD_GREATER && next && !(next->flags & TOKEN_FOLLOWS_SPACE) &&
+                     (next->word == WORD_GREATER || next->word == WORD_GREATER_EQUAL);
+    *token_count = 1 + is_joined;
+    if (!is_joined)
+        return token->word;
+    return next->word == WORD_GREATER ? WORD_SHIFT_RIGHT : WORD_SHIFT_RIGHT_ASSIGN;
+}

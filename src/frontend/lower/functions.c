@@ -1,0 +1,151 @@
+// Begins and ends function bodies.
+#include "frontend/lower/lower.h"
+
+static Expr *computed(Scope *scope, Value value, Location location)
+{
+    return expr_with_id(scope, EXPR_COMPUTED, ir_value_type(&scope->body->builder, value), value,
+                        location);
+}
+
+Expr *lower_variable_expr(Scope *scope, Value address, bool is_assignable, Location location)
+{
+    return expr_at(scope, computed(scope, address, location), is_assignable);
+}
+
+static void begin_body(Scope *scope, Body *body, Location location)
+{
+    *body = (Body){0};
+    ir_builder_start(&body->builder, scope->pool, scope->arena, 32);
+    body->builder.location = location;
+    scope->body = body;
+}
+
+static Value emit_parameter(Scope *scope, Id type, bool is_address)
+{
+    return ir_emit_bare(&scope->body->builder, IR_PARAMETER,
+                        is_address ? ir_address_type(scope->pool, type) : type);
+}
+
+// A type's methods see the types and constants of the body that declares it.
+static void inherit_locals(Scope *scope, Locals *locals)
+{
+    const Locals *outer = scope->locals;
+    scope->locals = locals;
+    for (uint32_t i = 0; outer && i < outer->items.count; i++) {
+        const Local *local = &outer->items.items[i];
+        locals->block_start = locals->items.count;
+        if (local->meaning->kind <= EXPR_CONSTANT)
+            check_declare_local(scope, local->name, (Location){0}, local->meaning);
+    }
+    locals->block_start = locals->items.count;
+}
+
+void lower_begin_function(Scope *scope, Body *body, Id function)
+{
+    Pool *pool = scope->pool;
+    const Decl *decl = symbols_decl(scope->symbols, function, PART_SIGNATURE);
+    Location location = decl->location;
+    begin_body(scope, body, location);
+    body->function = function;
+    inherit_locals(scope, &body->locals);
+    if (check_has_this(pool, function)) {
+        bool is_mutating = decl->modifiers & MODIFIER_MUTATING;
+        Value self = emit_parameter(scope, check_this_type(scope->symbols, function), is_mutating);
+        body->self = is_mutating ? lower_variable_expr(scope, self, true, location)
+                                 : computed(scope, self, location);
+    }
+    Ids parameters = ir_items(pool, decl->parameters);
+    Value first = IR_LOCAL | body->builder.body.count;
+    IR_FOR_EACH (parameter, parameters)
+        emit_parameter(scope, ir_field(pool, parameter)->type,
+                       ir_field(pool, parameter)->modifiers & MODIFIERS_BY_ADDRESS);
+    for (uint32_t i = 0; i < parameters.count; i++) {
+        const IrField *field = ir_field(pool, parameters.items[i]);
+        bool is_fixed = field->modifiers & (MODIFIER_CONST | MODIFIER_CONSTREF);
+        Expr *meaning;
+        if (field->modifiers & MODIFIERS_BY_ADDRESS)
+            meaning = lower_variable_expr(scope, first + i, !is_fixed, location);
+        else if (is_fixed || decl->modifiers & MODIFIER_SYNTHESIZED)
+            meaning = computed(scope, first + i, location);
+        else
+            meaning = lower_variable_expr(scope, ir_emit_temporary(&body->builder, first + i), true,
+                                          location);
+        VEC_PUSH(scope->arena, &body->parameters, meaning);
+        check_declare_local(scope, field->name, location, meaning);
+    }
+    if (decl->kind == DECL_CONSTRUCTOR) {
+        Value fields = IR_EMIT(&body->builder, IR_DEFAULT, decl->type, ir_bool(pool, true));
+        body->self =
+            lower_variable_expr(scope, ir_emit_temporary(&body->builder, fields), true, location);
+    }
+}
+
+static Value lower_result(Scope *scope, Expr *value, Location location)
+{
+    Pool *pool = scope->pool;
+    const Decl *decl = ir_decl(pool, scope->body->function);
+    if (decl->kind == DECL_CONSTRUCTOR && !value)
+        return lower_value(scope, scope->body->self);
+    if (ir_kind(pool, decl->type) == TYPE_VOID) {
+        if (value && value->kind != EXPR_ERROR && value->type != decl->type &&
+            !(decl->modifiers & MODIFIER_SYNTHESIZED))
+            check_error(scope, location, E_RETURN_VALUE, "a 'void' function cannot return a value");
+        else if (value)
+            lower_value(scope, value);
+        return 0;
+    }
+    if (!value)
+        value = check_error(scope, location, E_RETURN_VALUE, "this function must return a value");
+    if (ir_kind(pool, decl->type) == TYPE_ADDRESS)
+        return lower_address(scope, check_convert(scope, value, ir_pointee(pool, decl->type)));
+    return lower_value(scope, check_convert(scope, value, decl->type));
+}
+
+void lower_return(Scope *scope, Expr *value, Location location)
+{
+    Value result = lower_result(scope, value, location);
+    lower_deferred(scope, 0);
+    scope->body->builder.location = location;
+    ir_emit(&scope->body->builder, IR_RETURN, 0, (Ids){&result, result != 0});
+}
+
+Id lower_end_function(Scope *scope)
+{
+    Pool *pool = scope->pool;
+    Body *body = scope->body;
+    const Decl *decl = ir_decl(pool, body->function);
+    if (!body->builder.is_dead &&
+        (decl->kind == DECL_CONSTRUCTOR || ir_kind(pool, decl->type) == TYPE_VOID)) {
+        lower_return(scope, NULL, body->builder.location);
+    } else if (!body->builder.is_dead) {
+        if (!scope->error_count)
+            ir_warning(pool, decl->location, W_MISSING_RETURN,
+                       "'%s' may end without returning a value", ir_chars(pool, decl->name));
+        IR_EMIT(&body->builder, IR_RETURN, 0, ir_undefined(pool, decl->type));
+    }
+    return ir_store_body(pool, &body->builder.body);
+}
+
+void lower_function(Checker *checker, Id function)
+{
+    Scope scope;
+    Body body;
+    scope_open(&scope, checker, function);
+    lower_begin_function(&scope, &body, function);
+    const Statement *block = parse_body(&checker->unit, function, scope.arena);
+    check_usings(checker);
+    if (block) {
+        lower_statement(&scope, block);
+        ir_decl(checker->pool, function)->body = lower_end_function(&scope);
+    }
+    scope_close(&scope);
+}
+
+Id lower_computation(Scope *scope, Expr *value)
+{
+    Scope inner = *scope;
+    Body body;
+    begin_body(&inner, &body, value->location);
+    IR_EMIT(&body.builder, IR_RETURN, 0, lower_value(&inner, value));
+    return ir_store_body(scope->pool, &body.builder.body);
+}

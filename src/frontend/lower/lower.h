@@ -1,0 +1,64 @@
+// Lowers checked expressions to generic IR. Statements are checked and lowered in one walk.
+//
+// In generic IR, a callee or a global is a reference, and types still mention generic parameters.
+// A function's parameters are `this`, if it has one, then those declared; `out`, `inout` and
+// `__ref` ones, and the `this` of a mutating function, are addresses.
+#pragma once
+
+#include "frontend/check/checker.h"
+
+// A statement that `break` can leave.
+typedef struct JumpTarget {
+    Id label;
+    Value construct;
+    IrOp continue_op; // how `continue` gets on, or IR_NOP if it is not a loop
+    Value continue_construct;
+    uint32_t deferred_count;
+} JumpTarget;
+
+typedef struct Deferred {
+    const Statement *statement;
+    uint32_t local_count; // the locals that it can see
+} Deferred;
+
+// A function that is being lowered.
+struct Body {
+    IrBuilder builder;
+    Id function;
+    Expr *self; // null in a static function
+    Exprs parameters;
+    Locals locals;
+    VEC(JumpTarget) targets;
+    VEC(Deferred) deferred;
+    uint32_t defer_depth;     // inside a deferred statement, from which nothing may jump out
+    WordVec switch_variables; // made before a switch, for the variables that its cases share
+};
+
+// values.c
+// 0 for a value of type void.
+Value lower_value(Scope *scope, Expr *expr);
+// The address of a place; of a copy, if it has none.
+Value lower_address(Scope *scope, Expr *expr);
+void lower_effects(Scope *scope, Expr *expr);
+
+// functions.c
+void lower_begin_function(Scope *scope, Body *body, Id function);
+// `value` may be null.
+void lower_return(Scope *scope, Expr *value, Location location);
+// The finished body.
+Id lower_end_function(Scope *scope);
+void lower_function(Checker *checker, Id function);
+// The body of a function without parameters that returns the value.
+Id lower_computation(Scope *scope, Expr *value);
+Expr *lower_variable_expr(Scope *scope, Value address, bool is_assignable, Location location);
+
+// statements.c
+void lower_statement(Scope *scope, const Statement *statement);
+// Runs the deferred statements above the first `kept`, newest first.
+void lower_deferred(Scope *scope, uint32_t kept);
+
+// locals.c
+void lower_local_variable(Scope *scope, const Declarator *declarator, bool is_in_switch);
+void lower_local_type(Scope *scope, Id decl, Location location);
+// Forgets the locals above the first `kept`.
+void lower_forget_locals(Scope *scope, uint32_t kept);

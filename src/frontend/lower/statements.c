@@ -1,0 +1,345 @@
+// Checks statements and lowers them to structured control flow.
+#include "frontend/lower/lower.h"
+
+typedef struct BlockMark {
+    uint32_t local_count, block_start, deferred_count;
+} BlockMark;
+
+static BlockMark enter_block(Scope *scope)
+{
+    Locals *locals = scope->locals;
+    BlockMark mark = {locals->items.count, locals->block_start, scope->body->deferred.count};
+    locals->block_start = locals->items.count;
+    return mark;
+}
+
+static void leave_block(Scope *scope, BlockMark mark)
+{
+    lower_deferred(scope, mark.deferred_count);
+    scope->body->deferred.count = mark.deferred_count;
+    lower_forget_locals(scope, mark.local_count);
+    scope->locals->block_start = mark.block_start;
+}
+
+static void lower_in_block(Scope *scope, const Statement *statement)
+{
+    BlockMark mark = enter_block(scope);
+    lower_statement(scope, statement);
+    leave_block(scope, mark);
+}
+
+// Lowers a deferred statement with the locals that were declared before it, and no way out.
+static void lower_deferred_statement(Scope *scope, uint32_t index)
+{
+    Body *body = scope->body;
+    Deferred deferred = body->deferred.items[index];
+    Locals *all = scope->locals;
+    Locals visible = {0};
+    scope->locals = &visible;
+    for (uint32_t i = 0; i < deferred.local_count; i++, visible.block_start = visible.items.count)
+        check_declare_local(scope, all->items.items[i].name, (Location){0},
+                            all->items.items[i].meaning);
+    __typeof__(body->targets) targets = body->targets;
+    body->targets = (__typeof__(targets)){0};
+    body->defer_depth++;
+    lower_in_block(scope, deferred.statement);
+    body->defer_depth--;
+    body->targets = targets;
+    scope->locals = all;
+}
+
+void lower_deferred(Scope *scope, uint32_t kept)
+{
+    for (uint32_t i = scope->body->deferred.count;
+         i > kept && !scope->body->builder.is_dead && !scope->error_count; i--)
+        lower_deferred_statement(scope, i - 1);
+}
+
+static Value lower_condition(Scope *scope, const Syntax *syntax)
+{
+    return lower_value(scope, check_as(scope, syntax, scope_basic_type(scope, TYPE_BOOL)));
+}
+
+static void lower_if(Scope *scope, const Statement *statement)
+{
+    IrBuilder *builder = &scope->body->builder;
+    IR_EMIT(builder, IR_IF, 0, lower_condition(scope, statement->value));
+    lower_in_block(scope, statement->body);
+    ir_emit_bare(builder, IR_ELSE, 0);
+    if (statement->other)
+        lower_in_block(scope, statement->other);
+    ir_emit_bare(builder, IR_END, 0);
+}
+
+static Value begin_loop(Scope *scope, const Statement *statement)
+{
+    IrLoopHint hint = LOOP_PLAIN;
+    VEC_FOR_EACH (attribute, &statement->attributes) {
+        Word word = ir_word(scope->pool, attribute->name);
+        if (word == WORD_unroll || word == WORD_ForceUnroll || word == WORD_loop)
+            hint = word == WORD_unroll ? LOOP_UNROLL
+                                       : (word == WORD_loop ? LOOP_DONT_UNROLL : LOOP_FORCE_UNROLL);
+    }
+    return IR_EMIT(&scope->body->builder, IR_LOOP, 0, ir_int(scope->pool, hint));
+}
+
+static void leave_unless(Scope *scope, const Syntax *condition, Value loop)
+{
+    IrBuilder *builder = &scope->body->builder;
+    IR_EMIT(builder, IR_IF, 0, lower_condition(scope, condition));
+    ir_emit_bare(builder, IR_ELSE, 0);
+    IR_EMIT(builder, IR_BREAK, 0, loop);
+    ir_emit_bare(builder, IR_END, 0);
+}
+
+static void push_target(Scope *scope, const Statement *statement, Value construct, IrOp continue_op,
+                        Value continue_construct)
+{
+    Body *body = scope->body;
+    VEC_PUSH(scope->arena, &body->targets,
+             {statement->label, construct, continue_op, continue_construct, body->deferred.count});
+}
+
+static void lower_for(Scope *scope, const Statement *statement)
+{
+    IrBuilder *builder = &scope->body->builder;
+    BlockMark mark = enter_block(scope);
+    if (statement->other)
+        lower_statement(scope, statement->other);
+    Value loop = begin_loop(scope, statement);
+    if (statement->value)
+        leave_unless(scope, statement->value, loop);
+    push_target(scope, statement, loop, IR_CONTINUE, loop);
+    lower_in_block(scope, statement->body);
+    scope->body->targets.count--;
+    ir_emit_bare(builder, IR_CONTINUING, 0);
+    if (statement->step)
+        lower_effects(scope, check_value(scope, statement->step));
+    ir_emit_bare(builder, IR_END, 0);
+    leave_block(scope, mark);
+}
+
+// Nothing can leave a `continuing`, so the condition is in the body, after a block for `continue`.
+static void lower_do(Scope *scope, const Statement *statement)
+{
+    IrBuilder *builder = &scope->body->builder;
+    Value loop = begin_loop(scope, statement);
+    push_target(scope, statement, loop, IR_BREAK, ir_emit_block(builder));
+    lower_in_block(scope, statement->body);
+    scope->body->targets.count--;
+    ir_emit_bare(builder, IR_END, 0);
+    leave_unless(scope, statement->value, loop);
+    ir_emit_bare(builder, IR_END, 0);
+}
+
+typedef struct Switch {
+    Id type;
+    Map seen;
+    bool has_default;
+} Switch;
+
+// Starts the region of a run of labels. Returns the statement after them.
+static Statement *const *lower_labels(Scope *scope, Switch *state, Statement *const *at,
+                                      Statement *const *end)
+{
+    WordVec values = {0};
+    bool is_default = false;
+    for (; at < end && (*at)->kind == STATEMENT_CASE; at++) {
+        Id value = (*at)->value ? check_constant(scope, (*at)->value, state->type) : 0;
+        if ((*at)->value ? value && map_get(&state->seen, value) : state->has_default)
+            check_error(scope, (*at)->location, E_BAD_SWITCH, "the switch already has this case");
+        is_default |= !(*at)->value;
+        state->has_default |= is_default;
+        if (value) {
+            map_put(scope->arena, &state->seen, value, 1);
+            VEC_PUSH(scope->arena, &values, value);
+        }
+    }
+    ir_emit(&scope->body->builder, IR_CASE, 0, is_default ? (Ids){0} : IDS_OF(values));
+    return at;
+}
+
+static void lower_switch_child(Scope *scope, const Statement *statement)
+{
+    if (statement->kind == STATEMENT_VARIABLE) {
+        lower_local_variable(scope, statement->variable, true);
+    } else if (statement->kind == STATEMENT_SEQUENCE) {
+        VEC_FOR_EACH (child, &statement->children)
+            lower_switch_child(scope, *child);
+    } else {
+        lower_statement(scope, statement);
+    }
+}
+
+static void lower_switch(Scope *scope, const Statement *statement)
+{
+    Body *body = scope->body;
+    Expr *selector = check_value(scope, statement->value);
+    NodeKind kind = expr_type_kind(scope, selector);
+    if (kind == TYPE_BOOL)
+        selector = check_cast(scope, selector, scope_basic_type(scope, TYPE_INT32));
+    else if (kind != TYPE_ENUM && kind != TYPE_ERROR &&
+             (ir_kind_is_shaped(kind) ||
+              check_number_class(scope, selector->type) != NUMBER_INTEGER))
+        selector = check_error(scope, selector->location, E_BAD_SWITCH,
+                               "a switch needs an integer or an enum");
+    Switch state = {.type = selector->type};
+    Value value = lower_value(scope, selector);
+    uint32_t variable_count = body->switch_variables.count;
+    VEC_FOR_EACH (child, &statement->children) {
+        for (uint32_t i = 0; (*child)->kind == STATEMENT_SEQUENCE && i < (*child)->children.count;
+             i++)
+            VEC_PUSH(scope->arena, &body->switch_variables,
+                     ir_emit_variable(&body->builder, scope_basic_type(scope, TYPE_INT32)));
+    }
+    Value construct = IR_EMIT(&body->builder, IR_SWITCH, 0, value);
+    push_target(scope, statement, construct, IR_NOP, 0);
+    BlockMark mark = enter_block(scope);
+    Statement *const *at = statement->children.items;
+    for (Statement *const *end = at ? at + statement->children.count : at; at != end;) {
+        if ((*at)->kind == STATEMENT_CASE)
+            at = lower_labels(scope, &state, at, end);
+        else
+            lower_switch_child(scope, *at++);
+    }
+    leave_block(scope, mark);
+    if (!state.has_default) {
+        IR_EMIT(&body->builder, IR_BREAK, 0, construct);
+        ir_emit_bare(&body->builder, IR_CASE, 0);
+    }
+    ir_emit_bare(&body->builder, IR_END, 0);
+    body->targets.count--;
+    body->switch_variables.count = variable_count;
+}
+
+// A chain of `if`s that the final link decides. The default comes last wherever it is written.
+static void lower_target_switch(Scope *scope, const Statement *statement)
+{
+    Pool *pool = scope->pool;
+    IrBuilder *builder = &scope->body->builder;
+    Id boolean = scope_basic_type(scope, TYPE_BOOL);
+    Value block = ir_emit_block(builder);
+    push_target(scope, statement, block, IR_NOP, 0);
+    for (int wants_default = 0; wants_default <= 1; wants_default++) {
+        for (uint32_t at = 0, count = statement->children.count; at < count;) {
+            Statement *const *children = statement->children.items;
+            Value applies = ir_bool(pool, false);
+            bool is_default = false;
+            for (; at < count && children[at]->kind == STATEMENT_CASE; at++) {
+                is_default |= !children[at]->value;
+                if (children[at]->value && children[at]->value->kind == SYNTAX_NAME)
+                    applies =
+                        IR_EMIT(builder, IR_OR, boolean, applies,
+                                IR_EMIT(builder, IR_TARGET_IS, boolean, children[at]->value->id));
+            }
+            uint32_t first = at;
+            while (at < count && children[at]->kind != STATEMENT_CASE)
+                at++;
+            if (is_default != wants_default)
+                continue;
+            IR_EMIT(builder, IR_IF, 0, is_default ? ir_bool(pool, true) : applies);
+            BlockMark mark = enter_block(scope);
+            while (first < at)
+                lower_statement(scope, children[first++]);
+            leave_block(scope, mark);
+            IR_EMIT(builder, IR_BREAK, 0, block);
+            ir_emit_bare(builder, IR_END, 0);
+        }
+    }
+    builder->location = statement->location;
+    IR_EMIT(builder, IR_STATIC_ASSERT, 0, ir_bool(pool, false),
+            ir_text(pool, ir_c_string(pool, "this '__target_switch' has no case for the target")));
+    ir_emit_bare(builder, IR_UNREACHABLE, 0);
+    ir_emit_bare(builder, IR_END, 0);
+    scope->body->targets.count--;
+}
+
+static void lower_jump(Scope *scope, const Statement *statement)
+{
+    Body *body = scope->body;
+    bool is_break = statement->kind == STATEMENT_BREAK;
+    for (uint32_t i = body->targets.count; i--;) {
+        JumpTarget target = body->targets.items[i];
+        if (is_break ? statement->id && statement->id != target.label : !target.continue_op)
+            continue;
+        lower_deferred(scope, target.deferred_count);
+        IR_EMIT(&body->builder, is_break ? IR_BREAK : target.continue_op, 0,
+                is_break ? target.construct : target.continue_construct);
+        return;
+    }
+    check_error(scope, statement->location, E_MISPLACED_JUMP,
+                "there is nothing here for '%s' to leave", is_break ? "break" : "continue");
+}
+
+static void lower_children(Scope *scope, const Statement *statement)
+{
+    VEC_FOR_EACH (child, &statement->children)
+        lower_statement(scope, *child);
+}
+
+static void lower_defer(Scope *scope, const Statement *statement)
+{
+    Body *body = scope->body;
+    VEC_PUSH(scope->arena, &body->deferred, {statement->body, scope->locals->items.count});
+}
+
+void lower_statement(Scope *scope, const Statement *statement)
+{
+    scope->body->builder.location = statement->location;
+    switch (statement->kind) {
+    case STATEMENT_BLOCK: {
+        BlockMark mark = enter_block(scope);
+        lower_children(scope, statement);
+        leave_block(scope, mark);
+        break;
+    }
+    case STATEMENT_SEQUENCE:
+        lower_children(scope, statement);
+        break;
+    case STATEMENT_EXPRESSION:
+        lower_effects(scope, check_value(scope, statement->value));
+        break;
+    case STATEMENT_VARIABLE:
+        lower_local_variable(scope, statement->variable, false);
+        break;
+    case STATEMENT_DECLARATION:
+        lower_local_type(scope, statement->id, statement->location);
+        break;
+    case STATEMENT_IF:
+        lower_if(scope, statement);
+        break;
+    case STATEMENT_FOR:
+        lower_for(scope, statement);
+        break;
+    case STATEMENT_DO:
+        lower_do(scope, statement);
+        break;
+    case STATEMENT_SWITCH:
+        lower_switch(scope, statement);
+        break;
+    case STATEMENT_TARGET_SWITCH:
+        lower_target_switch(scope, statement);
+        break;
+    case STATEMENT_CASE:
+        check_error(scope, statement->location, E_BAD_SWITCH,
+                    "a case must be directly inside a switch");
+        break;
+    case STATEMENT_BREAK:
+    case STATEMENT_CONTINUE:
+        lower_jump(scope, statement);
+        break;
+    case STATEMENT_RETURN:
+        if (scope->body->defer_depth)
+            check_error(scope, statement->location, E_MISPLACED_JUMP,
+                        "a deferred statement cannot return");
+        lower_return(scope, statement->value ? check_argument(scope, statement->value) : NULL,
+                     statement->location);
+        break;
+    case STATEMENT_DISCARD:
+        ir_emit_bare(&scope->body->builder, IR_DISCARD, 0);
+        break;
+    case STATEMENT_DEFER:
+        lower_defer(scope, statement);
+        break;
+    }
+}

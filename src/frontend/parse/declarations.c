@@ -1,0 +1,463 @@
+// Parses declarations into the pool, and enters their names in the index.
+#include "frontend/parse/parser.h"
+
+// What precedes a declaration's keyword or type.
+typedef struct Prefix {
+    Declarator declarator;
+    const Token *generics; // the `<` of `__generic<...>`
+} Prefix;
+
+static const AttributeSyntax *find_attribute(const Parser *parser, const Declarator *declarator,
+                                             Word name)
+{
+    VEC_FOR_EACH (attribute, &declarator->attributes) {
+        if (attribute->name == ir_name(parser->pool, name))
+            return attribute;
+    }
+    return NULL;
+}
+
+// `__magic(kind)` and `__intrinsic(opcode)` tie the builtin library to the compiler.
+static void bind_intrinsic(Parser *parser, Id id, const Declarator *declarator)
+{
+    Pool *pool = parser->pool;
+    Decl *decl = ir_decl(pool, id);
+    bool is_type = decl->kind == DECL_STRUCT;
+    const AttributeSyntax *attribute =
+        find_attribute(parser, declarator, is_type ? WORD___magic : WORD___intrinsic);
+    if (!attribute)
+        return;
+    const char *name =
+        attribute->arguments.count && attribute->arguments.items[0]->kind == SYNTAX_NAME
+            ? ir_chars(pool, attribute->arguments.items[0]->id)
+            : "";
+    decl->intrinsic = is_type ? (uint16_t)ir_kind_named(name) : (uint16_t)ir_op_named(name);
+    if (!decl->intrinsic || !pool->own_known)
+        ir_fatal(pool, attribute->location, E_BAD_DECLARATION, "'%s' is not available here", name);
+    if (is_type) {
+        pool->own_known->decls[decl->intrinsic] = id;
+        pool->own_known->types[decl->intrinsic] = ir_reference(pool, id, (Ids){0});
+    }
+}
+
+static Id declare(Parser *parser, DeclKind kind, Prefix prefix)
+{
+    Unit *unit = parser->unit;
+    Id id = unit_new_decl(unit, kind, parser->scope, prefix.declarator);
+    bind_intrinsic(parser, id, &prefix.declarator);
+    if (prefix.generics) {
+        const Token *resume = parser->at;
+        parser->at = prefix.generics;
+        parse_generic_parameters(parser, id);
+        parser->at = parser->has_failed ? parser->at : resume;
+    }
+    if (ir_is_decl(parser->pool, parser->scope, DECL_FUNCTION) ||
+        ir_is_decl(parser->pool, parser->scope, DECL_CONSTRUCTOR) ||
+        ir_is_decl(parser->pool, parser->scope, DECL_ACCESSOR)) {
+        parser_declare_local(parser, prefix.declarator.name, MEANS_TYPE);
+        return id;
+    }
+    if (prefix.declarator.name)
+        symbols_add(unit->symbols, parser->scope, prefix.declarator.name, id);
+    if (ir_kind(parser->pool, parser->scope) == NODE_DECL)
+        VEC_PUSH(parser->arena, &unit_syntax(unit, parser->scope)->children, id);
+    return id;
+}
+
+static Id declare_named(Parser *parser, DeclKind kind, Prefix prefix)
+{
+    prefix.declarator.location = parser->at->location;
+    prefix.declarator.name = parser_expect_name(parser);
+    Id id = declare(parser, kind, prefix);
+    parse_generic_parameters(parser, id);
+    return id;
+}
+
+static Declarator *declarator_of(const Parser *parser, Id decl)
+{
+    return &unit_syntax(parser->unit, decl)->declarator;
+}
+
+static void parse_bases(Parser *parser, Id decl)
+{
+    if (parser_accept(parser, WORD_COLON)) {
+        do
+            VEC_PUSH(parser->arena, &unit_syntax(parser->unit, decl)->bases, parse_type(parser));
+        while (parser_accept(parser, WORD_COMMA));
+    }
+    parse_where_clauses(parser, decl);
+}
+
+static void parse_members(Parser *parser, Id owner)
+{
+    Id outer = parser->scope;
+    parser->scope = owner;
+    parser_expect(parser, WORD_LEFT_BRACE);
+    parse_declarations(parser, WORD_RIGHT_BRACE);
+    parser->scope = outer;
+}
+
+static void skip_body(Parser *parser, Id function)
+{
+    if (!parser_at(parser, WORD_LEFT_BRACE)) {
+        parser_expect(parser, WORD_SEMICOLON);
+        return;
+    }
+    unit_syntax(parser->unit, function)->body = parser->at;
+    ir_decl(parser->pool, function)->modifiers |= MODIFIER_HAS_BODY;
+    parser->at = parser_skip_brackets(parser->at);
+}
+
+static void parse_signature(Parser *parser, Id function)
+{
+    Id outer = parser->scope;
+    parser->scope = function;
+    parse_generic_parameters(parser, function);
+    parse_parameters(parser, function);
+    if (parser_at(parser, WORD_throws))
+        parser_unsupported(parser, "error handling");
+    Declarator *declarator = declarator_of(parser, function);
+    if (parser_accept(parser, WORD_ARROW)) {
+        parse_modifiers(parser, declarator);
+        declarator->type = parse_type(parser);
+    }
+    parse_annotations(parser, declarator);
+    parse_where_clauses(parser, function);
+    parser->scope = outer;
+}
+
+static void parse_function(Parser *parser, DeclKind kind, Prefix prefix)
+{
+    prefix.declarator.location = parser->at->location;
+    prefix.declarator.name = parser_accept(parser, WORD_operator) ? parse_operator_name(parser)
+                                                                  : parser_expect_name(parser);
+    Id function = declare(parser, kind, prefix);
+    parse_signature(parser, function);
+    skip_body(parser, function);
+}
+
+static void parse_accessors(Parser *parser, Id owner)
+{
+    Id outer = parser->scope;
+    parser->scope = owner;
+    bool has_list = !parser_accept(parser, WORD_SEMICOLON);
+    if (has_list)
+        parser_expect(parser, WORD_LEFT_BRACE);
+    while (has_list && parser_continues(parser, WORD_RIGHT_BRACE)) {
+        Prefix prefix = {0};
+        parse_modifiers(parser, &prefix.declarator);
+        Word word = parser->at->word;
+        if (word != WORD_get && word != WORD_set && word != WORD_ref)
+            parser_fail(parser, "'get', 'set' or 'ref'");
+        if (word != WORD_get && !find_attribute(parser, &prefix.declarator, WORD_nonmutating))
+            prefix.declarator.modifiers |= MODIFIER_MUTATING;
+        prefix.declarator.modifiers |= ir_decl(parser->pool, owner)->modifiers & MODIFIER_STATIC;
+        Id accessor = declare_named(parser, DECL_ACCESSOR, prefix);
+        if (parser_at(parser, WORD_LEFT_PAREN))
+            parse_parameters(parser, accessor);
+        skip_body(parser, accessor);
+        parser_accept(parser, WORD_SEMICOLON);
+    }
+    if (!unit_syntax(parser->unit, owner)->children.count)
+        declare(parser, DECL_ACCESSOR,
+                (Prefix){.declarator = {.name = ir_name(parser->pool, WORD_get),
+                                        .location = ir_decl(parser->pool, owner)->location}});
+    parser->scope = outer;
+}
+
+static void parse_property(Parser *parser, Prefix prefix)
+{
+    bool is_modern = parser_second(parser)->word == WORD_COLON;
+    prefix.declarator.type = is_modern ? NULL : parse_type(parser);
+    Id property = declare_named(parser, DECL_PROPERTY, prefix);
+    if (is_modern && parser_accept(parser, WORD_COLON))
+        declarator_of(parser, property)->type = parse_type(parser);
+    parse_accessors(parser, property);
+}
+
+static void parse_variables(Parser *parser, Prefix prefix, bool is_modern)
+{
+    Pool *pool = parser->pool;
+    bool is_member = ir_kind(pool, parser->scope) == NODE_DECL;
+    bool is_field = is_member && !(prefix.declarator.modifiers & MODIFIER_STATIC);
+    do {
+        Prefix variable = prefix;
+        if (is_modern)
+            parse_modern_declarator(parser, &variable.declarator);
+        else
+            parse_declarator(parser, &variable.declarator);
+        declare(parser, is_field ? DECL_FIELD : DECL_VARIABLE, variable);
+    } while (parser_accept(parser, WORD_COMMA));
+    parser_expect(parser, WORD_SEMICOLON);
+}
+
+static Id parse_enum(Parser *parser, Prefix prefix)
+{
+    bool is_scoped = parser_accept(parser, WORD_class) ||
+                     !(parser->unit->job->options->has_unscoped_enums ||
+                       find_attribute(parser, &prefix.declarator, WORD_UnscopedEnum) ||
+                       parser_at(parser, WORD_LEFT_BRACE) || parser_at(parser, WORD_COLON));
+    prefix.declarator.modifiers |= is_scoped ? 0 : MODIFIER_TRANSPARENT;
+    Id id = parser->at->kind == TOKEN_NAME ? declare_named(parser, DECL_ENUM, prefix)
+                                           : declare(parser, DECL_ENUM, prefix);
+    parse_bases(parser, id);
+    Id outer = parser->scope;
+    parser->scope = id;
+    for (parser_expect(parser, WORD_LEFT_BRACE); parser_continues(parser, WORD_RIGHT_BRACE);) {
+        Prefix start = {0};
+        parse_attributes(parser, &start.declarator.attributes);
+        Id item = declare_named(parser, DECL_ENUM_CASE, start);
+        ir_decl(parser->pool, item)->index = unit_syntax(parser->unit, id)->children.count - 1;
+        if (parser_accept(parser, WORD_ASSIGN))
+            declarator_of(parser, item)->initializer = parse_argument(parser);
+        if (!is_scoped)
+            symbols_add(parser->unit->symbols, outer, ir_decl(parser->pool, item)->name, item);
+        if (!parser_at(parser, WORD_RIGHT_BRACE))
+            parser_expect(parser, WORD_COMMA);
+    }
+    parser->scope = outer;
+    return id;
+}
+
+static Id parse_aggregate(Parser *parser, DeclKind kind, Prefix prefix)
+{
+    parse_attributes(parser, &prefix.declarator.attributes);
+    Id id = parser->at->kind == TOKEN_NAME ? declare_named(parser, kind, prefix)
+                                           : declare(parser, kind, prefix);
+    parse_bases(parser, id);
+    if (parser_accept(parser, WORD_ASSIGN))
+        declarator_of(parser, id)->type = parse_type(parser);
+    if (!parser_at(parser, WORD_SEMICOLON)) {
+        ir_decl(parser->pool, id)->modifiers |= MODIFIER_HAS_BODY;
+        parse_members(parser, id);
+    }
+    return id;
+}
+
+static Syntax *declared_type_syntax(Parser *parser, Id decl)
+{
+    return parser_node_syntax(parser, decl, ir_decl(parser->pool, decl)->location);
+}
+
+static Id parse_alias(Parser *parser, Word keyword, Prefix prefix)
+{
+    Id id;
+    if (keyword == WORD_typedef) {
+        parse_modifiers(parser, &prefix.declarator);
+        prefix.declarator.type =
+            parser_is_at_type_declaration(parser)
+                ? declared_type_syntax(parser, parse_type_declaration(parser, (Declarator){0}))
+                : parse_type(parser);
+        parse_declarator(parser, &prefix.declarator);
+        id = declare(parser, DECL_ALIAS, prefix);
+    } else {
+        id = declare_named(parser, keyword == WORD_typealias ? DECL_ALIAS : DECL_ASSOCIATED_TYPE,
+                           prefix);
+        parse_bases(parser, id);
+        if (keyword == WORD_typealias || parser_at(parser, WORD_ASSIGN)) {
+            parser_expect(parser, WORD_ASSIGN);
+            declarator_of(parser, id)->type = parse_type(parser);
+            parse_where_clauses(parser, id);
+        }
+    }
+    if (!parser_at(parser, WORD_SEMICOLON))
+        parser_fail(parser, "';'");
+    return id;
+}
+
+bool parser_is_at_type_declaration(const Parser *parser)
+{
+    Word word = parser->at->word;
+    return (word >= WORD_struct && word <= WORD_enum) ||
+           (word >= WORD_typedef && word <= WORD_associatedtype);
+}
+
+static Id parse_prefixed_type_declaration(Parser *parser, Prefix prefix)
+{
+    prefix.declarator.location = parser->at->location;
+    Word keyword = parser_next(parser)->word;
+    if (keyword == WORD_enum)
+        return parse_enum(parser, prefix);
+    if (keyword >= WORD_typedef)
+        return parse_alias(parser, keyword, prefix);
+    return parse_aggregate(parser, keyword == WORD_interface ? DECL_INTERFACE : DECL_STRUCT,
+                           prefix);
+}
+
+Id parse_type_declaration(Parser *parser, Declarator start)
+{
+    // The syntax of a local type outlives the body's.
+    Arena *arena = parser->arena;
+    parser->arena = &parser->pool->arena;
+    Id id = parse_prefixed_type_declaration(parser, (Prefix){start, NULL});
+    parser->arena = arena;
+    return id;
+}
+
+// `struct S { ... } s;` declares a variable too, but the `;` after a type may be left out.
+bool parser_is_at_trailing_variable(const Parser *parser)
+{
+    Word next = parser_second(parser)->word;
+    return parser->at->kind == TOKEN_NAME && !(parser->at->flags & TOKEN_STARTS_LINE) &&
+           (next == WORD_SEMICOLON || next == WORD_LEFT_BRACKET || next == WORD_ASSIGN ||
+            next == WORD_COMMA || next == WORD_COLON);
+}
+
+// `cbuffer B { ... }` is a struct, and a constant buffer of it whose fields are in scope.
+static void parse_buffer_block(Parser *parser, Prefix prefix)
+{
+    Pool *pool = parser->pool;
+    Declarator *variable = &prefix.declarator;
+    variable->location = parser->at->location;
+    variable->name = parser_expect_name(parser);
+    variable->modifiers |= MODIFIER_TRANSPARENT;
+    parse_annotations(parser, variable);
+    Declarator contents = {.name = variable->name,
+                           .location = variable->location,
+                           .modifiers =
+                               (variable->modifiers & MODIFIERS_OF_VISIBILITY) | MODIFIER_HAS_BODY};
+    Id type = unit_new_decl(parser->unit, DECL_STRUCT, parser->scope, contents);
+    parse_members(parser, type);
+    Syntax *buffer =
+        parser_node_syntax(parser, pool->known->decls[TYPE_CONSTANT_BUFFER], variable->location);
+    variable->type = parser_new_syntax(parser, SYNTAX_GENERIC, variable->location, buffer);
+    VEC_PUSH(parser->arena, &variable->type->items, declared_type_syntax(parser, type));
+    Id id = unit_new_decl(parser->unit, DECL_VARIABLE, parser->scope, *variable);
+    VEC_FOR_EACH (member, &unit_syntax(parser->unit, type)->children) {
+        const Decl *decl = ir_decl(pool, *member);
+        if (decl->name)
+            symbols_add(parser->unit->symbols, parser->scope, decl->name,
+                        decl->kind == DECL_FIELD ? id : *member);
+    }
+}
+
+static void parse_namespace(Parser *parser, Prefix prefix)
+{
+    Pool *pool = parser->pool;
+    Id outer = parser->scope;
+    prefix.declarator.modifiers = 0;
+    do {
+        Decl *decl = ir_decl(pool, declare_named(parser, DECL_NAMESPACE, prefix));
+        decl->modifiers = MODIFIER_PUBLIC;
+        parser->scope = decl->value =
+            ir_intern(pool, NODE_NAMESPACE, 0, IDS(parser->scope, decl->name));
+    } while (parser_accept(parser, WORD_DOT) || parser_accept(parser, WORD_SCOPE));
+    parse_members(parser, parser->scope);
+    parser->scope = outer;
+}
+
+void parse_using(Parser *parser)
+{
+    Arena *arena = parser->arena;
+    parser->arena = &parser->pool->arena;
+    parser_accept(parser, WORD_namespace);
+    VEC_PUSH(parser->arena, &parser->unit->usings, {parser->scope, parse_type(parser)});
+    parser_expect(parser, WORD_SEMICOLON);
+    parser->arena = arena;
+}
+
+static void parse_extension(Parser *parser, Prefix prefix)
+{
+    Id id = declare(parser, DECL_EXTENSION, prefix);
+    parse_generic_parameters(parser, id);
+    declarator_of(parser, id)->type = parse_type(parser);
+    parse_bases(parser, id);
+    parse_members(parser, id);
+}
+
+// Returns false if the word does not start a declaration here.
+static bool parse_keyword_declaration(Parser *parser, Prefix prefix)
+{
+    const Token *keyword = parser_next(parser);
+    bool is_named = parser->at->kind == TOKEN_NAME;
+    switch (keyword->word) {
+    case WORD_SEMICOLON:
+        return true;
+    case WORD_namespace:
+        parse_namespace(parser, prefix);
+        return true;
+    case WORD_using:
+        parse_using(parser);
+        return true;
+    case WORD_extension:
+    case WORD___extension:
+        parse_extension(parser, prefix);
+        return true;
+    case WORD_cbuffer:
+        parse_buffer_block(parser, prefix);
+        return true;
+    case WORD___init:
+        parser->at = keyword;
+        parse_function(parser, DECL_CONSTRUCTOR, prefix);
+        return true;
+    case WORD___subscript: {
+        prefix.declarator.name = keyword->text;
+        Id subscript = declare(parser, DECL_SUBSCRIPT, prefix);
+        parse_signature(parser, subscript);
+        parse_accessors(parser, subscript);
+        return true;
+    }
+    case WORD___ignored_block:
+        parser->at = parser_skip_brackets(parser->at);
+        return true;
+    case WORD___transparent_block:
+    case WORD___file_decl:
+        parse_members(parser, parser->scope);
+        return true;
+    default:
+        break;
+    }
+    prefix.declarator.modifiers |= keyword->word == WORD_let ? MODIFIER_CONST : 0;
+    if (is_named && keyword->word == WORD_property)
+        parse_property(parser, prefix);
+    else if (is_named && keyword->word == WORD_func)
+        parse_function(parser, DECL_FUNCTION, prefix);
+    else if (is_named && (keyword->word == WORD_var || keyword->word == WORD_let))
+        parse_variables(parser, prefix, true);
+    else
+        parser->at = keyword;
+    return parser->at != keyword;
+}
+
+static void parse_declaration(Parser *parser)
+{
+    Prefix prefix = {0};
+    parse_modifiers(parser, &prefix.declarator);
+    if (parser_accept(parser, WORD___generic)) {
+        prefix.generics = parser->at;
+        for (uint32_t depth = 0; parser_continues(parser, WORD_UNKNOWN);) {
+            Word word = parser_next(parser)->word;
+            depth += (word == WORD_LESS) - (word == WORD_GREATER);
+            if (!depth)
+                break;
+        }
+        parse_modifiers(parser, &prefix.declarator);
+    }
+    prefix.declarator.location = parser->at->location;
+    if (parser_is_at_type_declaration(parser)) {
+        prefix.declarator.type =
+            declared_type_syntax(parser, parse_prefixed_type_declaration(parser, prefix));
+        if (parser_is_at_trailing_variable(parser))
+            parse_variables(parser, prefix, false);
+        return;
+    }
+    if (parse_module_declaration(parser, prefix.declarator.modifiers) ||
+        parse_keyword_declaration(parser, prefix))
+        return;
+    prefix.declarator.type = parse_type(parser);
+    parse_modifiers(parser, &prefix.declarator);
+    Word after_name = parser_second(parser)->word;
+    if (parser_at(parser, WORD_operator) || after_name == WORD_LEFT_PAREN ||
+        after_name == WORD_LESS)
+        parse_function(parser, DECL_FUNCTION, prefix);
+    else
+        parse_variables(parser, prefix, false);
+}
+
+void parse_declarations(Parser *parser, Word closing)
+{
+    ir_descend(parser->pool, parser->at->location);
+    while (parser_continues(parser, closing))
+        parse_declaration(parser);
+    ir_ascend(parser->pool);
+}

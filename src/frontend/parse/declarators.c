@@ -1,0 +1,231 @@
+// Parses what surrounds a declared name: attributes, modifiers, dimensions and semantics.
+#include "frontend/parse/parser.h"
+
+static uint32_t modifier_bits(Word word)
+{
+    static const uint32_t bits[WORD_COUNT] = {
+        [WORD_in] = MODIFIER_IN,
+        [WORD_out] = MODIFIER_OUT,
+        [WORD_inout] = MODIFIER_IN | MODIFIER_OUT,
+        [WORD___ref] = MODIFIER_REF,
+        [WORD___constref] = MODIFIER_CONSTREF,
+        [WORD_const] = MODIFIER_CONST,
+        [WORD_static] = MODIFIER_STATIC,
+        [WORD_uniform] = MODIFIER_UNIFORM,
+        [WORD_extern] = MODIFIER_EXTERN,
+        [WORD_export] = MODIFIER_EXPORT,
+        [WORD_public] = MODIFIER_PUBLIC,
+        [WORD_internal] = MODIFIER_INTERNAL,
+        [WORD_private] = MODIFIER_PRIVATE,
+        [WORD___exported] = MODIFIER_EXPORTED,
+        [WORD_groupshared] = MODIFIER_GROUPSHARED,
+        [WORD_no_diff] = MODIFIER_NO_DIFF,
+        [WORD_row_major] = MODIFIER_ROW_MAJOR,
+        [WORD_column_major] = MODIFIER_COLUMN_MAJOR,
+        [WORD_override] = MODIFIER_OVERRIDE,
+        [WORD_mutating] = MODIFIER_MUTATING,
+        [WORD_ForceInline] = MODIFIER_INLINE,
+        [WORD___unsafeForceInlineEarly] = MODIFIER_INLINE,
+    };
+    return bits[word];
+}
+
+// Modifiers are not reserved: `sample` or `point` is one only where a declaration goes on after it.
+bool parser_is_at_modifier(const Parser *parser)
+{
+    Word word = parser->at->word;
+    if ((word < WORD_in || word > WORD___postfix) && word != WORD_line)
+        return false;
+    const Token *next = parser->at + 1;
+    if (word <= WORD_override)
+        return next->kind == TOKEN_NAME || next->word == WORD_SCOPE ||
+               (next->word == WORD_LEFT_BRACKET && word >= WORD_static);
+    return next->kind == TOKEN_NAME && next->word != WORD_is && next->word != WORD_as &&
+           next[1].word != WORD_SEMICOLON && next[1].word != WORD_ASSIGN;
+}
+
+static void parse_attribute_arguments(Parser *parser, AttributeSyntax *attribute)
+{
+    if (!parser_accept(parser, WORD_LEFT_PAREN))
+        return;
+    while (parser_continues(parser, WORD_RIGHT_PAREN)) {
+        if (attribute->arguments.count)
+            parser_expect(parser, WORD_COMMA);
+        VEC_PUSH(parser->arena, &attribute->arguments, parse_argument(parser));
+    }
+}
+
+static AttributeSyntax parse_attribute(Parser *parser)
+{
+    Pool *pool = parser->pool;
+    parser_accept(parser, WORD_SCOPE);
+    AttributeSyntax attribute = {.location = parser->at->location};
+    attribute.name = parser_expect_name(parser);
+    while (parser_accept(parser, WORD_SCOPE))
+        attribute.name =
+            ir_c_string(pool, string_format(parser->arena, "%s_%s", ir_chars(pool, attribute.name),
+                                            ir_chars(pool, parser_expect_name(parser))));
+    parse_attribute_arguments(parser, &attribute);
+    return attribute;
+}
+
+void parse_attributes(Parser *parser, AttributeVec *attributes)
+{
+    while (parser_accept(parser, WORD_LEFT_BRACKET)) {
+        bool is_doubled = parser_accept(parser, WORD_LEFT_BRACKET);
+        while (parser_continues(parser, WORD_RIGHT_BRACKET)) {
+            VEC_PUSH(parser->arena, attributes, parse_attribute(parser));
+            parser_accept(parser, WORD_COMMA);
+        }
+        if (is_doubled)
+            parser_expect(parser, WORD_RIGHT_BRACKET);
+    }
+}
+
+// `layout(binding = 1, set = 2, location = 3)` means the same as the `vk::` attributes.
+static void parse_layout(Parser *parser, AttributeVec *attributes)
+{
+    Pool *pool = parser->pool;
+    Location location = parser_next(parser)->location;
+    Syntax *binding = NULL;
+    Syntax *set = parser_node_syntax(parser, ir_int(pool, 0), location);
+    for (parser_next(parser); parser_continues(parser, WORD_RIGHT_PAREN);
+         parser_accept(parser, WORD_COMMA)) {
+        Id name = parser_expect_name(parser);
+        Syntax *value = parser_accept(parser, WORD_ASSIGN) ? parse_argument(parser) : NULL;
+        AttributeSyntax attribute = {.location = location};
+        attribute.name =
+            ir_c_string(pool, string_format(parser->arena, "vk_%s", ir_chars(pool, name)));
+        if (value && ir_word(pool, attribute.name) == WORD_vk_binding) {
+            binding = value;
+        } else if (value && ir_word(pool, name) == WORD_set) {
+            set = value;
+        } else {
+            if (value)
+                VEC_PUSH(parser->arena, &attribute.arguments, value);
+            VEC_PUSH(parser->arena, attributes, attribute);
+        }
+    }
+    if (!binding)
+        return;
+    AttributeSyntax attribute = {.name = ir_name(pool, WORD_vk_binding), .location = location};
+    VEC_PUSH(parser->arena, &attribute.arguments, binding);
+    VEC_PUSH(parser->arena, &attribute.arguments, set);
+    VEC_PUSH(parser->arena, attributes, attribute);
+}
+
+void parse_modifiers(Parser *parser, Declarator *declarator)
+{
+    for (;;) {
+        const Token *token = parser->at;
+        if (token->word == WORD_LEFT_BRACKET) {
+            parse_attributes(parser, &declarator->attributes);
+        } else if (token->word == WORD_layout && token[1].word == WORD_LEFT_PAREN) {
+            parse_layout(parser, &declarator->attributes);
+        } else if (token->word == WORD___intrinsic || token->word == WORD___magic) {
+            VEC_PUSH(parser->arena, &declarator->attributes, parse_attribute(parser));
+        } else if (parser_is_at_modifier(parser)) {
+            declarator->modifiers |= modifier_bits(parser_next(parser)->word);
+            if (!modifier_bits(token->word))
+                VEC_PUSH(parser->arena, &declarator->attributes,
+                         {.name = token->text, .location = token->location});
+        } else {
+            break;
+        }
+    }
+    VEC_FOR_EACH (attribute, &declarator->attributes)
+        declarator->modifiers |= modifier_bits(ir_word(parser->pool, attribute->name));
+}
+
+static AttributeSyntax parse_annotation(Parser *parser)
+{
+    Pool *pool = parser->pool;
+    AttributeSyntax attribute = {.location = parser->at->location};
+    if (parser->at->kind != TOKEN_NAME) {
+        attribute.name = ir_name(pool, WORD___bit_width);
+        VEC_PUSH(parser->arena, &attribute.arguments, parse_generic_argument(parser));
+    } else if (parser->at[1].word == WORD_LEFT_PAREN) {
+        attribute.name = parser_next(parser)->text;
+        for (parser_next(parser); parser_continues(parser, WORD_RIGHT_PAREN);) {
+            const Token *token = parser_next(parser);
+            if (token->kind != TOKEN_PUNCTUATION)
+                VEC_PUSH(parser->arena, &attribute.arguments,
+                         parser_node_syntax(parser, ir_text(pool, token->text), token->location));
+        }
+    } else {
+        attribute.name = ir_name(pool, WORD___semantic);
+        VEC_PUSH(parser->arena, &attribute.arguments,
+                 parser_node_syntax(parser, ir_text(pool, parser_next(parser)->text),
+                                    attribute.location));
+    }
+    return attribute;
+}
+
+void parse_annotations(Parser *parser, Declarator *declarator)
+{
+    // Declarators of one statement start out sharing their attributes.
+    declarator->attributes.capacity = declarator->attributes.count;
+    while (parser_accept(parser, WORD_COLON))
+        VEC_PUSH(parser->arena, &declarator->attributes, parse_annotation(parser));
+}
+
+static void parse_initializer(Parser *parser, Declarator *declarator)
+{
+    parse_annotations(parser, declarator);
+    if (parser_accept(parser, WORD_ASSIGN))
+        declarator->initializer = parse_argument(parser);
+}
+
+void parse_declarator(Parser *parser, Declarator *declarator)
+{
+    while (parser_at(parser, WORD_STAR))
+        declarator->type = parser_new_syntax(parser, SYNTAX_POINTER, parser_next(parser)->location,
+                                             declarator->type);
+    declarator->location = parser->at->location;
+    declarator->name = parser_expect_name(parser);
+    declarator->type = parse_array_dimensions(parser, declarator->type);
+    parse_initializer(parser, declarator);
+}
+
+void parse_modern_declarator(Parser *parser, Declarator *declarator)
+{
+    declarator->location = parser->at->location;
+    declarator->name = parser_expect_name(parser);
+    if (parser_accept(parser, WORD_COLON)) {
+        parse_modifiers(parser, declarator);
+        declarator->type = parse_type(parser);
+    }
+    parse_initializer(parser, declarator);
+}
+
+static Declarator parse_parameter(Parser *parser)
+{
+    Declarator parameter = {.location = parser->at->location};
+    parse_modifiers(parser, &parameter);
+    if (parser->at->kind == TOKEN_NAME && parser->at[1].word == WORD_COLON) {
+        parse_modern_declarator(parser, &parameter);
+        return parameter;
+    }
+    parameter.type = parse_type(parser);
+    if (parser_at(parser, WORD_const))
+        parse_modifiers(parser, &parameter);
+    if (parser->at->kind == TOKEN_NAME)
+        parse_declarator(parser, &parameter);
+    else
+        parse_initializer(parser, &parameter);
+    return parameter;
+}
+
+void parse_parameters(Parser *parser, Id function)
+{
+    DeclSyntax *syntax = unit_syntax(parser->unit, function);
+    parser_expect(parser, WORD_LEFT_PAREN);
+    if (parser->at->text == ir_decl(parser->pool, parser->pool->known->decls[TYPE_VOID])->name &&
+        parser->at[1].word == WORD_RIGHT_PAREN)
+        parser_next(parser);
+    while (parser_continues(parser, WORD_RIGHT_PAREN)) {
+        if (syntax->parameters.count)
+            parser_expect(parser, WORD_COMMA);
+        VEC_PUSH(parser->arena, &syntax->parameters, parse_parameter(parser));
+    }
+}

@@ -1,0 +1,327 @@
+// Parses expressions, by precedence climbing.
+#include "frontend/lex/operators.h"
+#include "frontend/parse/parser.h"
+
+static Syntax *parse_binary(Parser *parser, Precedence lowest);
+static Syntax *parse_unary(Parser *parser);
+
+static Syntax *parse_with_greater(Parser *parser, Precedence lowest, bool stops_at_greater)
+{
+    bool outer = parser->stops_at_greater;
+    parser->stops_at_greater = stops_at_greater;
+    Syntax *syntax = parse_binary(parser, lowest);
+    parser->stops_at_greater = outer;
+    return syntax;
+}
+
+Syntax *parse_expression(Parser *parser)
+{
+    return parse_with_greater(parser, PRECEDENCE_COMMA, false);
+}
+
+Syntax *parse_argument(Parser *parser)
+{
+    return parse_with_greater(parser, PRECEDENCE_ASSIGNMENT, false);
+}
+
+Syntax *parse_generic_argument(Parser *parser)
+{
+    if (parser_is_at_modifier(parser) || parser_at(parser, WORD_unsigned))
+        return parse_type(parser);
+    return parse_with_greater(parser, PRECEDENCE_CONDITIONAL, true);
+}
+
+static void parse_items(Parser *parser, SyntaxVec *items, Word closing)
+{
+    while (parser_continues(parser, closing)) {
+        VEC_PUSH(parser->arena, items, parse_argument(parser));
+        if (!parser_at(parser, closing))
+            parser_expect(parser, WORD_COMMA);
+    }
+}
+
+static Id literal_value(Parser *parser)
+{
+    Pool *pool = parser->pool;
+    Text characters = {.arena = parser->arena};
+    if (parser->at->kind == TOKEN_NUMBER) {
+        NumberLiteral number = literal_number(pool, *parser_next(parser));
+        Id type = ir_basic_type(pool, number.type);
+        return ir_kind_is_float(number.type) ? ir_float(pool, type, number.real)
+                                             : ir_integer(pool, type, (int64_t)number.integer);
+    }
+    if (parser->at->kind == TOKEN_CHARACTER) {
+        literal_add_characters(pool, *parser_next(parser), &characters);
+        return ir_integer(pool, ir_basic_type(pool, TYPE_UINT32),
+                          (unsigned char)text_string(&characters)[0]);
+    }
+    while (parser->at->kind == TOKEN_STRING)
+        literal_add_characters(pool, *parser_next(parser), &characters);
+    return ir_text(pool, ir_string(pool, text_string(&characters), characters.count));
+}
+
+static bool starts_operand(const Token *token)
+{
+    if (token->kind == TOKEN_NAME)
+        return token->word != WORD_is && token->word != WORD_as;
+    return (token->kind != TOKEN_PUNCTUATION && token->kind != TOKEN_END) ||
+           token->word == WORD_BANG || token->word == WORD_TILDE || token->word == WORD_LEFT_BRACE;
+}
+
+static bool may_start_operand(const Token *token)
+{
+    Word word = token->word;
+    return word == WORD_LEFT_PAREN || word == WORD_MINUS || word == WORD_PLUS ||
+           word == WORD_STAR || word == WORD_AMPERSAND || word == WORD_PLUS_PLUS ||
+           word == WORD_MINUS_MINUS || word == WORD_SCOPE;
+}
+
+static bool is_cast(Parser *parser, const Syntax *inside)
+{
+    bool is_named = inside->kind == SYNTAX_NAME || inside->kind == SYNTAX_MEMBER;
+    bool is_surely_type = inside->kind == SYNTAX_GENERIC || inside->kind == SYNTAX_POINTER ||
+                          (inside->kind == SYNTAX_KEYWORD && inside->word == WORD_This);
+    if (starts_operand(parser->at))
+        return is_named || is_surely_type || inside->kind == SYNTAX_INDEX;
+    return may_start_operand(parser->at) &&
+           (is_surely_type || (is_named && parser_meaning(parser, inside) == MEANS_TYPE));
+}
+
+static Syntax *parse_parenthesized(Parser *parser, bool *is_whole)
+{
+    Location location = parser->at->location;
+    const Token *after =
+        parser->at[1].word == WORD_RIGHT_PAREN ||
+                (parser->at[1].kind == TOKEN_NAME && parser->at[2].kind == TOKEN_NAME)
+            ? parser_skip_brackets(parser->at)
+            : parser->at;
+    if (after->word == WORD_FAT_ARROW)
+        parser_unsupported(parser, "a lambda");
+    parser_next(parser);
+    bool is_type = parser_is_at_modifier(parser) || parser_at(parser, WORD_unsigned);
+    Syntax *inside = is_type ? parse_type(parser) : parse_expression(parser);
+    parser_expect(parser, WORD_RIGHT_PAREN);
+    if (!is_type && !is_cast(parser, inside))
+        return inside;
+    Syntax *cast = parser_new_syntax(parser, SYNTAX_CAST, location, inside);
+    cast->right = parse_unary(parser);
+    *is_whole = true;
+    return cast;
+}
+
+Id parse_operator_name(Parser *parser)
+{
+    if (parser_accept(parser, WORD_LEFT_PAREN)) {
+        parser_expect(parser, WORD_RIGHT_PAREN);
+        return ir_name(parser->pool, WORD_CALL);
+    }
+    if (parser->at->kind != TOKEN_PUNCTUATION)
+        parser_fail(parser, "an operator");
+    uint32_t length;
+    Word word = operator_at(parser->at, parser_second(parser), &length);
+    while (length--)
+        parser_next(parser);
+    if (word == WORD_QUESTION)
+        parser_accept(parser, WORD_COLON);
+    return ir_name(parser->pool, word ? word : WORD_QUESTION);
+}
+
+static Id parse_name(Parser *parser)
+{
+    return parser_accept(parser, WORD_operator) ? parse_operator_name(parser)
+                                                : parser_expect_name(parser);
+}
+
+static Syntax *parse_primary(Parser *parser, bool *is_whole)
+{
+    const Token *token = parser->at;
+    if (token->kind >= TOKEN_NUMBER)
+        return parser_node_syntax(parser, literal_value(parser), token->location);
+    if (token->word == WORD_LEFT_PAREN)
+        return parse_parenthesized(parser, is_whole);
+    Syntax *syntax = parser_new_syntax(parser, SYNTAX_NAME, token->location, NULL);
+    switch (token->word) {
+    case WORD_LEFT_BRACE:
+        syntax->kind = SYNTAX_LIST;
+        parser_next(parser);
+        parse_items(parser, &syntax->items, WORD_RIGHT_BRACE);
+        return syntax;
+    case WORD_true:
+    case WORD_false:
+        syntax->kind = SYNTAX_NODE;
+        syntax->id = ir_bool(parser->pool, parser_next(parser)->word == WORD_true);
+        return syntax;
+    case WORD_this:
+    case WORD_This:
+    case WORD_none:
+    case WORD_nullptr:
+        syntax->kind = SYNTAX_KEYWORD;
+        syntax->word = parser_next(parser)->word;
+        return syntax;
+    case WORD_spirv_asm:
+        parser_unsupported(parser, "'spirv_asm'");
+        return syntax;
+    default:
+        syntax->word = parser_accept(parser, WORD_SCOPE) ? WORD_SCOPE : 0;
+        if (parser->at->kind != TOKEN_NAME)
+            parser_fail(parser, "an expression");
+        syntax->id = parse_name(parser);
+        return syntax;
+    }
+}
+
+static bool is_at_generic_arguments(Parser *parser, const Syntax *left)
+{
+    if (left->kind != SYNTAX_NAME && left->kind != SYNTAX_MEMBER)
+        return false;
+    const Token *after = parser_skip_generic_arguments(parser, parser->at);
+    if (!after)
+        return false;
+    NameMeaning meaning = left->kind == SYNTAX_NAME ? parser_meaning(parser, left) : MEANS_UNKNOWN;
+    if (meaning)
+        return meaning == MEANS_TYPE || meaning == MEANS_FUNCTION;
+    for (const Token *at = parser->at; at < after; at++) {
+        if (at->word == WORD_AND_AND || at->word == WORD_OR_OR || at->word == WORD_QUESTION)
+            return false;
+    }
+    return after->kind == TOKEN_PUNCTUATION && !starts_operand(after) &&
+           (!may_start_operand(after) || after->word == WORD_LEFT_PAREN ||
+            after->word == WORD_SCOPE) &&
+           (after->word != WORD_GREATER || parser->stops_at_greater);
+}
+
+static Syntax *parse_postfix(Parser *parser, Syntax *left)
+{
+    for (;;) {
+        const Token *token = parser->at;
+        switch (token->word) {
+        case WORD_LEFT_PAREN:
+        case WORD_LEFT_BRACKET:
+            left = parser_new_syntax(parser,
+                                     token->word == WORD_LEFT_PAREN ? SYNTAX_CALL : SYNTAX_INDEX,
+                                     parser_next(parser)->location, left);
+            parse_items(parser, &left->items, token->word + 1);
+            break;
+        case WORD_DOT:
+        case WORD_SCOPE:
+        case WORD_ARROW:
+            left = parser_new_syntax(parser, SYNTAX_MEMBER, token[1].location, left);
+            left->word = parser_next(parser)->word;
+            left->id = parse_name(parser);
+            break;
+        case WORD_PLUS_PLUS:
+        case WORD_MINUS_MINUS:
+            left = parser_new_syntax(parser, SYNTAX_POSTFIX, token->location, left);
+            left->word = parser_next(parser)->word;
+            break;
+        case WORD_STAR: {
+            const Token *after = token;
+            while (after->word == WORD_STAR)
+                after++;
+            if (after->word != WORD_RIGHT_PAREN && after->word != WORD_GREATER &&
+                after->word != WORD_COMMA)
+                return left;
+            left = parser_new_syntax(parser, SYNTAX_POINTER, parser_next(parser)->location, left);
+            break;
+        }
+        case WORD_LESS:
+            if (!is_at_generic_arguments(parser, left))
+                return left;
+            left = parse_generic_arguments(parser, left);
+            break;
+        default:
+            return left;
+        }
+    }
+}
+
+static bool is_at_prefix(const Parser *parser)
+{
+    const Token *next = parser_second(parser);
+    switch (parser->at->word) {
+    case WORD_PLUS:
+    case WORD_MINUS:
+    case WORD_BANG:
+    case WORD_TILDE:
+    case WORD_STAR:
+    case WORD_AMPERSAND:
+    case WORD_PLUS_PLUS:
+    case WORD_MINUS_MINUS:
+    case WORD_no_diff:
+    case WORD_try:
+        return true;
+    case WORD_each:
+    case WORD_expand:
+        return next->kind == TOKEN_NAME;
+    default:
+        return false;
+    }
+}
+
+static bool is_at_keyword_function(const Parser *parser)
+{
+    Word word = parser->at->word;
+    return (word == WORD_sizeof || word == WORD_alignof || word == WORD_countof ||
+            (word >= WORD_fwd_diff && word <= WORD___bwd_diff)) &&
+           parser->at[1].word == WORD_LEFT_PAREN;
+}
+
+static Syntax *parse_unary(Parser *parser)
+{
+    ir_descend(parser->pool, parser->at->location);
+    Syntax *syntax;
+    bool is_whole = is_at_prefix(parser);
+    if (is_whole || is_at_keyword_function(parser)) {
+        syntax = parser_new_syntax(parser, SYNTAX_PREFIX, parser->at->location, NULL);
+        syntax->word = parser_next(parser)->word;
+        if (is_whole) {
+            syntax->left = parse_unary(parser);
+        } else {
+            parser_next(parser);
+            syntax->left = parse_argument(parser);
+            parser_expect(parser, WORD_RIGHT_PAREN);
+        }
+    } else {
+        syntax = parse_primary(parser, &is_whole);
+    }
+    syntax = is_whole ? syntax : parse_postfix(parser, syntax);
+    ir_ascend(parser->pool);
+    return syntax;
+}
+
+static Syntax *parse_conditional(Parser *parser, Syntax *condition, Location location)
+{
+    Syntax *syntax = parser_new_syntax(parser, SYNTAX_CONDITIONAL, location, NULL);
+    VEC_PUSH(parser->arena, &syntax->items, condition);
+    VEC_PUSH(parser->arena, &syntax->items, parse_expression(parser));
+    parser_expect(parser, WORD_COLON);
+    VEC_PUSH(parser->arena, &syntax->items, parse_binary(parser, PRECEDENCE_ASSIGNMENT));
+    return syntax;
+}
+
+static Syntax *parse_binary(Parser *parser, Precedence lowest)
+{
+    ir_descend(parser->pool, parser->at->location);
+    Syntax *left = parse_unary(parser);
+    while (!(parser->stops_at_greater && parser_at(parser, WORD_GREATER))) {
+        uint32_t length;
+        Location location = parser->at->location;
+        Word word = operator_at(parser->at, parser_second(parser), &length);
+        bool takes_type = word == WORD_is || word == WORD_as;
+        Precedence precedence = takes_type ? PRECEDENCE_RELATION : binary_operator(word).precedence;
+        if (precedence < lowest)
+            break;
+        parser->at += length;
+        if (word == WORD_QUESTION) {
+            left = parse_conditional(parser, left, location);
+            continue;
+        }
+        left = parser_new_syntax(parser, SYNTAX_BINARY, location, left);
+        left->word = word;
+        left->right =
+            takes_type ? parse_type(parser)
+                       : parse_binary(parser, precedence + (precedence != PRECEDENCE_ASSIGNMENT));
+    }
+    ir_ascend(parser->pool);
+    return left;
+}

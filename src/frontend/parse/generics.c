@@ -1,0 +1,67 @@
+// Parses generic parameters and `where` clauses.
+#include "frontend/parse/parser.h"
+
+static void add_constraint(Parser *parser, Id owner, ConstraintSyntax constraint)
+{
+    VEC_PUSH(parser->arena, &unit_syntax(parser->unit, owner)->constraints, constraint);
+}
+
+static void parse_generic_parameter(Parser *parser, Id owner)
+{
+    Declarator declarator = {0};
+    if (parser_at(parser, WORD_each) ||
+        (parser_at(parser, WORD_let) && parser->at[1].word == WORD_each))
+        parser_unsupported(parser, "a variadic generic");
+    bool is_value = parser_accept(parser, WORD_let);
+    if (!is_value && !parser_accept(parser, WORD_typename) &&
+        parser_second(parser)->kind == TOKEN_NAME) {
+        is_value = true;
+        declarator.type = parse_type(parser);
+    }
+    declarator.location = parser->at->location;
+    declarator.name = parser_expect_name(parser);
+    Syntax *annotation = parser_accept(parser, WORD_COLON) ? parse_type(parser) : NULL;
+    if (is_value && annotation)
+        declarator.type = annotation;
+    if (parser_accept(parser, WORD_ASSIGN))
+        declarator.initializer = parse_generic_argument(parser);
+    Id parameter = unit_new_decl(
+        parser->unit, is_value ? DECL_VALUE_PARAMETER : DECL_TYPE_PARAMETER, owner, declarator);
+    unit_add_generic_parameter(parser->unit, owner, parameter);
+    if (!is_value && annotation) {
+        Syntax *subject = parser_node_syntax(
+            parser, symbols_parameter(parser->unit->symbols, parameter), declarator.location);
+        add_constraint(parser, owner, (ConstraintSyntax){CONSTRAINT_CONFORMS, subject, annotation});
+    }
+}
+
+void parse_generic_parameters(Parser *parser, Id owner)
+{
+    if (!parser_accept(parser, WORD_LESS))
+        return;
+    while (parser_continues(parser, WORD_GREATER)) {
+        parse_generic_parameter(parser, owner);
+        if (!parser_at(parser, WORD_GREATER))
+            parser_expect(parser, WORD_COMMA);
+    }
+}
+
+void parse_where_clauses(Parser *parser, Id owner)
+{
+    while (parser_accept(parser, WORD_where)) {
+        bool is_optional = parser_accept(parser, WORD_optional);
+        ConstraintSyntax constraint = {is_optional ? CONSTRAINT_OPTIONAL : CONSTRAINT_CONFORMS,
+                                       parse_type(parser), NULL};
+        if (parser_accept(parser, WORD_EQUAL_EQUAL)) {
+            constraint.kind = CONSTRAINT_EQUALS;
+        } else if (parser_at(parser, WORD_LEFT_PAREN)) {
+            parser_unsupported(parser, "a conversion constraint");
+        } else {
+            parser_expect(parser, WORD_COLON);
+        }
+        do {
+            constraint.other = parse_type(parser);
+            add_constraint(parser, owner, constraint);
+        } while (parser_accept(parser, WORD_COMMA));
+    }
+}

@@ -1,0 +1,86 @@
+// Parses files, and the declarations that tie them into modules.
+#include "frontend/lex/preprocessor.h"
+#include "frontend/parse/parser.h"
+
+#include <string.h>
+
+// `a.b_c` names the file `a/b_c`; the host tries the other spellings.
+static const char *parse_module_name(Parser *parser)
+{
+    Text name = {.arena = &parser->pool->arena};
+    if (parser->at->kind == TOKEN_STRING) {
+        literal_add_characters(parser->pool, *parser_next(parser), &name);
+    } else {
+        do {
+            text_add(&name, name.count ? "/" : "");
+            text_add(&name, ir_chars(parser->pool, parser_expect_name(parser)));
+        } while (parser_accept(parser, WORD_DOT));
+    }
+    parser_expect(parser, WORD_SEMICOLON);
+    return text_string(&name);
+}
+
+static void import_module(Unit *unit, const char *name, bool is_exported, Location location)
+{
+    const FrontendHost *host = &unit->job->host;
+    const Module *module = host->import(host->context, name, ir_chars(unit->pool, location.file),
+                                        unit->pool, location);
+    if (!module)
+        ir_abandon(unit->pool);
+    VEC_FOR_EACH (import, &unit->summary->imports) {
+        if (import->module == module) {
+            import->is_exported |= is_exported;
+            return;
+        }
+    }
+    VEC_PUSH(&unit->pool->arena, &unit->summary->imports, {name, module, is_exported});
+    loader_add(&unit->symbols->loader, module);
+    symbols_forget(unit->symbols);
+}
+
+static void include_part(Unit *unit, const char *name, Location location)
+{
+    const FrontendHost *host = &unit->job->host;
+    SourceFile file;
+    if (!host->open_include(host->context, name, INCLUDE_MODULE_PART,
+                            ir_chars(unit->pool, location.file), &file))
+        ir_fatal(unit->pool, location, E_CANNOT_OPEN_FILE, "cannot find the file of '%s'", name);
+    parse_file(unit, &file);
+}
+
+bool parse_module_declaration(Parser *parser, uint32_t modifiers)
+{
+    Word word = parser->at->word;
+    if (word < WORD_import || word > WORD___import || parser->at[1].kind == TOKEN_PUNCTUATION)
+        return false;
+    Location location = parser_next(parser)->location;
+    const char *name = parse_module_name(parser);
+    if (parser->has_failed)
+        return true;
+    if (word == WORD_import || word == WORD___import) {
+        import_module(parser->unit, name, modifiers & MODIFIER_EXPORTED, location);
+        return true;
+    }
+    parser->unit->uses_access_control = true;
+    if (word == WORD___include)
+        include_part(parser->unit, name, location);
+    return true;
+}
+
+void parse_file(Unit *unit, const SourceFile *file)
+{
+    Pool *pool = unit->pool;
+    Id identity = ir_c_string(pool, file->identity);
+    if (map_get(&unit->parsed_files, identity))
+        return;
+    map_put(&pool->arena, &unit->parsed_files, identity, 1);
+    TokenVec tokens = preprocess(pool, unit->job, file, &unit->language_version);
+    Parser parser = {.unit = unit,
+                     .pool = pool,
+                     .arena = &pool->arena,
+                     .at = tokens.items,
+                     .scope = pool->known->root_namespace};
+    parse_declarations(&parser, WORD_UNKNOWN);
+    if (parser.has_failed)
+        ir_abandon(pool);
+}

@@ -1,0 +1,141 @@
+// A recursive-descent parser that never backtracks: where the grammar is ambiguous it scans ahead,
+// and asks what a name means.
+#pragma once
+
+#include "frontend/frontend.h"
+#include "frontend/parse/syntax.h"
+
+typedef enum NameMeaning {
+    MEANS_UNKNOWN,
+    MEANS_TYPE,
+    MEANS_FUNCTION,
+    MEANS_CONSTANT,
+    MEANS_VARIABLE
+} NameMeaning;
+
+// What the files of one module have in common.
+typedef struct Unit {
+    Symbols *symbols;
+    Pool *pool;
+    const FrontendJob *job;
+    ModuleSummary *summary;
+    VEC(DeclSyntax *) syntax; // by a declaration's `origin`
+    VEC(UsingSyntax) usings;
+    Map parsed_files; // by identity
+    uint32_t language_version;
+    bool uses_access_control;
+    // What a name, or a chain of them, means in a scope. Reports nothing.
+    NameMeaning (*meaning_of)(struct Unit *unit, Id scope, Locals *locals, const Syntax *name);
+} Unit;
+
+static inline DeclSyntax *unit_syntax(const Unit *unit, Id decl)
+{
+    return unit->syntax.items[ir_decl(unit->pool, decl)->origin];
+}
+
+// Adds a declaration to the pool, but not to the index.
+Id unit_new_decl(Unit *unit, DeclKind kind, Id parent, Declarator declarator);
+void unit_add_generic_parameter(Unit *unit, Id owner, Id parameter);
+// Preprocesses a file and parses its declarations. Imports are loaded as they are met.
+void parse_file(Unit *unit, const SourceFile *file);
+// Parses a function's body into the arena. Null after a syntax error.
+Statement *parse_body(Unit *unit, Id function, Arena *arena);
+
+// The rest is shared by the parser's own files.
+
+typedef struct ShadowedName {
+    Id name;
+    uint32_t meaning;
+} ShadowedName;
+
+typedef struct Parser {
+    Unit *unit;
+    Pool *pool;
+    Arena *arena;
+    const Token *at;
+    Id scope;              // the enclosing declaration or namespace
+    bool stops_at_greater; // inside generic arguments
+    bool has_failed;       // `at` then rests on a TOKEN_END, so every loop ends
+    Map local_meanings;
+    VEC(ShadowedName) shadowed;
+} Parser;
+
+static inline bool parser_at(const Parser *parser, Word word)
+{
+    return parser->at->word == word;
+}
+
+static inline const Token *parser_next(Parser *parser)
+{
+    return parser->at->kind == TOKEN_END ? parser->at : parser->at++;
+}
+
+// The token after the next.
+static inline const Token *parser_second(const Parser *parser)
+{
+    return parser->at->kind == TOKEN_END ? parser->at : parser->at + 1;
+}
+
+static inline bool parser_accept(Parser *parser, Word word)
+{
+    return parser_at(parser, word) && parser->at++;
+}
+
+// Whether a list goes on. Takes the closing token if it does not.
+bool parser_continues(Parser *parser, Word closing);
+// "expected <what>"
+void parser_fail(Parser *parser, const char *what);
+void parser_unsupported(Parser *parser, const char *what);
+void parser_expect(Parser *parser, Word word);
+Id parser_expect_name(Parser *parser);
+// The token after the bracket that matches the one at `open`.
+const Token *parser_skip_brackets(const Token *open);
+Syntax *parser_new_syntax(Parser *parser, SyntaxKind kind, Location location, Syntax *left);
+Syntax *parser_node_syntax(Parser *parser, Id node, Location location);
+NameMeaning parser_meaning(Parser *parser, const Syntax *name);
+void parser_declare_local(Parser *parser, Id name, NameMeaning meaning);
+
+// expressions.c
+Syntax *parse_expression(Parser *parser);
+// An expression that stops at a comma.
+Syntax *parse_argument(Parser *parser);
+Syntax *parse_generic_argument(Parser *parser);
+// What follows `operator`.
+Id parse_operator_name(Parser *parser);
+
+// types.c
+Syntax *parse_type(Parser *parser);
+Syntax *parse_array_dimensions(Parser *parser, Syntax *element);
+Syntax *parse_generic_arguments(Parser *parser, Syntax *generic);
+// The token after the `>` that matches the `<` at `open`, or null if these cannot be arguments.
+const Token *parser_skip_generic_arguments(const Parser *parser, const Token *open);
+// The token after a type that starts at `start`, or null.
+const Token *parser_skip_type(const Parser *parser, const Token *start);
+
+// declarators.c
+bool parser_is_at_modifier(const Parser *parser);
+void parse_attributes(Parser *parser, AttributeVec *attributes);
+void parse_modifiers(Parser *parser, Declarator *declarator);
+// Semantics, registers and bit widths.
+void parse_annotations(Parser *parser, Declarator *declarator);
+// What follows the type in `T *name[2] : SEMANTIC = value`.
+void parse_declarator(Parser *parser, Declarator *declarator);
+// What follows `var` or `let`.
+void parse_modern_declarator(Parser *parser, Declarator *declarator);
+void parse_parameters(Parser *parser, Id function);
+
+// generics.c
+void parse_generic_parameters(Parser *parser, Id owner);
+void parse_where_clauses(Parser *parser, Id owner);
+
+// declarations.c
+bool parser_is_at_type_declaration(const Parser *parser);
+// A struct, an enum, an interface or an alias. Returns the declaration.
+Id parse_type_declaration(Parser *parser, Declarator start);
+bool parser_is_at_trailing_variable(const Parser *parser);
+// What follows `using`.
+void parse_using(Parser *parser);
+void parse_declarations(Parser *parser, Word closing);
+
+// modules.c. Returns false if the parser is not at `import`, `module` or the like.
+bool parse_module_declaration(Parser *parser, uint32_t modifiers);

@@ -1,0 +1,108 @@
+// What the parser makes. Declarations go straight into the pool; the syntax that is still to be
+// checked hangs beside them. A body stays a range of tokens until it is checked.
+#pragma once
+
+#include "frontend/lex/lexer.h"
+
+// Types and expressions have one syntax.
+typedef enum SyntaxKind {
+    SYNTAX_ERROR,
+    SYNTAX_NODE,        // id: a literal, a type or a declaration that the parser knows
+    SYNTAX_NAME,        // id; `word` is WORD_SCOPE for `::name`
+    SYNTAX_KEYWORD,     // word: this, This, none, nullptr
+    SYNTAX_MEMBER,      // left, id; word: `.`, `::` or `->`
+    SYNTAX_GENERIC,     // left<items>
+    SYNTAX_CALL,        // left(items)
+    SYNTAX_INDEX,       // left[items]
+    SYNTAX_POINTER,     // left*
+    SYNTAX_PREFIX,      // word left; also sizeof, no_diff and the like
+    SYNTAX_POSTFIX,     // left word
+    SYNTAX_BINARY,      // left word right; also assignments, `is` and `as`
+    SYNTAX_CONDITIONAL, // items
+    SYNTAX_CAST,        // (left)right
+    SYNTAX_LIST,        // {items}
+} SyntaxKind;
+
+typedef struct Syntax Syntax;
+typedef VEC(Syntax *) SyntaxVec;
+
+struct Syntax {
+    uint16_t kind, word;
+    Id id;
+    Location location;
+    Syntax *left, *right;
+    SyntaxVec items;
+};
+
+// Also a semantic, a `register`, and a modifier that has no Modifier bit. In the name, `::` is `_`.
+typedef struct AttributeSyntax {
+    Id name;
+    Location location;
+    SyntaxVec arguments;
+} AttributeSyntax;
+
+typedef VEC(AttributeSyntax) AttributeVec;
+
+// A variable, a parameter, or the same parts of any other declaration.
+typedef struct Declarator {
+    Id name;
+    Location location;
+    uint32_t modifiers;
+    AttributeVec attributes;
+    Syntax *type; // null to infer it
+    Syntax *initializer;
+} Declarator;
+
+typedef struct ConstraintSyntax {
+    ConstraintKind kind;
+    Syntax *subject, *other;
+} ConstraintSyntax;
+
+typedef struct Locals Locals;
+
+typedef struct DeclSyntax {
+    Declarator declarator;
+    VEC(Declarator) parameters;
+    SyntaxVec bases;
+    VEC(ConstraintSyntax) constraints;
+    WordVec children;
+    const Token *body; // its `{`, or null
+    Locals *locals;    // for a declaration inside a body, the names around it
+} DeclSyntax;
+
+typedef enum StatementKind {
+    STATEMENT_BLOCK,         // children, in a scope of their own
+    STATEMENT_SEQUENCE,      // children, in the scope around them
+    STATEMENT_EXPRESSION,    // value
+    STATEMENT_VARIABLE,      // variable
+    STATEMENT_DECLARATION,   // id: a type or an alias
+    STATEMENT_IF,            // value, body, other
+    STATEMENT_FOR,           // other (the start), value, step, body; also `while`
+    STATEMENT_DO,            // body, value
+    STATEMENT_SWITCH,        // value, children
+    STATEMENT_TARGET_SWITCH, // children
+    STATEMENT_CASE,          // value, or null for the default
+    STATEMENT_BREAK,         // id: a label, or 0
+    STATEMENT_CONTINUE,
+    STATEMENT_RETURN, // value or null
+    STATEMENT_DISCARD,
+    STATEMENT_DEFER, // body
+} StatementKind;
+
+typedef struct Statement Statement;
+
+struct Statement {
+    StatementKind kind;
+    Id id, label;
+    Location location;
+    AttributeVec attributes;
+    Syntax *value, *step;
+    Statement *body, *other;
+    Declarator *variable;
+    VEC(Statement *) children;
+};
+
+typedef struct UsingSyntax {
+    Id scope;
+    Syntax *name;
+} UsingSyntax;

@@ -1,0 +1,111 @@
+// Appends instructions to a body. It folds constants, merges equal values, leaves out the side of
+// an `if` that is never taken, and drops what follows an exit, so a pass only has to copy.
+#pragma once
+
+#include "ir/body.h"
+
+// What the exits to one join carry: for each value, the one they agree on, or 0.
+typedef struct IrIncoming {
+    Value *values;
+    uint32_t exit_count;
+} IrIncoming;
+
+typedef struct IrFrame {
+    Value opener; // 0 if the whole construct is dead
+    IrOp op;
+    bool is_elided;  // an `if` whose condition is known
+    bool takes_else; // if elided
+    bool is_divided; // past its `else`, its `continuing` or its first `case`
+    uint32_t carried_count;
+    uint32_t region;         // a number that no other region has
+    IrIncoming breaks, next; // `next`: the continues, or the fallthrough
+} IrFrame;
+
+typedef struct IrNumbered {
+    Value value;
+    uint32_t depth, region;
+} IrNumbered;
+
+enum { IR_NUMBERED_COUNT = 64 };
+
+typedef struct IrBuilder {
+    Pool *pool;
+    Arena *arena;
+    IrBody body;
+    uint32_t capacity;
+    WordVec overflow;
+    VEC(IrFrame) frames;
+    const Value *joined; // for each `result` of the last join, its value if that is known
+    uint32_t region_count;
+    Location location; // given to each new instruction
+    bool is_dead;      // control cannot get here: nothing is appended
+    IrNumbered numbered[IR_NUMBERED_COUNT];
+} IrBuilder;
+
+// The body lives in the arena.
+void ir_builder_start(IrBuilder *builder, Pool *pool, Arena *arena, uint32_t expected_count);
+
+// Appends any instruction. At `else`, `continuing`, `case` and `end`, a region that control can
+// still leave gets its natural exit, which works only for constructs that carry nothing.
+Value ir_emit(IrBuilder *builder, IrOp op, Id type, Ids operands);
+
+#define IR_EMIT(builder, op, type, ...) ir_emit(builder, op, type, IDS(__VA_ARGS__))
+
+static inline Value ir_emit_bare(IrBuilder *builder, IrOp op, Id type)
+{
+    return ir_emit(builder, op, type, (Ids){0});
+}
+
+static inline Id ir_value_type(const IrBuilder *builder, Value value)
+{
+    return ir_type_of(builder->pool, &builder->body, value);
+}
+
+Value ir_emit_variable(IrBuilder *builder, Id stored_type);
+// A new variable that holds the value.
+Value ir_emit_temporary(IrBuilder *builder, Value value);
+Value ir_emit_load(IrBuilder *builder, Value address);
+void ir_emit_store(IrBuilder *builder, Value address, Value value);
+// These three need an aggregate whose element types can be seen: not a struct before linking.
+Value ir_emit_member(IrBuilder *builder, Value address, Value index);
+Value ir_emit_extract(IrBuilder *builder, Value aggregate, Value index);
+Value ir_emit_element(IrBuilder *builder, Value aggregate, uint32_t index);
+Value ir_emit_block(IrBuilder *builder);
+
+// A simpler value equal to the instruction, or 0. For the builder's use.
+Value ir_simplify(IrBuilder *builder, IrOp op, Id type, Ids operands);
+
+// Copies one body into a builder, with the loop left to the pass:
+//
+//     while (ir_copier_next(&copier))
+//         ir_copier_set(&copier, ir_emit(builder, copier.op, copier.type, copier.operands));
+//
+// Dead instructions are skipped, but not those that open, divide or close constructs.
+typedef struct IrCopier {
+    IrBuilder *builder;
+    IrBody source;
+    Value *values; // the copy of each instruction of the source
+    uint32_t next;
+    // The current instruction. The pass may change its operands, which are already the copies.
+    uint32_t index;
+    IrOp op;
+    Id type;
+    Ids operands;
+    WordVec buffer;
+} IrCopier;
+
+void ir_copier_start(IrCopier *copier, IrBuilder *builder, const IrBody *source);
+bool ir_copier_next(IrCopier *copier);
+
+static inline void ir_copier_set(IrCopier *copier, Value value)
+{
+    copier->values[copier->index] = value;
+}
+
+// Appends the current instruction as it stands.
+static inline Value ir_copier_keep(IrCopier *copier)
+{
+    Value value = ir_emit(copier->builder, copier->op, copier->type, copier->operands);
+    ir_copier_set(copier, value);
+    return value;
+}

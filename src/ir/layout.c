@@ -1,0 +1,165 @@
+// The layout rules.
+#include "ir/layout.h"
+
+enum { REGISTER_SIZE = 16 };
+
+static uint64_t align_up(uint64_t offset, uint32_t alignment)
+{
+    return (offset + alignment - 1) / alignment * alignment;
+}
+
+static uint32_t checked_size(const IrLayouts *layouts, uint64_t size)
+{
+    if (size > INT32_MAX)
+        ir_fatal(layouts->pool, (Location){0}, E_LIMIT, "a type is larger than 2 GiB");
+    return (uint32_t)size;
+}
+
+static bool aligns_to_registers(IrRule rule)
+{
+    return rule == RULE_STD140 || rule == RULE_DIRECT3D;
+}
+
+static IrExtent vector_extent(uint32_t scalar_size, uint32_t count, IrRule rule)
+{
+    bool is_aligned = rule == RULE_STD140 || rule == RULE_STD430;
+    return (IrExtent){scalar_size * count,
+                      is_aligned ? scalar_size * (count == 3 ? 4 : count) : scalar_size};
+}
+
+// The stride of an array, as its `size`, and the array's alignment.
+static IrExtent as_element(IrExtent element, IrRule rule)
+{
+    if (aligns_to_registers(rule) && element.alignment < REGISTER_SIZE)
+        element.alignment = REGISTER_SIZE;
+    return (IrExtent){(uint32_t)align_up(element.size, element.alignment), element.alignment};
+}
+
+static IrExtent array_extent(const IrLayouts *layouts, IrExtent element, int64_t count, IrRule rule)
+{
+    IrExtent spaced = as_element(element, rule);
+    uint64_t size = count > 0 ? (uint64_t)count * spaced.size : 0;
+    if (size && (rule == RULE_DIRECT3D || rule == RULE_SCALAR))
+        size -= spaced.size - element.size;
+    return (IrExtent){checked_size(layouts, size), spaced.alignment};
+}
+
+static IrExtent matrix_line(const Pool *pool, Id matrix, IrPacking packing)
+{
+    int64_t length = ir_integer_argument(pool, matrix, packing.is_row_major ? 2 : 1);
+    return vector_extent(ir_scalar_bits(ir_scalar_kind(pool, matrix)) / 8, (uint32_t)length,
+                         packing.rule);
+}
+
+IrExtent ir_extent(IrLayouts *layouts, Id type, IrPacking packing)
+{
+    Pool *pool = layouts->pool;
+    NodeKind kind = ir_kind(pool, type);
+    switch (kind) {
+    case TYPE_VECTOR:
+        return vector_extent(ir_scalar_bits(ir_scalar_kind(pool, type)) / 8,
+                             (uint32_t)ir_element_count(pool, type), packing.rule);
+    case TYPE_MATRIX:
+        return array_extent(layouts, matrix_line(pool, type, packing),
+                            ir_integer_argument(pool, type, packing.is_row_major ? 1 : 2),
+                            packing.rule);
+    case TYPE_ARRAY:
+        return array_extent(layouts, ir_extent(layouts, ir_element_type(pool, type, 0), packing),
+                            ir_element_count(pool, type), packing.rule);
+    case TYPE_RECORD:
+        return ir_record_layout(layouts, type, packing.rule).extent;
+    case TYPE_ATOMIC:
+        return ir_extent(layouts, ir_operand(pool, type, 1), packing);
+    default:
+        if (!ir_kind_is_scalar(kind) && kind != TYPE_POINTER)
+            return (IrExtent){0, 1};
+        return vector_extent(ir_scalar_bits(kind) / 8, 1, packing.rule);
+    }
+}
+
+uint32_t ir_stride(IrLayouts *layouts, Id element, IrPacking packing)
+{
+    return as_element(ir_extent(layouts, element, packing), packing.rule).size;
+}
+
+uint32_t ir_matrix_stride(IrLayouts *layouts, Id matrix, IrPacking packing)
+{
+    return as_element(matrix_line(layouts->pool, matrix, packing), packing.rule).size;
+}
+
+IrPacking ir_field_packing(const IrLayouts *layouts, const IrField *field, IrRule rule)
+{
+    if (field->modifiers & (MODIFIER_ROW_MAJOR | MODIFIER_COLUMN_MAJOR))
+        return (IrPacking){rule, field->modifiers & MODIFIER_ROW_MAJOR};
+    return (IrPacking){rule, layouts->is_row_major};
+}
+
+static uint64_t place_field(const Pool *pool, const IrField *field, IrExtent extent, uint64_t end,
+                            IrRule rule)
+{
+    uint64_t offset = align_up(end, extent.alignment);
+    if (rule == RULE_DIRECT3D && offset % REGISTER_SIZE + extent.size > REGISTER_SIZE)
+        offset = align_up(offset, REGISTER_SIZE);
+    Id stated = ir_find_attribute(pool, field->attributes, WORD_vk_offset);
+    return (uint64_t)ir_attribute_integer(pool, stated, 0, (int64_t)offset);
+}
+
+IrRecordLayout ir_record_layout(IrLayouts *layouts, Id record, IrRule rule)
+{
+    Pool *pool = layouts->pool;
+    uint32_t known = map_get(&layouts->known, map_pair(record, rule));
+    if (known)
+        return layouts->records.items[known - 1];
+    uint32_t count = (uint32_t)ir_element_count(pool, record);
+    uint32_t *offsets = ARENA_ARRAY(&pool->arena, uint32_t, count);
+    uint32_t *positions = ARENA_ARRAY(&pool->arena, uint32_t, count + 1);
+    IrExtent whole = {0, aligns_to_registers(rule) ? REGISTER_SIZE : 1};
+    for (uint32_t i = 0; i < count; i++) {
+        const IrField *field = ir_record_field(pool, record, i);
+        offsets[i] = whole.size;
+        positions[i + 1] = positions[i] + ir_has_data(layouts, field->type);
+        if (positions[i + 1] == positions[i])
+            continue;
+        IrExtent extent = ir_extent(layouts, field->type, ir_field_packing(layouts, field, rule));
+        offsets[i] = checked_size(layouts, place_field(pool, field, extent, whole.size, rule));
+        if (offsets[i] + extent.size > whole.size)
+            whole.size = checked_size(layouts, (uint64_t)offsets[i] + extent.size);
+        if (extent.alignment > whole.alignment)
+            whole.alignment = extent.alignment;
+    }
+    if (rule != RULE_SCALAR && rule != RULE_DIRECT3D)
+        whole.size = checked_size(layouts, align_up(whole.size, whole.alignment));
+    VEC_PUSH(&pool->arena, &layouts->records, {whole, offsets, positions});
+    map_put(&pool->arena, &layouts->known, map_pair(record, rule), layouts->records.count);
+    return VEC_LAST(&layouts->records);
+}
+
+IrPacking ir_buffer_packing(const IrLayouts *layouts, Id buffer, bool is_push_constant)
+{
+    NodeKind kind = ir_kind(layouts->pool, buffer);
+    IrRule rule = RULE_DEFAULT;
+    if (kind == TYPE_POINTER)
+        rule = RULE_SCALAR;
+    else if (kind != TYPE_PARAMETER_BLOCK)
+        rule = (IrRule)ir_integer_argument(layouts->pool, buffer, 1);
+    if (rule == RULE_DEFAULT)
+        rule = kind == TYPE_BUFFER || is_push_constant ? layouts->storage_buffer_rule
+                                                       : layouts->constant_buffer_rule;
+    return (IrPacking){rule, layouts->is_row_major};
+}
+
+bool ir_has_data(IrLayouts *layouts, Id type)
+{
+    Pool *pool = layouts->pool;
+    for (; ir_kind(pool, type) == TYPE_ARRAY; type = ir_element_type(pool, type, 0)) {
+        if (!ir_element_count(pool, type))
+            return false;
+    }
+    if (ir_kind(pool, type) != TYPE_RECORD)
+        return ir_extent(layouts, type, (IrPacking){RULE_SCALAR, true}).size;
+    IR_FOR_EACH (field, ir_items(pool, ir_record(pool, type)->fields)) {
+        if (ir_has_data(layouts, ir_field(pool, field)->type))
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,49 @@
+// Sizes and offsets of linked types in memory. Opaque values take no space.
+#pragma once
+
+#include "ir/types.h"
+
+// stdlib's layout types give these numbers to the buffer types.
+typedef enum IrRule {
+    RULE_DEFAULT, // in a buffer type: what the options say for that kind of buffer
+    RULE_STD140,
+    RULE_STD430,
+    RULE_SCALAR,
+    RULE_C,        // scalar, with structs padded at the end
+    RULE_DIRECT3D, // of constant buffers
+} IrRule;
+
+typedef struct IrPacking {
+    IrRule rule;
+    bool is_row_major; // as the source means it; SPIR-V's words are the other way round
+} IrPacking;
+
+typedef struct IrExtent {
+    uint32_t size, alignment;
+} IrExtent;
+
+typedef struct IrRecordLayout {
+    IrExtent extent;
+    const uint32_t *offsets;
+    const uint32_t *positions; // of each field, among those that hold data
+} IrRecordLayout;
+
+typedef struct IrLayouts {
+    Pool *pool;
+    bool is_row_major; // of matrices that do not say
+    IrRule constant_buffer_rule, storage_buffer_rule;
+    Map known; // record and rule, to 1 + an index into `records`
+    VEC(IrRecordLayout) records;
+} IrLayouts;
+
+IrExtent ir_extent(IrLayouts *layouts, Id type, IrPacking packing);
+// Between the elements of an array or a buffer of that type.
+uint32_t ir_stride(IrLayouts *layouts, Id element, IrPacking packing);
+// Between the rows of a row-major matrix, or the columns of a column-major one.
+uint32_t ir_matrix_stride(IrLayouts *layouts, Id matrix, IrPacking packing);
+IrRecordLayout ir_record_layout(IrLayouts *layouts, Id record, IrRule rule);
+IrPacking ir_field_packing(const IrLayouts *layouts, const IrField *field, IrRule rule);
+// Of what a buffer, a constant buffer or a pointer holds. A push constant is laid out like storage.
+IrPacking ir_buffer_packing(const IrLayouts *layouts, Id buffer, bool is_push_constant);
+// Whether the type has any part that is not opaque or empty.
+bool ir_has_data(IrLayouts *layouts, Id type);

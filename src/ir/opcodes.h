@@ -1,0 +1,158 @@
+// The opcode table: the one place that gives each instruction's name, effects and folding.
+//
+// `__intrinsic(name)` in stdlib binds a function to an opcode; `this` is then the first operand.
+// Arithmetic applies to each component, and its operands have one shape. A result has the type
+// that the instruction states.
+#pragma once
+
+#include <stdbool.h>
+
+typedef enum IrOpFlag {
+    OP_PURE = 1,      // depends only on its operands: may be merged with its like, or dropped
+    OP_READS = 2,     // may be dropped if unused, but not merged or moved
+    OP_EFFECT = 4,    // always kept
+    OP_STRUCTURE = 8, // opens, divides or closes a construct
+    OP_EXIT = 16,     // ends a region
+    OP_COMPONENTWISE = 32,
+    OP_ARITHMETIC = OP_PURE | OP_COMPONENTWISE,
+} IrOpFlag;
+
+// X(OPCODE, name, flags, the C function that folds it or 0). Numbers are stored in module files:
+// only append.
+// clang-format off
+#define IR_OPCODES(X) \
+    X(NOP, nop, OP_PURE, 0) \
+    /* Constructs: see body.h */ \
+    X(IF, if, OP_STRUCTURE, 0)                 /* condition, carried */ \
+    X(LOOP, loop, OP_STRUCTURE, 0)             /* IrLoopHint, carried */ \
+    X(SWITCH, switch, OP_STRUCTURE, 0)         /* selector, carried */ \
+    X(BLOCK, block, OP_STRUCTURE, 0)           /* 0, carried */ \
+    X(ELSE, else, OP_STRUCTURE, 0) \
+    X(CONTINUING, continuing, OP_STRUCTURE, 0) \
+    X(CASE, case, OP_STRUCTURE, 0)             /* constants; none for the default */ \
+    X(END, end, OP_STRUCTURE, 0) \
+    X(RESULT, result, OP_READS, 0)             /* which carried value */ \
+    X(BREAK, break, OP_EXIT, 0)                /* construct, carried */ \
+    X(CONTINUE, continue, OP_EXIT, 0)          /* loop, carried */ \
+    X(REPEAT, repeat, OP_EXIT, 0)              /* loop, carried */ \
+    X(FALLTHROUGH, fallthrough, OP_EXIT, 0)    /* switch, carried */ \
+    X(RETURN, return, OP_EXIT, 0)              /* value, unless void */ \
+    X(DISCARD, discard, OP_EXIT, 0) \
+    X(UNREACHABLE, unreachable, OP_EXIT, 0) \
+    /* Functions and memory */ \
+    X(PARAMETER, parameter, OP_EFFECT, 0)      /* these come first, in order */ \
+    X(CALL, call, OP_EFFECT, 0)                /* callee, arguments */ \
+    X(VARIABLE, variable, OP_READS, 0)         /* gives a new address */ \
+    X(GLOBAL, global, OP_PURE, 0)              /* reference; gives its address; before linking */ \
+    X(LOAD, load, OP_READS, 0)                 /* address */ \
+    X(STORE, store, OP_EFFECT, 0)              /* address, value */ \
+    X(MEMBER, member, OP_PURE, 0)              /* address, index; gives an address */ \
+    X(BUFFER_CONTENTS, buffer_contents, OP_PURE, 0) /* constant buffer; gives an address */ \
+    X(BUFFER_ELEMENT, buffer_element, OP_PURE, 0)   /* buffer, index; gives an address */ \
+    X(BUFFER_LENGTH, buffer_length, OP_PURE, 0)     /* buffer */ \
+    X(DEREFERENCE, dereference, OP_PURE, 0)    /* pointer; gives an address */ \
+    X(ADDRESS_OF, address_of, OP_PURE, 0)      /* address; gives a pointer */ \
+    X(OFFSET, offset, OP_PURE, 0)              /* pointer, number of elements */ \
+    /* Aggregates */ \
+    X(CONSTRUCT, construct, OP_PURE, 0)        /* exactly one operand for each element */ \
+    X(EXTRACT, extract, OP_PURE, 0)            /* aggregate, index */ \
+    X(INSERT, insert, OP_PURE, 0)              /* aggregate, index, element */ \
+    X(SWIZZLE, swizzle, OP_PURE, 0)            /* vector, constant indices */ \
+    X(SPLAT, splat, OP_PURE, 0)                /* scalar */ \
+    X(SELECT, select, OP_PURE, 0)              /* bool or bools, if true, if false */ \
+    X(CONVERT, convert, OP_ARITHMETIC, 0) \
+    X(BIT_CAST, bit_cast, OP_PURE, 0) \
+    /* Settled by the final link */ \
+    X(DEFAULT, default, OP_EFFECT, 0)          /* `{}`; given an operand, without a constructor */ \
+    X(SIZE_OF, size_of, OP_PURE, 0)            /* type */ \
+    X(ALIGN_OF, align_of, OP_PURE, 0)          /* type */ \
+    X(TYPE_IS, type_is, OP_PURE, 0)            /* type, type or interface */ \
+    X(TARGET_IS, target_is, OP_PURE, 0)        /* name of a target or a capability */ \
+    X(STATIC_ASSERT, static_assert, OP_EFFECT, 0) /* condition, message */ \
+    /* Arithmetic. Shifts may have any integer on the right. */ \
+    X(ADD, add, OP_ARITHMETIC, 0) \
+    X(SUBTRACT, subtract, OP_ARITHMETIC, 0) \
+    X(MULTIPLY, multiply, OP_ARITHMETIC, 0) \
+    X(DIVIDE, divide, OP_ARITHMETIC, 0) \
+    X(REMAINDER, remainder, OP_ARITHMETIC, 0) \
+    X(NEGATE, negate, OP_ARITHMETIC, 0) \
+    X(AND, and, OP_ARITHMETIC, 0) \
+    X(OR, or, OP_ARITHMETIC, 0) \
+    X(XOR, xor, OP_ARITHMETIC, 0) \
+    X(NOT, not, OP_ARITHMETIC, 0)              /* of a bool, or of each bit */ \
+    X(SHIFT_LEFT, shift_left, OP_ARITHMETIC, 0) \
+    X(SHIFT_RIGHT, shift_right, OP_ARITHMETIC, 0) \
+    X(EQUAL, equal, OP_ARITHMETIC, 0) \
+    X(NOT_EQUAL, not_equal, OP_ARITHMETIC, 0) \
+    X(LESS, less, OP_ARITHMETIC, 0) \
+    X(LESS_EQUAL, less_equal, OP_ARITHMETIC, 0) \
+    X(GREATER, greater, OP_ARITHMETIC, 0) \
+    X(GREATER_EQUAL, greater_equal, OP_ARITHMETIC, 0) \
+    /* Mathematics */ \
+    X(MIN, min, OP_ARITHMETIC, 0) \
+    X(MAX, max, OP_ARITHMETIC, 0) \
+    X(ABS, abs, OP_ARITHMETIC, 0) \
+    X(POW, pow, OP_ARITHMETIC, 0) \
+    X(ATAN2, atan2, OP_ARITHMETIC, 0) \
+    X(FMA, fma, OP_ARITHMETIC, 0) \
+    X(FLOOR, floor, OP_ARITHMETIC, floor) \
+    X(CEIL, ceil, OP_ARITHMETIC, ceil) \
+    X(TRUNC, trunc, OP_ARITHMETIC, trunc) \
+    X(ROUND, round, OP_ARITHMETIC, nearbyint) \
+    X(SQRT, sqrt, OP_ARITHMETIC, sqrt) \
+    X(RSQRT, rsqrt, OP_ARITHMETIC, reciprocal_sqrt) \
+    X(EXP, exp, OP_ARITHMETIC, exp) \
+    X(EXP2, exp2, OP_ARITHMETIC, exp2) \
+    X(LOG, log, OP_ARITHMETIC, log) \
+    X(LOG2, log2, OP_ARITHMETIC, log2) \
+    X(SIN, sin, OP_ARITHMETIC, sin) \
+    X(COS, cos, OP_ARITHMETIC, cos) \
+    X(TAN, tan, OP_ARITHMETIC, tan) \
+    X(ASIN, asin, OP_ARITHMETIC, asin) \
+    X(ACOS, acos, OP_ARITHMETIC, acos) \
+    X(ATAN, atan, OP_ARITHMETIC, atan) \
+    X(SINH, sinh, OP_ARITHMETIC, sinh) \
+    X(COSH, cosh, OP_ARITHMETIC, cosh) \
+    X(TANH, tanh, OP_ARITHMETIC, tanh) \
+    X(DOT, dot, OP_PURE, 0)                    /* two vectors of floats */ \
+    X(MATRIX_MULTIPLY, matrix_multiply, OP_PURE, 0) /* floats; one may be a vector */ \
+    X(TRANSPOSE, transpose, OP_PURE, 0)        /* a matrix of floats */ \
+    X(ANY, any, OP_PURE, 0)                    /* a vector of bools */ \
+    X(ALL, all, OP_PURE, 0)                    /* a vector of bools */
+
+typedef enum IrOp {
+#define X(opcode, name, flags, fold) IR_##opcode,
+    IR_OPCODES(X)
+#undef X
+    IR_OP_COUNT
+} IrOp;
+// clang-format on
+
+typedef enum IrLoopHint { LOOP_PLAIN, LOOP_UNROLL, LOOP_DONT_UNROLL, LOOP_FORCE_UNROLL } IrLoopHint;
+
+extern const unsigned char ir_op_flags[IR_OP_COUNT];
+
+static inline bool ir_op_is(IrOp op, unsigned flags)
+{
+    return ir_op_flags[op] & flags;
+}
+
+static inline bool ir_op_opens_construct(IrOp op)
+{
+    return op >= IR_IF && op <= IR_BLOCK;
+}
+
+// Whether it is an exit whose first operand is a construct.
+static inline bool ir_op_is_jump(IrOp op)
+{
+    return op >= IR_BREAK && op <= IR_FALLTHROUGH;
+}
+
+static inline bool ir_op_is_comparison(IrOp op)
+{
+    return op >= IR_EQUAL && op <= IR_GREATER_EQUAL;
+}
+
+const char *ir_op_name(IrOp op);
+// IR_NOP if no opcode has that name.
+IrOp ir_op_named(const char *name);

@@ -1,0 +1,191 @@
+// A pool owns the nodes of one module's compilation, or of one link.
+//
+// IDs below `base` name the builtin library's nodes, which are read in place and never written.
+// Nodes never move, so pointers to them stay valid until the pool is closed.
+#pragma once
+
+#include "base/diagnostics.h"
+#include "base/map.h"
+#include "ir/node.h"
+#include "ir/words.h"
+
+typedef struct InternSlot {
+    uint32_t hash;
+    Id node;
+} InternSlot;
+
+typedef struct InternTable {
+    InternSlot *slots;
+    uint32_t count, capacity;
+} InternTable;
+
+enum { IR_SMALL_INTEGER_COUNT = 32 };
+
+// Nodes that the compiler needs without a search. The builtin library fills them in.
+typedef struct Known {
+    Id words[WORD_COUNT];
+    Id decls[NODE_KIND_COUNT]; // of each `__magic` type
+    Id types[NODE_KIND_COUNT]; // those of them that have no generic arguments
+    Id integers[IR_SMALL_INTEGER_COUNT];
+    Id root_namespace, error_type;
+} Known;
+
+// A read-only view of the builtin library.
+typedef struct Builtins {
+    const uint32_t *words;
+    uint32_t word_count, symbol_count;
+    InternTable interned;
+    Map index, decls_by_key;
+    const Known *known;
+} Builtins;
+
+typedef struct IndexEntry {
+    Id owner, key;
+} IndexEntry;
+
+typedef struct Pool {
+    const uint32_t *builtin_words;
+    uint32_t *words;
+    uint32_t base, word_count;
+    InternTable interned;
+    const Builtins *builtins; // null while the builtin library itself compiles
+    const Known *known;
+    Known *own_known; // only while the builtin library compiles
+    Map index;        // see ir_index_add
+    VEC(IndexEntry) index_order;
+    WordVec decls; // those declared here, as opposed to decoded
+    Arena arena;   // lives as long as the pool
+    Arena scratch; // used as a stack, with marks
+    Diagnostics *diagnostics;
+    uint32_t depth; // see ir_descend
+} Pool;
+
+// The pool must be zeroed. Close it even if opening it jumps to the escape.
+void ir_pool_open(Pool *pool, const Builtins *builtins, Diagnostics *diagnostics, Escape *escape);
+void ir_pool_close(Pool *pool);
+
+static inline const Node *ir_node(const Pool *pool, Id id)
+{
+    return (const Node *)(id < pool->base ? pool->builtin_words + id
+                                          : pool->words + (id - pool->base));
+}
+
+static inline NodeKind ir_kind(const Pool *pool, Id id)
+{
+    return (NodeKind)ir_node(pool, id)->kind;
+}
+
+static inline bool ir_has(const Pool *pool, Id id, unsigned flags)
+{
+    return ir_node(pool, id)->flags & flags;
+}
+
+static inline Id ir_operand(const Pool *pool, Id id, uint32_t index)
+{
+    return ir_node(pool, id)->operands[index];
+}
+
+static inline bool ir_is_builtin(const Pool *pool, Id id)
+{
+    return id < pool->base;
+}
+
+// A view of IDs that something else owns.
+typedef struct Ids {
+    const Id *items;
+    uint32_t count;
+} Ids;
+
+#define IDS(...) ((Ids){(const Id[]){__VA_ARGS__}, sizeof((const Id[]){__VA_ARGS__}) / sizeof(Id)})
+#define IDS_OF(vec) ((Ids){(vec).items, (vec).count})
+#define IR_FOR_EACH(item, ids) \
+    for (Ids item##_rest = (ids); item##_rest.count; item##_rest.count = 0) \
+        for (Id item; item##_rest.count && (item = *item##_rest.items, true); \
+             item##_rest.items++, item##_rest.count--)
+
+static inline Ids ids_from(Ids ids, uint32_t first)
+{
+    return (Ids){ids.items + first, ids.count - first};
+}
+
+// The operands of a node. Node 0 has none, and so serves as the empty list.
+static inline Ids ir_items(const Pool *pool, Id id)
+{
+    const Node *node = ir_node(pool, id);
+    return (Ids){node->operands, node->count};
+}
+
+// The generic arguments of a reference or of a declared type.
+static inline Ids ir_arguments(const Pool *pool, Id id)
+{
+    return ids_from(ir_items(pool, id), 1);
+}
+
+bool ids_contain(Ids ids, Id id);
+// How many leading operands of an interned node are IDs; the others are raw.
+uint32_t ir_id_operand_count(const Node *node);
+const char *ir_kind_name(NodeKind kind);
+// NODE_NONE if no kind has that name.
+NodeKind ir_kind_named(const char *name);
+
+Id ir_intern(Pool *pool, NodeKind kind, unsigned aux, Ids operands);
+// Interns `first` followed by `rest`.
+Id ir_intern_after(Pool *pool, NodeKind kind, unsigned aux, Id first, Ids rest);
+Id ir_list(Pool *pool, Ids items);
+Id ir_list_append(Pool *pool, Id list, Id item);
+// A zeroed node of `size` bytes, header included, which is equal to no other.
+Id ir_allocate(Pool *pool, NodeKind kind, size_t size);
+
+Id ir_string(Pool *pool, const char *chars, size_t length);
+Id ir_c_string(Pool *pool, const char *string);
+
+static inline const char *ir_chars(const Pool *pool, Id string)
+{
+    return string ? (const char *)&ir_node(pool, string)->operands[2] : "";
+}
+
+static inline uint32_t ir_length(const Pool *pool, Id string)
+{
+    return string ? ir_operand(pool, string, 0) : 0;
+}
+
+static inline uint32_t ir_string_hash(const Pool *pool, Id string)
+{
+    return ir_operand(pool, string, 1);
+}
+
+static inline Word ir_word(const Pool *pool, Id string)
+{
+    return (Word)ir_node(pool, string)->aux;
+}
+
+static inline Id ir_name(const Pool *pool, Word word)
+{
+    return pool->known->words[word];
+}
+
+// The index answers "what does this owner have under this key": members by name, extensions by
+// type, witnesses by requirement. Each answer is a chain of NODE_CELLs, newest first.
+void ir_index_add(Pool *pool, Id owner, Id key, Id item);
+// An answer of this pool's index or of the builtin one, as a list, oldest first.
+Id ir_index_items(Pool *pool, const Map *index, Id owner, Id key);
+
+void ir_error(Pool *pool, Location location, DiagnosticCode code, const char *format, ...)
+    PRINTF_LIKE(4);
+void ir_warning(Pool *pool, Location location, DiagnosticCode code, const char *format, ...)
+    PRINTF_LIKE(4);
+void ir_note(Pool *pool, Location location, const char *format, ...) PRINTF_LIKE(3);
+// Reports an error and abandons the compilation or link.
+_Noreturn void ir_fatal(Pool *pool, Location location, DiagnosticCode code, const char *format, ...)
+    PRINTF_LIKE(4);
+// Abandons the compilation or link, after errors have been reported.
+_Noreturn void ir_abandon(Pool *pool);
+
+// Every recursion that input can drive goes through these, so that it ends in a diagnostic before
+// the stack ends.
+void ir_descend(Pool *pool, Location location);
+
+static inline void ir_ascend(Pool *pool)
+{
+    pool->depth--;
+}

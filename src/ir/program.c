@@ -1,0 +1,71 @@
+// Creates the globals of a linked program, and finds those that code reaches.
+#include "ir/program.h"
+
+#include <strings.h>
+
+static const struct {
+    char name[16], prefix[4];
+} stages[STAGE_COUNT] = {{"none", ""},
+#define X(stage, name, prefix) {name, prefix},
+                         IR_STAGES(X)
+#undef X
+};
+
+const char *ir_stage_name(IrStage stage)
+{
+    return stages[stage].name;
+}
+
+IrStage ir_stage_named(const char *name)
+{
+    if (strcasecmp(name, "pixel") == 0)
+        return STAGE_FRAGMENT;
+    if (strcasecmp(name, "task") == 0)
+        return STAGE_AMPLIFICATION;
+    for (IrStage stage = 1; stage < STAGE_COUNT && name[0]; stage++) {
+        if (strcasecmp(stages[stage].name, name) == 0 ||
+            strcasecmp(stages[stage].prefix, name) == 0)
+            return stage;
+    }
+    return STAGE_NONE;
+}
+
+Id ir_new_variable(Pool *pool, IrStorage storage, Id stored_type, Id name)
+{
+    Id id = ir_allocate(pool, NODE_VARIABLE, sizeof(IrVariable));
+    IrVariable *variable = ir_variable(pool, id);
+    variable->type = ir_address_type(pool, stored_type);
+    variable->name = name;
+    variable->storage = storage;
+    variable->set = variable->binding = IR_UNSET;
+    variable->location = variable->index = variable->built_in = IR_UNSET;
+    return id;
+}
+
+Id ir_new_function(Pool *pool, Id name, Id result)
+{
+    Id id = ir_allocate(pool, NODE_FUNCTION, sizeof(IrFunction));
+    ir_function(pool, id)->name = name;
+    ir_function(pool, id)->result = result;
+    return id;
+}
+
+void ir_collect_reached(Pool *pool, Id root, Map *seen, WordVec *functions, WordVec *variables)
+{
+    if (map_get(seen, root))
+        return;
+    map_put(&pool->arena, seen, root, 1);
+    if (ir_kind(pool, root) == NODE_VARIABLE) {
+        VEC_PUSH(&pool->arena, variables, root);
+        return;
+    }
+    IrBody body = ir_body(pool, ir_function(pool, root)->body);
+    for (uint32_t i = 0; i < body.count; i++) {
+        IR_FOR_EACH (operand, ir_operands(&body, i)) {
+            NodeKind kind = ir_is_local(operand) ? NODE_NONE : ir_kind(pool, operand);
+            if (kind == NODE_FUNCTION || kind == NODE_VARIABLE)
+                ir_collect_reached(pool, operand, seen, functions, variables);
+        }
+    }
+    VEC_PUSH(&pool->arena, functions, root);
+}

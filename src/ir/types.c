@@ -1,0 +1,142 @@
+// Builds types and takes them apart.
+#include "ir/types.h"
+
+#include "ir/constants.h"
+
+unsigned ir_scalar_bits(NodeKind kind)
+{
+    switch (kind) {
+    case TYPE_INT8:
+    case TYPE_UINT8:
+        return 8;
+    case TYPE_INT16:
+    case TYPE_UINT16:
+    case TYPE_HALF:
+        return 16;
+    case TYPE_BOOL:
+    case TYPE_INT32:
+    case TYPE_UINT32:
+    case TYPE_FLOAT:
+        return 32;
+    default:
+        return 64;
+    }
+}
+
+Id ir_magic_type(Pool *pool, NodeKind kind, Ids arguments)
+{
+    return ir_intern_after(pool, kind, 0, pool->known->decls[kind], arguments);
+}
+
+Id ir_vector_type(Pool *pool, Id element, uint32_t count)
+{
+    Id decl = pool->known->decls[TYPE_VECTOR];
+    return ir_intern(pool, TYPE_VECTOR, 0, IDS(decl, element, ir_int(pool, count)));
+}
+
+Id ir_array_type(Pool *pool, Id element, int64_t count)
+{
+    return ir_magic_type(pool, TYPE_ARRAY, IDS(element, ir_int(pool, count)));
+}
+
+Id ir_address_type(Pool *pool, Id stored)
+{
+    return ir_intern(pool, TYPE_ADDRESS, 0, IDS(stored));
+}
+
+Id ir_pointee(const Pool *pool, Id type)
+{
+    return ir_operand(pool, type, ir_kind(pool, type) == TYPE_ADDRESS ? 0 : 1);
+}
+
+Id ir_new_record(Pool *pool, Id source, Id name)
+{
+    Id type = ir_allocate(pool, TYPE_RECORD, sizeof(IrRecord));
+    IrRecord *record = (IrRecord *)ir_record(pool, type);
+    record->source = source;
+    record->name = name;
+    return type;
+}
+
+void ir_set_record_fields(Pool *pool, Id type, Ids fields)
+{
+    IrRecord *record = (IrRecord *)ir_record(pool, type);
+    record->fields = ir_list(pool, fields);
+    IR_FOR_EACH (field, fields)
+        record->flags |= ir_node(pool, ir_field(pool, field)->type)->flags;
+}
+
+const IrField *ir_record_field(const Pool *pool, Id record, uint32_t index)
+{
+    return ir_field(pool, ir_operand(pool, ir_record(pool, record)->fields, index));
+}
+
+Id ir_scalar_of(const Pool *pool, Id type)
+{
+    return ir_kind_is_shaped(ir_kind(pool, type)) ? ir_operand(pool, type, 1) : type;
+}
+
+NodeKind ir_scalar_kind(const Pool *pool, Id type)
+{
+    return ir_kind(pool, ir_scalar_of(pool, type));
+}
+
+Id ir_with_scalar(Pool *pool, Id type, Id scalar)
+{
+    const Node *node = ir_node(pool, type);
+    if (!ir_kind_is_shaped(node->kind))
+        return scalar;
+    if (node->operands[1] == scalar)
+        return type;
+    Id operands[] = {node->operands[0], scalar, node->operands[2], node->operands[node->count - 1]};
+    return ir_intern(pool, node->kind, 0, (Ids){operands, node->count});
+}
+
+int64_t ir_integer_argument(const Pool *pool, Id type, uint32_t index)
+{
+    Id argument = ir_operand(pool, type, index + 1);
+    return ir_kind(pool, argument) == NODE_INTEGER ? ir_integer_value(pool, argument) : -1;
+}
+
+int64_t ir_element_count(const Pool *pool, Id type)
+{
+    switch (ir_kind(pool, type)) {
+    case TYPE_VECTOR:
+    case TYPE_MATRIX:
+    case TYPE_ARRAY:
+        return ir_integer_argument(pool, type, 1);
+    case TYPE_RECORD:
+        return ir_items(pool, ir_record(pool, type)->fields).count;
+    default:
+        return -1;
+    }
+}
+
+Id ir_element_type(Pool *pool, Id type, uint32_t index)
+{
+    const Node *node = ir_node(pool, type);
+    if (node->kind == TYPE_RECORD)
+        return ir_record_field(pool, type, index)->type;
+    if (node->kind == TYPE_MATRIX)
+        return ir_magic_type(pool, TYPE_VECTOR, IDS(node->operands[1], node->operands[3]));
+    return node->operands[1];
+}
+
+Id ir_innermost_element(const Pool *pool, Id type)
+{
+    while (ir_kind(pool, type) == TYPE_ARRAY)
+        type = ir_operand(pool, type, 1);
+    return type;
+}
+
+IrTexture ir_texture(const Pool *pool, Id type)
+{
+    return (IrTexture){.element = ir_operand(pool, type, 1),
+                       .shape = (IrShape)ir_integer_argument(pool, type, 1),
+                       .is_array = ir_integer_argument(pool, type, 2),
+                       .is_multisampled = ir_integer_argument(pool, type, 3),
+                       .access = (IrAccess)ir_integer_argument(pool, type, 4),
+                       .is_shadow = ir_integer_argument(pool, type, 5),
+                       .is_combined = ir_integer_argument(pool, type, 6),
+                       .format = (uint32_t)ir_integer_argument(pool, type, 7)};
+}

@@ -1,0 +1,120 @@
+// Builds types and takes them apart.
+#pragma once
+
+#include "ir/decl.h"
+
+enum { IR_UNSIZED = -1 };
+
+// A struct after linking: no generics, no methods, only data.
+typedef struct IrRecord {
+    uint8_t kind, flags;
+    uint16_t aux;
+    uint32_t count;
+    Id source; // the type that it stands for
+    Id name;
+    Id fields; // NODE_FIELDs
+} IrRecord;
+
+// The values below are the generic arguments that stdlib gives the opaque types.
+typedef enum IrAccess { ACCESS_READ, ACCESS_READ_WRITE, ACCESS_ORDERED, ACCESS_WRITE } IrAccess;
+
+typedef enum IrShape {
+    SHAPE_1D,
+    SHAPE_2D,
+    SHAPE_3D,
+    SHAPE_CUBE,
+    SHAPE_BUFFER = 5,
+    SHAPE_SUBPASS
+} IrShape;
+
+typedef enum IrHandleKind { HANDLE_ACCELERATION_STRUCTURE, HANDLE_RAY_QUERY } IrHandleKind;
+
+typedef struct IrTexture {
+    Id element;
+    IrShape shape;
+    bool is_array, is_multisampled;
+    IrAccess access;
+    bool is_shadow, is_combined;
+    uint32_t format; // a SPIR-V image format, or 0
+} IrTexture;
+
+static inline bool ir_kind_is_type(NodeKind kind)
+{
+    return kind >= TYPE_ERROR;
+}
+
+static inline bool ir_kind_is_declared_type(NodeKind kind)
+{
+    return kind >= TYPE_STRUCT;
+}
+
+static inline bool ir_kind_is_scalar(NodeKind kind)
+{
+    return kind >= TYPE_BOOL && kind <= TYPE_DOUBLE;
+}
+
+static inline bool ir_kind_is_integer(NodeKind kind)
+{
+    return kind >= TYPE_INT8 && kind <= TYPE_UINTPTR;
+}
+
+static inline bool ir_kind_is_signed(NodeKind kind)
+{
+    return kind >= TYPE_INT8 && kind <= TYPE_INTPTR;
+}
+
+static inline bool ir_kind_is_float(NodeKind kind)
+{
+    return kind >= TYPE_HALF && kind <= TYPE_DOUBLE;
+}
+
+static inline bool ir_kind_is_opaque(NodeKind kind)
+{
+    return kind >= TYPE_CONSTANT_BUFFER;
+}
+
+static inline bool ir_kind_is_shaped(NodeKind kind)
+{
+    return kind == TYPE_VECTOR || kind == TYPE_MATRIX;
+}
+
+// A type without generic arguments: a scalar, void or the string type.
+static inline Id ir_basic_type(const Pool *pool, NodeKind kind)
+{
+    return pool->known->types[kind];
+}
+
+static inline const IrRecord *ir_record(const Pool *pool, Id type)
+{
+    return (const IrRecord *)ir_node(pool, type);
+}
+
+// A bool counts as 32 bits, which is what it takes in memory.
+unsigned ir_scalar_bits(NodeKind kind);
+
+Id ir_magic_type(Pool *pool, NodeKind kind, Ids arguments);
+Id ir_vector_type(Pool *pool, Id element, uint32_t count);
+Id ir_array_type(Pool *pool, Id element, int64_t count);
+Id ir_address_type(Pool *pool, Id stored);
+// What an address, a pointer or a buffer holds.
+Id ir_pointee(const Pool *pool, Id type);
+
+// The record is usable as a pointee at once, and in other ways once it has its fields.
+Id ir_new_record(Pool *pool, Id source, Id name);
+void ir_set_record_fields(Pool *pool, Id record, Ids fields);
+const IrField *ir_record_field(const Pool *pool, Id record, uint32_t index);
+
+// The element of a vector or a matrix; any other type itself.
+Id ir_scalar_of(const Pool *pool, Id type);
+NodeKind ir_scalar_kind(const Pool *pool, Id type);
+// The same shape with another scalar.
+Id ir_with_scalar(Pool *pool, Id type, Id scalar);
+// Of a vector, a matrix (its rows), an array or a record. Negative if unsized or not yet known.
+int64_t ir_element_count(const Pool *pool, Id type);
+// The index matters only for a record.
+Id ir_element_type(Pool *pool, Id type, uint32_t index);
+// What is left under all array dimensions.
+Id ir_innermost_element(const Pool *pool, Id type);
+// The value of an integer generic argument.
+int64_t ir_integer_argument(const Pool *pool, Id type, uint32_t index);
+IrTexture ir_texture(const Pool *pool, Id type);

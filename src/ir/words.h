@@ -1,0 +1,89 @@
+// The spellings that the compiler knows by number. Each is interned first, with its number, so the
+// lexer classifies a token by the lookup that interns it.
+#pragma once
+
+#include "ir/words/assembly.h"
+#include "ir/words/autodiff.h"
+#include "ir/words/declarations.h"
+#include "ir/words/interface.h"
+
+// clang-format off
+#define IR_PUNCTUATION(X) \
+    X(LEFT_PAREN, "(") X(RIGHT_PAREN, ")") X(LEFT_BRACKET, "[") X(RIGHT_BRACKET, "]") \
+    X(LEFT_BRACE, "{") X(RIGHT_BRACE, "}") X(SEMICOLON, ";") X(COMMA, ",") X(DOT, ".") \
+    X(DOT_DOT, "..") X(ELLIPSIS, "...") X(COLON, ":") X(SCOPE, "::") X(QUESTION, "?") \
+    X(ARROW, "->") X(FAT_ARROW, "=>") X(HASH, "#") X(HASH_HASH, "##") X(DOLLAR, "$") \
+    X(DOLLAR_DOLLAR, "$$") X(AT, "@") X(PLUS, "+") X(MINUS, "-") X(STAR, "*") X(SLASH, "/") \
+    X(PERCENT, "%") X(AMPERSAND, "&") X(PIPE, "|") X(CARET, "^") X(SHIFT_LEFT, "<<") \
+    X(SHIFT_RIGHT, ">>") X(BANG, "!") X(TILDE, "~") X(AND_AND, "&&") X(OR_OR, "||") \
+    X(PLUS_PLUS, "++") X(MINUS_MINUS, "--") X(LESS, "<") X(GREATER, ">") X(LESS_EQUAL, "<=") \
+    X(GREATER_EQUAL, ">=") X(EQUAL_EQUAL, "==") X(BANG_EQUAL, "!=") X(ASSIGN, "=") \
+    X(PLUS_ASSIGN, "+=") X(MINUS_ASSIGN, "-=") X(STAR_ASSIGN, "*=") X(SLASH_ASSIGN, "/=") \
+    X(PERCENT_ASSIGN, "%=") X(AMPERSAND_ASSIGN, "&=") X(PIPE_ASSIGN, "|=") X(CARET_ASSIGN, "^=") \
+    X(SHIFT_LEFT_ASSIGN, "<<=") X(SHIFT_RIGHT_ASSIGN, ">>=") X(CALL, "()")
+
+#define IR_PREPROCESSOR_NAMES(X) \
+    X(define) X(undef) X(include) X(ifdef) X(ifndef) X(elif) X(endif) X(pragma) X(error) \
+    X(warning) X(line) X(once) X(defined) X(language) X(lang) X(version) X(extension) X(__LINE__) \
+    X(__FILE__) X(__has_include)
+
+#define IR_KEYWORD_NAMES(X) \
+    X(if) X(else) X(for) X(while) X(do) X(switch) X(case) X(default) X(break) X(continue) \
+    X(return) X(discard) X(defer) X(throw) X(throws) X(try) X(catch) X(struct) X(class) \
+    X(interface) X(enum) X(namespace) X(using) X(typedef) X(typealias) X(associatedtype) \
+    X(cbuffer) X(tbuffer) X(import) X(module) X(implementing) X(__include) X(__import) \
+    X(__generic) X(__extension) X(__init) X(__subscript) X(property) X(func) X(var) X(let) \
+    X(operator) X(where) X(optional) X(typename) X(each) X(expand) X(countof) X(sizeof) \
+    X(alignof) X(this) X(This) X(true) X(false) X(none) X(nullptr) X(is) X(as) X(get) X(set) \
+    X(ref) X(register) X(packoffset) X(layout) X(unsigned) X(__target_switch) X(__stage_switch) \
+    X(__intrinsic_asm) X(spirv_asm) X(fwd_diff) X(bwd_diff) X(__fwd_diff) X(__bwd_diff) \
+    X(__ignored_block) X(__transparent_block) X(__file_decl) X(__DECL) X(__default) \
+    X(__intrinsic) X(__magic) X(functype)
+
+#define IR_MODIFIER_NAMES(X) \
+    X(in) X(out) X(inout) X(__ref) X(__constref) X(const) X(static) X(uniform) X(extern) \
+    X(export) X(public) X(internal) X(private) X(__exported) X(groupshared) X(no_diff) \
+    X(row_major) X(column_major) X(override) X(dyn) X(inline) X(precise) X(volatile) X(shared) \
+    X(highp) X(mediump) X(lowp) X(param) X(__extern_cpp) X(__global) X(dynamic_uniform) \
+    X(globallycoherent) X(coherent) X(restrict) X(readonly) X(writeonly) X(nointerpolation) \
+    X(noperspective) X(linear) X(centroid) X(sample) X(pervertex) X(flat) X(smooth) X(point) \
+    X(lineadj) X(triangle) X(triangleadj) X(vertices) X(indices) X(primitives) X(payload) \
+    X(snorm) X(unorm) X(__prefix) X(__postfix)
+
+#define IR_ATTRIBUTE_NAMES(X) \
+    X(mutating) X(nonmutating) X(constref) X(ForceInline) X(__unsafeForceInlineEarly) X(noinline) \
+    X(Flags) X(UnscopedEnum) X(unroll) X(ForceUnroll) X(loop) X(branch) X(flatten) X(shader) \
+    X(numthreads) X(earlydepthstencil) X(Differentiable) X(ForwardDifferentiable) \
+    X(BackwardDifferentiable) X(ForwardDerivative) X(BackwardDerivative) X(ForwardDerivativeOf) \
+    X(BackwardDerivativeOf) X(TreatAsDifferentiable) X(PrimalSubstitute) X(PrimalSubstituteOf) \
+    X(DerivativeMember) X(OverloadRank) X(__implicit_conversion) X(__semantic) X(__bit_width) \
+    X(vk_binding) X(vk_push_constant) X(push_constant) X(vk_location) X(vk_index) X(vk_offset) \
+    X(vk_constant_id) X(SpecializationConstant) X(vk_specialization_constant) \
+    X(vk_input_attachment_index) X(vk_shader_record) X(shader_record) X(format) \
+    X(vk_image_format)
+
+#define IR_LIBRARY_NAMES(X) \
+    X(ConstantBuffer) X(String) X(Optional) X(Tuple) X(IDifferentiable) X(Differential) X(dzero) \
+    X(dadd) X(dmul) X(DifferentialPair) X(IDefaultInitializable) X(__EnumType) X(__Tag) \
+    X(__BuiltinType) X(__BuiltinArithmeticType) X(__BuiltinLogicalType) X(__BuiltinIntegerType) \
+    X(__BuiltinFloatingPointType) X(newValue) X(value) X(hasValue)
+
+#define IR_NAMES(X) \
+    IR_CORE_NAMES(X) IR_DECLARATIONS_NAMES(X) IR_INTERFACE_NAMES(X) IR_AUTODIFF_NAMES(X) \
+    IR_ASSEMBLY_NAMES(X)
+
+#define IR_CORE_NAMES(X) \
+    IR_PREPROCESSOR_NAMES(X) IR_KEYWORD_NAMES(X) IR_MODIFIER_NAMES(X) IR_ATTRIBUTE_NAMES(X) \
+    IR_LIBRARY_NAMES(X)
+
+typedef enum Word {
+    WORD_UNKNOWN,
+#define X(name, spelling) WORD_##name,
+    IR_PUNCTUATION(X)
+#undef X
+#define X(name) WORD_##name,
+    IR_NAMES(X)
+#undef X
+    WORD_COUNT
+} Word;
+// clang-format on

@@ -1,0 +1,28 @@
+// The steps between checking a module and storing it.
+#include "prelink/prelink.h"
+
+#include "ir/print.h"
+
+void prelink_check(Symbols *symbols, PrelinkOptions options)
+{
+    Pool *pool = symbols->pool;
+    for (uint32_t i = 0; options.validates_ir && i < pool->decls.count; i++) {
+        const Decl *decl = ir_decl(pool, pool->decls.items[i]);
+        if (!decl->body)
+            continue;
+        IrBody body = ir_body(pool, decl->body);
+        const char *fault = ir_validate(pool, &body);
+        if (fault) {
+            ir_print_body(&pool->diagnostics->output, pool, &body);
+            ir_fatal(pool, decl->location, E_UNSUPPORTED, "internal error after lowering: %s",
+                     fault);
+        }
+    }
+}
+
+Bytes prelink_module(Symbols *symbols, const ModuleSummary *summary, PrelinkOptions options,
+                     Arena *arena)
+{
+    prelink_check(symbols, options);
+    return serialize_module(&symbols->loader, summary, arena);
+}

@@ -1,0 +1,201 @@
+// Packs a stream into chunks, and checks and inflates them on demand.
+#include "serialize/image.h"
+
+#include <string.h>
+#include <zstd.h>
+
+static const char magic[8] = "SHCMOD\r\n";
+static const char damaged[] = "it is damaged; rebuild it from source";
+
+enum { COMPRESSION_LEVEL = 1 };
+enum { CHUNK_UNREAD, CHUNK_BUSY, CHUNK_READY, CHUNK_DAMAGED };
+
+// A chunk whose stored size is its full size is not compressed.
+typedef struct ChunkEntry {
+    uint32_t offset, stored_size;
+    uint64_t checksum; // of the stored bytes
+} ChunkEntry;
+
+static size_t chunk_count(size_t stream_size)
+{
+    return (stream_size + IMAGE_CHUNK_SIZE - 1) / IMAGE_CHUNK_SIZE;
+}
+
+static size_t chunk_size(size_t stream_size, size_t chunk)
+{
+    size_t rest = stream_size - chunk * IMAGE_CHUNK_SIZE;
+    return rest < IMAGE_CHUNK_SIZE ? rest : IMAGE_CHUNK_SIZE;
+}
+
+void image_put_number(Text *stream, uint64_t number)
+{
+    VEC_RESERVE(stream->arena, stream, 11);
+    for (; number >= 0x80; number >>= 7)
+        stream->items[stream->count++] = (char)(number | 0x80);
+    stream->items[stream->count++] = (char)number;
+}
+
+void image_put_bytes(Text *stream, Bytes bytes)
+{
+    image_put_number(stream, bytes.size);
+    text_append(stream, bytes.data, bytes.size);
+}
+
+Bytes image_get_bytes(ImageCursor *cursor)
+{
+    uint64_t size = image_get_number(cursor);
+    if (size > (size_t)(cursor->end - cursor->at)) {
+        cursor->has_failed = true;
+        return (Bytes){"", 0};
+    }
+    cursor->at += size;
+    return (Bytes){(const char *)cursor->at - size, size};
+}
+
+Bytes image_pack(Arena *arena, Bytes stream, ImageSections sections, bool compresses)
+{
+    size_t count = chunk_count(stream.size);
+    size_t size = sizeof(ImageHeader) + count * sizeof(ChunkEntry);
+    char *file = arena_take(arena, size + stream.size);
+    ZSTD_CCtx *context = compresses ? ZSTD_createCCtx() : NULL;
+    for (size_t chunk = 0; chunk < count; chunk++) {
+        const char *plain = stream.data + chunk * IMAGE_CHUNK_SIZE;
+        size_t full = chunk_size(stream.size, chunk);
+        size_t stored = context ? ZSTD_compressCCtx(context, file + size, full - 1, plain, full,
+                                                    COMPRESSION_LEVEL)
+                                : full;
+        if (stored >= full) { // errors, "it does not fit" among them, are large numbers
+            stored = full;
+            memcpy(file + size, plain, full);
+        }
+        ChunkEntry entry = {(uint32_t)size, (uint32_t)stored, hash_bytes(file + size, stored)};
+        memcpy(file + sizeof(ImageHeader) + chunk * sizeof entry, &entry, sizeof entry);
+        size += stored;
+    }
+    ZSTD_freeCCtx(context);
+    Hash128 content = hash_bytes_128(stream.data, stream.size);
+    sections.stream_size = (uint32_t)stream.size;
+    ImageHeader header = {.version = IMAGE_FORMAT_VERSION,
+                          .file_size = (uint32_t)size,
+                          .sections = sections,
+                          .content_hash = {content.low, content.high}};
+    memcpy(header.magic, magic, sizeof magic);
+    header.checksum = hash_bytes(&header, offsetof(ImageHeader, checksum));
+    memcpy(file, &header, sizeof header);
+    return (Bytes){file, size};
+}
+
+Bytes image_compress(Arena *arena, const Image *image, ImageInflater *inflater)
+{
+    ImageSections sections = image->header.sections;
+    const char *stream = image_read(image, inflater, 0, sections.stream_size);
+    if (!stream)
+        return (Bytes){0};
+    return image_pack(arena, (Bytes){stream, sections.stream_size}, sections, true);
+}
+
+void image_inflater_free(ImageInflater *inflater)
+{
+    ZSTD_freeDCtx(inflater->context);
+    inflater->context = NULL;
+}
+
+static bool inflate_chunk(const Image *image, ImageInflater *inflater, size_t chunk)
+{
+    ChunkEntry entry;
+    memcpy(&entry, image->file.data + sizeof(ImageHeader) + chunk * sizeof entry, sizeof entry);
+    if ((size_t)entry.offset + entry.stored_size > image->file.size)
+        return false;
+    const char *stored = image->file.data + entry.offset;
+    char *plain = image->stream + chunk * IMAGE_CHUNK_SIZE;
+    size_t full = chunk_size(image->header.sections.stream_size, chunk);
+    if (hash_bytes(stored, entry.stored_size) != entry.checksum)
+        return false;
+    if (entry.stored_size == full) {
+        if (plain != stored)
+            memcpy(plain, stored, full);
+        return true;
+    }
+    if (!inflater->context)
+        inflater->context = ZSTD_createDCtx();
+    return inflater->context &&
+           ZSTD_decompressDCtx(inflater->context, plain, full, stored, entry.stored_size) == full;
+}
+
+static bool ensure_chunk(const Image *image, ImageInflater *inflater, size_t chunk)
+{
+    atomic_uchar *state = &image->chunk_states[chunk];
+    unsigned char seen = atomic_load_explicit(state, memory_order_acquire);
+    if (seen == CHUNK_UNREAD && atomic_compare_exchange_strong(state, &seen, CHUNK_BUSY)) {
+        seen = inflate_chunk(image, inflater, chunk) ? CHUNK_READY : CHUNK_DAMAGED;
+        atomic_store_explicit(state, seen, memory_order_release);
+    }
+    while (seen == CHUNK_BUSY) // another thread needs microseconds to finish
+        seen = atomic_load_explicit(state, memory_order_acquire);
+    return seen == CHUNK_READY;
+}
+
+const char *image_read(const Image *image, ImageInflater *inflater, uint32_t offset, size_t size)
+{
+    uint32_t stream_size = image->header.sections.stream_size;
+    if (offset > stream_size || size > stream_size - offset)
+        return NULL;
+    for (size_t chunk = offset / IMAGE_CHUNK_SIZE; chunk < chunk_count(offset + size); chunk++) {
+        if (!ensure_chunk(image, inflater, chunk))
+            return NULL;
+    }
+    return image->stream + offset;
+}
+
+static const char *get_string(Arena *arena, ImageCursor *cursor)
+{
+    Bytes bytes = image_get_bytes(cursor);
+    return arena_string(arena, bytes.data, bytes.size);
+}
+
+static bool read_summary(Image *image, Arena *arena, ImageInflater *inflater)
+{
+    ImageSections sections = image->header.sections;
+    size_t size = sections.stream_size - sections.summary;
+    const unsigned char *start = (const void *)image_read(image, inflater, sections.summary, size);
+    if (!start)
+        return false;
+    ImageCursor cursor = {start, start + size, false};
+    image->name = get_string(arena, &cursor);
+    for (uint64_t count = image_get_number(&cursor); count && !cursor.has_failed; count--) {
+        ImageImport import = {.name = get_string(arena, &cursor)};
+        import.importer = (uint32_t)image_get_number(&cursor);
+        import.is_exported = image_get_number(&cursor);
+        cursor.has_failed |= import.importer > image->imports.count;
+        VEC_PUSH(arena, &image->imports, import);
+    }
+    return !cursor.has_failed;
+}
+
+const char *image_open(Image *image, Arena *arena, Bytes file, ImageInflater *inflater)
+{
+    *image = (Image){.file = file};
+    ImageHeader *header = &image->header;
+    if (file.size >= 4 && memcmp(file.data, "RIFF", 4) == 0)
+        return "it was written by slangc, whose modules shc cannot read; rebuild it from source";
+    if (file.size < sizeof magic || memcmp(file.data, magic, sizeof magic) != 0)
+        return "it is not a module written by shc";
+    if (file.size < sizeof *header)
+        return damaged;
+    memcpy(header, file.data, sizeof *header);
+    if (header->checksum != hash_bytes(header, offsetof(ImageHeader, checksum)))
+        return damaged;
+    if (header->version != IMAGE_FORMAT_VERSION)
+        return "it was written by a newer version of shc";
+    ImageSections sections = header->sections;
+    size_t count = chunk_count(sections.stream_size);
+    size_t table_end = sizeof *header + count * sizeof(ChunkEntry);
+    if (header->file_size != file.size || table_end > file.size || !sections.table_capacity ||
+        sections.table_capacity & (sections.table_capacity - 1))
+        return damaged;
+    bool is_plain = file.size - table_end == sections.stream_size;
+    image->stream =
+        is_plain ? (char *)file.data + table_end : arena_take(arena, sections.stream_size);
+    image->chunk_states = ARENA_ARRAY(arena, atomic_uchar, count);
+    return read_summary(image, arena, inflater) ? NULL : damaged;
+}

@@ -1,0 +1,296 @@
+// Reads records. Every number from an image is range-checked here, and trusted afterwards.
+#include "serialize/loader.h"
+
+#include "base/os.h"
+#include "ir/body.h"
+#include "serialize/records.h"
+
+#include <string.h>
+
+typedef struct Reader {
+    Loader *loader;
+    Pool *pool;
+    uint32_t number;
+    const Module *module;
+    ImageCursor cursor;
+} Reader;
+
+const Module *module_import_named(const Module *module, const char *name)
+{
+    for (uint32_t i = 0; i < module->image.imports.count; i++) {
+        const ImageImport *import = &module->image.imports.items[i];
+        if (!import->importer && strcmp(import->name, name) == 0)
+            return module->imports[i];
+    }
+    return NULL;
+}
+
+void loader_close(Loader *loader)
+{
+    image_inflater_free(&loader->inflater);
+}
+
+uint32_t loader_add(Loader *loader, const Module *module)
+{
+    for (uint32_t i = 0; i < loader->modules.count; i++) {
+        if (loader->modules.items[i] == module)
+            return FIRST_LOADED_MODULE + i;
+    }
+    uint32_t number = FIRST_LOADED_MODULE + loader->modules.count;
+    VEC_PUSH(&loader->keys.pool->arena, &loader->modules, module);
+    for (uint32_t i = 0; i < module->image.imports.count; i++) {
+        if (!module->image.imports.items[i].importer)
+            loader_add(loader, module->imports[i]);
+    }
+    return number;
+}
+
+static Reader reader_of(Loader *loader, uint32_t number)
+{
+    return (Reader){loader, loader->keys.pool, number, loader_module(loader, number), {0}};
+}
+
+static void require(const Reader *reader, bool holds)
+{
+    if (!holds)
+        ir_fatal(reader->pool, (Location){0}, E_BAD_MODULE_FILE,
+                 "the module '%s' is damaged; rebuild it from source", reader->module->path);
+}
+
+static const void *read_stream(const Reader *reader, uint64_t offset, size_t size)
+{
+    require(reader, offset <= UINT32_MAX);
+    const char *bytes =
+        image_read(&reader->module->image, &reader->loader->inflater, (uint32_t)offset, size);
+    require(reader, bytes);
+    return bytes;
+}
+
+static uint32_t get_below(Reader *reader, uint64_t limit)
+{
+    uint64_t number = image_get_number(&reader->cursor);
+    require(reader, number < limit && !reader->cursor.has_failed);
+    return (uint32_t)number;
+}
+
+static uint32_t get_word(Reader *reader)
+{
+    return get_below(reader, 1ull << 32);
+}
+
+// The number of items that follow, each of which takes a byte at least.
+static uint32_t get_count(Reader *reader)
+{
+    return get_below(reader, (uint64_t)(reader->cursor.end - reader->cursor.at));
+}
+
+static void open_record(Reader *reader, uint32_t record)
+{
+    enum { LONGEST_LENGTH = 5 }; // the directory follows the records, so these bytes exist
+    const ImageSections *sections = &reader->module->image.header.sections;
+    require(reader, record < sections->record_count);
+    uint32_t offset;
+    memcpy(&offset, read_stream(reader, sections->directory + record * 4ull, 4), 4);
+    const unsigned char *start = read_stream(reader, offset, LONGEST_LENGTH);
+    reader->cursor = (ImageCursor){start, start + LONGEST_LENGTH, false};
+    uint32_t size = get_word(reader);
+    start = read_stream(reader, offset + (uint64_t)(reader->cursor.at - start), size);
+    reader->cursor = (ImageCursor){start, start + size, false};
+}
+
+static uint32_t find_record(const Reader *reader, uint64_t key)
+{
+    const ImageSections *sections = &reader->module->image.header.sections;
+    uint32_t at = map_home(key, sections->table_capacity);
+    for (uint32_t tries = 0; tries < sections->table_capacity; tries++) {
+        MapSlot slot;
+        memcpy(&slot, read_stream(reader, sections->table + at * sizeof slot, sizeof slot),
+               sizeof slot);
+        if (map_slot_key(&slot) == key || !map_slot_key(&slot))
+            return slot.value;
+        at = (at + 1) & (sections->table_capacity - 1);
+    }
+    return 0;
+}
+
+static Id decode(const Reader *from, uint32_t record);
+
+static Id get_node(Reader *reader)
+{
+    return decode(reader, get_word(reader));
+}
+
+static Id decode_external(Reader *reader)
+{
+    uint32_t import = get_below(reader, reader->module->image.imports.count + 1);
+    uint64_t key = image_get_number(&reader->cursor);
+    const Module *owner = import ? reader->module->imports[import - 1] : NULL;
+    Id decl = 0;
+    if (owner) {
+        Reader other = reader_of(reader->loader, loader_add(reader->loader, owner));
+        decl = decode(&other, find_record(&other, key));
+    } else if (!import) {
+        decl = map_get(&reader->pool->builtins->decls_by_key, key);
+    }
+    if (ir_kind(reader->pool, decl) != NODE_DECL)
+        ir_fatal(reader->pool, (Location){0}, E_BAD_MODULE_FILE,
+                 "the module '%s' uses a symbol that '%s' no longer has; rebuild it from source",
+                 reader->module->path,
+                 import ? reader->module->image.imports.items[import - 1].name : "shc");
+    return decl;
+}
+
+// Reads the fields up to the records of the parts.
+static void get_decl_numbers(Reader *reader, Decl *decl)
+{
+    uint64_t key = image_get_number(&reader->cursor);
+    decl->key[0] = (uint32_t)key;
+    decl->key[1] = (uint32_t)(key >> 32);
+    decl->kind = (uint8_t)get_below(reader, DECL_KIND_COUNT);
+    decl->intrinsic =
+        (uint16_t)get_below(reader, decl->kind == DECL_STRUCT ? NODE_KIND_COUNT : IR_OP_COUNT);
+    decl->generic_count = (uint16_t)get_below(reader, UINT16_MAX);
+    decl->modifiers = get_word(reader);
+    decl->index = get_word(reader);
+}
+
+static Id decode_decl(Reader *reader, uint32_t record)
+{
+    Pool *pool = reader->pool;
+    Id id = ir_allocate(pool, NODE_DECL, sizeof(Decl));
+    map_put(&pool->arena, &reader->loader->decoded, map_pair(reader->number, record), id);
+    reader->loader->decoded_decl_count++;
+    Decl *decl = ir_decl(pool, id);
+    decl->module = reader->number;
+    decl->origin = record;
+    get_decl_numbers(reader, decl);
+    unsigned present = 0;
+#define X(field, part) present |= get_word(reader) ? 1 << (part) : 0;
+    RECORD_DECL_PARTS(X)
+#undef X
+    decl->parts_done = (uint8_t)~present;
+    decl->name = get_node(reader);
+    decl->parent = get_node(reader);
+    decl->generics = get_node(reader);
+    decl->location.file = get_node(reader);
+    decl->location.line = get_below(reader, IR_MAX_LINE + 1);
+    decl->location.column = get_below(reader, IR_MAX_COLUMN + 1);
+    return id;
+}
+
+void loader_decode_part(Loader *loader, Id id, DeclPart wanted)
+{
+    Decl *decl = ir_decl(loader->keys.pool, id);
+    Reader reader = reader_of(loader, decl->module);
+    open_record(&reader, decl->origin);
+    get_word(&reader);
+    get_decl_numbers(&reader, &(Decl){0});
+#define X(field, part) \
+    if (wanted == (part)) \
+        decl->field = get_node(&reader); \
+    else \
+        get_word(&reader);
+    RECORD_DECL_PARTS(X)
+#undef X
+}
+
+static Value get_operand(Reader *reader, uint32_t index)
+{
+    uint32_t number = get_word(reader);
+    if (!(number & 1))
+        return decode(reader, number >> 1);
+    require(reader, number > 1 && number >> 1 <= index);
+    return IR_LOCAL | (index - (number >> 1));
+}
+
+static Id decode_body(Reader *reader)
+{
+    Arena *scratch = &reader->pool->scratch;
+    uint32_t count = get_count(reader);
+    Instruction *instructions = ARENA_ARRAY(scratch, Instruction, count);
+    Location *locations = ARENA_ARRAY(scratch, Location, count);
+    WordVec overflow = {0};
+    Location location = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        Instruction *instruction = &instructions[i];
+        instruction->op = get_below(reader, IR_OP_COUNT);
+        instruction->type = get_node(reader);
+        instruction->count = get_count(reader);
+        Value *operands = instruction->operands;
+        if (instruction->count > IR_INLINE_OPERANDS) {
+            VEC_RESERVE(scratch, &overflow, instruction->count);
+            instruction->operands[0] = overflow.count;
+            operands = overflow.items + overflow.count;
+            overflow.count += instruction->count;
+        }
+        for (uint32_t j = 0; j < instruction->count; j++)
+            operands[j] = get_operand(reader, i);
+        uint32_t file = get_word(reader);
+        if (file)
+            location.file = decode(reader, file);
+        uint32_t step = get_word(reader);
+        location.line += (step >> 1) ^ (0 - (step & 1));
+        location.column = get_below(reader, IR_MAX_COLUMN + 1);
+        locations[i] = location;
+    }
+    IrBody body = {instructions, locations, overflow.items, count, overflow.count};
+    return ir_store_body(reader->pool, &body);
+}
+
+static Id decode_interned(Reader *reader, NodeKind kind)
+{
+    Node shape = {.kind = (uint8_t)kind};
+    shape.aux = (uint16_t)get_below(reader, UINT16_MAX + 1);
+    shape.count = get_count(reader);
+    Id *operands = arena_take(&reader->pool->scratch, shape.count * sizeof(Id));
+    for (uint32_t i = 0; i < shape.count; i++)
+        operands[i] = i < ir_id_operand_count(&shape) ? get_node(reader) : get_word(reader);
+    return ir_intern(reader->pool, kind, shape.aux, (Ids){operands, shape.count});
+}
+
+static Id decode_text(Reader *reader, bool is_path)
+{
+    Arena *scratch = &reader->pool->scratch;
+    Bytes bytes = image_get_bytes(&reader->cursor);
+    require(reader, !reader->cursor.has_failed);
+    if (!is_path)
+        return ir_string(reader->pool, bytes.data, bytes.size);
+    return ir_c_string(reader->pool,
+                       path_join(scratch, path_directory(scratch, reader->module->path),
+                                 arena_string(scratch, bytes.data, bytes.size)));
+}
+
+static Id decode(const Reader *from, uint32_t record)
+{
+    Pool *pool = from->pool;
+    Id id = record ? map_get(&from->loader->decoded, map_pair(from->number, record)) : 0;
+    if (id || !record)
+        return id;
+    Reader reader = *from;
+    open_record(&reader, record);
+    ArenaMark mark = arena_mark(&pool->scratch);
+    ir_descend(pool, (Location){0});
+    uint32_t tag = get_word(&reader);
+    if (tag == RECORD_EXTERNAL) {
+        id = decode_external(&reader);
+    } else if (tag == RECORD_FILE || tag == NODE_STRING) {
+        id = decode_text(&reader, tag == RECORD_FILE);
+    } else if (tag == NODE_DECL) {
+        id = decode_decl(&reader, record);
+    } else if (tag == NODE_BODY) {
+        id = decode_body(&reader);
+    } else {
+        require(&reader, tag && tag < NODE_KIND_COUNT);
+        id = decode_interned(&reader, tag);
+    }
+    ir_ascend(pool);
+    arena_release(&pool->scratch, mark);
+    map_put(&pool->arena, &from->loader->decoded, map_pair(from->number, record), id);
+    return id;
+}
+
+Id loader_find(Loader *loader, uint32_t module, uint64_t entry_key)
+{
+    Reader reader = reader_of(loader, module);
+    return decode(&reader, find_record(&reader, entry_key));
+}

@@ -1,0 +1,212 @@
+// Finds everything that gives a type members: its declaration, extensions, bases and interfaces.
+#include "symbols/symbols.h"
+
+// A search in progress. The constraints of an extension may ask about the very type that is being
+// searched, and are then answered from what has been found so far.
+struct FacetSearch {
+    Symbols *symbols;
+    Id type, environment;
+    WordVec facets;
+    Map containers;
+    FacetSearch *outer;
+};
+
+Id symbols_environment(Symbols *symbols, Id id)
+{
+    Pool *pool = symbols->pool;
+    if (ir_kind(pool, id) != NODE_DECL)
+        return 0;
+    const Decl *decl = ir_decl(pool, id);
+    if (!decl->generic_count && decl->kind != DECL_INTERFACE)
+        return 0;
+    Id environment = map_get(&symbols->environments, id);
+    if (environment)
+        return environment;
+    uint32_t incomplete_count = symbols->incomplete_count;
+    environment = symbols_environment(symbols, decl->parent);
+    IR_FOR_EACH (constraint,
+                 ir_items(pool, symbols_decl(symbols, id, PART_CONSTRAINTS)->constraints))
+        environment = ir_list_append(pool, environment, constraint);
+    if (decl->kind == DECL_INTERFACE) {
+        Id own = ir_intern(
+            pool, NODE_CONSTRAINT, CONSTRAINT_CONFORMS,
+            IDS(symbols_decl(symbols, id, PART_VALUE)->value, symbols_own_reference(symbols, id)));
+        environment = ir_list_append(pool, environment, own);
+    }
+    if (incomplete_count == symbols->incomplete_count)
+        map_put(&pool->arena, &symbols->environments, id, environment);
+    return environment;
+}
+
+static bool add_facet(FacetSearch *search, Id container, Id origin)
+{
+    Pool *pool = search->symbols->pool;
+    if (map_get(&search->containers, container))
+        return false;
+    map_put(&pool->arena, &search->containers, container, 1);
+    VEC_PUSH(&pool->arena, &search->facets, ir_intern(pool, NODE_FACET, 0, IDS(container, origin)));
+    return true;
+}
+
+static void add_base(FacetSearch *search, Id base, Id origin);
+
+static void add_bases_of(FacetSearch *search, Id container, Id origin)
+{
+    Symbols *symbols = search->symbols;
+    const Decl *decl = symbols_decl_of(symbols, container, PART_BASES);
+    ir_descend(symbols->pool, decl->location);
+    IR_FOR_EACH (base, ir_items(symbols->pool, decl->bases))
+        add_base(search, symbols_substitute(symbols, base, container), origin);
+    ir_ascend(symbols->pool);
+}
+
+static void add_base(FacetSearch *search, Id base, Id origin)
+{
+    Pool *pool = search->symbols->pool;
+    if (ir_kind(pool, base) == TYPE_CONJUNCTION) {
+        IR_FOR_EACH (part, ir_items(pool, base))
+            add_base(search, part, origin);
+    } else if (ir_kind(pool, base) == TYPE_INTERFACE) {
+        Ids with_this = ir_items(pool, ir_list_append(pool, base, search->type));
+        Id container = ir_intern(pool, NODE_REFERENCE, 0, with_this);
+        if (add_facet(search, container, origin))
+            add_bases_of(search, container, origin);
+    } else if (base != search->type) {
+        // What a base struct conforms to, its heirs conform to with their own witnesses.
+        IR_FOR_EACH (facet, symbols_facets(search->symbols, base, search->environment)) {
+            Id interface = symbols_facet_interface(search->symbols, facet);
+            if (interface)
+                add_base(search, interface, origin);
+            else
+                add_facet(search, ir_operand(pool, facet, 0), 0);
+        }
+    }
+}
+
+static Id apply_extension(FacetSearch *search, Id extension)
+{
+    Symbols *symbols = search->symbols;
+    Pool *pool = symbols->pool;
+    const Decl *decl = symbols_decl(symbols, extension, PART_SIGNATURE);
+    if (!decl->generic_count)
+        return decl->type == search->type ? ir_reference(pool, extension, (Ids){0}) : 0;
+    ArenaMark mark = arena_mark(&pool->scratch);
+    Inference inference = {.arguments = ARENA_ARRAY(&pool->scratch, Id, decl->generic_count),
+                           .count = decl->generic_count};
+    Ids arguments = {inference.arguments, inference.count};
+    bool matches = symbols_unify(symbols, &inference, decl->type, search->type);
+    if (matches && ids_contain(arguments, 0))
+        symbols_infer_from_constraints(symbols, &inference, extension, search->environment);
+    Id reference =
+        matches && !ids_contain(arguments, 0) ? ir_reference(pool, extension, arguments) : 0;
+    arena_release(&pool->scratch, mark);
+    if (!reference || symbols_substitute(symbols, decl->type, reference) != search->type)
+        return 0;
+    return symbols_broken_constraint(symbols, reference, search->environment) ? 0 : reference;
+}
+
+// Returns whether a conformance was added, which may make more extensions apply.
+static bool add_extensions(FacetSearch *search, Id owner)
+{
+    Symbols *symbols = search->symbols;
+    bool has_conformed = false;
+    IR_FOR_EACH (extension, symbols_find(symbols, owner, symbols_extensions_key(symbols))) {
+        Id reference = apply_extension(search, extension);
+        if (!reference || !add_facet(search, reference, 0))
+            continue;
+        uint32_t count = search->facets.count;
+        add_bases_of(search, reference, reference);
+        has_conformed |= search->facets.count > count;
+    }
+    return has_conformed;
+}
+
+static void add_constraints(FacetSearch *search, Id constraints, Id reference)
+{
+    Symbols *symbols = search->symbols;
+    IR_FOR_EACH (listed, ir_items(symbols->pool, constraints)) {
+        const Node *constraint = ir_node(
+            symbols->pool, reference ? symbols_substitute(symbols, listed, reference) : listed);
+        if (constraint->operands[0] == search->type && constraint->aux != CONSTRAINT_CONVERTS)
+            add_base(search, constraint->operands[1], 0);
+    }
+}
+
+static void gather(FacetSearch *search)
+{
+    Symbols *symbols = search->symbols;
+    Pool *pool = symbols->pool;
+    Id type = search->type;
+    NodeKind kind = ir_kind(pool, type);
+    bool is_concrete = false;
+    if (kind == TYPE_INTERFACE || kind == TYPE_CONJUNCTION || kind == TYPE_OPENED) {
+        add_base(search, kind == TYPE_OPENED ? ir_operand(pool, type, 0) : type, 0);
+    } else if (kind == TYPE_ASSOCIATED) {
+        add_bases_of(search, type, 0);
+        add_constraints(search, symbols_decl_of(symbols, type, PART_CONSTRAINTS)->constraints,
+                        type);
+    } else if (ir_kind_is_declared_type(kind)) {
+        is_concrete = true;
+        add_facet(search, type, 0);
+        add_bases_of(search, type, type);
+    }
+    add_constraints(search, search->environment, 0);
+    for (bool is_growing = kind != TYPE_ERROR; is_growing;) {
+        is_growing = is_concrete && add_extensions(search, ir_operand(pool, type, 0));
+        is_growing |= add_extensions(search, symbols_summary(symbols));
+    }
+}
+
+// Members of the type and its extensions hide the requirements that they satisfy.
+static Id interfaces_last(Symbols *symbols, Ids facets)
+{
+    Pool *pool = symbols->pool;
+    ArenaMark mark = arena_mark(&pool->scratch);
+    WordVec sorted = {0};
+    for (int is_interface = 0; is_interface <= 1; is_interface++) {
+        IR_FOR_EACH (facet, facets) {
+            const Decl *container = ir_decl_of(pool, ir_operand(pool, facet, 0));
+            if ((container->kind == DECL_INTERFACE) == is_interface)
+                VEC_PUSH(&pool->scratch, &sorted, facet);
+        }
+    }
+    Id list = ir_intern(pool, NODE_LIST, 0, IDS_OF(sorted));
+    arena_release(&pool->scratch, mark);
+    return list;
+}
+
+Ids symbols_facets(Symbols *symbols, Id type, Id environment)
+{
+    Pool *pool = symbols->pool;
+    if (!ir_has(pool, type, NODE_HAS_PARAMETER))
+        environment = 0;
+    Id list = map_get(&symbols->facets, map_pair(type, environment));
+    if (list)
+        return ir_items(pool, list);
+    for (FacetSearch *search = symbols->searches; search; search = search->outer) {
+        if (search->type == type && search->environment == environment) {
+            symbols->incomplete_count += search != symbols->searches;
+            return IDS_OF(search->facets);
+        }
+    }
+    uint32_t incomplete_count = symbols->incomplete_count;
+    FacetSearch search = {symbols, type, environment, .outer = symbols->searches};
+    symbols->searches = &search;
+    ir_descend(pool, (Location){0});
+    gather(&search);
+    ir_ascend(pool);
+    symbols->searches = search.outer;
+    list = interfaces_last(symbols, IDS_OF(search.facets));
+    if (incomplete_count == symbols->incomplete_count)
+        map_put(&pool->arena, &symbols->facets, map_pair(type, environment), list);
+    return ir_items(pool, list);
+}
+
+Id symbols_facet_interface(Symbols *symbols, Id facet)
+{
+    Pool *pool = symbols->pool;
+    Ids container = ir_items(pool, ir_operand(pool, facet, 0));
+    if (!ir_is_decl(pool, container.items[0], DECL_INTERFACE))
+        return 0;
+    return ir_intern(pool, TYPE_INTERFACE, 0, (Ids){container.items, container.count - 1});
+}

@@ -1,0 +1,134 @@
+// Builds references, and substitutes their generic arguments into other nodes.
+#include "symbols/symbols.h"
+
+Id symbols_parameter(Symbols *symbols, Id id)
+{
+    Pool *pool = symbols->pool;
+    const Decl *decl = ir_decl(pool, id);
+    if (decl->kind == DECL_TYPE_PARAMETER)
+        return ir_intern(pool, TYPE_PARAMETER, decl->index, IDS(id));
+    Id type = symbols_decl(symbols, id, PART_SIGNATURE)->type;
+    return ir_intern(pool, NODE_VALUE_PARAMETER, decl->index, IDS(type, id));
+}
+
+static void list_parameters(Symbols *symbols, Id id, bool is_inside, Id *arguments)
+{
+    Pool *pool = symbols->pool;
+    for (; ir_kind(pool, id) == NODE_DECL; id = ir_decl(pool, id)->parent, is_inside = true) {
+        const Decl *decl = ir_decl(pool, id);
+        if (decl->kind == DECL_INTERFACE && is_inside)
+            arguments[decl->generic_count] = symbols_decl(symbols, id, PART_VALUE)->value;
+        IR_FOR_EACH (parameter, ir_items(pool, decl->generics))
+            arguments[ir_decl(pool, parameter)->index] = symbols_parameter(symbols, parameter);
+    }
+}
+
+static Id identity_reference(Symbols *symbols, Id id, bool has_this)
+{
+    Pool *pool = symbols->pool;
+    uint32_t count = ir_decl(pool, id)->generic_count + has_this;
+    ArenaMark mark = arena_mark(&pool->scratch);
+    Id *arguments = arena_take(&pool->scratch, count * sizeof(Id));
+    if (count)
+        list_parameters(symbols, id, has_this, arguments);
+    Id reference = has_this ? ir_intern_after(pool, NODE_REFERENCE, 0, id, (Ids){arguments, count})
+                            : ir_reference(pool, id, (Ids){arguments, count});
+    arena_release(&pool->scratch, mark);
+    return reference;
+}
+
+Id symbols_own_reference(Symbols *symbols, Id decl)
+{
+    return identity_reference(symbols, decl, false);
+}
+
+Id symbols_inner_reference(Symbols *symbols, Id decl)
+{
+    return identity_reference(symbols, decl, ir_is_decl(symbols->pool, decl, DECL_INTERFACE));
+}
+
+Id symbols_member_reference(Symbols *symbols, Id container, Id member)
+{
+    Pool *pool = symbols->pool;
+    Ids arguments = container ? ir_arguments(pool, container) : (Ids){0};
+    // Until it has all its arguments, even a type is only a reference.
+    if (arguments.count < ir_decl(pool, member)->generic_count)
+        return ir_intern_after(pool, NODE_REFERENCE, 0, member, arguments);
+    return ir_reference(pool, member, arguments);
+}
+
+Id symbols_parent_reference(Symbols *symbols, Id reference)
+{
+    Pool *pool = symbols->pool;
+    Id parent = ir_decl_of(pool, reference)->parent;
+    if (ir_kind(pool, parent) != NODE_DECL)
+        return 0;
+    Ids arguments = {ir_arguments(pool, reference).items, ir_decl(pool, parent)->generic_count};
+    if (!ir_is_decl(pool, parent, DECL_INTERFACE))
+        return ir_reference(pool, parent, arguments);
+    arguments.count++;
+    return ir_intern_after(pool, NODE_REFERENCE, 0, parent, arguments);
+}
+
+Id symbols_constant(Symbols *symbols, Id reference)
+{
+    Pool *pool = symbols->pool;
+    reference = symbols_resolve(symbols, reference);
+    Id id = ir_operand(pool, reference, 0);
+    const Decl *decl = ir_decl(pool, id);
+    bool is_late = (decl->modifiers & MODIFIER_EXTERN && !symbols->is_linking) ||
+                   (symbols_interface_of(symbols, id) && ir_node(pool, reference)->flags);
+    if (is_late)
+        return ir_intern(pool, NODE_SYMBOL, 0, IDS(symbols_type(symbols, reference), reference));
+    return symbols_substitute(symbols, symbols_decl(symbols, id, PART_VALUE)->value, reference);
+}
+
+// Interns a node whose operands are substituted, and works out what it now stands for.
+static Id rebuild(Symbols *symbols, const Node *node, Ids operands)
+{
+    Pool *pool = symbols->pool;
+    if (node->kind == NODE_EXPRESSION)
+        return ir_fold_or_defer(pool, node->aux, operands.items[0], ids_from(operands, 1));
+    if (node->kind == NODE_INTEGER)
+        return ir_integer(pool, operands.items[0],
+                          (int64_t)map_pair(operands.items[2], operands.items[1]));
+    Id value = node->kind == NODE_SYMBOL ? symbols_constant(symbols, operands.items[1]) : 0;
+    if (value)
+        return value;
+    Id id = ir_intern(pool, node->kind, node->aux, operands);
+    return node->kind == TYPE_ASSOCIATED ? symbols_resolve(symbols, id) : id;
+}
+
+Id symbols_substitute(Symbols *symbols, Id id, Id reference)
+{
+    Pool *pool = symbols->pool;
+    const Node *node = ir_node(pool, id);
+    if (!(node->flags & (NODE_HAS_PARAMETER | NODE_HAS_LATE_VALUE)))
+        return id;
+    if (node->kind == TYPE_PARAMETER || node->kind == NODE_VALUE_PARAMETER) {
+        Ids arguments = ir_items(pool, reference);
+        Id argument = node->aux + 1u < arguments.count ? arguments.items[node->aux + 1] : 0;
+        return argument ? argument : id;
+    }
+    Id result = map_get(&symbols->substituted, map_pair(id, reference));
+    if (result)
+        return result;
+    uint32_t incomplete_count = symbols->incomplete_count;
+    ArenaMark mark = arena_mark(&pool->scratch);
+    ir_descend(pool, (Location){0});
+    Id *operands = arena_copy(&pool->scratch, node->operands, node->count * sizeof(Id));
+    for (uint32_t i = 0; i < ir_id_operand_count(node); i++)
+        operands[i] = symbols_substitute(symbols, operands[i], reference);
+    result = rebuild(symbols, node, (Ids){operands, node->count});
+    ir_ascend(pool);
+    arena_release(&pool->scratch, mark);
+    if (incomplete_count == symbols->incomplete_count)
+        map_put(&pool->arena, &symbols->substituted, map_pair(id, reference), result);
+    return result;
+}
+
+Id symbols_type(Symbols *symbols, Id reference)
+{
+    Id type = symbols_decl_of(symbols, reference, PART_SIGNATURE)->type;
+    return type ? symbols_substitute(symbols, type, reference) : symbols->pool->known->error_type;
+}

@@ -1,0 +1,136 @@
+// Completes declarations, and searches the indexes of all modules.
+#include "symbols/symbols.h"
+
+#include <string.h>
+
+// Stored in a memo for an empty answer, since 0 means no answer.
+enum { KNOWN_EMPTY = 1 };
+
+void symbols_open(Symbols *symbols, Pool *pool)
+{
+    *symbols = (Symbols){.pool = pool, .loader.keys.pool = pool};
+}
+
+void symbols_close(Symbols *symbols)
+{
+    loader_close(&symbols->loader);
+}
+
+void symbols_complete(Symbols *symbols, Id id, DeclPart part)
+{
+    Decl *decl = ir_decl(symbols->pool, id);
+    if (decl->parts_started >> part & 1) {
+        symbols->incomplete_count++;
+        return;
+    }
+    decl->parts_started |= 1 << part;
+    ir_descend(symbols->pool, decl->location);
+    if (decl->module >= FIRST_LOADED_MODULE)
+        loader_decode_part(&symbols->loader, id, part);
+    else
+        symbols->source.check_part(symbols->source.context, id, part);
+    ir_ascend(symbols->pool);
+    decl->parts_done |= 1 << part;
+}
+
+Id symbols_attribute(Symbols *symbols, Id decl, Word name)
+{
+    return ir_find_attribute(symbols->pool,
+                             symbols_decl(symbols, decl, PART_ATTRIBUTES)->attributes, name);
+}
+
+Id symbols_extensions_key(Symbols *symbols)
+{
+    return ir_name(symbols->pool, WORD_AT);
+}
+
+void symbols_add(Symbols *symbols, Id owner, Id key, Id item)
+{
+    ir_index_add(symbols->pool, owner, key, item);
+    if (map_get(&symbols->found, map_pair(owner, key)))
+        map_put(&symbols->pool->arena, &symbols->found, map_pair(owner, key), 0);
+}
+
+static bool is_own(const Pool *pool, Id id)
+{
+    return ir_kind(pool, id) == NODE_DECL && ir_decl(pool, id)->module == MODULE_OWN;
+}
+
+Ids symbols_find_in(Symbols *symbols, uint32_t module, Id owner, Id key)
+{
+    Pool *pool = symbols->pool;
+    if (module < FIRST_LOADED_MODULE) {
+        bool is_embedded = module == MODULE_BUILTIN && pool->builtins;
+        return ir_items(
+            pool,
+            ir_index_items(pool, is_embedded ? &pool->builtins->index : &pool->index, owner, key));
+    }
+    if (is_own(pool, owner) || is_own(pool, key))
+        return (Ids){0};
+    uint64_t entry = keys_of_index_entry(&symbols->loader.keys, owner, key);
+    return ir_items(pool, loader_find(&symbols->loader, module, entry));
+}
+
+Ids symbols_members(Symbols *symbols, Id decl, Id key)
+{
+    return symbols_find_in(symbols, ir_decl(symbols->pool, decl)->module, decl, key);
+}
+
+Ids symbols_find(Symbols *symbols, Id owner, Id key)
+{
+    Pool *pool = symbols->pool;
+    Id list = map_get(&symbols->found, map_pair(owner, key));
+    if (list)
+        return ir_items(pool, list == KNOWN_EMPTY ? 0 : list);
+    ArenaMark mark = arena_mark(&pool->scratch);
+    WordVec all = {0};
+    uint32_t end = FIRST_LOADED_MODULE + symbols->loader.modules.count;
+    for (uint32_t module = pool->builtins ? MODULE_BUILTIN : MODULE_OWN; module < end; module++) {
+        IR_FOR_EACH (item, symbols_find_in(symbols, module, owner, key))
+            VEC_PUSH(&pool->scratch, &all, item);
+    }
+    list = ir_list(pool, IDS_OF(all));
+    arena_release(&pool->scratch, mark);
+    map_put(&pool->arena, &symbols->found, map_pair(owner, key), list ? list : KNOWN_EMPTY);
+    return ir_items(pool, list);
+}
+
+Id symbols_builtin(Symbols *symbols, Word name)
+{
+    const Pool *pool = symbols->pool;
+    const Map *index = pool->builtins ? &pool->builtins->index : &pool->index;
+    Id cell = map_get(index, map_pair(pool->known->root_namespace, ir_name(pool, name)));
+    return cell ? ir_operand(pool, cell, 0) : 0;
+}
+
+Id symbols_default_constructor(Symbols *symbols, Id type)
+{
+    Pool *pool = symbols->pool;
+    IR_FOR_EACH (id,
+                 symbols_members(symbols, ir_operand(pool, type, 0), ir_name(pool, WORD___init))) {
+        const Decl *decl = symbols_decl(symbols, id, PART_SIGNATURE);
+        if (!decl->parameters && !decl->generics && decl->modifiers & MODIFIER_HAS_BODY)
+            return symbols_member_reference(symbols, type, id);
+    }
+    return 0;
+}
+
+static void clear(Map *map)
+{
+    if (map->count)
+        memset(map->slots, 0, map->capacity * sizeof(MapSlot));
+    map->count = 0;
+}
+
+void symbols_forget(Symbols *symbols)
+{
+    clear(&symbols->found);
+    symbols_forget_types(symbols);
+}
+
+void symbols_forget_types(Symbols *symbols)
+{
+    clear(&symbols->substituted);
+    clear(&symbols->facets);
+    clear(&symbols->witnesses);
+}

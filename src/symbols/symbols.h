@@ -1,0 +1,142 @@
+// Questions about declarations, wherever they come from: the builtin library, a loaded image or
+// the source being checked. The checker and the final link both ask here.
+//
+// Generic arguments are only types and values. A conformance is found from its type and interface
+// when it is needed, and each witness is looked up singly, by its requirement.
+#pragma once
+
+#include "ir/constants.h"
+#include "serialize/loader.h"
+
+// How the checker fills in, on demand, what the module's own declarations lack.
+typedef struct SymbolSource {
+    void *context;
+    void (*check_part)(void *context, Id decl, DeclPart part);
+    // Adds the witnesses of `requirement` to the index of `container`, a type or an extension.
+    void (*check_witness)(void *context, Id container, Id interface_decl, Id requirement);
+} SymbolSource;
+
+typedef struct FacetSearch FacetSearch;
+
+typedef struct Symbols {
+    Pool *pool;
+    Loader loader;
+    SymbolSource source;
+    Id environment;  // of the code being checked, for conformances that depend on constraints
+    bool is_linking; // link-time constants have their values
+    // Memos. An answer that rested on a part still being checked is not kept.
+    Map found, substituted, facets, environments, witnesses;
+    uint32_t incomplete_count;
+    FacetSearch *searches;
+    uint32_t witness_count, autodiff_witness_count; // of the entries looked up
+} Symbols;
+
+void symbols_open(Symbols *symbols, Pool *pool);
+void symbols_close(Symbols *symbols);
+
+// --- Declarations and the index (symbols.c)
+
+void symbols_complete(Symbols *symbols, Id decl, DeclPart part);
+
+// The declaration with that part filled in. In a cycle, the part is returned as it stands.
+static inline const Decl *symbols_decl(Symbols *symbols, Id id, DeclPart part)
+{
+    const Decl *decl = ir_decl(symbols->pool, id);
+    if (!(decl->parts_done >> part & 1))
+        symbols_complete(symbols, id, part);
+    return decl;
+}
+
+static inline const Decl *symbols_decl_of(Symbols *symbols, Id reference, DeclPart part)
+{
+    return symbols_decl(symbols, ir_operand(symbols->pool, reference, 0), part);
+}
+
+Id symbols_attribute(Symbols *symbols, Id decl, Word name);
+
+// The owner of index entries that are about a whole module. Their keys are names: `uniform` lists
+// the shader parameters and `shader` the entry points. It also owns the extensions of every type.
+static inline Id symbols_summary(const Symbols *symbols)
+{
+    return symbols->pool->known->error_type;
+}
+
+// The key under which a type's declaration owns its extensions. It is no name of a member.
+Id symbols_extensions_key(Symbols *symbols);
+void symbols_add(Symbols *symbols, Id owner, Id key, Id item);
+// What one module's index has.
+Ids symbols_find_in(Symbols *symbols, uint32_t module, Id owner, Id key);
+// What a declaration has, according to its own module.
+Ids symbols_members(Symbols *symbols, Id decl, Id key);
+// What all modules have: the builtin library's first, then the pool's own.
+Ids symbols_find(Symbols *symbols, Id owner, Id key);
+// A global of the builtin library, or 0.
+Id symbols_builtin(Symbols *symbols, Word name);
+// The reference to the constructor without parameters that a struct declares, or 0.
+Id symbols_default_constructor(Symbols *symbols, Id type);
+// Drops the memos, after a module is added; after an extension, only those about types.
+void symbols_forget(Symbols *symbols);
+void symbols_forget_types(Symbols *symbols);
+
+// --- Generic arguments (substitute.c)
+
+// The node that stands for a generic parameter.
+Id symbols_parameter(Symbols *symbols, Id decl);
+// A declaration as seen from inside it, where each generic argument is its own parameter. For an
+// interface, `symbols_inner_reference` has `This` too.
+Id symbols_own_reference(Symbols *symbols, Id decl);
+Id symbols_inner_reference(Symbols *symbols, Id decl);
+// A member with the generic arguments of its container; its own are still to be added.
+Id symbols_member_reference(Symbols *symbols, Id container, Id member);
+// The container that a member's reference was made from.
+Id symbols_parent_reference(Symbols *symbols, Id reference);
+// Replaces parameters by the arguments of `reference`, and resolves what that makes known.
+// Parameters that have no argument stay.
+Id symbols_substitute(Symbols *symbols, Id node, Id reference);
+// The type of a variable, the result of a function, the target of an alias.
+Id symbols_type(Symbols *symbols, Id reference);
+// The value of a constant: a literal, a symbolic constant, or 0 if it must be computed.
+Id symbols_constant(Symbols *symbols, Id reference);
+
+// --- Inference (unify.c)
+
+typedef struct Inference {
+    Id *arguments;         // flat; 0 where not yet known
+    uint32_t first, count; // arguments before `first` are given
+    // What to bind a parameter to that is matched with two things; 0 fails. If null, that fails.
+    Id (*join)(void *context, Id bound, Id other);
+    void *context;
+} Inference;
+
+// Binds the parameters in `pattern` so that it matches `actual`. Parts that cannot be taken apart,
+// such as associated types, are skipped, so substitute and compare afterwards.
+bool symbols_unify(Symbols *symbols, Inference *inference, Id pattern, Id actual);
+
+// --- Conformances (facets.c, witnesses.c)
+
+// The constraints that hold inside a declaration, as a list. The empty environment is 0.
+Id symbols_environment(Symbols *symbols, Id decl);
+// The places where a type has members, most specific first, as NODE_FACETs. A facet's container is
+// the type, an extension, a base struct or an interface with `This`. An interface's origin is the
+// container that declares the conformance, or 0 where a constraint only promises one.
+Ids symbols_facets(Symbols *symbols, Id type, Id environment);
+// The interface that a facet's container stands for, or 0.
+Id symbols_facet_interface(Symbols *symbols, Id facet);
+// Whether a type is, derives from or conforms to another.
+bool symbols_is_subtype(Symbols *symbols, Id type, Id super, Id environment);
+// The first constraint of a declaration that the reference's arguments break, substituted, or 0.
+// Conversions are left to the checker.
+Id symbols_broken_constraint(Symbols *symbols, Id reference, Id environment);
+// A type with the environment's `==` constraints applied.
+Id symbols_canonical(Symbols *symbols, Id type, Id environment);
+// Binds more parameters of a declaration from how the bound ones meet its constraints.
+void symbols_infer_from_constraints(Symbols *symbols, Inference *inference, Id decl,
+                                    Id environment);
+// Unifies a declared type with whichever supertype of `type` has the same declaration.
+bool symbols_unify_with_supertype(Symbols *symbols, Inference *inference, Id pattern, Id type,
+                                  Id environment);
+// The interface that declares a requirement or one of its accessors, or 0.
+Id symbols_interface_of(const Symbols *symbols, Id decl);
+// What satisfies a requirement for the `This` in its reference: a type, or another reference.
+// Anything else, and a requirement of a type that is not known, comes back unchanged.
+Id symbols_resolve(Symbols *symbols, Id reference);

@@ -1,0 +1,201 @@
+// Decides conformances, and finds what satisfies a requirement.
+#include "symbols/symbols.h"
+
+#include <string.h>
+
+// The facet of a type whose container is, or stands for, `super`.
+static Id find_facet(Symbols *symbols, Id type, Id super, Id environment)
+{
+    Pool *pool = symbols->pool;
+    Ids wanted = ir_items(pool, super);
+    IR_FOR_EACH (facet, symbols_facets(symbols, type, environment)) {
+        Ids container = ir_items(pool, ir_operand(pool, facet, 0));
+        if (container.items[0] == wanted.items[0] &&
+            memcmp(container.items, wanted.items, wanted.count * sizeof(Id)) == 0)
+            return facet;
+    }
+    return 0;
+}
+
+bool symbols_is_subtype(Symbols *symbols, Id type, Id super, Id environment)
+{
+    Pool *pool = symbols->pool;
+    if (type == super || ir_has(pool, type, NODE_HAS_ERROR) || ir_has(pool, super, NODE_HAS_ERROR))
+        return true;
+    if (ir_kind(pool, super) != TYPE_CONJUNCTION)
+        return ir_kind_is_declared_type(ir_kind(pool, super)) &&
+               find_facet(symbols, type, super, environment);
+    IR_FOR_EACH (part, ir_items(pool, super)) {
+        if (!symbols_is_subtype(symbols, type, part, environment))
+            return false;
+    }
+    return true;
+}
+
+Id symbols_canonical(Symbols *symbols, Id type, Id environment)
+{
+    Pool *pool = symbols->pool;
+    const Node *node = ir_node(pool, type);
+    if (!(node->flags & NODE_HAS_PARAMETER))
+        return type;
+    bool has_equalities = false;
+    Id own = node->kind == TYPE_ASSOCIATED
+                 ? symbols_decl_of(symbols, type, PART_CONSTRAINTS)->constraints
+                 : 0;
+    for (int is_own = 0; is_own <= 1; is_own++) {
+        IR_FOR_EACH (listed, ir_items(pool, is_own ? own : environment)) {
+            if (ir_node(pool, listed)->aux != CONSTRAINT_EQUALS)
+                continue;
+            Ids sides = ir_items(pool, is_own ? symbols_substitute(symbols, listed, type) : listed);
+            if (sides.items[0] == type)
+                return sides.items[1];
+            has_equalities = true;
+        }
+    }
+    if (!has_equalities || !ir_kind_is_declared_type(node->kind))
+        return type;
+    Id *operands = arena_copy(&pool->arena, node->operands, node->count * sizeof(Id));
+    for (uint32_t i = 1; i < node->count; i++)
+        operands[i] = symbols_canonical(symbols, operands[i], environment);
+    return symbols_resolve(symbols, ir_intern(pool, node->kind, 0, (Ids){operands, node->count}));
+}
+
+Id symbols_broken_constraint(Symbols *symbols, Id reference, Id environment)
+{
+    Pool *pool = symbols->pool;
+    Id constraints = symbols_decl_of(symbols, reference, PART_CONSTRAINTS)->constraints;
+    IR_FOR_EACH (listed, ir_items(pool, constraints)) {
+        Id constraint = symbols_substitute(symbols, listed, reference);
+        Id subject = ir_operand(pool, constraint, 0);
+        Id other = ir_operand(pool, constraint, 1);
+        ConstraintKind kind = ir_node(pool, constraint)->aux;
+        if (kind == CONSTRAINT_CONFORMS &&
+            !symbols_is_subtype(symbols, subject, other, environment))
+            return constraint;
+        if (kind == CONSTRAINT_EQUALS && symbols_canonical(symbols, subject, environment) !=
+                                             symbols_canonical(symbols, other, environment))
+            return constraint;
+    }
+    return 0;
+}
+
+void symbols_infer_from_constraints(Symbols *symbols, Inference *inference, Id decl, Id environment)
+{
+    Pool *pool = symbols->pool;
+    Ids arguments = {inference->arguments, inference->count};
+    IR_FOR_EACH (constraint,
+                 ir_items(pool, symbols_decl(symbols, decl, PART_CONSTRAINTS)->constraints)) {
+        const Node *subject = ir_node(pool, ir_operand(pool, constraint, 0));
+        if (subject->kind == TYPE_PARAMETER && !arguments.items[subject->aux])
+            continue;
+        Id partial = ir_intern_after(pool, NODE_REFERENCE, 0, decl, arguments);
+        Id type = symbols_substitute(symbols, ir_operand(pool, constraint, 0), partial);
+        Id pattern = ir_operand(pool, constraint, 1);
+        if (ir_node(pool, constraint)->aux == CONSTRAINT_EQUALS)
+            symbols_unify(symbols, inference, pattern, type);
+        else if (ir_kind(pool, pattern) == TYPE_INTERFACE)
+            symbols_unify_with_supertype(symbols, inference, pattern, type, environment);
+    }
+}
+
+bool symbols_unify_with_supertype(Symbols *symbols, Inference *inference, Id pattern, Id type,
+                                  Id environment)
+{
+    Pool *pool = symbols->pool;
+    if (!ir_has(pool, pattern, NODE_HAS_PARAMETER))
+        return true;
+    IR_FOR_EACH (facet, symbols_facets(symbols, type, environment)) {
+        Id container = ir_operand(pool, facet, 0);
+        if (ir_operand(pool, container, 0) != ir_operand(pool, pattern, 0))
+            continue;
+        Id interface = symbols_facet_interface(symbols, facet);
+        if (symbols_unify(symbols, inference, pattern, interface ? interface : container))
+            return true;
+    }
+    return false;
+}
+
+Id symbols_interface_of(const Symbols *symbols, Id id)
+{
+    const Pool *pool = symbols->pool;
+    const Decl *decl = ir_decl(pool, id);
+    Id parent = decl->kind == DECL_ACCESSOR ? ir_decl(pool, decl->parent)->parent : decl->parent;
+    bool can_be_required = decl->kind != DECL_ALIAS && decl->kind != DECL_STRUCT &&
+                           !(decl->modifiers & MODIFIER_SYNTHESIZED);
+    return can_be_required && ir_is_decl(pool, parent, DECL_INTERFACE) ? parent : 0;
+}
+
+static Id find_entry(Symbols *symbols, Id origin, Id interface, Id requirement)
+{
+    Pool *pool = symbols->pool;
+    IR_FOR_EACH (entry, symbols_members(symbols, ir_operand(pool, origin, 0), requirement)) {
+        if (symbols_substitute(symbols, ir_operand(pool, entry, 0), origin) == interface)
+            return ir_operand(pool, entry, 1);
+    }
+    return 0;
+}
+
+// Has the checker work out a witness of the module's own, for each way that the container conforms.
+static void request_entry(Symbols *symbols, Id container, Id interface_decl, Id requirement)
+{
+    const Decl *decl = ir_decl(symbols->pool, container);
+    if (decl->module >= FIRST_LOADED_MODULE || ir_is_builtin(symbols->pool, container))
+        return;
+    symbols->source.check_witness(symbols->source.context, container, interface_decl, requirement);
+}
+
+static Id look_up_witness(Symbols *symbols, Id reference, Id interface_decl)
+{
+    Pool *pool = symbols->pool;
+    Id requirement = ir_operand(pool, reference, 0);
+    Ids arguments = ir_arguments(pool, reference);
+    uint32_t this_index = ir_decl(pool, interface_decl)->generic_count;
+    Id type = arguments.items[this_index];
+    if (!ir_kind_is_declared_type(ir_kind(pool, type)) || ir_kind(pool, type) == TYPE_ASSOCIATED)
+        return reference;
+    Id interface = ir_reference(pool, interface_decl, (Ids){arguments.items, this_index});
+    Id facet = find_facet(symbols, type, interface, symbols->environment);
+    Id origin = facet ? ir_operand(pool, facet, 1) : 0;
+    if (!origin)
+        return reference;
+    Id witness = find_entry(symbols, origin, interface, requirement);
+    if (!witness) {
+        request_entry(symbols, ir_operand(pool, origin, 0), interface_decl, requirement);
+        witness = find_entry(symbols, origin, interface, requirement);
+    }
+    if (!witness) {
+        symbols->incomplete_count++;
+        return reference;
+    }
+    symbols->witness_count++;
+    symbols->autodiff_witness_count +=
+        interface_decl == symbols_builtin(symbols, WORD_IDifferentiable);
+    witness = symbols_substitute(symbols, witness, origin);
+    if (ir_kind(pool, witness) != NODE_REFERENCE)
+        return witness;
+    IR_FOR_EACH (own, ids_from(arguments, this_index + 1))
+        witness = ir_list_append(pool, witness, own);
+    witness = ir_intern(pool, NODE_REFERENCE, 0, ir_items(pool, witness));
+    return witness == reference ? witness : symbols_resolve(symbols, witness);
+}
+
+Id symbols_resolve(Symbols *symbols, Id reference)
+{
+    Pool *pool = symbols->pool;
+    NodeKind kind = ir_kind(pool, reference);
+    Id interface = kind == NODE_REFERENCE || kind == TYPE_ASSOCIATED
+                       ? symbols_interface_of(symbols, ir_operand(pool, reference, 0))
+                       : 0;
+    if (!interface)
+        return reference;
+    Id witness = map_get(&symbols->witnesses, reference);
+    if (witness)
+        return witness;
+    uint32_t incomplete_count = symbols->incomplete_count;
+    ir_descend(pool, ir_decl_of(pool, reference)->location);
+    witness = look_up_witness(symbols, reference, interface);
+    ir_ascend(pool);
+    if (incomplete_count == symbols->incomplete_count)
+        map_put(&pool->arena, &symbols->witnesses, reference, witness);
+    return witness;
+}

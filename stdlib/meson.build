@@ -1,0 +1,9 @@
+# All files are one module. `types.slang` comes first, since the parser needs its types.
+library_sources = files('types.slang')
+library_sources += run_command(python, list_files, '.slang', '.', check: true).stdout().split()
+
+builtin_image = custom_target('builtins.image',
+  input: library_sources, output: 'builtins.image', command: [bootstrap, '@OUTPUT@', '@INPUT@'])
+builtin_stub = custom_target('builtins.S',
+  input: builtin_image, output: 'builtins.S',
+  command: [python, files('../tools/embed.py'), '@INPUT@', 'shc_builtin_image', '@OUTPUT@'])

@@ -1,0 +1,215 @@
+// Runs one group of a compute shader on the first Vulkan device. Each buffer is read from a file
+// and written back to it.
+//
+//     dispatch SHADER [KIND SET BINDING FILE]...     where KIND is storage or uniform
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <vulkan/vulkan.h>
+
+enum { MAX_SETS = 4, MAX_BUFFERS = 32, MAX_FILE_SIZE = 16 << 20 };
+
+#define REQUIRE(condition) require(condition, #condition)
+#define CHECK(call) require((call) == VK_SUCCESS, #call)
+
+typedef struct Buffer {
+    VkDescriptorType type;
+    uint32_t set, binding;
+    const char *path;
+    VkDescriptorBufferInfo info;
+    void *memory;
+} Buffer;
+
+typedef struct Gpu {
+    VkPhysicalDevice physical;
+    VkDevice device;
+    Buffer buffers[MAX_BUFFERS];
+    uint32_t buffer_count;
+    VkDescriptorSetLayout set_layouts[MAX_SETS];
+    VkDescriptorSet sets[MAX_SETS];
+    VkPipelineLayout layout;
+} Gpu;
+
+static void require(int holds, const char *what)
+{
+    if (!holds) {
+        fprintf(stderr, "dispatch: failed: %s\n", what);
+        exit(1);
+    }
+}
+
+// The contents stay valid until the next call.
+static const uint32_t *read_file(const char *path, size_t *size)
+{
+    static uint32_t contents[MAX_FILE_SIZE / sizeof(uint32_t)];
+    FILE *file = fopen(path, "rb");
+    REQUIRE(file != NULL);
+    *size = fread(contents, 1, sizeof contents, file);
+    fclose(file);
+    return contents;
+}
+
+static void open_device(Gpu *gpu)
+{
+    VkApplicationInfo application = {VK_STRUCTURE_TYPE_APPLICATION_INFO,
+                                     .apiVersion = VK_API_VERSION_1_3};
+    VkInstance instance;
+    CHECK(vkCreateInstance(&(VkInstanceCreateInfo){VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                                   .pApplicationInfo = &application},
+                           NULL, &instance));
+    uint32_t count = 1;
+    REQUIRE(vkEnumeratePhysicalDevices(instance, &count, &gpu->physical) >= VK_SUCCESS && count);
+    VkPhysicalDeviceVulkan13Features features13 = {
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES};
+    VkPhysicalDeviceVulkan12Features features12 = {
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, &features13};
+    VkPhysicalDeviceVulkan11Features features11 = {
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, &features12};
+    VkPhysicalDeviceFeatures2 features = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
+                                          &features11};
+    vkGetPhysicalDeviceFeatures2(gpu->physical, &features);
+    VkDeviceQueueCreateInfo queue = {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueCount = 1,
+                                     .pQueuePriorities = &(float){1}};
+    VkDeviceCreateInfo device = {VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, &features,
+                                 .queueCreateInfoCount = 1, .pQueueCreateInfos = &queue};
+    CHECK(vkCreateDevice(gpu->physical, &device, NULL, &gpu->device));
+}
+
+static void load_buffer(const Gpu *gpu, Buffer *buffer)
+{
+    size_t size;
+    const uint32_t *contents = read_file(buffer->path, &size);
+    VkBufferCreateInfo info = {VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size,
+                               .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+                                        VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT};
+    CHECK(vkCreateBuffer(gpu->device, &info, NULL, &buffer->info.buffer));
+    buffer->info.range = size;
+    VkMemoryRequirements needs;
+    VkPhysicalDeviceMemoryProperties offers;
+    vkGetBufferMemoryRequirements(gpu->device, buffer->info.buffer, &needs);
+    vkGetPhysicalDeviceMemoryProperties(gpu->physical, &offers);
+    uint32_t type = 0;
+    while (!(needs.memoryTypeBits >> type & 1) ||
+           !(offers.memoryTypes[type].propertyFlags & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT))
+        REQUIRE(++type < offers.memoryTypeCount);
+    VkDeviceMemory memory;
+    CHECK(vkAllocateMemory(
+        gpu->device,
+        &(VkMemoryAllocateInfo){VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, NULL, needs.size, type},
+        NULL, &memory));
+    CHECK(vkBindBufferMemory(gpu->device, buffer->info.buffer, memory, 0));
+    CHECK(vkMapMemory(gpu->device, memory, 0, size, 0, &buffer->memory));
+    memcpy(buffer->memory, contents, size);
+}
+
+static void bind_buffers(Gpu *gpu)
+{
+    for (uint32_t set = 0; set < MAX_SETS; set++) {
+        VkDescriptorSetLayoutBinding bindings[MAX_BUFFERS];
+        VkDescriptorSetLayoutCreateInfo info = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                                                .pBindings = bindings};
+        for (const Buffer *buffer = gpu->buffers; buffer < gpu->buffers + gpu->buffer_count;
+             buffer++) {
+            if (buffer->set == set)
+                bindings[info.bindingCount++] = (VkDescriptorSetLayoutBinding){
+                    buffer->binding, buffer->type, 1, VK_SHADER_STAGE_COMPUTE_BIT};
+        }
+        CHECK(vkCreateDescriptorSetLayout(gpu->device, &info, NULL, &gpu->set_layouts[set]));
+    }
+    VkDescriptorPoolSize sizes[] = {{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, MAX_BUFFERS},
+                                    {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, MAX_BUFFERS}};
+    VkDescriptorPool pool;
+    CHECK(vkCreateDescriptorPool(
+        gpu->device,
+        &(VkDescriptorPoolCreateInfo){VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, NULL, 0,
+                                      MAX_SETS, 2, sizes},
+        NULL, &pool));
+    CHECK(vkAllocateDescriptorSets(
+        gpu->device,
+        &(VkDescriptorSetAllocateInfo){VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, NULL, pool,
+                                       MAX_SETS, gpu->set_layouts},
+        gpu->sets));
+    for (const Buffer *buffer = gpu->buffers; buffer < gpu->buffers + gpu->buffer_count; buffer++) {
+        VkWriteDescriptorSet write = {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                      NULL,
+                                      gpu->sets[buffer->set],
+                                      buffer->binding,
+                                      0,
+                                      1,
+                                      buffer->type,
+                                      .pBufferInfo = &buffer->info};
+        vkUpdateDescriptorSets(gpu->device, 1, &write, 0, NULL);
+    }
+    CHECK(vkCreatePipelineLayout(
+        gpu->device,
+        &(VkPipelineLayoutCreateInfo){VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, NULL, 0,
+                                      MAX_SETS, gpu->set_layouts},
+        NULL, &gpu->layout));
+}
+
+static VkPipeline load_pipeline(const Gpu *gpu, const char *path)
+{
+    VkShaderModuleCreateInfo module = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO};
+    module.pCode = read_file(path, &module.codeSize);
+    VkComputePipelineCreateInfo info = {
+        VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, .layout = gpu->layout,
+        .stage = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                  .stage = VK_SHADER_STAGE_COMPUTE_BIT, .pName = "main"}};
+    CHECK(vkCreateShaderModule(gpu->device, &module, NULL, &info.stage.module));
+    VkPipeline pipeline;
+    CHECK(vkCreateComputePipelines(gpu->device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline));
+    return pipeline;
+}
+
+static void dispatch(const Gpu *gpu, VkPipeline pipeline)
+{
+    VkCommandPool pool;
+    VkCommandBuffer commands;
+    VkQueue queue;
+    CHECK(vkCreateCommandPool(
+        gpu->device, &(VkCommandPoolCreateInfo){VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO}, NULL,
+        &pool));
+    CHECK(vkAllocateCommandBuffers(
+        gpu->device,
+        &(VkCommandBufferAllocateInfo){VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, NULL, pool,
+                                       VK_COMMAND_BUFFER_LEVEL_PRIMARY, 1},
+        &commands));
+    CHECK(vkBeginCommandBuffer(
+        commands, &(VkCommandBufferBeginInfo){VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO}));
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
+    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, gpu->layout, 0, MAX_SETS,
+                            gpu->sets, 0, NULL);
+    vkCmdDispatch(commands, 1, 1, 1);
+    CHECK(vkEndCommandBuffer(commands));
+    vkGetDeviceQueue(gpu->device, 0, 0, &queue);
+    CHECK(vkQueueSubmit(queue, 1,
+                        &(VkSubmitInfo){VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1,
+                                        .pCommandBuffers = &commands},
+                        VK_NULL_HANDLE));
+    CHECK(vkQueueWaitIdle(queue));
+}
+
+int main(int argument_count, char **arguments)
+{
+    REQUIRE(argument_count % 4 == 2 && argument_count / 4 <= MAX_BUFFERS);
+    Gpu gpu = {0};
+    open_device(&gpu);
+    for (char **at = arguments + 2; *at; at += 4) {
+        Buffer *buffer = &gpu.buffers[gpu.buffer_count++];
+        buffer->type = strcmp(at[0], "uniform") ? VK_DESCRIPTOR_TYPE_STORAGE_BUFFER
+                                                : VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
+        buffer->set = (uint32_t)strtoul(at[1], NULL, 10);
+        buffer->binding = (uint32_t)strtoul(at[2], NULL, 10);
+        buffer->path = at[3];
+        REQUIRE(buffer->set < MAX_SETS);
+        load_buffer(&gpu, buffer);
+    }
+    bind_buffers(&gpu);
+    dispatch(&gpu, load_pipeline(&gpu, arguments[1]));
+    for (const Buffer *buffer = gpu.buffers; buffer < gpu.buffers + gpu.buffer_count; buffer++) {
+        FILE *file = fopen(buffer->path, "wb");
+        REQUIRE(file && fwrite(buffer->memory, 1, buffer->info.range, file) == buffer->info.range &&
+                !fclose(file));
+    }
+    return 0;
+}
