@@ -54,7 +54,14 @@ interface IDifferentiable
 interface IFloat : IArithmetic, IDifferentiable
 {
     __init(float value);
-    float toFloat();
+    [Differentiable] float toFloat();
+    [Differentiable] This scale<T : __BuiltinFloatingPointType>(T factor);
+}
+
+interface IRangedValue
+{
+    static const This minValue;
+    static const This maxValue;
 }
 
 interface IArray<T>
@@ -75,7 +82,7 @@ interface __BuiltinLogicalType : __BuiltinType, ILogical {}
 interface __BuiltinSignedArithmeticType : __BuiltinArithmeticType {}
 interface __BuiltinIntegerType : __BuiltinArithmeticType, __BuiltinLogicalType, IInteger {}
 interface __BuiltinRealType : __BuiltinSignedArithmeticType {}
-interface __BuiltinFloatingPointType : __BuiltinRealType, IFloat {}
+interface __BuiltinFloatingPointType : __BuiltinRealType, IFloat { static This getPi(); }
 
 interface __EnumType { associatedtype __Tag; }
 

@@ -26,48 +26,114 @@
 
 #define OWN_DIFFERENTIAL \
     typealias Differential = This; \
-    static This dzero() { return This(0); } \
-    static This dadd(This left, This right) { return left + right; }
+    [Differentiable] static This dzero() { return This(0); } \
+    [Differentiable] static This dadd(This left, This right) { return left + right; }
 
-#define INTEGER(T, ...) \
-    extension T : IDefaultInitializable, __VA_ARGS__ \
+#define TO_INTEGERS(value) \
+    int toInt() { return int(value); } \
+    int64_t toInt64() { return int64_t(value); } \
+    uint toUInt() { return uint(value); } \
+    uint64_t toUInt64() { return uint64_t(value); }
+
+#define RANGE(T, lowest, highest) \
+    static const T minValue = T(lowest); \
+    static const T maxValue = T(highest);
+
+#define INTEGER(T, lowest, highest, ...) \
+    extension T : IDefaultInitializable, IRangedValue, __VA_ARGS__ \
     { \
-        COMPARABLE ARITHMETIC LOGICAL \
-        __intrinsic(convert) int toInt(); \
-        __intrinsic(convert) int64_t toInt64(); \
-        __intrinsic(convert) uint toUInt(); \
-        __intrinsic(convert) uint64_t toUInt64(); \
+        COMPARABLE ARITHMETIC LOGICAL TO_INTEGERS(this) RANGE(T, lowest, highest) \
     }
+#define SIGNED(T, highest) INTEGER(T, -highest - 1, highest, __BuiltinIntegerType, __BuiltinSignedArithmeticType)
+#define UNSIGNED(T, highest) INTEGER(T, 0, highest, __BuiltinIntegerType)
 
-#define FLOAT(T) \
-    extension T : IDefaultInitializable, __BuiltinFloatingPointType \
+#define SCALE(Element) [Differentiable] This scale<U : __BuiltinFloatingPointType>(U factor) { return this * __convert<Element>(factor); }
+
+#define FLOAT(T, highest) \
+    extension T : IDefaultInitializable, IRangedValue, __BuiltinFloatingPointType \
     { \
-        COMPARABLE ARITHMETIC OWN_DIFFERENTIAL \
+        COMPARABLE ARITHMETIC OWN_DIFFERENTIAL SCALE(T) RANGE(T, -highest, highest) \
         __intrinsic(convert) float toFloat(); \
+        static T getPi() { return T(3.14159265358979323846l); } \
     }
 
 extension bool : IDefaultInitializable, __BuiltinLogicalType { COMPARABLE LOGICAL }
 
-INTEGER(int8_t, __BuiltinIntegerType, __BuiltinSignedArithmeticType)
-INTEGER(int16_t, __BuiltinIntegerType, __BuiltinSignedArithmeticType)
-INTEGER(int, __BuiltinIntegerType, __BuiltinSignedArithmeticType)
-INTEGER(int64_t, __BuiltinIntegerType, __BuiltinSignedArithmeticType)
-INTEGER(intptr_t, __BuiltinIntegerType, __BuiltinSignedArithmeticType)
-INTEGER(uint8_t, __BuiltinIntegerType)
-INTEGER(uint16_t, __BuiltinIntegerType)
-INTEGER(uint, __BuiltinIntegerType)
-INTEGER(uint64_t, __BuiltinIntegerType)
-INTEGER(uintptr_t, __BuiltinIntegerType)
-FLOAT(half)
-FLOAT(float)
-FLOAT(double)
+SIGNED(int8_t, 0x7F)
+SIGNED(int16_t, 0x7FFF)
+SIGNED(int, 0x7FFFFFFF)
+SIGNED(int64_t, 0x7FFFFFFFFFFFFFFFll)
+SIGNED(intptr_t, 0x7FFFFFFFFFFFFFFFll)
+UNSIGNED(uint8_t, 0xFF)
+UNSIGNED(uint16_t, 0xFFFF)
+UNSIGNED(uint, 0xFFFFFFFFu)
+UNSIGNED(uint64_t, 0xFFFFFFFFFFFFFFFFull)
+UNSIGNED(uintptr_t, 0xFFFFFFFFFFFFFFFFull)
+FLOAT(half, 65504)
+FLOAT(float, 3.40282346638528859812e+38l)
+FLOAT(double, 1.79769313486231570815e+308l)
+
+// Vectors and matrices are ordered by their first components.
+#define COMPARABLE_BY(first) \
+    bool equals(This other) { return all(this == other); } \
+    bool lessThan(This other) { return this first < other first; } \
+    bool lessThanOrEquals(This other) { return this first <= other first; }
 
 extension<T, let N : int> vector<T, N> : IRWArray<T>
 {
+    static const int elementCount = N;
     int getCount() { return N; }
+}
+
+extension<T : __BuiltinIntegerType, let N : int> vector<T, N> : IInteger
+{
+    COMPARABLE_BY([0]) ARITHMETIC LOGICAL TO_INTEGERS(this[0])
+}
+
+extension<T : __BuiltinFloatingPointType, let N : int> vector<T, N> : IFloat
+{
+    COMPARABLE_BY([0]) ARITHMETIC OWN_DIFFERENTIAL SCALE(T)
+    [Differentiable] float toFloat() { return float(this[0]); }
+}
+
+extension<T, let R : int, let C : int> matrix<T, R, C> : IRWArray<vector<T, C>>
+{
+    int getCount() { return R; }
+}
+
+extension<T : __BuiltinFloatingPointType, let R : int, let C : int> matrix<T, R, C> : IFloat
+{
+    COMPARABLE_BY([0][0]) ARITHMETIC OWN_DIFFERENTIAL SCALE(T)
+    [Differentiable] float toFloat() { return float(this[0][0]); }
 }
 
 extension<T, let N : int> Array<T, N> : IRWArray<T>
 {
     int getCount() { return N; }
+}
+
+extension<T : IDifferentiable, let N : int> Array<T, N> : IDifferentiable
+{
+    typealias Differential = Array<T.Differential, N>;
+
+    [Differentiable] static Differential dzero()
+    {
+        return makeArrayFromElement<T.Differential, N>(T.dzero());
+    }
+
+    [Differentiable] static Differential dadd(Differential left, Differential right)
+    {
+        Differential sum;
+        [ForceUnroll] for (int i = 0; i < N; i++)
+            sum[i] = T.dadd(left[i], right[i]);
+        return sum;
+    }
+}
+
+[Differentiable] Array<T, N> makeArrayFromElement<T, let N : int>(T element)
+{
+    Array<T, N> array;
+    [ForceUnroll] for (int i = 0; i < N; i++)
+        array[i] = element;
+    return array;
 }
