@@ -15,6 +15,8 @@ list_files = files('tools/list_files.py')
 front_sources = run_command(python, list_files, '.c', 'src/base', 'src/ir', 'src/serialize',
   'src/symbols', 'src/frontend', 'src/prelink', check: true).stdout().split()
 front_sources += files('src/driver/files.c', 'src/driver/modules.c', 'src/driver/steps.c')
+subdir('src/ir/spirv')
+front_sources += spirv_tables
 back_sources = run_command(python, list_files, '.c', 'src/finallink', 'src/emit',
   'src/driver/options', check: true).stdout().split()
 back_sources += files('src/driver/reports.c', 'src/driver/run.c')

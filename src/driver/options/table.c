@@ -172,7 +172,7 @@ bool options_parse(Options *options, Arena *arena, Diagnostics *diagnostics, int
                    const char *const *arguments)
 {
     *options = (Options){.link.optimization_level = 1, .spirv.minor_version = 5};
-    OptionParser parser = {options, arena, diagnostics, NULL};
+    OptionParser parser = {options, arena, diagnostics};
     bool takes_options = true;
     for (int i = 0; i < count; i++) {
         const char *argument = arguments[i];
@@ -185,6 +185,10 @@ bool options_parse(Options *options, Arena *arena, Diagnostics *diagnostics, int
         parser.value = option ? argument + strlen(option->name) : "";
         if (option && option->value && !parser.value[0])
             parser.value = ++i < count ? arguments[i] : NULL;
+        parser.name = option ? option->name : NULL;
+        parser.values = arguments + i;
+        for (const char *at = option ? option->value : NULL; at && (at = strchr(at + 1, ' '));)
+            parser.value = ++i < count ? parser.value : NULL;
         if (!parser.value)
             diagnostics_error(diagnostics, E_BAD_OPTION, "%s needs a value", argument);
         else if (option)

@@ -7,12 +7,14 @@ typedef struct OptionParser {
     Options *options;
     Arena *arena;
     Diagnostics *diagnostics;
-    const char *value;
+    const char *name;          // of the option
+    const char *value;         // its first value
+    const char *const *values; // all of them, if it takes several
 } OptionParser;
 
 typedef struct Option {
     const char *name;
-    const char *value; // its name in the help, or null if it takes none
+    const char *value; // in the help, a word for each value that it takes; null if none
     // Returns false for a value that it cannot use. If null, the member at `offset` is set: a bool
     // to true, or a string to the value.
     bool (*apply)(OptionParser *parser);
