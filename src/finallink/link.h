@@ -33,8 +33,14 @@ Id link_attributes(Link *link, Id reference);
 // The instance for a reference with concrete arguments. It is finished, as are all that it calls.
 Id link_function(Link *link, Id reference, Location use);
 Id link_global(Link *link, Id reference, Location use);
-// Runs the passes that every function needs, and stores the result as its body.
+
+// --- opt/pipeline.c
+
+// Runs the passes that every function needs, stores the result as its body, and decides whether it
+// must be inlined. Other calls stay calls until the whole program is optimized.
 void link_finish_function(Link *link, Id function, IrBody body);
+// Inlines, optimizes, and leaves no opaque value crossing a call. No instance is made after it.
+void link_optimize_program(Link *link);
 
 // --- reach/specialize.c
 
