@@ -78,6 +78,7 @@ typedef enum ConstraintKind {
     CONSTRAINT_CONFORMS,
     CONSTRAINT_EQUALS,
     CONSTRAINT_CONVERTS, // `other` converts to `subject`
+    CONSTRAINT_CASTS,    // the same, but only explicitly
     CONSTRAINT_OPTIONAL,
 } ConstraintKind;
 

@@ -45,7 +45,7 @@ typedef uint32_t Id;
     X(TYPE_PACK, pack)                     /* types or values */ \
     X(TYPE_EXPAND, expand)                 /* pattern */ \
     X(TYPE_EACH, each)                     /* pack */ \
-    X(TYPE_FUNCTION, function_type)        /* result, fields */ \
+    X(TYPE_PACK_QUERY, pack_query)         /* pack, more; aux is a PackQuery */ \
     /* Declared types: declaration, generic arguments. `__magic(name)` picks the kind. */ \
     X(TYPE_STRUCT, struct) \
     X(TYPE_ENUM, enum) \

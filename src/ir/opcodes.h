@@ -69,6 +69,13 @@ typedef enum IrOpFlag {
     X(TYPE_IS, type_is, OP_PURE, 0)            /* type, type or interface */ \
     X(TARGET_IS, target_is, OP_PURE, 0)        /* name of a target or a capability */ \
     X(STATIC_ASSERT, static_assert, OP_EFFECT, 0) /* condition, message */ \
+    X(COERCE, coerce, OP_EFFECT, 0)            /* value, its type; what a constraint promises */ \
+    X(PACK, pack, OP_EFFECT, 0)                /* pairs: whether to splice in, a value */ \
+    X(PACK_PART, pack_part, OP_EFFECT, 0)      /* a pack value, a PackQuery */ \
+    X(PACK_VALUE, pack_value, OP_PURE, 0)      /* an element or the count of a pack; only deferred */ \
+    X(EXPAND, expand, OP_EFFECT, 0)            /* pack; what follows is repeated for each element */ \
+    X(EACH, each, OP_EFFECT, 0)                /* a pack value or its address; gives the element */ \
+    X(EXPANDED, expanded, OP_EFFECT, 0)        /* ends that; gives the pack of its operand */ \
     /* Arithmetic. Shifts may have any integer on the right. */ \
     X(ADD, add, OP_ARITHMETIC, 0) \
     X(SUBTRACT, subtract, OP_ARITHMETIC, 0) \

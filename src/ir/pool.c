@@ -168,6 +168,7 @@ static unsigned own_flags(NodeKind kind)
     case TYPE_PACK:
     case TYPE_EXPAND:
     case TYPE_EACH:
+    case TYPE_PACK_QUERY:
         return NODE_HAS_PACK;
     default:
         return kind >= TYPE_CONSTANT_BUFFER ? NODE_HAS_OPAQUE : 0;

@@ -38,7 +38,8 @@
     X(ref) X(register) X(packoffset) X(layout) X(unsigned) X(__target_switch) X(__stage_switch) \
     X(__intrinsic_asm) X(spirv_asm) X(fwd_diff) X(bwd_diff) X(__fwd_diff) X(__bwd_diff) \
     X(__ignored_block) X(__transparent_block) X(__file_decl) X(__DECL) X(__default) \
-    X(__intrinsic) X(__magic) X(functype)
+    X(__intrinsic) X(__magic) X(functype) \
+    X(__first) X(__last) X(__trimFirst) X(__trimLast) X(__packBranch) X(nonempty) X(implicit)
 
 #define IR_MODIFIER_NAMES(X) \
     X(in) X(out) X(inout) X(__ref) X(__constref) X(const) X(static) X(uniform) X(extern) \
@@ -66,7 +67,7 @@
     X(ConstantBuffer) X(String) X(Optional) X(Tuple) X(IDifferentiable) X(Differential) X(dzero) \
     X(dadd) X(dmul) X(DifferentialPair) X(IDefaultInitializable) X(__EnumType) X(__Tag) \
     X(__BuiltinType) X(__BuiltinArithmeticType) X(__BuiltinLogicalType) X(__BuiltinIntegerType) \
-    X(__BuiltinFloatingPointType) X(newValue) X(value) X(hasValue)
+    X(__BuiltinFloatingPointType) X(IFunc) X(newValue) X(value) X(hasValue)
 
 #define IR_NAMES(X) \
     IR_CORE_NAMES(X) IR_DECLARATIONS_NAMES(X) IR_INTERFACE_NAMES(X) IR_AUTODIFF_NAMES(X) \

@@ -71,7 +71,7 @@ static void add_base(FacetSearch *search, Id base, Id origin)
         Id container = ir_intern(pool, NODE_REFERENCE, 0, with_this);
         if (add_facet(search, container, origin))
             add_bases_of(search, container, origin);
-    } else if (base != search->type) {
+    } else if (base && base != search->type) {
         // What a base struct conforms to, its heirs conform to with their own witnesses.
         IR_FOR_EACH (facet, symbols_facets(search->symbols, base, search->environment)) {
             Id interface = symbols_facet_interface(search->symbols, facet);
@@ -127,8 +127,23 @@ static void add_constraints(FacetSearch *search, Id constraints, Id reference)
     IR_FOR_EACH (listed, ir_items(symbols->pool, constraints)) {
         const Node *constraint = ir_node(
             symbols->pool, reference ? symbols_substitute(symbols, listed, reference) : listed);
-        if (constraint->operands[0] == search->type && constraint->aux != CONSTRAINT_CONVERTS)
+        if (constraint->operands[0] == symbols_pack_of(symbols->pool, search->type) &&
+            constraint->aux != CONSTRAINT_CONVERTS && constraint->aux != CONSTRAINT_CASTS)
             add_base(search, constraint->operands[1], 0);
+    }
+}
+
+// An element or a part of a pack conforms as the pack does, and a branch as both its sides do.
+static void add_query_facets(FacetSearch *search)
+{
+    Symbols *symbols = search->symbols;
+    const Node *query = ir_node(symbols->pool, search->type);
+    bool is_branch = query->aux == PACK_BRANCH;
+    IR_FOR_EACH (facet, symbols_facets(symbols, query->operands[is_branch], search->environment)) {
+        Id interface = symbols_facet_interface(symbols, facet);
+        if (interface && (!is_branch || symbols_is_subtype(symbols, query->operands[2], interface,
+                                                           search->environment)))
+            add_base(search, interface, 0);
     }
 }
 
@@ -139,12 +154,20 @@ static void gather(FacetSearch *search)
     Id type = search->type;
     NodeKind kind = ir_kind(pool, type);
     bool is_concrete = false;
+    if (kind == TYPE_EACH && ir_kind(pool, ir_operand(pool, type, 0)) == TYPE_PACK_QUERY) {
+        IR_FOR_EACH (facet, symbols_facets(symbols, ir_operand(pool, type, 0), search->environment))
+            add_base(search, symbols_facet_interface(symbols, facet), 0);
+    }
     if (kind == TYPE_INTERFACE || kind == TYPE_CONJUNCTION || kind == TYPE_OPENED) {
         add_base(search, kind == TYPE_OPENED ? ir_operand(pool, type, 0) : type, 0);
     } else if (kind == TYPE_ASSOCIATED) {
         add_bases_of(search, type, 0);
-        add_constraints(search, symbols_decl_of(symbols, type, PART_CONSTRAINTS)->constraints,
-                        type);
+        for (Id outer = type; ir_kind(pool, outer) == TYPE_ASSOCIATED;
+             outer = symbols_conformer(symbols, outer))
+            add_constraints(search, symbols_decl_of(symbols, outer, PART_CONSTRAINTS)->constraints,
+                            outer);
+    } else if (kind == TYPE_PACK_QUERY) {
+        add_query_facets(search);
     } else if (ir_kind_is_declared_type(kind)) {
         is_concrete = true;
         add_facet(search, type, 0);

@@ -5,7 +5,7 @@ Id symbols_parameter(Symbols *symbols, Id id)
 {
     Pool *pool = symbols->pool;
     const Decl *decl = ir_decl(pool, id);
-    if (decl->kind == DECL_TYPE_PARAMETER)
+    if (decl->kind == DECL_TYPE_PARAMETER || decl->modifiers & MODIFIER_PACK)
         return ir_intern(pool, TYPE_PARAMETER, decl->index, IDS(id));
     Id type = symbols_decl(symbols, id, PART_SIGNATURE)->type;
     return ir_intern(pool, NODE_VALUE_PARAMETER, decl->index, IDS(type, id));
@@ -83,10 +83,20 @@ Id symbols_constant(Symbols *symbols, Id reference)
     return symbols_substitute(symbols, symbols_decl(symbols, id, PART_VALUE)->value, reference);
 }
 
-// Interns a node whose operands are substituted, and works out what it now stands for.
-static Id rebuild(Symbols *symbols, const Node *node, Ids operands)
+Id symbols_rebuild(Symbols *symbols, const Node *node, Ids operands)
 {
     Pool *pool = symbols->pool;
+    if (node->kind == TYPE_PACK)
+        return symbols_pack(pool, operands);
+    if (node->kind == TYPE_EACH)
+        return symbols_each(pool, operands.items[0]);
+    if (node->kind == TYPE_EXPAND)
+        return symbols_expand(symbols, operands.items[0]);
+    if (node->kind == TYPE_PACK_QUERY)
+        return symbols_query_pack(pool, node->aux, operands);
+    if (node->kind == NODE_EXPRESSION && node->aux == IR_PACK_VALUE &&
+        !ir_kind_is_type(ir_kind(pool, operands.items[1])))
+        return ir_fold_or_defer(pool, IR_CONVERT, operands.items[0], ids_from(operands, 1));
     if (node->kind == NODE_EXPRESSION)
         return ir_fold_or_defer(pool, node->aux, operands.items[0], ids_from(operands, 1));
     if (node->kind == NODE_INTEGER)
@@ -119,7 +129,7 @@ Id symbols_substitute(Symbols *symbols, Id id, Id reference)
     Id *operands = arena_copy(&pool->scratch, node->operands, node->count * sizeof(Id));
     for (uint32_t i = 0; i < ir_id_operand_count(node); i++)
         operands[i] = symbols_substitute(symbols, operands[i], reference);
-    result = rebuild(symbols, node, (Ids){operands, node->count});
+    result = symbols_rebuild(symbols, node, (Ids){operands, node->count});
     ir_ascend(pool);
     arena_release(&pool->scratch, mark);
     if (incomplete_count == symbols->incomplete_count)

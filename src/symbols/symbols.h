@@ -98,6 +98,42 @@ Id symbols_type(Symbols *symbols, Id reference);
 // The value of a constant: a literal, a symbolic constant, or 0 if it must be computed.
 Id symbols_constant(Symbols *symbols, Id reference);
 
+// Interns a node with new operands, and works out what it now stands for.
+Id symbols_rebuild(Symbols *symbols, const Node *node, Ids operands);
+
+// --- Variadic packs (packs.c)
+//
+// A pack is a TYPE_PACK, or an abstract one: a pack parameter, a TYPE_EXPAND or a query. An
+// abstract pack among the items of a TYPE_PACK stands for all of its own. Packs of values are
+// type-like too; IR_PACK_VALUE makes a value of an element.
+
+typedef enum PackQuery {
+    PACK_COUNT,
+    PACK_FIRST,
+    PACK_LAST,
+    PACK_TRIM_FIRST,
+    PACK_TRIM_LAST,
+    PACK_BRANCH,
+    PACK_IS_FILLED,
+    PACK_REPEAT, // an element, a type: that type, once the element is known
+    PACK_HOLDER, // a constant, as one side of a constraint
+} PackQuery;
+
+bool symbols_is_pack(const Pool *pool, Id node);
+// Whether it is a TYPE_PACK whose length is known.
+bool symbols_is_counted_pack(const Pool *pool, Id node);
+Id symbols_pack(Pool *pool, Ids items);
+Id symbols_each(Pool *pool, Id pack);
+// The pack behind `each pack`; anything else itself.
+Id symbols_pack_of(const Pool *pool, Id node);
+Id symbols_expand(Symbols *symbols, Id pattern);
+// The first pack that a pattern takes elements of, or 0.
+Id symbols_expanded_pack(const Pool *pool, Id pattern);
+// A pattern with each `each` replaced by that element.
+Id symbols_pick(Symbols *symbols, Id pattern, uint32_t index);
+// The operands are the pack, then for a branch its two types.
+Id symbols_query_pack(Pool *pool, PackQuery query, Ids operands);
+
 // --- Inference (unify.c)
 
 typedef struct Inference {
@@ -135,6 +171,8 @@ void symbols_infer_from_constraints(Symbols *symbols, Inference *inference, Id d
 // Unifies a declared type with whichever supertype of `type` has the same declaration.
 bool symbols_unify_with_supertype(Symbols *symbols, Inference *inference, Id pattern, Id type,
                                   Id environment);
+// The `This` of a reference to a requirement, or 0.
+Id symbols_conformer(Symbols *symbols, Id requirement);
 // The interface that declares a requirement or one of its accessors, or 0.
 Id symbols_interface_of(const Symbols *symbols, Id decl);
 // What satisfies a requirement for the `This` in its reference: a type, or another reference.

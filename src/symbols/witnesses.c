@@ -3,6 +3,13 @@
 
 #include <string.h>
 
+static bool is_abstract(const Pool *pool, Id type)
+{
+    NodeKind kind = ir_kind(pool, type);
+    return ir_has(pool, type, NODE_HAS_PARAMETER) &&
+           (kind == TYPE_ASSOCIATED || !ir_kind_is_declared_type(kind));
+}
+
 // The facet of a type whose container is, or stands for, `super`.
 static Id find_facet(Symbols *symbols, Id type, Id super, Id environment)
 {
@@ -22,6 +29,17 @@ bool symbols_is_subtype(Symbols *symbols, Id type, Id super, Id environment)
     Pool *pool = symbols->pool;
     if (type == super || ir_has(pool, type, NODE_HAS_ERROR) || ir_has(pool, super, NODE_HAS_ERROR))
         return true;
+    if (ir_kind(pool, type) == TYPE_PACK_QUERY && ir_node(pool, type)->aux == PACK_REPEAT)
+        return symbols_is_subtype(symbols, ir_operand(pool, type, 1), super, environment);
+    if (ir_kind(pool, type) == TYPE_EXPAND)
+        return symbols_is_subtype(symbols, ir_operand(pool, type, 0), super, environment);
+    if (ir_kind(pool, type) == TYPE_PACK) {
+        IR_FOR_EACH (item, ir_items(pool, type)) {
+            if (!symbols_is_subtype(symbols, item, super, environment))
+                return false;
+        }
+        return true;
+    }
     if (ir_kind(pool, super) != TYPE_CONJUNCTION)
         return ir_kind_is_declared_type(ir_kind(pool, super)) &&
                find_facet(symbols, type, super, environment);
@@ -32,32 +50,69 @@ bool symbols_is_subtype(Symbols *symbols, Id type, Id super, Id environment)
     return true;
 }
 
+// The other side of an equality that has the type on one side, or 0.
+static Id apply_equalities(Symbols *symbols, Id type, Id constraints, Id reference)
+{
+    Pool *pool = symbols->pool;
+    IR_FOR_EACH (listed, ir_items(pool, constraints)) {
+        if (ir_node(pool, listed)->aux != CONSTRAINT_EQUALS)
+            continue;
+        Ids sides =
+            ir_items(pool, reference ? symbols_substitute(symbols, listed, reference) : listed);
+        bool is_reversed = !is_abstract(pool, sides.items[0]);
+        if (sides.items[is_reversed] == symbols_pack_of(pool, type))
+            return sides.items[!is_reversed];
+    }
+    return 0;
+}
+
 Id symbols_canonical(Symbols *symbols, Id type, Id environment)
 {
     Pool *pool = symbols->pool;
     const Node *node = ir_node(pool, type);
     if (!(node->flags & NODE_HAS_PARAMETER))
         return type;
-    bool has_equalities = false;
-    Id own = node->kind == TYPE_ASSOCIATED
-                 ? symbols_decl_of(symbols, type, PART_CONSTRAINTS)->constraints
-                 : 0;
-    for (int is_own = 0; is_own <= 1; is_own++) {
-        IR_FOR_EACH (listed, ir_items(pool, is_own ? own : environment)) {
-            if (ir_node(pool, listed)->aux != CONSTRAINT_EQUALS)
-                continue;
-            Ids sides = ir_items(pool, is_own ? symbols_substitute(symbols, listed, type) : listed);
-            if (sides.items[0] == type)
-                return sides.items[1];
-            has_equalities = true;
-        }
-    }
-    if (!has_equalities || !ir_kind_is_declared_type(node->kind))
-        return type;
-    Id *operands = arena_copy(&pool->arena, node->operands, node->count * sizeof(Id));
-    for (uint32_t i = 1; i < node->count; i++)
+    if (node->kind == TYPE_PACK_QUERY && node->aux == PACK_REPEAT)
+        return symbols_canonical(symbols, node->operands[1], environment);
+    Id equal = apply_equalities(symbols, type, environment, 0);
+    for (Id outer = type; !equal && ir_kind(pool, outer) == TYPE_ASSOCIATED;
+         outer = symbols_conformer(symbols, outer))
+        equal = apply_equalities(
+            symbols, type, symbols_decl_of(symbols, outer, PART_CONSTRAINTS)->constraints, outer);
+    if (equal || (!ir_kind_is_declared_type(node->kind) && node->kind != TYPE_PACK))
+        return equal ? equal : type;
+    ArenaMark mark = arena_mark(&pool->scratch);
+    Id *operands = arena_copy(&pool->scratch, node->operands, node->count * sizeof(Id));
+    for (uint32_t i = 0; i < node->count; i++)
         operands[i] = symbols_canonical(symbols, operands[i], environment);
-    return symbols_resolve(symbols, ir_intern(pool, node->kind, 0, (Ids){operands, node->count}));
+    type = symbols_resolve(symbols, ir_intern(pool, node->kind, 0, (Ids){operands, node->count}));
+    arena_release(&pool->scratch, mark);
+    return type;
+}
+
+Id symbols_conformer(Symbols *symbols, Id requirement)
+{
+    Id interface = symbols_interface_of(symbols, ir_operand(symbols->pool, requirement, 0));
+    return interface ? ir_operand(symbols->pool, requirement,
+                                  1 + ir_decl(symbols->pool, interface)->generic_count)
+                     : 0;
+}
+
+static bool are_equal(Symbols *symbols, Id subject, Id other, Id environment)
+{
+    Pool *pool = symbols->pool;
+    if (ir_kind(pool, subject) == TYPE_PACK && !symbols_is_pack(pool, other)) {
+        IR_FOR_EACH (item, ir_items(pool, subject)) {
+            if (!are_equal(symbols, item, other, environment))
+                return false;
+        }
+        return true;
+    }
+    if (ir_kind(pool, subject) == TYPE_EXPAND && !symbols_is_pack(pool, other))
+        subject = ir_operand(pool, subject, 0);
+    return subject == other || ir_has(pool, subject, NODE_HAS_ERROR) ||
+           symbols_canonical(symbols, subject, environment) ==
+               symbols_canonical(symbols, other, environment);
 }
 
 Id symbols_broken_constraint(Symbols *symbols, Id reference, Id environment)
@@ -72,8 +127,7 @@ Id symbols_broken_constraint(Symbols *symbols, Id reference, Id environment)
         if (kind == CONSTRAINT_CONFORMS &&
             !symbols_is_subtype(symbols, subject, other, environment))
             return constraint;
-        if (kind == CONSTRAINT_EQUALS && symbols_canonical(symbols, subject, environment) !=
-                                             symbols_canonical(symbols, other, environment))
+        if (kind == CONSTRAINT_EQUALS && !are_equal(symbols, subject, other, environment))
             return constraint;
     }
     return 0;
@@ -151,7 +205,7 @@ static Id look_up_witness(Symbols *symbols, Id reference, Id interface_decl)
     Ids arguments = ir_arguments(pool, reference);
     uint32_t this_index = ir_decl(pool, interface_decl)->generic_count;
     Id type = arguments.items[this_index];
-    if (!ir_kind_is_declared_type(ir_kind(pool, type)) || ir_kind(pool, type) == TYPE_ASSOCIATED)
+    if (!type || ir_kind(pool, type) == TYPE_ERROR)
         return reference;
     Id interface = ir_reference(pool, interface_decl, (Ids){arguments.items, this_index});
     Id facet = find_facet(symbols, type, interface, symbols->environment);
@@ -195,7 +249,9 @@ Id symbols_resolve(Symbols *symbols, Id reference)
     ir_descend(pool, ir_decl_of(pool, reference)->location);
     witness = look_up_witness(symbols, reference, interface);
     ir_ascend(pool);
-    if (incomplete_count == symbols->incomplete_count)
+    // Another environment may know more about a generic type.
+    if (incomplete_count == symbols->incomplete_count &&
+        (witness != reference || !ir_has(pool, reference, NODE_HAS_PARAMETER)))
         map_put(&pool->arena, &symbols->witnesses, reference, witness);
     return witness;
 }

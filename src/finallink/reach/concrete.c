@@ -59,6 +59,20 @@ static Id make_record(Link *link, Id type)
     return record;
 }
 
+static Id make_pack_record(Link *link, Id pack)
+{
+    Pool *pool = link->pool;
+    Id record = ir_new_record(pool, pack, ir_name(pool, WORD_Tuple));
+    WordVec fields = {0};
+    IR_FOR_EACH (type, ir_items(pool, pack)) {
+        Id name = ir_c_string(pool, string_format(&pool->arena, "_%u", fields.count));
+        VEC_PUSH(&pool->arena, &fields,
+                 ir_make_field(pool, (IrField){.name = name, .type = link_concrete(link, type)}));
+    }
+    ir_set_record_fields(pool, record, IDS_OF(fields));
+    return record;
+}
+
 static Id fold_late(Link *link, const Node *node, Ids operands)
 {
     Pool *pool = link->pool;
@@ -124,6 +138,10 @@ static Id make_concrete(Link *link, Id id)
     switch (kind) {
     case TYPE_STRUCT:
         return make_record(link, id);
+    case TYPE_TUPLE:
+        return link_concrete(link, ir_operand(pool, id, 1));
+    case TYPE_PACK:
+        return make_pack_record(link, id);
     case TYPE_ENUM:
         return symbols_type(link->symbols, id);
     case NODE_SYMBOL:
@@ -133,6 +151,7 @@ static Id make_concrete(Link *link, Id id)
     case TYPE_OPENED:
         ir_fatal(pool, link->location, E_UNSUPPORTED,
                  "a value of interface type is not implemented");
+    case TYPE_PACK_QUERY:
     case TYPE_ASSOCIATED:
     case TYPE_PARAMETER:
     case NODE_VALUE_PARAMETER:

@@ -4,10 +4,17 @@
 
 #include <string.h>
 
+// An `expand` that is being repeated.
+typedef struct Expansion {
+    uint32_t start, count, index;
+    WordVec elements;
+} Expansion;
+
 typedef struct Specializer {
     Link *link;
     Id reference;
     IrCopier copier;
+    VEC(Expansion) expansions;
 } Specializer;
 
 // A constant that could not be folded, such as a division by zero, is computed by code.
@@ -105,6 +112,111 @@ static Value reach_global(Link *link, IrBuilder *builder, Id reference)
     return variable;
 }
 
+static Id substitute(Specializer *specializer, Id node)
+{
+    Symbols *symbols = specializer->link->symbols;
+    node = symbols_substitute(symbols, node, specializer->reference);
+    return specializer->expansions.count
+               ? symbols_pick(symbols, node, VEC_LAST(&specializer->expansions).index)
+               : node;
+}
+
+static Value begin_expansion(Specializer *specializer, Id pack)
+{
+    IrCopier *copier = &specializer->copier;
+    Expansion expansion = {.start = copier->next,
+                           .count = ir_items(specializer->link->pool, pack).count};
+    if (expansion.count) {
+        VEC_PUSH(copier->builder->arena, &specializer->expansions, expansion);
+        return 0;
+    }
+    const Instruction *last = NULL;
+    for (uint32_t depth = 1; depth; depth += (last->op == IR_EXPAND) - (last->op == IR_EXPANDED))
+        last = &copier->source.instructions[copier->next++];
+    if (last->type)
+        copier->values[copier->next - 1] =
+            ir_zero(specializer->link->pool, link_concrete(specializer->link, pack));
+    return 0;
+}
+
+static Value repeat_expansion(Specializer *specializer, Id type, Ids element)
+{
+    IrCopier *copier = &specializer->copier;
+    Expansion *expansion = &VEC_LAST(&specializer->expansions);
+    if (element.count)
+        VEC_PUSH(copier->builder->arena, &expansion->elements, element.items[0]);
+    if (++expansion->index < expansion->count) {
+        copier->next = expansion->start;
+        return 0;
+    }
+    specializer->expansions.count--;
+    return type ? ir_emit(copier->builder, IR_CONSTRUCT, link_concrete(specializer->link, type),
+                          IDS_OF(expansion->elements))
+                : 0;
+}
+
+static Value make_pack(Link *link, IrBuilder *builder, Id type, Ids pairs)
+{
+    WordVec elements = {0};
+    for (uint32_t i = 0; i < pairs.count; i += 2) {
+        Value value = pairs.items[i + 1];
+        bool is_spliced = ir_integer_value(link->pool, pairs.items[i]);
+        int64_t count =
+            is_spliced ? ir_element_count(link->pool, ir_value_type(builder, value)) : 1;
+        for (uint32_t j = 0; j < count; j++)
+            VEC_PUSH(builder->arena, &elements,
+                     is_spliced ? ir_emit_element(builder, value, j) : value);
+    }
+    return ir_emit(builder, IR_CONSTRUCT, link_concrete(link, type), IDS_OF(elements));
+}
+
+static Value take_pack_part(Link *link, IrBuilder *builder, Id type, Value pack, int64_t query)
+{
+    uint32_t count = (uint32_t)ir_element_count(link->pool, ir_value_type(builder, pack));
+    if (query <= PACK_LAST && !count)
+        ir_fatal(link->pool, builder->location, E_INDEX_OUT_OF_BOUNDS, "this pack is empty");
+    if (query <= PACK_LAST)
+        return ir_emit_element(builder, pack, query == PACK_LAST ? count - 1 : 0);
+    WordVec elements = {0};
+    for (uint32_t i = 0; i + 1 < count; i++)
+        VEC_PUSH(builder->arena, &elements,
+                 ir_emit_element(builder, pack, i + (query == PACK_TRIM_FIRST)));
+    return ir_emit(builder, IR_CONSTRUCT, link_concrete(link, type), IDS_OF(elements));
+}
+
+// The conversion that a constraint promised: by a constructor that takes the type, or of numbers.
+static Value coerce(Link *link, IrBuilder *builder, Id to, Value value, Id from)
+{
+    Pool *pool = link->pool;
+    Symbols *symbols = link->symbols;
+    if (from == to)
+        return value;
+    IR_FOR_EACH (facet, symbols_facets(symbols, to, 0)) {
+        Id container = ir_operand(pool, facet, 0);
+        IR_FOR_EACH (id, symbols_members(symbols, ir_operand(pool, container, 0),
+                                         ir_name(pool, WORD___init))) {
+            const Decl *decl = symbols_decl(symbols, id, PART_SIGNATURE);
+            Id constructor = symbols_member_reference(symbols, container, id);
+            if (!decl->generics && decl->modifiers & MODIFIER_HAS_BODY &&
+                ir_items(pool, decl->parameters).count == 1 &&
+                symbols_substitute(symbols,
+                                   ir_field(pool, ir_operand(pool, decl->parameters, 0))->type,
+                                   constructor) == from)
+                return link_emit_reference_call(link, builder, constructor, IDS(value));
+        }
+    }
+    Id target = link_concrete(link, to);
+    Id source = ir_value_type(builder, value);
+    Id converted = ir_with_scalar(pool, source, ir_scalar_of(pool, target));
+    if (!ir_kind_is_scalar(ir_scalar_kind(pool, source)) ||
+        !ir_kind_is_scalar(ir_scalar_kind(pool, target)) ||
+        (converted != target && ir_kind_is_shaped(ir_kind(pool, source))))
+        ir_fatal(pool, builder->location, E_UNSUPPORTED,
+                 "converting '%s' to '%s' through a constraint is not implemented",
+                 ir_describe(pool, from), ir_describe(pool, to));
+    return IR_EMIT(builder, IR_SPLAT, target, IR_EMIT(builder, IR_CONVERT, converted, value));
+}
+
 static Value specialize_instruction(Specializer *specializer, Id type, Ids operands)
 {
     Link *link = specializer->link;
@@ -118,6 +230,23 @@ static Value specialize_instruction(Specializer *specializer, Id type, Ids opera
         return reach_global(link, builder, operands.items[0]);
     case IR_DEFAULT:
         return link_default_value(link, builder, type, !operands.count);
+    case IR_COERCE:
+        return coerce(link, builder, type, operands.items[0], operands.items[1]);
+    case IR_PACK:
+        return make_pack(link, builder, type, operands);
+    case IR_PACK_PART:
+        return take_pack_part(link, builder, type, operands.items[0],
+                              ir_integer_value(pool, operands.items[1]));
+    case IR_EXPAND:
+        return begin_expansion(specializer, operands.items[0]);
+    case IR_EXPANDED:
+        return repeat_expansion(specializer, type, operands);
+    case IR_EACH: {
+        Id index = ir_int(pool, VEC_LAST(&specializer->expansions).index);
+        return ir_kind(pool, type) == TYPE_ADDRESS
+                   ? ir_emit_member(builder, operands.items[0], index)
+                   : ir_emit_extract(builder, operands.items[0], index);
+    }
     case IR_TYPE_IS:
         return ir_bool(pool,
                        symbols_is_subtype(link->symbols, operands.items[0], operands.items[1], 0));
@@ -150,15 +279,14 @@ IrBody link_specialize(Link *link, Id generic_body, Id reference)
              i++) {
             if (ir_is_local(written.items[i]))
                 continue;
-            Id node = symbols_substitute(link->symbols, written.items[i], reference);
+            Id node = substitute(&specializer, written.items[i]);
             copier->buffer.items[i] = ir_kind_is_type(ir_kind(pool, node))
                                           ? node
                                           : materialize(builder, link_concrete(link, node));
         }
         ir_copier_set(copier,
-                      specialize_instruction(
-                          &specializer, symbols_substitute(link->symbols, copier->type, reference),
-                          copier->operands));
+                      specialize_instruction(&specializer, substitute(&specializer, copier->type),
+                                             copier->operands));
     }
     return builder->body;
 }

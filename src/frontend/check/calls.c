@@ -12,6 +12,8 @@ static Expr *convert_argument(Scope *scope, const IrField *parameter, Id type, E
 {
     if (!(parameter->modifiers & (MODIFIER_OUT | MODIFIER_REF)))
         return check_convert(scope, argument, type);
+    if (argument->is_gathered)
+        argument = check_convert(scope, argument, type);
     if (!argument->is_assignable && argument->kind != EXPR_ERROR)
         return check_error(scope, argument->location, E_NOT_ASSIGNABLE,
                            "the argument for '%s' is written to, so it must be a variable",
@@ -30,6 +32,7 @@ Expr *expr_call(Scope *scope, Id reference, Expr *base, Exprs arguments, Locatio
     Symbols *symbols = scope->symbols;
     const Decl *decl = symbols_decl_of(symbols, reference, PART_SIGNATURE);
     Ids parameters = ir_items(pool, decl->parameters);
+    arguments = check_gather_packs(scope, reference, arguments, location);
     Exprs operands = {arena_take(scope->arena, (parameters.count + 1) * sizeof(Expr *)), 0, 0};
     bool takes_addresses = decl->modifiers & MODIFIER_MUTATING;
     if (check_has_this(pool, ir_operand(pool, reference, 0))) {

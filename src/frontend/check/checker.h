@@ -48,8 +48,11 @@ typedef struct Scope {
     Locals *locals;
     Body *body;
     bool is_header;            // the owner's members are not in scope
+    bool is_in_conversion;     // one constructor at most converts a value
     bool is_quiet;             // errors are only counted
     bool treats_enums_as_tags; // in the value of an enum case
+    uint32_t known_element;    // inside `expand` of a pack of known types: 1 + the element
+    Id *expanded_pack;         // inside `expand`: where to note the pack that `each` goes through
     uint32_t error_count;
     ArenaMark mark;
     Id outer_environment;
@@ -81,6 +84,7 @@ typedef enum ExprKind {
     EXPR_CONDITIONAL, // operands; only the chosen one is evaluated
     EXPR_SEQUENCE,    // operands; the last gives the value
     EXPR_ASSIGN,      // operands: the place, the value
+    EXPR_EXPAND,      // operand: evaluated for each element of the pack `id`
     EXPR_ONCE,        // operand: evaluated where this node is first met, and then reused
     // Places, which can be written if `is_assignable`
     EXPR_AT,         // operand: an address
@@ -88,12 +92,15 @@ typedef enum ExprKind {
     EXPR_SWIZZLE,    // operand; id: a list of indices, for a matrix 4 * row + column
     EXPR_STORAGE,    // id: a property or a subscript; operands as for a call
     EXPR_CONVERTED,  // operand: a place of another scalar type
+    EXPR_PACK,       // operands: values, and packs to splice in
+    EXPR_EACH,       // operand: a pack
     EXPR_PLACE_ONCE, // as EXPR_ONCE, but it is read anew each time
 } ExprKind;
 
 struct Expr {
     uint8_t kind;
-    bool is_assignable;
+    bool is_assignable : 1;
+    bool is_gathered : 1; // a list that holds the arguments for a pack
     uint16_t op;
     Id type; // 0 unless it is a value
     Id id;
@@ -185,6 +192,8 @@ Expr *check_array_type(Scope *scope, Id element, Exprs dimensions, Location loca
 Id check_generic_argument(Scope *scope, Id parameter, Id argument);
 // Fills in defaults after the last known argument. Returns the reference, or 0 if one is missing.
 Id check_complete_arguments(Scope *scope, Id decl, Id *arguments);
+// As symbols_broken_constraint, with the constraints on conversions too.
+Id check_broken_constraint(Scope *scope, Id reference);
 Expr *check_report_constraint(Scope *scope, Location location, Id constraint);
 
 // --- expressions.c
@@ -202,6 +211,36 @@ Expr *expr_of_decl(Scope *scope, Id decl, Location location);
 Id check_constant(Scope *scope, const Syntax *syntax, Id type);
 Expr *check_assignment(Scope *scope, Expr *place, Expr *value, Location location);
 bool check_assignable(Scope *scope, const Expr *place);
+
+// --- packs.c
+
+// `each`, `expand`, `countof` and the queries such as `__first`.
+Expr *check_pack_operator(Scope *scope, const Syntax *syntax);
+// `expand each N + 1` as a generic argument, or 0.
+Id check_constant_pack(Scope *scope, const Expr *expr);
+// The pack of a pack or a tuple, or 0.
+Id check_pack_in(const Pool *pool, Id type);
+// Replaces each argument that is a pack of known length by its elements.
+Exprs check_spread_packs(Scope *scope, Exprs arguments);
+// Gathers arguments into one list for each parameter that is a pack.
+Exprs check_gather_packs(Scope *scope, Id reference, Exprs arguments, Location location);
+Id check_pack_type_of(Scope *scope, Exprs values);
+Expr *check_pack_list(Scope *scope, Expr *list, Id type);
+// The same for explicit generic arguments.
+Ids check_gather_generic_packs(Scope *scope, Id decl, Ids given);
+// `._0` and `._1_0`. Null if the name is no such thing.
+Expr *check_tuple_member(Scope *scope, Expr *tuple, const char *name, Location location);
+Expr *check_tuple(Scope *scope, Exprs values, Location location);
+
+// --- lambdas.c
+
+Expr *check_lambda(Scope *scope, const Syntax *syntax);
+// A variable of an enclosing body, as the lambda being checked sees it. Null outside a lambda.
+Expr *check_capture(Scope *scope, Id name, Location location);
+// `functype (A, B) -> R` is `IFunc<R, A, B>`.
+Expr *check_function_type(Scope *scope, const Syntax *syntax);
+// A function's name where an `IFunc` is wanted. Null if no overload fits.
+Expr *check_function_value(Scope *scope, const Expr *overloads, Id interface);
 
 // --- operators.c
 
@@ -274,6 +313,8 @@ void lookup_constructors(Scope *scope, Id type, Candidates *found);
 // The call of the candidate that fits best. If none fits and `is_optional`, null.
 Expr *check_overloaded_call(Scope *scope, const Expr *overloads, Exprs arguments, Location location,
                             bool is_optional);
+// The reference that fits best, and what its arguments cost; or 0.
+Id check_best_overload(Scope *scope, Candidates candidates, Exprs arguments, unsigned *cost);
 Expr *expr_overloads(Scope *scope, Candidates candidates, Location location);
 
 // --- calls.c

@@ -20,7 +20,11 @@ static Candidates find_offers(Scope *scope, const Need *need, Expr *base, Id nam
         if (!symbols_interface_of(scope->symbols, id) ||
             (ir_decl(scope->pool, id)->modifiers & MODIFIER_OVERRIDE &&
              candidate->reference != need->requirement))
-            VEC_PUSH(scope->arena, &offers, *candidate);
+            VEC_PUSH(scope->arena, &offers,
+                     {candidate->reference, base,
+                      ir_decl(scope->pool, id)->parent == need->container
+                          ? 0
+                          : candidate->distance + 1});
     }
     return offers;
 }

@@ -10,6 +10,7 @@ typedef enum Method {
     METHOD_TO_BASE,
     METHOD_TO_INTERFACE,
     METHOD_CONSTRUCTOR,
+    METHOD_PROMISED,
 } Method;
 
 typedef struct Conversion {
@@ -95,8 +96,11 @@ static unsigned scalar_cost(Scope *scope, Id from, Id to, Id literal)
             from_kind == TYPE_ENUM && ir_decl_of(pool, from)->modifiers & MODIFIER_TRANSPARENT;
         if (!check_number_class(scope, from_kind == TYPE_ENUM ? to : from) && from_kind != to_kind)
             return COST_IMPOSSIBLE;
-        return is_unscoped && to_kind != TYPE_ENUM ? COST_DEFAULT + (to_kind != TYPE_INT32)
-                                                   : COST_EXPLICIT;
+        if (to_kind == TYPE_ENUM)
+            return COST_EXPLICIT;
+        if (symbols_type(scope->symbols, from) == to)
+            return COST_UNSIGNED_TO_SIGNED;
+        return is_unscoped || to_kind == TYPE_BOOL ? COST_NARROWING : COST_EXPLICIT;
     }
     NumberClass target = check_number_class(scope, to);
     if (!target || !check_number_class(scope, from))
@@ -140,28 +144,36 @@ static Id base_struct(Scope *scope, Id type)
     return has_base ? symbols_substitute(scope->symbols, bases.items[0], type) : 0;
 }
 
-// A constructor marked `[__implicit_conversion]` that takes the type as it is, or 0.
+// A constructor marked `[__implicit_conversion]` that takes the type, or 0.
 static Id converting_constructor(Scope *scope, Id from, Id to, unsigned *cost)
 {
     Pool *pool = scope->pool;
     Candidates constructors = {0};
-    if (ir_kind(pool, to) != TYPE_STRUCT && !ir_kind_is_opaque(ir_kind(pool, to)))
+    if ((ir_kind(pool, to) != TYPE_STRUCT && !ir_kind_is_opaque(ir_kind(pool, to))) ||
+        scope->is_in_conversion)
         return 0;
     lookup_constructors(scope, to, &constructors);
+    Candidates marked = {0};
     VEC_FOR_EACH (constructor, &constructors) {
-        Id id = ir_operand(pool, constructor->reference, 0);
-        Id attribute = symbols_attribute(scope->symbols, id, WORD___implicit_conversion);
-        if (!attribute || ir_decl(pool, id)->generics)
-            continue;
-        Ids parameters =
-            ir_items(pool, symbols_decl(scope->symbols, id, PART_SIGNATURE)->parameters);
-        *cost = (unsigned)ir_attribute_integer(pool, attribute, 0, COST_DEFAULT);
-        if (parameters.count == 1 &&
-            symbols_substitute(scope->symbols, ir_field(pool, parameters.items[0])->type,
-                               constructor->reference) == from)
-            return constructor->reference;
+        if (symbols_attribute(scope->symbols, ir_operand(pool, constructor->reference, 0),
+                              WORD___implicit_conversion))
+            VEC_PUSH(scope->arena, &marked, *constructor);
     }
-    return 0;
+    if (!marked.count)
+        return 0;
+    Scope trial = *scope;
+    trial.is_quiet = trial.is_in_conversion = true;
+    Expr *value = expr_with_id(scope, EXPR_COMPUTED, from, 0, (Location){0});
+    unsigned argument_cost;
+    Id reference = check_best_overload(&trial, marked, EXPRS(value), &argument_cost);
+    if (reference)
+        *cost = argument_cost +
+                (unsigned)ir_attribute_integer(pool,
+                                               symbols_attribute(scope->symbols,
+                                                                 ir_operand(pool, reference, 0),
+                                                                 WORD___implicit_conversion),
+                                               0, COST_DEFAULT);
+    return reference;
 }
 
 static Conversion classify_pointer(const Pool *pool, Id from, Id to)
@@ -190,6 +202,13 @@ static Conversion classify(Scope *scope, Id from, Id to, Id literal)
     unsigned cost = scalar_cost(scope, ir_scalar_of(pool, from), ir_scalar_of(pool, to), literal);
     if (cost < COST_IMPOSSIBLE)
         return (Conversion){METHOD_NUMERIC, cost + shape_cost(pool, from, to)};
+    IR_FOR_EACH (constraint, ir_items(pool, scope->environment)) {
+        const Node *node = ir_node(pool, constraint);
+        if ((node->aux == CONSTRAINT_CONVERTS || node->aux == CONSTRAINT_CASTS) &&
+            node->operands[0] == to && node->operands[1] == from)
+            return (Conversion){METHOD_PROMISED,
+                                node->aux == CONSTRAINT_CASTS ? COST_EXPLICIT : COST_DEFAULT};
+    }
     if (from_kind == TYPE_POINTER || to_kind == TYPE_POINTER)
         return classify_pointer(pool, from, to);
     if (from_kind == TYPE_CONSTANT_BUFFER || from_kind == TYPE_PARAMETER_BLOCK)
@@ -214,12 +233,28 @@ unsigned conversion_cost_of_type(Scope *scope, Id from, Id to)
     return from == to ? COST_NONE : classify(scope, from, to, 0).cost;
 }
 
+static unsigned pack_cost(Scope *scope, Exprs values, Id to)
+{
+    Pool *pool = scope->pool;
+    Ids types = ir_kind(pool, to) == TYPE_PACK ? ir_items(pool, to) : (Ids){&to, 1};
+    unsigned cost = types.count == values.count ? COST_NONE : COST_IMPOSSIBLE;
+    for (uint32_t i = 0; i < values.count && cost < COST_EXPLICIT; i++)
+        cost += conversion_cost(scope, values.items[i], types.items[i]);
+    return cost;
+}
+
 unsigned conversion_cost(Scope *scope, Expr *value, Id to)
 {
     if (value->type == to)
         return COST_NONE;
     if (value->kind == EXPR_NULL)
         return ir_kind(scope->pool, to) == TYPE_POINTER ? COST_TO_BASE : COST_IMPOSSIBLE;
+    if (value->kind == EXPR_OVERLOADS)
+        return ir_kind(scope->pool, to) == TYPE_INTERFACE && check_function_value(scope, value, to)
+                   ? COST_DEFAULT
+                   : COST_IMPOSSIBLE;
+    if (value->kind == EXPR_LIST && symbols_is_pack(scope->pool, to))
+        return pack_cost(scope, value->operands, to);
     if (value->kind != EXPR_LIST)
         return classify(scope, value->type, to, integer_literal(scope, value)).cost;
     Scope trial = *scope;
@@ -257,6 +292,9 @@ static Expr *apply(Scope *scope, Method method, Expr *value, Id to)
                                ir_with_scalar(pool, value->type, ir_scalar_of(pool, to)), location,
                                EXPRS(value)),
                        to);
+    case METHOD_PROMISED:
+        return expr_op(scope, IR_COERCE, to, location,
+                       EXPRS(value, expr_constant(scope, value->type, location)));
     case METHOD_CONTENTS:
         return check_cast(scope, check_dereference(scope, value), to);
     case METHOD_TO_BASE:
@@ -281,8 +319,15 @@ static Expr *convert_below(Scope *scope, Expr *value, Id to, unsigned limit)
 {
     if (value->type == to || value->kind == EXPR_ERROR)
         return value;
+    if (value->kind == EXPR_OVERLOADS) {
+        Expr *function = ir_kind(scope->pool, to) == TYPE_INTERFACE
+                             ? check_function_value(scope, value, to)
+                             : NULL;
+        return function ? convert_below(scope, function, to, limit) : expr_as_value(scope, value);
+    }
     if (value->kind == EXPR_LIST)
-        return check_list(scope, value, to);
+        return symbols_is_pack(scope->pool, to) ? check_pack_list(scope, value, to)
+                                                : check_list(scope, value, to);
     if (value->kind == EXPR_NULL)
         return ir_kind(scope->pool, to) == TYPE_POINTER
                    ? expr_constant(scope, ir_zero(scope->pool, to), value->location)

@@ -20,7 +20,9 @@ Expr *check_value(Scope *scope, const Syntax *syntax)
 Expr *check_argument(Scope *scope, const Syntax *syntax)
 {
     Expr *expr = check_expr(scope, syntax);
-    return expr->kind == EXPR_LIST || expr->kind == EXPR_NULL ? expr : expr_as_value(scope, expr);
+    return expr->kind == EXPR_OVERLOADS || expr->kind == EXPR_LIST || expr->kind == EXPR_NULL
+               ? expr
+               : expr_as_value(scope, expr);
 }
 
 Expr *check_as(Scope *scope, const Syntax *syntax, Id type)
@@ -43,7 +45,7 @@ static Exprs check_arguments(Scope *scope, const SyntaxVec *items)
     Exprs arguments = {arena_take(scope->arena, items->count * sizeof(Expr *)), 0, items->count};
     VEC_FOR_EACH (item, items)
         arguments.items[arguments.count++] = check_argument(scope, *item);
-    return arguments;
+    return check_spread_packs(scope, arguments);
 }
 
 bool check_assignable(Scope *scope, const Expr *place)
@@ -70,6 +72,11 @@ static Expr *check_keyword(Scope *scope, const Syntax *syntax)
         return expr_with_id(scope, EXPR_NULL, 0, 0, syntax->location);
     if (syntax->word == WORD_none)
         return check_unsupported(scope, syntax->location, "'none'");
+    Expr *captured = syntax->word == WORD_this
+                         ? check_capture(scope, ir_name(scope->pool, WORD_this), syntax->location)
+                         : NULL;
+    if (captured)
+        return captured;
     if (syntax->word == WORD_This || !scope->body || !scope->body->self)
         return check_error(scope, syntax->location, E_NEEDS_INSTANCE, "'%s' has no meaning here",
                            ir_chars(scope->pool, ir_name(scope->pool, syntax->word)));
@@ -110,10 +117,7 @@ static Expr *check_size(Scope *scope, const Syntax *syntax)
     NodeKind kind = ir_kind(pool, type);
     if (kind == TYPE_ERROR)
         return expr_error(scope);
-    if (syntax->word == WORD_countof)
-        return kind == TYPE_ARRAY || kind == TYPE_VECTOR
-                   ? expr_constant(scope, ir_operand(pool, type, 2), syntax->location)
-                   : check_unsupported(scope, syntax->location, "'countof' of this type");
+
     if (ir_kind_is_scalar(kind))
         return expr_constant(scope, ir_int(pool, ir_scalar_bits(kind) / 8), syntax->location);
     return expr_op(scope, syntax->word == WORD_sizeof ? IR_SIZE_OF : IR_ALIGN_OF, result,
@@ -123,7 +127,10 @@ static Expr *check_size(Scope *scope, const Syntax *syntax)
 static Expr *check_prefix(Scope *scope, const Syntax *syntax)
 {
     Word word = syntax->word;
-    if (word == WORD_sizeof || word == WORD_alignof || word == WORD_countof)
+    if (word == WORD_where || word == WORD_each || word == WORD_expand || word == WORD_countof ||
+        (word >= WORD___first && word <= WORD_nonempty))
+        return check_pack_operator(scope, syntax);
+    if (word == WORD_sizeof || word == WORD_alignof)
         return check_size(scope, syntax);
     if (word == WORD_no_diff)
         return check_expr(scope, syntax->left);
@@ -216,13 +223,21 @@ static Expr *check_syntax(Scope *scope, const Syntax *syntax)
     case SYNTAX_BINARY:
         return check_infix(scope, syntax);
     case SYNTAX_CONDITIONAL: {
-        Expr **parts = check_arguments(scope, &syntax->items).items;
+        Expr *parts[3];
+        for (int i = 0; i < 3; i++)
+            parts[i] = check_argument(scope, syntax->items.items[i]);
         return check_conditional(scope, parts[0], parts[1], parts[2], location);
     }
     case SYNTAX_CAST: {
         Id type = check_type(scope, syntax->left);
         return check_cast_syntax(scope, type, check_argument(scope, syntax->right), location);
     }
+    case SYNTAX_TUPLE:
+        return check_tuple(scope, check_arguments(scope, &syntax->items), location);
+    case SYNTAX_LAMBDA:
+        return check_lambda(scope, syntax);
+    case SYNTAX_FUNCTION_TYPE:
+        return check_function_type(scope, syntax);
     case SYNTAX_LIST:
         return expr_new(scope, EXPR_LIST, 0, location, check_arguments(scope, &syntax->items));
     default:

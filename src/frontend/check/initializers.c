@@ -85,6 +85,15 @@ static Expr *default_of_field(Scope *scope, Id field, Location location)
                    : expr_default(scope, symbols_type(scope->symbols, field), location);
 }
 
+// A field that is less visible than its struct, and has a value of its own, takes no argument.
+static bool takes_argument(Scope *scope, Id field)
+{
+    const Decl *decl = symbols_decl(scope->symbols, field, PART_VALUE);
+    uint32_t outer = ir_decl(scope->pool, decl->parent)->modifiers & MODIFIERS_OF_VISIBILITY;
+    return check_is_visible(scope, field) &&
+           !(decl->value && (decl->modifiers & MODIFIERS_OF_VISIBILITY) > outer);
+}
+
 static Expr *take_aggregate(Scope *scope, Items *items, Id type);
 
 static bool is_aggregate(Scope *scope, Id type)
@@ -179,7 +188,7 @@ static Expr *take_aggregate(Scope *scope, Items *items, Id type)
     IR_FOR_EACH (decl, fields_of(scope, type)) {
         Id field = symbols_member_reference(scope->symbols, type, decl);
         VEC_PUSH(scope->arena, &fields,
-                 items->at < items->end && check_is_visible(scope, decl)
+                 items->at < items->end && takes_argument(scope, decl)
                      ? take_value(scope, items, symbols_type(scope->symbols, field))
                      : default_of_field(scope, field, items->location));
     }
@@ -206,8 +215,15 @@ Expr *check_list(Scope *scope, Expr *list, Id type)
         return expr_error(scope);
     if (!items.count && kind == TYPE_ARRAY && ir_operand(pool, type, 2) == ir_int(pool, IR_UNSIZED))
         type = ir_array_type(pool, ir_element_type(pool, type, 0), 0);
+    Expr *called = kind == TYPE_STRUCT && !(items.count == 1 && items.items[0]->type == type)
+                       ? call_constructor(scope, type, items, list->location, true)
+                       : NULL;
+    if (called)
+        return called;
     if (!items.count)
         return expr_default(scope, type, list->location);
+    if (kind == TYPE_TUPLE)
+        return check_construction(scope, type, items, list->location);
     if (items.count == 1 &&
         (items.items[0]->type == type || (!is_aggregate(scope, type) && kind != TYPE_STRUCT)))
         return check_convert(scope, items.items[0], type);
@@ -246,7 +262,7 @@ static Expr *construct_from_fields(Scope *scope, Id type, Exprs arguments, Locat
         if (used < arguments.count && !ir_decl(scope->pool, decl)->name &&
             conversion_cost(scope, arguments.items[used], field_type) >= COST_EXPLICIT)
             return take_all(scope, arguments, type, location); // the base's fields come one by one
-        if (used < arguments.count && check_is_visible(scope, decl))
+        if (used < arguments.count && takes_argument(scope, decl))
             VEC_PUSH(scope->arena, &fields,
                      check_convert(scope, arguments.items[used++], field_type));
         else if (symbols_decl(scope->symbols, decl, PART_VALUE)->value)
@@ -305,5 +321,7 @@ Expr *check_cast_syntax(Scope *scope, Id type, Expr *value, Location location)
     if (value->kind == EXPR_CONSTANT && value->id == ir_int(scope->pool, 0) &&
         (kind == TYPE_STRUCT || kind == TYPE_ARRAY || kind == TYPE_PARAMETER))
         return expr_default(scope, type, location);
+    if (kind == TYPE_STRUCT && is_aggregate(scope, type) && check_number_class(scope, value->type))
+        return check_list(scope, expr_new(scope, EXPR_LIST, 0, location, EXPRS(value)), type);
     return check_construction(scope, type, EXPRS(value), location);
 }

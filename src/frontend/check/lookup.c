@@ -9,6 +9,13 @@ static bool is_container(const Pool *pool, Id id)
     return ir_kind(pool, id) == NODE_DECL && ir_decl(pool, id)->kind <= DECL_EXTENSION;
 }
 
+// The struct behind a lambda is not a scope: names inside the lambda mean what they do outside.
+static bool is_closure(const Pool *pool, Id id)
+{
+    return ir_decl(pool, id)->kind == DECL_STRUCT &&
+           ir_decl(pool, id)->name == ir_name(pool, WORD_FAT_ARROW);
+}
+
 Id check_this_type(Symbols *symbols, Id id)
 {
     const Pool *pool = symbols->pool;
@@ -191,6 +198,8 @@ void lookup_name(Scope *scope, Id name, Location location, Candidates *found)
 {
     Pool *pool = scope->pool;
     Expr *self = scope->body ? scope->body->self : NULL;
+    if (scope->body && scope->body->closure)
+        self = expr_with_id(scope, EXPR_NAMESPACE, 0, 0, location);
     uint32_t distance = 0;
     for (Id owner = scope->owner; owner && has_only_functions(pool, *found);
          owner = ir_parent(pool, owner), distance += SCOPE_DISTANCE) {
@@ -203,13 +212,19 @@ void lookup_name(Scope *scope, Id name, Location location, Candidates *found)
         if (parameter) {
             add_candidate(scope, found,
                           (Candidate){ir_reference(pool, parameter, (Ids){0}), NULL, distance});
-        } else if (is_container(pool, owner) && !(scope->is_header && owner == scope->owner)) {
+        } else if (is_container(pool, owner) && !(scope->is_header && owner == scope->owner) &&
+                   !is_closure(pool, owner)) {
             add_members(scope, check_this_type(scope->symbols, owner), self, name, distance, found);
             self = NULL;
         }
     }
     VEC_FOR_EACH (candidate, found) {
-        if (candidate->base) {
+        if (candidate->base &&
+            candidate->base->kind == EXPR_NAMESPACE) { // stands for a lambda's outer `this`
+            candidate->base = check_has_this(pool, ir_operand(pool, candidate->reference, 0))
+                                  ? check_capture(scope, ir_name(pool, WORD_this), location)
+                                  : NULL;
+        } else if (candidate->base) {
             candidate->base = arena_copy(scope->arena, candidate->base, sizeof(Expr));
             candidate->base->location = location;
         }
@@ -231,6 +246,10 @@ Expr *check_name(Scope *scope, const Syntax *syntax)
         expr->location = syntax->location;
         return expr;
     }
+    Expr *captured =
+        syntax->word == WORD_SCOPE ? NULL : check_capture(scope, syntax->id, syntax->location);
+    if (captured)
+        return captured;
     Candidates found = {0};
     if (syntax->word == WORD_SCOPE)
         lookup_in_namespace(scope, scope->pool->known->root_namespace, syntax->id, &found);

@@ -107,6 +107,8 @@ Expr *expr_of_reference(Scope *scope, Id reference, Expr *base, Location locatio
     case DECL_TYPE_PARAMETER:
         return expr_type(scope, symbols_parameter(symbols, id), location);
     case DECL_VALUE_PARAMETER:
+        if (decl->modifiers & MODIFIER_PACK)
+            return expr_type(scope, symbols_parameter(symbols, id), location);
         return expr_constant(scope, symbols_parameter(symbols, id), location);
     case DECL_VARIABLE:
     case DECL_ENUM_CASE:
@@ -255,6 +257,11 @@ Expr *check_member(Scope *scope, Expr *base, Id name, Location location)
         if (base->kind == EXPR_ERROR)
             return base;
         Expr *other = check_swizzle(scope, base, ir_chars(pool, name), location);
+        if (other)
+            return other;
+        other = expr_type_kind(scope, base) == TYPE_TUPLE
+                    ? check_tuple_member(scope, base, ir_chars(pool, name), location)
+                    : NULL;
         if (other)
             return other;
         other = check_dereference(scope, base);

@@ -19,6 +19,13 @@ static bool is_overridden(Scope *scope, Word word, Exprs operands)
 {
     Pool *pool = scope->pool;
     Id name = ir_name(pool, word);
+    // An enum's own operators may be generic, or members.
+    if (expr_type_kind(scope, operands.items[0]) == TYPE_ENUM) {
+        Candidates members = {0};
+        lookup_member(scope, operands.items[0]->type, NULL, name, &members);
+        if (members.count)
+            return true;
+    }
     Ids all = symbols_find(scope->symbols, ir_name(pool, WORD_AT), name);
     bool may_be = false;
     IR_FOR_EACH (decl, all)
@@ -143,12 +150,10 @@ static Expr *check_pointer_step(Scope *scope, IrOp op, Expr *pointer, Expr *coun
     return expr_op(scope, IR_OFFSET, pointer->type, location, EXPRS(pointer, count));
 }
 
-// An unscoped enum takes part in arithmetic as its tag.
+// An enum takes part in arithmetic as its tag.
 static Expr *as_number(Scope *scope, Expr *value, bool is_needed)
 {
-    if (!is_needed || expr_type_kind(scope, value) != TYPE_ENUM ||
-        !(scope->treats_enums_as_tags ||
-          ir_decl_of(scope->pool, value->type)->modifiers & MODIFIER_TRANSPARENT))
+    if (!is_needed || expr_type_kind(scope, value) != TYPE_ENUM)
         return value;
     return check_cast(scope, value, symbols_type(scope->symbols, value->type));
 }
@@ -158,6 +163,9 @@ static Expr *apply_binary_rule(Scope *scope, Word word, Expr *left, Expr *right,
     IrOp op = binary_operator(word).op;
     if (word == WORD_AND_AND || word == WORD_OR_OR)
         return check_logical(scope, op, left, right, location);
+    if (expr_type_kind(scope, left) == TYPE_ENUM && expr_type_kind(scope, right) == TYPE_ENUM &&
+        left->type != right->type)
+        return NULL;
     bool needs_numbers = left->type != right->type || !operation_type(scope, op, left->type);
     left = as_number(scope, left, needs_numbers);
     right = as_number(scope, right, needs_numbers);

@@ -102,16 +102,24 @@ static void infer_reference(Scope *scope, Match *match, Ids given, Ids parameter
         for (uint32_t i = 0; i < arguments.count; i++) {
             if (is_integer_literal(scope, arguments.items[i]) == literals)
                 infer_from_argument(scope, &inference, ir_field(pool, parameters.items[i])->type,
-                                    arguments.items[i]->type);
+                                    arguments.items[i]->is_gathered
+                                        ? check_pack_type_of(scope, arguments.items[i]->operands)
+                                        : arguments.items[i]->type);
         }
+    }
+    // A scalar is a vector of one, if nothing says otherwise.
+    for (uint32_t i = 0; i < arguments.count; i++) {
+        Id pattern = ir_field(pool, parameters.items[i])->type;
+        if (ir_kind(pool, pattern) == TYPE_VECTOR &&
+            !ir_kind_is_shaped(expr_type_kind(scope, arguments.items[i])))
+            symbols_unify(scope->symbols, &inference, ir_operand(pool, pattern, 2),
+                          ir_int(pool, 1));
     }
     if (ids_contain((Ids){inference.arguments, inference.count}, 0))
         symbols_infer_from_constraints(scope->symbols, &inference, id, scope->environment);
     for (uint32_t tries = 0; tries <= generics.count; tries++) {
         Id reference = check_complete_arguments(scope, id, inference.arguments);
-        match->broken_constraint =
-            reference ? symbols_broken_constraint(scope->symbols, reference, scope->environment)
-                      : 0;
+        match->broken_constraint = reference ? check_broken_constraint(scope, reference) : 0;
         if (!match->broken_constraint)
             match->reference = reference;
         if (!match->broken_constraint ||
@@ -123,7 +131,7 @@ static void infer_reference(Scope *scope, Match *match, Ids given, Ids parameter
 static unsigned argument_cost(Scope *scope, const IrField *parameter, Id type, Expr *argument)
 {
     unsigned cost = conversion_cost(scope, argument, type);
-    if (cost && parameter->modifiers & (MODIFIER_OUT | MODIFIER_REF)) {
+    if (cost && !argument->is_gathered && parameter->modifiers & (MODIFIER_OUT | MODIFIER_REF)) {
         // What is written must convert back.
         bool is_same_shape =
             argument->type &&
@@ -142,6 +150,8 @@ static Match try_candidate(Scope *scope, const Candidate *candidate, Ids given, 
         return match;
     const Decl *decl = symbols_decl_of(scope->symbols, candidate->reference, PART_SIGNATURE);
     Ids parameters = ir_items(pool, decl->parameters);
+    given = check_gather_generic_packs(scope, ir_operand(pool, candidate->reference, 0), given);
+    arguments = check_gather_packs(scope, candidate->reference, arguments, (Location){0});
     if (arguments.count > parameters.count || given.count > ir_items(pool, decl->generics).count ||
         (arguments.count < parameters.count &&
          !ir_field(pool, parameters.items[arguments.count])->initial))
@@ -149,8 +159,7 @@ static Match try_candidate(Scope *scope, const Candidate *candidate, Ids given, 
     if (decl->generics) {
         infer_reference(scope, &match, given, parameters, arguments);
     } else {
-        match.broken_constraint =
-            symbols_broken_constraint(scope->symbols, candidate->reference, scope->environment);
+        match.broken_constraint = check_broken_constraint(scope, candidate->reference);
         match.reference = match.broken_constraint ? 0 : candidate->reference;
     }
     if (!match.reference)
@@ -225,6 +234,38 @@ static int64_t compare_matches(Scope *scope, const Match *first, const Match *se
     return difference;
 }
 
+static Match find_best(Scope *scope, const Expr *overloads, Exprs arguments, Match *tried,
+                       bool *is_ambiguous)
+{
+    Pool *pool = scope->pool;
+    Match best = *tried = (Match){.cost = COST_IMPOSSIBLE};
+    *is_ambiguous = false;
+    VEC_FOR_EACH (candidate, &overloads->candidates) {
+        Match last = *tried =
+            try_candidate(scope, candidate, ir_items(pool, overloads->id), arguments);
+        if (last.cost >= COST_IMPOSSIBLE || last.reference == best.reference)
+            continue;
+        int64_t order = best.reference ? compare_matches(scope, &last, &best) : -1;
+        if (order <= 0)
+            *is_ambiguous = order == 0 &&
+                            ir_decl_of(pool, last.reference)->module != MODULE_BUILTIN &&
+                            ir_decl_of(pool, last.reference)->modifiers & MODIFIER_HAS_BODY;
+        if (order < 0)
+            best = last;
+    }
+    return best;
+}
+
+Id check_best_overload(Scope *scope, Candidates candidates, Exprs arguments, unsigned *cost)
+{
+    Match last;
+    bool is_ambiguous;
+    Match best = find_best(scope, expr_overloads(scope, candidates, (Location){0}), arguments,
+                           &last, &is_ambiguous);
+    *cost = best.cost;
+    return best.reference;
+}
+
 static Expr *report_no_match(Scope *scope, const Expr *overloads, Match last, Exprs arguments,
                              Location location)
 {
@@ -250,7 +291,7 @@ static Expr *report_no_match(Scope *scope, const Expr *overloads, Match last, Ex
 static Id resolution_key(Scope *scope, const Expr *overloads, Exprs arguments)
 {
     const Candidates *candidates = &overloads->candidates;
-    if (!scope->checker->has_all_extensions || !candidates->count ||
+    if (!scope->checker->has_all_extensions || scope->is_in_conversion || !candidates->count ||
         (candidates->count == 1 &&
          !ir_decl_of(scope->pool, candidates->items[0].reference)->generics))
         return 0;
@@ -279,21 +320,9 @@ Expr *check_overloaded_call(Scope *scope, const Expr *overloads, Exprs arguments
         return expr_call(scope, ir_operand(pool, known, 0),
                          candidates[ir_integer_value(pool, ir_operand(pool, known, 1))].base,
                          arguments, location);
-    Match best = {.cost = COST_IMPOSSIBLE};
-    Match last = best;
-    bool is_ambiguous = false;
-    VEC_FOR_EACH (candidate, &overloads->candidates) {
-        last = try_candidate(scope, candidate, ir_items(pool, overloads->id), arguments);
-        if (last.cost >= COST_IMPOSSIBLE || last.reference == best.reference)
-            continue;
-        int64_t order = best.reference ? compare_matches(scope, &last, &best) : -1;
-        if (order <= 0)
-            is_ambiguous = order == 0 &&
-                           ir_decl_of(pool, last.reference)->module != MODULE_BUILTIN &&
-                           ir_decl_of(pool, last.reference)->modifiers & MODIFIER_HAS_BODY;
-        if (order < 0)
-            best = last;
-    }
+    Match last;
+    bool is_ambiguous;
+    Match best = find_best(scope, overloads, arguments, &last, &is_ambiguous);
     if (!best.reference)
         return is_optional ? NULL : report_no_match(scope, overloads, last, arguments, location);
     if (is_ambiguous)

@@ -3,7 +3,30 @@
 
 enum { MAX_DIMENSION = 4 };
 
+static Id check_single_argument(Scope *scope, Id parameter, Id argument);
+
+static Id check_pack_argument(Scope *scope, Id parameter, Id pack)
+{
+    Pool *pool = scope->pool;
+    if (ir_kind(pool, pack) != TYPE_PACK)
+        return pack;
+    WordVec items = {0};
+    IR_FOR_EACH (item, ir_items(pool, pack))
+        VEC_PUSH(scope->arena, &items,
+                 symbols_is_pack(pool, item) ? item
+                                             : check_single_argument(scope, parameter, item));
+    return ids_contain(IDS_OF(items), 0) ? 0 : symbols_pack(pool, IDS_OF(items));
+}
+
 Id check_generic_argument(Scope *scope, Id parameter, Id argument)
+{
+    Pool *pool = scope->pool;
+    if (ir_decl(pool, parameter)->modifiers & MODIFIER_PACK)
+        return check_pack_argument(scope, parameter, argument);
+    return symbols_is_pack(pool, argument) ? 0 : check_single_argument(scope, parameter, argument);
+}
+
+static Id check_single_argument(Scope *scope, Id parameter, Id argument)
 {
     Pool *pool = scope->pool;
     bool wants_type = ir_decl(pool, parameter)->kind == DECL_TYPE_PARAMETER;
@@ -23,6 +46,8 @@ Id check_complete_arguments(Scope *scope, Id id, Id *arguments)
     Ids all = {arguments, decl->generic_count};
     IR_FOR_EACH (parameter, ir_items(pool, decl->generics)) {
         Id *argument = &arguments[ir_decl(pool, parameter)->index];
+        if (!*argument && ir_decl(pool, parameter)->modifiers & MODIFIER_PACK)
+            *argument = symbols_pack(pool, (Ids){0});
         if (!*argument)
             *argument = symbols_substitute(
                 scope->symbols, symbols_decl(scope->symbols, parameter, PART_VALUE)->value,
@@ -33,13 +58,39 @@ Id check_complete_arguments(Scope *scope, Id id, Id *arguments)
     return ir_reference(pool, id, all);
 }
 
+Id check_broken_constraint(Scope *scope, Id reference)
+{
+    Pool *pool = scope->pool;
+    Id broken = symbols_broken_constraint(scope->symbols, reference, scope->environment);
+    IR_FOR_EACH (listed, ir_items(pool, ir_decl_of(pool, reference)->constraints)) {
+        ConstraintKind kind = ir_node(pool, listed)->aux;
+        if (broken || (kind != CONSTRAINT_CONVERTS && kind != CONSTRAINT_CASTS))
+            continue;
+        Id constraint = symbols_substitute(scope->symbols, listed, reference);
+        Scope trial = *scope;
+        trial.is_quiet = true;
+        Expr *value =
+            expr_with_id(scope, EXPR_COMPUTED, ir_operand(pool, constraint, 1), 0, (Location){0});
+        Id to = ir_operand(pool, constraint, 0);
+        value = kind == CONSTRAINT_CASTS
+                    ? check_construction(&trial, to, EXPRS(value), (Location){0})
+                    : check_convert(&trial, value, to);
+        broken = value->kind == EXPR_ERROR ? constraint : 0;
+    }
+    return broken;
+}
+
 Expr *check_report_constraint(Scope *scope, Location location, Id constraint)
 {
     Pool *pool = scope->pool;
-    bool is_equality = ir_node(pool, constraint)->aux == CONSTRAINT_EQUALS;
+    static const char *const verbs[] = {[CONSTRAINT_CONFORMS] = "does not conform to",
+                                        [CONSTRAINT_EQUALS] = "is not",
+                                        [CONSTRAINT_CONVERTS] = "is not an implicit conversion of",
+                                        [CONSTRAINT_CASTS] = "cannot be made from",
+                                        [CONSTRAINT_OPTIONAL] = "does not conform to"};
     return check_error(scope, location, E_UNSATISFIED_CONSTRAINT, "'%s' %s '%s'",
                        ir_describe(pool, ir_operand(pool, constraint, 0)),
-                       is_equality ? "is not" : "does not conform to",
+                       verbs[ir_node(pool, constraint)->aux],
                        ir_describe(pool, ir_operand(pool, constraint, 1)));
 }
 
@@ -65,6 +116,7 @@ static Expr *apply_type_arguments(Scope *scope, const Expr *generic, Ids given)
     Id partial = generic->candidates.items[0].reference;
     const Decl *decl = ir_decl_of(pool, partial);
     Ids parameters = ir_items(pool, decl->generics);
+    given = check_gather_generic_packs(scope, ir_operand(pool, partial, 0), given);
     Id *arguments = ARENA_ARRAY(scope->arena, Id, decl->generic_count);
     uint32_t count = 0;
     IR_FOR_EACH (outer, ir_arguments(pool, partial))
@@ -88,9 +140,7 @@ static Expr *apply_type_arguments(Scope *scope, const Expr *generic, Ids given)
                            "vectors and matrices have from 1 to %d elements each way",
                            MAX_DIMENSION);
     uint32_t incomplete_count = scope->symbols->incomplete_count;
-    Id broken = can_check_constraints(scope)
-                    ? symbols_broken_constraint(scope->symbols, reference, scope->environment)
-                    : 0;
+    Id broken = can_check_constraints(scope) ? check_broken_constraint(scope, reference) : 0;
     if (broken && incomplete_count == scope->symbols->incomplete_count)
         return check_report_constraint(scope, generic->location, broken);
     return expr_of_reference(scope, reference, generic->candidates.items[0].base,
@@ -111,6 +161,8 @@ Expr *check_generic_application(Scope *scope, Expr *generic, const SyntaxVec *ar
             argument = expr_type(scope, expr_as_type(scope, argument), argument->location);
         if (argument->kind == EXPR_ERROR)
             return argument;
+        if (check_constant_pack(scope, argument))
+            argument = expr_type(scope, check_constant_pack(scope, argument), argument->location);
         if (argument->kind != EXPR_TYPE && argument->kind != EXPR_CONSTANT)
             return check_error(scope, argument->location, E_NOT_CONSTANT,
                                "a generic argument must be a type or a compile-time constant");

@@ -84,6 +84,9 @@ static Value lower_result(Scope *scope, Expr *value, Location location)
 {
     Pool *pool = scope->pool;
     const Decl *decl = ir_decl(pool, scope->body->function);
+    if (!decl->type) // a lambda's first `return` gives its result type
+        ((Decl *)decl)->type =
+            value ? expr_as_value(scope, value)->type : scope_basic_type(scope, TYPE_VOID);
     if (decl->kind == DECL_CONSTRUCTOR && !value)
         return lower_value(scope, scope->body->self);
     if (ir_kind(pool, decl->type) == TYPE_VOID) {
@@ -114,8 +117,8 @@ Id lower_end_function(Scope *scope)
     Pool *pool = scope->pool;
     Body *body = scope->body;
     const Decl *decl = ir_decl(pool, body->function);
-    if (!body->builder.is_dead &&
-        (decl->kind == DECL_CONSTRUCTOR || ir_kind(pool, decl->type) == TYPE_VOID)) {
+    if (!decl->type || (!body->builder.is_dead && (decl->kind == DECL_CONSTRUCTOR ||
+                                                   ir_kind(pool, decl->type) == TYPE_VOID))) {
         lower_return(scope, NULL, body->builder.location);
     } else if (!body->builder.is_dead) {
         if (!scope->error_count)

@@ -28,6 +28,7 @@ struct Body {
     Expr *self; // null in a static function
     Exprs parameters;
     Locals locals;
+    struct Closure *closure; // if it is a lambda
     VEC(JumpTarget) targets;
     VEC(Deferred) deferred;
     uint32_t defer_depth;     // inside a deferred statement, from which nothing may jump out

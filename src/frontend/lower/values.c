@@ -133,6 +133,19 @@ static Value read_swizzle(Scope *scope, const Place *place)
                    ids_from((Ids){values, components.count + 1}, is_matrix));
 }
 
+static Value read_pack(Scope *scope, const Place *place)
+{
+
+    WordVec operands = {0};
+    for (uint32_t i = 0; i < place->expr->operands.count; i++) {
+        VEC_PUSH(scope->arena, &operands,
+                 ir_bool(scope->pool,
+                         symbols_is_pack(scope->pool, place->expr->operands.items[i]->type)));
+        VEC_PUSH(scope->arena, &operands, read_place(scope, place->operands[i]));
+    }
+    return ir_emit(&scope->body->builder, IR_PACK, place->expr->type, IDS_OF(operands));
+}
+
 static Value convert_to(Scope *scope, Value value, Id type)
 {
     IrBuilder *builder = &scope->body->builder;
@@ -153,6 +166,10 @@ static Value read_place(Scope *scope, Place *place)
                        place->value);
     case EXPR_SWIZZLE:
         return read_swizzle(scope, place);
+    case EXPR_EACH:
+        return IR_EMIT(builder, IR_EACH, expr->type, read_place(scope, place->base));
+    case EXPR_PACK:
+        return read_pack(scope, place);
     case EXPR_CONVERTED:
         return convert_to(scope, read_place(scope, place->base), expr->type);
     default: {
@@ -208,6 +225,13 @@ static void write_place(Scope *scope, Place *place, Value value)
             IR_EMIT(builder, IR_INSERT, ir_value_type(builder, whole), whole, place->value, value));
     } else if (place->expr->kind == EXPR_SWIZZLE) {
         write_swizzle(scope, place, value);
+    } else if (place->expr->kind == EXPR_PACK) {
+        for (uint32_t i = 0; i < place->expr->operands.count; i++)
+            write_place(scope, place->operands[i],
+                        IR_EMIT(builder, IR_EXTRACT, place->expr->operands.items[i]->type, value,
+                                ir_int(scope->pool, i)));
+    } else if (place->expr->kind == EXPR_EACH) {
+        check_unsupported(scope, place->expr->location, "writing to an element of this pack");
     } else if (place->expr->kind == EXPR_CONVERTED) {
         write_place(scope, place->base,
                     convert_to(scope, value, place->expr->operands.items[0]->type));
@@ -260,6 +284,21 @@ static Place *lower_place(Scope *scope, Expr *expr)
             scope, (Place){PLACE_PART, .expr = expr, .base = lower_place(scope, operands[0])});
     case EXPR_STORAGE:
         return storage_place(scope, expr);
+    case EXPR_PACK: {
+        Place **parts = arena_take(scope->arena, expr->operands.count * sizeof(Place *));
+        for (uint32_t i = 0; i < expr->operands.count; i++)
+            parts[i] = expr->is_assignable ? lower_place(scope, operands[i])
+                                           : value_place(scope, lower_value(scope, operands[i]));
+        return new_place(scope, (Place){PLACE_PART, .expr = expr, .operands = parts});
+    }
+    case EXPR_EACH: {
+        Place *base = lower_place(scope, operands[0]);
+        if (base->kind != PLACE_ADDRESS)
+            return new_place(scope, (Place){PLACE_PART, .expr = expr, .base = base});
+        Value address = IR_EMIT(&scope->body->builder, IR_EACH,
+                                ir_address_type(scope->pool, expr->type), base->value);
+        return new_place(scope, (Place){.kind = PLACE_ADDRESS, .value = address});
+    }
     case EXPR_ONCE:
     case EXPR_PLACE_ONCE:
         if (!expr->place)
@@ -307,6 +346,19 @@ static Value lower_conditional(Scope *scope, const Expr *expr)
     return type ? IR_EMIT(builder, IR_RESULT, type, ir_int(pool, 0)) : 0;
 }
 
+// The block keeps the builder from reusing the pattern's values outside; it leaves no trace.
+static Value lower_expansion(Scope *scope, const Expr *expr)
+{
+    IrBuilder *builder = builder_at(scope, expr);
+    ir_emit_block(builder);
+    IR_EMIT(builder, IR_EXPAND, 0, expr->id);
+    Value element = lower_value(scope, expr->operands.items[0]);
+    Value pack = ir_emit(builder, IR_EXPANDED, result_type(scope, expr->type),
+                         (Ids){&element, result_type(scope, expr->type) != 0});
+    ir_emit_bare(builder, IR_END, 0);
+    return pack;
+}
+
 Value lower_value(Scope *scope, Expr *expr)
 {
     Expr **operands = expr->operands.items;
@@ -320,6 +372,8 @@ Value lower_value(Scope *scope, Expr *expr)
         return emit_call(scope, expr, expr->id, lower_operands(scope, expr), expr->operands.count);
     case EXPR_CONDITIONAL:
         return lower_conditional(scope, expr);
+    case EXPR_EXPAND:
+        return lower_expansion(scope, expr);
     case EXPR_SEQUENCE:
         for (uint32_t i = 0; i + 1 < expr->operands.count; i++)
             lower_effects(scope, operands[i]);

@@ -26,7 +26,8 @@ Syntax *parse_argument(Parser *parser)
 
 Syntax *parse_generic_argument(Parser *parser)
 {
-    if (parser_is_at_modifier(parser) || parser_at(parser, WORD_unsigned))
+    if (parser_is_at_modifier(parser) || parser_at(parser, WORD_unsigned) ||
+        parser_at(parser, WORD_functype))
         return parse_type(parser);
     return parse_with_greater(parser, PRECEDENCE_CONDITIONAL, true);
 }
@@ -87,19 +88,66 @@ static bool is_cast(Parser *parser, const Syntax *inside)
            (is_surely_type || (is_named && parser_meaning(parser, inside) == MEANS_TYPE));
 }
 
+static bool is_at_lambda(const Parser *parser)
+{
+    const Token *first = parser->at + 1;
+    const Token *after = first->word == WORD_RIGHT_PAREN ? first : parser_skip_type(parser, first);
+    bool may_be =
+        after && (after == first || after->kind == TOKEN_NAME || after->word == WORD_COLON);
+    return may_be && parser_skip_brackets(parser->at)->word == WORD_FAT_ARROW;
+}
+
+// A lambda is a struct of its captures, with an `operator()`.
+static Syntax *parse_lambda(Parser *parser)
+{
+    Pool *pool = parser->pool;
+    Declarator declarator = {.name = ir_name(pool, WORD_FAT_ARROW),
+                             .location = parser->at->location,
+                             .modifiers = MODIFIER_PUBLIC | MODIFIER_HAS_BODY};
+    bool uses_access_control = parser->unit->uses_access_control;
+    Id closure = unit_new_decl(parser->unit, DECL_STRUCT, parser->scope, declarator);
+    declarator.name = ir_name(pool, WORD_CALL);
+    Syntax *lambda = parser_new_syntax(parser, SYNTAX_LAMBDA, declarator.location, NULL);
+    lambda->id = unit_new_decl(parser->unit, DECL_FUNCTION, closure, declarator);
+    parser->unit->uses_access_control = uses_access_control;
+    parse_parameters(parser, lambda->id);
+    parser_expect(parser, WORD_FAT_ARROW);
+    if (parser_at(parser, WORD_LEFT_BRACE)) {
+        unit_syntax(parser->unit, lambda->id)->body = parser->at;
+        parser->at = parser_skip_brackets(parser->at);
+    } else {
+        lambda->left = parse_argument(parser);
+    }
+    // Nothing is left for the usual checks: the lambda is checked where it stands.
+    ir_decl(pool, closure)->parts_done = ir_decl(pool, lambda->id)->parts_done = UINT8_MAX;
+    return lambda;
+}
+
+static Syntax *parse_tuple(Parser *parser, Syntax *first, Location location)
+{
+    Syntax *tuple = parser_new_syntax(parser, SYNTAX_TUPLE, location, NULL);
+    if (first)
+        VEC_PUSH(parser->arena, &tuple->items, first);
+    parse_items(parser, &tuple->items, WORD_RIGHT_PAREN);
+    return tuple;
+}
+
 static Syntax *parse_parenthesized(Parser *parser, bool *is_whole)
 {
     Location location = parser->at->location;
-    const Token *after =
-        parser->at[1].word == WORD_RIGHT_PAREN ||
-                (parser->at[1].kind == TOKEN_NAME && parser->at[2].kind == TOKEN_NAME)
-            ? parser_skip_brackets(parser->at)
-            : parser->at;
-    if (after->word == WORD_FAT_ARROW)
-        parser_unsupported(parser, "a lambda");
+    if (is_at_lambda(parser)) {
+        *is_whole = true;
+        return parse_lambda(parser);
+    }
     parser_next(parser);
+    bool has_tuples = parser->unit->language_version >= 2026;
+    if (has_tuples && parser_at(parser, WORD_RIGHT_PAREN))
+        return parse_tuple(parser, NULL, location);
     bool is_type = parser_is_at_modifier(parser) || parser_at(parser, WORD_unsigned);
-    Syntax *inside = is_type ? parse_type(parser) : parse_expression(parser);
+    Syntax *inside = is_type ? parse_type(parser)
+                             : (has_tuples ? parse_argument(parser) : parse_expression(parser));
+    if (parser_accept(parser, WORD_COMMA))
+        return parse_tuple(parser, inside, location);
     parser_expect(parser, WORD_RIGHT_PAREN);
     if (!is_type && !is_cast(parser, inside))
         return inside;
@@ -252,18 +300,31 @@ static bool is_at_prefix(const Parser *parser)
         return true;
     case WORD_each:
     case WORD_expand:
-        return next->kind == TOKEN_NAME;
+        return next->kind == TOKEN_NAME || next->word == WORD_LEFT_PAREN;
     default:
         return false;
     }
 }
 
-static bool is_at_keyword_function(const Parser *parser)
+bool parser_is_at_keyword_function(const Parser *parser)
 {
     Word word = parser->at->word;
     return (word == WORD_sizeof || word == WORD_alignof || word == WORD_countof ||
+            (word >= WORD___first && word <= WORD___packBranch) ||
             (word >= WORD_fwd_diff && word <= WORD___bwd_diff)) &&
            parser->at[1].word == WORD_LEFT_PAREN;
+}
+
+Syntax *parse_keyword_function(Parser *parser)
+{
+    Syntax *syntax = parser_new_syntax(parser, SYNTAX_PREFIX, parser->at->location, NULL);
+    syntax->word = parser_next(parser)->word;
+    parser_expect(parser, WORD_LEFT_PAREN);
+    syntax->left = parse_argument(parser);
+    while (parser_accept(parser, WORD_COMMA))
+        VEC_PUSH(parser->arena, &syntax->items, parse_argument(parser));
+    parser_expect(parser, WORD_RIGHT_PAREN);
+    return syntax;
 }
 
 static Syntax *parse_unary(Parser *parser)
@@ -271,16 +332,13 @@ static Syntax *parse_unary(Parser *parser)
     ir_descend(parser->pool, parser->at->location);
     Syntax *syntax;
     bool is_whole = is_at_prefix(parser);
-    if (is_whole || is_at_keyword_function(parser)) {
+    if (is_whole) {
         syntax = parser_new_syntax(parser, SYNTAX_PREFIX, parser->at->location, NULL);
         syntax->word = parser_next(parser)->word;
-        if (is_whole) {
-            syntax->left = parse_unary(parser);
-        } else {
-            parser_next(parser);
-            syntax->left = parse_argument(parser);
-            parser_expect(parser, WORD_RIGHT_PAREN);
-        }
+        syntax->left = syntax->word == WORD_expand ? parse_binary(parser, PRECEDENCE_ASSIGNMENT)
+                                                   : parse_unary(parser);
+    } else if (parser_is_at_keyword_function(parser)) {
+        syntax = parse_keyword_function(parser);
     } else {
         syntax = parse_primary(parser, &is_whole);
     }

@@ -9,10 +9,9 @@ static void add_constraint(Parser *parser, Id owner, ConstraintSyntax constraint
 static void parse_generic_parameter(Parser *parser, Id owner)
 {
     Declarator declarator = {0};
-    if (parser_at(parser, WORD_each) ||
-        (parser_at(parser, WORD_let) && parser->at[1].word == WORD_each))
-        parser_unsupported(parser, "a variadic generic");
     bool is_value = parser_accept(parser, WORD_let);
+    if (parser_accept(parser, WORD_each))
+        declarator.modifiers = MODIFIER_PACK;
     if (!is_value && !parser_accept(parser, WORD_typename) &&
         parser_second(parser)->kind == TOKEN_NAME) {
         is_value = true;
@@ -46,16 +45,44 @@ void parse_generic_parameters(Parser *parser, Id owner)
     }
 }
 
+// Both are equalities of values, each wrapped in a pack so that it checks as a type.
+static void parse_pack_constraint(Parser *parser, Id owner)
+{
+    Location location = parser->at->location;
+    Syntax *sides[] = {parse_keyword_function(parser), NULL};
+    if (sides[0]->word == WORD_nonempty) {
+        sides[1] = parser_node_syntax(parser, ir_bool(parser->pool, true), location);
+    } else {
+        parser_expect(parser, WORD_EQUAL_EQUAL);
+        sides[1] = parse_generic_argument(parser);
+    }
+    for (int i = 0; i < 2; i++) {
+        sides[i] = parser_new_syntax(parser, SYNTAX_PREFIX, location, sides[i]);
+        sides[i]->word = WORD_where;
+    }
+    add_constraint(parser, owner, (ConstraintSyntax){CONSTRAINT_EQUALS, sides[0], sides[1]});
+}
+
 void parse_where_clauses(Parser *parser, Id owner)
 {
     while (parser_accept(parser, WORD_where)) {
+        if (parser_at(parser, WORD_nonempty) || parser_at(parser, WORD_countof)) {
+            parse_pack_constraint(parser, owner);
+            continue;
+        }
         bool is_optional = parser_accept(parser, WORD_optional);
         ConstraintSyntax constraint = {is_optional ? CONSTRAINT_OPTIONAL : CONSTRAINT_CONFORMS,
                                        parse_type(parser), NULL};
         if (parser_accept(parser, WORD_EQUAL_EQUAL)) {
             constraint.kind = CONSTRAINT_EQUALS;
         } else if (parser_at(parser, WORD_LEFT_PAREN)) {
-            parser_unsupported(parser, "a conversion constraint");
+            parser_next(parser);
+            constraint.other = parse_type(parser);
+            parser_expect(parser, WORD_RIGHT_PAREN);
+            constraint.kind =
+                parser_accept(parser, WORD_implicit) ? CONSTRAINT_CONVERTS : CONSTRAINT_CASTS;
+            add_constraint(parser, owner, constraint);
+            continue;
         } else {
             parser_expect(parser, WORD_COLON);
         }

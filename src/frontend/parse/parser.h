@@ -100,6 +100,9 @@ Syntax *parse_expression(Parser *parser);
 // An expression that stops at a comma.
 Syntax *parse_argument(Parser *parser);
 Syntax *parse_generic_argument(Parser *parser);
+// `sizeof(...)`, `__first(...)` and the like.
+Syntax *parse_keyword_function(Parser *parser);
+bool parser_is_at_keyword_function(const Parser *parser);
 // What follows `operator`.
 Id parse_operator_name(Parser *parser);
 

@@ -7,20 +7,23 @@
 // Types and expressions have one syntax.
 typedef enum SyntaxKind {
     SYNTAX_ERROR,
-    SYNTAX_NODE,        // id: a literal, a type or a declaration that the parser knows
-    SYNTAX_NAME,        // id; `word` is WORD_SCOPE for `::name`
-    SYNTAX_KEYWORD,     // word: this, This, none, nullptr
-    SYNTAX_MEMBER,      // left, id; word: `.`, `::` or `->`
-    SYNTAX_GENERIC,     // left<items>
-    SYNTAX_CALL,        // left(items)
-    SYNTAX_INDEX,       // left[items]
-    SYNTAX_POINTER,     // left*
-    SYNTAX_PREFIX,      // word left; also sizeof, no_diff and the like
-    SYNTAX_POSTFIX,     // left word
-    SYNTAX_BINARY,      // left word right; also assignments, `is` and `as`
-    SYNTAX_CONDITIONAL, // items
-    SYNTAX_CAST,        // (left)right
-    SYNTAX_LIST,        // {items}
+    SYNTAX_NODE,          // id: a literal, a type or a declaration that the parser knows
+    SYNTAX_NAME,          // id; `word` is WORD_SCOPE for `::name`
+    SYNTAX_KEYWORD,       // word: this, This, none, nullptr
+    SYNTAX_MEMBER,        // left, id; word: `.`, `::` or `->`
+    SYNTAX_GENERIC,       // left<items>
+    SYNTAX_CALL,          // left(items)
+    SYNTAX_INDEX,         // left[items]
+    SYNTAX_POINTER,       // left*
+    SYNTAX_PREFIX,        // word left; also sizeof, no_diff and the like
+    SYNTAX_POSTFIX,       // left word
+    SYNTAX_BINARY,        // left word right; also assignments, `is` and `as`
+    SYNTAX_CONDITIONAL,   // items
+    SYNTAX_CAST,          // (left)right
+    SYNTAX_LIST,          // {items}
+    SYNTAX_TUPLE,         // (items)
+    SYNTAX_LAMBDA,        // id: its `operator()`; left: the result, unless the body is a block
+    SYNTAX_FUNCTION_TYPE, // functype (items) -> left
 } SyntaxKind;
 
 typedef struct Syntax Syntax;

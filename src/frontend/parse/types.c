@@ -40,6 +40,8 @@ const Token *parser_skip_generic_arguments(const Parser *parser, const Token *op
 
 const Token *parser_skip_type(const Parser *parser, const Token *at)
 {
+    if (at->word >= WORD___first && at->word <= WORD___packBranch && at[1].word == WORD_LEFT_PAREN)
+        return parser_skip_brackets(at + 1);
     at += at->word == WORD_SCOPE;
     while (at && at->kind == TOKEN_NAME) {
         at = at[1].word == WORD_LESS ? parser_skip_generic_arguments(parser, at + 1) : at + 1;
@@ -100,13 +102,34 @@ Syntax *parse_array_dimensions(Parser *parser, Syntax *element)
     return outermost;
 }
 
+static Syntax *parse_function_type(Parser *parser)
+{
+    Syntax *type =
+        parser_new_syntax(parser, SYNTAX_FUNCTION_TYPE, parser_next(parser)->location, NULL);
+    for (parser_expect(parser, WORD_LEFT_PAREN); parser_continues(parser, WORD_RIGHT_PAREN);) {
+        if (type->items.count)
+            parser_expect(parser, WORD_COMMA);
+        VEC_PUSH(parser->arena, &type->items, parse_type(parser));
+    }
+    parser_expect(parser, WORD_ARROW);
+    type->left = parse_type(parser);
+    return type;
+}
+
 static Syntax *parse_simple_type(Parser *parser)
 {
     Location location = parser->at->location;
     Word word = parser->at->word;
-    bool is_prefix = parser_second(parser)->kind == TOKEN_NAME;
-    if (word == WORD_functype || (is_prefix && (word == WORD_each || word == WORD_expand)))
-        parser_unsupported(parser, word == WORD_functype ? "a function type" : "a variadic type");
+    if (word == WORD_functype)
+        return parse_function_type(parser);
+    if (parser_is_at_keyword_function(parser))
+        return parse_keyword_function(parser);
+    if ((word == WORD_each || word == WORD_expand) && parser->at[1].word != WORD_COMMA) {
+        parser_next(parser);
+        Syntax *prefix = parser_new_syntax(parser, SYNTAX_PREFIX, location, parse_type(parser));
+        prefix->word = word;
+        return prefix;
+    }
     while (parser_is_at_modifier(parser))
         parser_next(parser);
     if (parser_accept(parser, WORD_unsigned)) {
@@ -118,6 +141,10 @@ static Syntax *parse_simple_type(Parser *parser)
         return parse_named_type(parser);
     Syntax *type = parse_type(parser);
     parser_expect(parser, WORD_RIGHT_PAREN);
+    if (!parser_at(parser, WORD_DOT) && !parser_at(parser, WORD_SCOPE))
+        return type;
+    type = parser_new_syntax(parser, SYNTAX_MEMBER, parser_next(parser)->location, type);
+    type->id = parser_expect_name(parser);
     return type;
 }
 
