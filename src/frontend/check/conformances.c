@@ -125,6 +125,7 @@ static Expr *adapt(Scope *scope, const Need *need, Id generics, Location locatio
 {
     Pool *pool = scope->pool;
     Body *body = scope->body;
+    body->parameters = check_spread_packs(scope, body->parameters);
     const Decl *required = ir_decl_of(pool, need->requirement);
     if (required->kind == DECL_CONSTRUCTOR && !generics)
         return check_construction(scope, need->type, body->parameters, location);

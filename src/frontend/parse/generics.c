@@ -66,7 +66,8 @@ static void parse_pack_constraint(Parser *parser, Id owner)
 void parse_where_clauses(Parser *parser, Id owner)
 {
     while (parser_accept(parser, WORD_where)) {
-        if (parser_at(parser, WORD_nonempty) || parser_at(parser, WORD_countof)) {
+        if ((parser_at(parser, WORD_nonempty) || parser_at(parser, WORD_countof)) &&
+            parser->at[1].word == WORD_LEFT_PAREN) {
             parse_pack_constraint(parser, owner);
             continue;
         }
