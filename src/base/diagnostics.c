@@ -11,6 +11,35 @@ void diagnostics_add_source(Diagnostics *diagnostics, const char *path, Bytes te
     VEC_PUSH(diagnostics->output.arena, &diagnostics->sources, {path, text});
 }
 
+const WarningRule *diagnostics_add_rule(Diagnostics *diagnostics, const WarningRule *earlier,
+                                        uint32_t code, WarningAction action)
+{
+    return arena_copy(diagnostics->output.arena, &(WarningRule){earlier, code, action},
+                      sizeof(WarningRule));
+}
+
+void diagnostics_set_rules(Diagnostics *diagnostics, SourcePlace start, const WarningRule *rules)
+{
+    if (!rules && !diagnostics->regions.count)
+        return;
+    start.path = arena_string(diagnostics->output.arena, start.path, strlen(start.path));
+    VEC_PUSH(diagnostics->output.arena, &diagnostics->regions, {start, rules});
+}
+
+static WarningAction action_at(const Diagnostics *diagnostics, SourcePlace place, uint32_t code)
+{
+    for (uint32_t i = place.path ? diagnostics->regions.count : 0; i--;) {
+        const WarningRegion *region = &diagnostics->regions.items[i];
+        if (region->start.line > place.line || strcmp(region->start.path, place.path) != 0)
+            continue;
+        const WarningRule *rule = region->rules;
+        while (rule && rule->code != code)
+            rule = rule->earlier;
+        return rule ? rule->action : WARNING_DEFAULT;
+    }
+    return WARNING_DEFAULT;
+}
+
 static bool lists(const WordVec *codes, DiagnosticCode code)
 {
     VEC_FOR_EACH (listed, codes) {
@@ -52,14 +81,17 @@ static void quote_line(Diagnostics *diagnostics, SourcePlace place)
 }
 
 // Counts the diagnostic, and says whether to show it.
-static bool admit(Diagnostics *diagnostics, Severity *severity, DiagnosticCode code)
+static bool admit(Diagnostics *diagnostics, Severity *severity, DiagnosticCode code,
+                  SourcePlace place)
 {
     if (*severity == SEVERITY_NOTE)
         return !diagnostics->drops_notes;
     if (*severity == SEVERITY_WARNING) {
-        if (lists(&diagnostics->disabled_warnings, code))
+        WarningAction action = action_at(diagnostics, place, code);
+        if (action == WARNING_DISABLED || lists(&diagnostics->disabled_warnings, code))
             return false;
-        if (diagnostics->all_warnings_are_errors || lists(&diagnostics->warnings_as_errors, code))
+        if (action == WARNING_AS_ERROR || diagnostics->all_warnings_are_errors ||
+            lists(&diagnostics->warnings_as_errors, code))
             *severity = SEVERITY_ERROR;
     }
     bool is_error = *severity == SEVERITY_ERROR;
@@ -69,7 +101,7 @@ static bool admit(Diagnostics *diagnostics, Severity *severity, DiagnosticCode c
 void diagnostics_report_list(Diagnostics *diagnostics, Severity severity, DiagnosticCode code,
                              SourcePlace place, const char *format, va_list arguments)
 {
-    diagnostics->drops_notes = !admit(diagnostics, &severity, code);
+    diagnostics->drops_notes = !admit(diagnostics, &severity, code, place);
     if (diagnostics->drops_notes)
         return;
     Text *output = &diagnostics->output;

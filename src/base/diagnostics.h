@@ -17,6 +17,20 @@ typedef struct QuotableSource {
     Bytes text;
 } QuotableSource;
 
+typedef enum WarningAction { WARNING_DEFAULT, WARNING_DISABLED, WARNING_AS_ERROR } WarningAction;
+
+// What `#pragma warning` has asked for, newest first.
+typedef struct WarningRule {
+    const struct WarningRule *earlier;
+    uint32_t code;
+    WarningAction action;
+} WarningRule;
+
+typedef struct WarningRegion {
+    SourcePlace start;
+    const WarningRule *rules;
+} WarningRegion;
+
 // Zero-initialize and set `output.arena`, which must outlive the sources that are added.
 typedef struct Diagnostics {
     Text output;
@@ -25,10 +39,15 @@ typedef struct Diagnostics {
     bool all_warnings_are_errors;
     bool drops_notes; // the last error or warning was not shown
     VEC(QuotableSource) sources;
+    VEC(WarningRegion) regions;
 } Diagnostics;
 
 // Lets diagnostics in that file quote their line.
 void diagnostics_add_source(Diagnostics *diagnostics, const char *path, Bytes text);
+const WarningRule *diagnostics_add_rule(Diagnostics *diagnostics, const WarningRule *earlier,
+                                        uint32_t code, WarningAction action);
+// The rules hold from that line of that file until others are set.
+void diagnostics_set_rules(Diagnostics *diagnostics, SourcePlace start, const WarningRule *rules);
 void diagnostics_report_list(Diagnostics *diagnostics, Severity severity, DiagnosticCode code,
                              SourcePlace place, const char *format, va_list arguments);
 // An error that has no place in the source.

@@ -19,11 +19,8 @@ static uint32_t default_visibility(const Checker *checker, const Decl *decl)
 
 static bool has_attribute(const Checker *checker, Id decl, Word name)
 {
-    VEC_FOR_EACH (attribute, &unit_syntax(&checker->unit, decl)->declarator.attributes) {
-        if (attribute->name == ir_name(checker->pool, name))
-            return true;
-    }
-    return false;
+    return syntax_attribute(checker->pool,
+                            &unit_syntax(&checker->unit, decl)->declarator.attributes, name);
 }
 
 // A global `const` is a constant, and no parameter, if it has a value that the host cannot change.
@@ -51,7 +48,8 @@ static void classify(Checker *checker, Id id)
         decl->modifiers |= MODIFIER_STATIC;
     if (check_is_shader_parameter(checker, id))
         symbols_add(symbols, symbols_summary(symbols), ir_name(pool, WORD_uniform), id);
-    if (decl->kind == DECL_FUNCTION && has_attribute(checker, id, WORD_shader))
+    if (decl->kind == DECL_FUNCTION &&
+        (has_attribute(checker, id, WORD_shader) || has_attribute(checker, id, WORD_numthreads)))
         symbols_add(symbols, symbols_summary(symbols), ir_name(pool, WORD_shader), id);
     Word name = decl->name ? ir_word(pool, decl->name) : WORD_UNKNOWN;
     if (pool->builtins && decl->kind == DECL_FUNCTION && name && name < WORD_CALL)

@@ -32,11 +32,29 @@ typedef struct MacroDefinition {
     const char *name, *value;
 } MacroDefinition;
 
+typedef enum SourceLanguage {
+    LANGUAGE_BY_EXTENSION,
+    LANGUAGE_SLANG,
+    LANGUAGE_HLSL,
+    LANGUAGE_GLSL
+} SourceLanguage;
+
+// The rules that one module is read by.
+typedef struct Dialect {
+    uint32_t version;
+    bool is_glsl;
+} Dialect;
+
 typedef struct FrontendOptions {
     VEC(MacroDefinition) macros;
     uint32_t language_version; // a year, or 0 for the legacy rules
+    SourceLanguage language;
     bool disables_short_circuit;
     bool has_unscoped_enums;
+    bool allows_glsl;
+    bool packs_bits_as_msvc;
+    bool zeroes_variables;
+    bool ignores_capabilities;
 } FrontendOptions;
 
 typedef struct FrontendJob {
@@ -44,10 +62,15 @@ typedef struct FrontendJob {
     uint32_t file_count;
     const FrontendOptions *options;
     FrontendHost host;
+    Map *looked_up; // if set, gains each name that a macro of the command line would change
 } FrontendJob;
 
 // Reads the name of a version, as in `#language` and `-std`. False if it names none.
 bool frontend_language_version(const char *name, uint32_t *version);
 
+SourceLanguage frontend_source_language(const FrontendOptions *options, const char *path);
+
 // Fills the pool's declarations and index, and the summary's imports. Abandons it on errors.
 void frontend_compile(Symbols *symbols, const FrontendJob *job, ModuleSummary *summary);
+// Appends the files as they are after preprocessing.
+void frontend_preprocess(Symbols *symbols, const FrontendJob *job, Text *output);

@@ -14,10 +14,15 @@ static bool add_macro(OptionParser *parser)
 
 static bool set_language(OptionParser *parser)
 {
-    if (strcmp(parser->value, "glsl") == 0)
-        diagnostics_error(parser->diagnostics, E_UNSUPPORTED, "GLSL input is not implemented");
-    return !strcmp(parser->value, "slang") || !strcmp(parser->value, "hlsl") ||
-           !strcmp(parser->value, "glsl");
+    static const char *const names[] = {
+        [LANGUAGE_SLANG] = "slang", [LANGUAGE_HLSL] = "hlsl", [LANGUAGE_GLSL] = "glsl"};
+    for (SourceLanguage language = LANGUAGE_SLANG; language <= LANGUAGE_GLSL; language++) {
+        if (strcmp(parser->value, names[language]) == 0) {
+            parser->options->frontend.language = language;
+            return true;
+        }
+    }
+    return false;
 }
 
 static bool set_language_version(OptionParser *parser)
@@ -27,12 +32,19 @@ static bool set_language_version(OptionParser *parser)
 
 const Option language_options[] = {
     {"-D", "NAME[=VALUE]", add_macro, 0, "Define a macro."},
-    {"-lang", "NAME", set_language, 0, "The language of the inputs: slang or hlsl."},
+    {"-lang", "NAME", set_language, 0, "The language of the inputs: slang, hlsl or glsl."},
     {"-std", "VERSION", set_language_version, 0,
      "The version of the language: legacy, 2025, 2026 or latest."},
     {"-disable-short-circuit", NULL, SETS(frontend.disables_short_circuit),
      "Evaluate both sides of && and ||."},
     {"-unscoped-enum", NULL, SETS(frontend.has_unscoped_enums),
      "Put the cases of each enum in the scope around it."},
+    {"-allow-glsl", NULL, SETS(frontend.allows_glsl), "Accept GLSL's syntax and library."},
+    {"-msvc-style-bitfield-packing", NULL, SETS(frontend.packs_bits_as_msvc),
+     "Pack bit fields from the top, and start anew where their size changes."},
+    {"-zero-initialize", NULL, SETS(frontend.zeroes_variables),
+     "Give each variable without an initializer its default value."},
+    {"-ignore-capabilities", NULL, SETS(frontend.ignores_capabilities),
+     "Do not check '[require]'."},
     {0},
 };

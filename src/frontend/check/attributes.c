@@ -19,6 +19,8 @@ static Id variable_of(const Expr *value)
 
 static Id check_attribute_argument(Scope *scope, Word name, const Syntax *syntax)
 {
+    if (name == WORD_throws)
+        return check_type(scope, syntax);
     Scope trial = *scope;
     trial.is_quiet = true;
     Expr *value = check_expr(&trial, syntax);
@@ -39,8 +41,6 @@ Id check_attributes(Scope *scope, const AttributeVec *attributes)
         Word name = ir_word(pool, attribute->name);
         if (name == WORD___intrinsic || name == WORD___magic)
             continue;
-        if (name == WORD___bit_width)
-            check_unsupported(scope, attribute->location, "a bit field");
         if (needs_integers(name) && !attribute->arguments.count)
             check_error(scope, attribute->location, E_BAD_DECLARATION,
                         "this attribute needs an argument");

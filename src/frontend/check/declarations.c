@@ -1,5 +1,5 @@
 // Checks each part of a declaration, when it is first needed.
-#include "frontend/lower/lower.h"
+#include "frontend/check/declarations.h"
 
 static DeclSyntax *syntax_of(const Checker *checker, Id decl)
 {
@@ -203,9 +203,15 @@ static void check_members(Checker *checker, Id id)
         VEC_PUSH(&pool->arena, &members,
                  check_new_variable(checker, DECL_FIELD, id,
                                     (Declarator){.location = decl->location}, bases.items[0]));
+    BitStorage bits = {0};
     VEC_FOR_EACH (child, &syntax_of(checker, id)->children) {
         Decl *member = ir_decl(pool, *child);
-        if (member->kind == DECL_FIELD && decl->kind != DECL_STRUCT)
+        bool is_bit_field = check_is_bit_field(checker, *child);
+        if (is_bit_field && decl->kind == DECL_STRUCT)
+            check_place_bit_field(checker, *child, &bits, &members);
+        else if (member->kind == DECL_FIELD)
+            bits = (BitStorage){0};
+        if ((member->kind == DECL_FIELD || is_bit_field) && decl->kind != DECL_STRUCT)
             ir_error(pool, member->location, E_BAD_DECLARATION, "only a struct can have fields");
         else if (member->kind == DECL_FIELD)
             member->index = members.count;
@@ -323,6 +329,9 @@ void check_part(void *context, Id id, DeclPart part)
     default:
         if (syntax_of(checker, id)->body)
             lower_function(checker, id);
+        else if (ir_is_decl(checker->pool, id, DECL_ACCESSOR) &&
+                 check_is_bit_field(checker, ir_parent(checker->pool, id)))
+            check_bit_field_accessor(checker, id);
     }
 }
 

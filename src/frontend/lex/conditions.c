@@ -1,4 +1,4 @@
-// Evaluates the expression of an `#if`, in 64-bit integers.
+// Evaluates the expression of an `#if`, in 32-bit signed integers as slangc does.
 #include "frontend/lex/operators.h"
 #include "frontend/lex/preprocessor.h"
 
@@ -35,11 +35,8 @@ static int64_t evaluate_atom(Evaluator *evaluator, Token token)
         return ir_kind_is_float(number.type) ? fail(evaluator, "a condition takes only integers")
                                              : (int64_t)number.integer;
     }
-    if (token.kind == TOKEN_CHARACTER) {
-        Text characters = {.arena = &pool->arena};
-        literal_add_characters(pool, token, &characters);
-        return text_string(&characters)[0];
-    }
+    if (token.kind == TOKEN_CHARACTER)
+        return literal_character(pool, token);
     if (token.kind != TOKEN_NAME)
         return fail(evaluator, "expected a value in the condition");
     if (!evaluator->unevaluated_depth)
@@ -88,7 +85,7 @@ static int64_t evaluate_operator(Evaluator *evaluator, Word word, int64_t left)
     if (is_logical)
         return (is_decided ? left : right) != 0;
     int64_t result = 0;
-    if (!ir_fold_integers(binary.op, TYPE_INT64, left, right, &result) &&
+    if (!ir_fold_integers(binary.op, TYPE_INT32, left, right, &result) &&
         !evaluator->unevaluated_depth)
         return fail(evaluator, "the condition divides by zero");
     return result;
@@ -98,7 +95,7 @@ static int64_t evaluate(Evaluator *evaluator, Precedence lowest, bool counts)
 {
     ir_descend(evaluator->pool, evaluator->location);
     evaluator->unevaluated_depth += !counts;
-    int64_t value = evaluate_unary(evaluator);
+    int64_t value = (int32_t)evaluate_unary(evaluator);
     while (evaluator->at != evaluator->end) {
         uint32_t length;
         const Token *next = evaluator->at + 1;
@@ -106,7 +103,7 @@ static int64_t evaluate(Evaluator *evaluator, Precedence lowest, bool counts)
         if (binary_operator(word).precedence < lowest)
             break;
         evaluator->at += length;
-        value = evaluate_operator(evaluator, word, value);
+        value = (int32_t)evaluate_operator(evaluator, word, value);
     }
     evaluator->unevaluated_depth -= !counts;
     ir_ascend(evaluator->pool);
@@ -122,7 +119,7 @@ bool preprocessor_evaluate(Preprocessor *preprocessor, TokenVec tokens, Location
                            .location = location};
     int64_t value = evaluate(&evaluator, PRECEDENCE_CONDITIONAL, true);
     if (evaluator.at != evaluator.end)
-        ir_warning(preprocessor->pool, location, W_TOKENS_AFTER_DIRECTIVE,
-                   "the text after the condition is ignored");
+        ir_error(preprocessor->pool, location, E_TOKENS_AFTER_DIRECTIVE,
+                 "there is more text after the condition");
     return value;
 }

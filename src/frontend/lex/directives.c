@@ -1,8 +1,7 @@
 // Reads files and obeys their directives.
 #include "frontend/lex/preprocessor.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include <strings.h>
 
 enum { MAX_INCLUDE_DEPTH = 200 };
 
@@ -32,18 +31,19 @@ static void open_file(Preprocessor *preprocessor, const SourceFile *source)
                      .outer_conditional_count = preprocessor->conditionals.count};
     lexer_start(&file.lexer, pool, ir_c_string(pool, source->path), source->text);
     VEC_PUSH(preprocessor->arena, &preprocessor->files, file);
+    preprocessor_mark_warnings(preprocessor);
 }
 
-static Id read_macro_name(Preprocessor *preprocessor, TokenVec line, Location location)
+static Token read_macro_name(Preprocessor *preprocessor, TokenVec line, Location location)
 {
     if (!line.count || line.items[0].kind != TOKEN_NAME) {
         ir_error(preprocessor->pool, location, E_BAD_DIRECTIVE, "expected the name of a macro");
-        return ir_name(preprocessor->pool, WORD_HASH);
+        return (Token){.text = ir_name(preprocessor->pool, WORD_HASH)};
     }
     if (line.count > 1)
-        ir_warning(preprocessor->pool, location, W_TOKENS_AFTER_DIRECTIVE,
-                   "the text after the macro's name is ignored");
-    return line.items[0].text;
+        ir_error(preprocessor->pool, location, E_TOKENS_AFTER_DIRECTIVE,
+                 "there is more text after the macro's name");
+    return line.items[0];
 }
 
 static void begin_conditional(Preprocessor *preprocessor, Token directive)
@@ -54,8 +54,8 @@ static void begin_conditional(Preprocessor *preprocessor, Token directive)
         conditional.was_taken = conditional.is_active =
             directive.word == WORD_if
                 ? preprocessor_evaluate(preprocessor, line, directive.location)
-                : !preprocessor_macro(preprocessor,
-                                      read_macro_name(preprocessor, line, directive.location)) ==
+                : !preprocessor_is_defined(
+                      preprocessor, read_macro_name(preprocessor, line, directive.location)) ==
                       (directive.word == WORD_ifndef);
     }
     VEC_PUSH(preprocessor->arena, &preprocessor->conditionals, conditional);
@@ -103,20 +103,30 @@ static const char *read_file_name(Preprocessor *preprocessor, TokenVec line)
     return name.items;
 }
 
+SourceFile preprocessor_find_include(Preprocessor *preprocessor, TokenVec line, Location location,
+                                     const char **name)
+{
+    if (line.count && line.items[0].kind == TOKEN_NAME)
+        line = preprocessor_expand(preprocessor, line, false);
+    *name = read_file_name(preprocessor, line);
+    if (!*name)
+        ir_fatal(preprocessor->pool, location, E_BAD_DIRECTIVE, "expected \"file\" or <file>");
+    const FrontendHost *host = &preprocessor->job->host;
+    SourceFile file;
+    IncludeKind kind = line.items[0].kind == TOKEN_STRING ? INCLUDE_QUOTED : INCLUDE_ANGLED;
+    return host->open_include(host->context, *name, kind,
+                              VEC_LAST(&preprocessor->files).source.path, &file)
+               ? file
+               : (SourceFile){0};
+}
+
 static void include(Preprocessor *preprocessor, Location location)
 {
     Pool *pool = preprocessor->pool;
-    TokenVec line = read_line(preprocessor);
-    if (line.count && line.items[0].kind == TOKEN_NAME)
-        line = preprocessor_expand(preprocessor, line, false);
-    const char *name = read_file_name(preprocessor, line);
-    if (!name)
-        ir_fatal(pool, location, E_BAD_DIRECTIVE, "expected \"file\" or <file> after '#include'");
-    const FrontendHost *host = &preprocessor->job->host;
-    SourceFile file;
-    if (!host->open_include(host->context, name,
-                            line.items[0].kind == TOKEN_STRING ? INCLUDE_QUOTED : INCLUDE_ANGLED,
-                            VEC_LAST(&preprocessor->files).source.path, &file))
+    const char *name;
+    SourceFile file =
+        preprocessor_find_include(preprocessor, read_line(preprocessor), location, &name);
+    if (!file.path)
         ir_fatal(pool, location, E_INCLUDE_FAILED, "cannot find the included file '%s'", name);
     if (map_get(&preprocessor->included_once, ir_c_string(pool, file.identity)))
         return;
@@ -152,41 +162,27 @@ static void set_line(Preprocessor *preprocessor, Location location)
     }
 }
 
-static void obey_pragma(Preprocessor *preprocessor, Location location)
+static void set_language(Preprocessor *preprocessor, Location location)
 {
     Pool *pool = preprocessor->pool;
     TokenVec line = read_line(preprocessor);
-    if (line.count && line.items[0].word == WORD_once)
-        map_put(preprocessor->arena, &preprocessor->included_once,
-                ir_c_string(pool, VEC_LAST(&preprocessor->files).source.identity), 1);
-    else if (line.count && line.items[0].word != WORD_warning)
-        ir_warning(pool, location, W_UNKNOWN_PRAGMA, "the unknown pragma '%s' is ignored",
-                   ir_chars(pool, line.items[0].text));
+    const char *language = line.count > 1 ? ir_chars(pool, line.items[0].text) : "slang";
+    const char *version = line.count ? ir_chars(pool, VEC_LAST(&line).text) : "";
+    if (strcasecmp(language, "glsl") == 0)
+        preprocessor->dialect->is_glsl = true;
+    else if (strcasecmp(language, "slang") != 0)
+        ir_error(pool, location, E_BAD_DIRECTIVE, "'%s' is not a known language", language);
+    else if (!frontend_language_version(version, &preprocessor->dialect->version))
+        ir_error(pool, location, E_BAD_DIRECTIVE, "'%s' is not a version of the language", version);
 }
 
-static void set_language(Preprocessor *preprocessor, Location location)
+static void set_glsl_version(Preprocessor *preprocessor, Location location)
 {
     TokenVec line = read_line(preprocessor);
-    const char *version = line.count ? ir_chars(preprocessor->pool, VEC_LAST(&line).text) : "";
-    if (!frontend_language_version(version, preprocessor->language_version))
+    if (!line.count || line.items[0].kind != TOKEN_NUMBER)
         ir_error(preprocessor->pool, location, E_BAD_DIRECTIVE,
-                 "'%s' is not a version of the language", version);
-}
-
-bool frontend_language_version(const char *name, uint32_t *version)
-{
-    static const struct {
-        char name[8];
-        uint32_t version;
-    } versions[] = {{"legacy", 0},  {"default", 0}, {"2018", 0},
-                    {"2025", 2025}, {"2026", 2026}, {"latest", 2026}};
-    for (size_t i = 0; i < COUNT_OF(versions); i++) {
-        if (strcmp(versions[i].name, name) == 0) {
-            *version = versions[i].version;
-            return true;
-        }
-    }
-    return false;
+                 "expected a number after '#version'");
+    preprocessor->dialect->is_glsl = true;
 }
 
 static void obey_active_directive(Preprocessor *preprocessor, Token directive)
@@ -198,8 +194,8 @@ static void obey_active_directive(Preprocessor *preprocessor, Token directive)
         preprocessor_define(preprocessor, read_line(preprocessor), location);
         break;
     case WORD_undef:
-        map_put(preprocessor->arena, &preprocessor->macro_numbers,
-                read_macro_name(preprocessor, read_line(preprocessor), location), 0);
+        preprocessor_undefine(
+            preprocessor, read_macro_name(preprocessor, read_line(preprocessor), location).text);
         break;
     case WORD_include:
         include(preprocessor, location);
@@ -208,7 +204,7 @@ static void obey_active_directive(Preprocessor *preprocessor, Token directive)
         set_line(preprocessor, location);
         break;
     case WORD_pragma:
-        obey_pragma(preprocessor, location);
+        preprocessor_obey_pragma(preprocessor, read_line(preprocessor), location);
         break;
     case WORD_error:
         ir_error(pool, location, E_USER_ERROR, "#error: %s",
@@ -223,7 +219,8 @@ static void obey_active_directive(Preprocessor *preprocessor, Token directive)
         set_language(preprocessor, location);
         break;
     case WORD_version:
-        ir_fatal(pool, location, E_UNSUPPORTED, "GLSL input is not implemented");
+        set_glsl_version(preprocessor, location);
+        break;
     case WORD_extension:
         read_line(preprocessor);
         break;
@@ -262,20 +259,11 @@ Token preprocessor_read_file(Preprocessor *preprocessor)
             if (preprocessor->files.count == 1)
                 return token;
             preprocessor->files.count--;
+            preprocessor_mark_warnings(preprocessor);
         } else if (!is_skipping(preprocessor)) {
             return token;
         }
     }
-}
-
-static void predefine(Preprocessor *preprocessor, const char *name, const char *value)
-{
-    Text line = {.arena = preprocessor->arena};
-    text_add(&line, name);
-    text_add_char(&line, ' ');
-    text_add(&line, value);
-    preprocessor_define(preprocessor, preprocessor_lex(preprocessor, line.items, (Location){0}),
-                        (Location){0});
 }
 
 static void report_invalid(Pool *pool, Token token)
@@ -288,16 +276,12 @@ static void report_invalid(Pool *pool, Token token)
              text[0] ? "" : "; is this UTF-16 without a byte order mark?");
 }
 
-TokenVec preprocess(Pool *pool, const FrontendJob *job, const SourceFile *file,
-                    uint32_t *language_version)
+TokenVec preprocess(Pool *pool, const FrontendJob *job, const SourceFile *file, Dialect *dialect)
 {
     ArenaMark mark = arena_mark(&pool->scratch);
     Preprocessor preprocessor = {
-        .pool = pool, .arena = &pool->scratch, .job = job, .language_version = language_version};
-    predefine(&preprocessor, "__SLANG__", "1");
-    predefine(&preprocessor, "__SLANG_COMPILER__", "1");
-    VEC_FOR_EACH (macro, &job->options->macros)
-        predefine(&preprocessor, macro->name, macro->value);
+        .pool = pool, .arena = &pool->scratch, .job = job, .dialect = dialect};
+    preprocessor_predefine(&preprocessor, file);
     open_file(&preprocessor, file);
     TokenVec tokens = {0};
     VEC_RESERVE(&pool->arena, &tokens, file->text.size / 3 + 1);
@@ -306,6 +290,8 @@ TokenVec preprocess(Pool *pool, const FrontendJob *job, const SourceFile *file,
         if (VEC_LAST(&tokens).kind == TOKEN_INVALID)
             report_invalid(pool, VEC_LAST(&tokens));
     } while (VEC_LAST(&tokens).kind != TOKEN_END);
+    for (int i = 1; i < TOKEN_LOOKAHEAD; i++)
+        VEC_PUSH(&pool->arena, &tokens, VEC_LAST(&tokens));
     arena_release(&pool->scratch, mark);
     return tokens;
 }

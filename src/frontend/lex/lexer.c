@@ -7,8 +7,13 @@ enum { MAX_RAW_DELIMITER = 16 };
 
 void lexer_start(Lexer *lexer, Pool *pool, Id file, Bytes text)
 {
-    *lexer = (Lexer){pool, text.data, text.data + text.size,  text.data,
-                     file, 1,         {.arena = &pool->arena}};
+    *lexer = (Lexer){.pool = pool,
+                     .at = text.data,
+                     .end = text.data + text.size,
+                     .line_start = text.data,
+                     .file = file,
+                     .line = 1,
+                     .spelling.arena = &pool->arena};
 }
 
 static inline bool is_digit(char character)
@@ -94,6 +99,8 @@ static inline bool skip_blanks(Lexer *lexer)
                 lexer->at += 1 + strcspn(lexer->at + 1, "\r\n\\");
         } else if (character == '/' && lexer->at[1] == '*') {
             skip_block_comment(lexer);
+        } else if (character == '\xC2' && lexer->at[1] == '\xA0') {
+            lexer->at += 2; // a no-break space, left by pasting
         } else if (character == '\xEF' && strncmp(lexer->at, "\xEF\xBB\xBF", 3) == 0) {
             lexer->at += 3; // a byte order mark, left by joining files
         } else {
@@ -104,7 +111,7 @@ static inline bool skip_blanks(Lexer *lexer)
 
 bool lexer_is_at_line_end(Lexer *lexer)
 {
-    skip_blanks(lexer);
+    lexer->has_skipped |= skip_blanks(lexer);
     return is_at_break(lexer);
 }
 
@@ -174,7 +181,7 @@ static void lex_number(Lexer *lexer)
         else if (!is_name_character(character) &&
                  !((character == '+' || character == '-') &&
                    (last | 32) == (is_hexadecimal ? 'p' : 'e')) &&
-                 !(character == '#' && has_dot && lexer->at[1] == 'I'))
+                 !(character == '#' && strncmp(lexer->at, "#INF", 4) == 0))
             return;
     }
 }
@@ -251,6 +258,8 @@ static inline Word single_character_word(char character)
 Token lexer_next(Lexer *lexer)
 {
     Token token = {.flags = lexer->at == lexer->line_start ? TOKEN_STARTS_LINE : 0};
+    token.flags |= lexer->has_skipped ? TOKEN_FOLLOWS_SPACE : 0;
+    lexer->has_skipped = false;
     for (;; token.flags = TOKEN_STARTS_LINE | TOKEN_FOLLOWS_SPACE) {
         token.flags |= skip_blanks(lexer) ? TOKEN_FOLLOWS_SPACE : 0;
         if (!line_break_length(lexer->at))

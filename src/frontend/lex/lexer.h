@@ -28,11 +28,15 @@ typedef struct Token {
 
 typedef VEC(Token) TokenVec;
 
+// How many tokens the parser may read from any position.
+enum { TOKEN_LOOKAHEAD = 4 };
+
 typedef struct Lexer {
     Pool *pool;
     const char *at, *end, *line_start;
     Id file;
     uint32_t line;
+    bool has_skipped; // blanks before the next token
     Text spelling;
 } Lexer;
 
@@ -52,5 +56,6 @@ typedef struct NumberLiteral {
 } NumberLiteral;
 
 NumberLiteral literal_number(Pool *pool, Token token);
+uint32_t literal_character(Pool *pool, Token token);
 // Appends the characters of a string or character literal.
 void literal_add_characters(Pool *pool, Token token, Text *characters);

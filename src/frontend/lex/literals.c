@@ -36,6 +36,14 @@ static NumberLiteral read_real(Pool *pool, Token token)
         number.type = TYPE_DOUBLE;
     else if (*suffix && strcasecmp(suffix, "f") != 0)
         report_suffix(pool, token);
+    double rounded =
+        ir_float_value(pool, ir_float(pool, ir_basic_type(pool, number.type), number.real));
+    if (isinf(rounded) && !strchr(ir_chars(pool, token.text), '#'))
+        ir_warning(pool, token.location, W_LITERAL_TOO_LARGE,
+                   "this number is too large for its type");
+    else if (rounded == 0 && number.real != 0)
+        ir_warning(pool, token.location, W_LITERAL_TOO_SMALL,
+                   "this number is so small that it becomes 0");
     return number;
 }
 
@@ -60,7 +68,7 @@ static NodeKind integer_type(Pool *pool, Token token, uint64_t value, const char
         }
     }
     if (is_pointer_sized)
-        return is_unsigned || value > INT64_MAX ? TYPE_UINTPTR : TYPE_INTPTR;
+        return is_unsigned || (is_decimal && value > INT64_MAX) ? TYPE_UINTPTR : TYPE_INTPTR;
     if (longs < 2 && !is_unsigned && value <= INT32_MAX)
         return TYPE_INT32;
     if (longs < 2 && (is_unsigned || !is_decimal) && value <= UINT32_MAX)
@@ -76,13 +84,15 @@ NumberLiteral literal_number(Pool *pool, Token token)
         base = (at[1] | 32) == 'x' ? 16 : 2;
         at += 2;
     }
-    if (strpbrk(at, base == 16 ? ".pP" : ".eEfFhH"))
+    if (strpbrk(at, base == 16 ? ".pP#" : ".eEfFhH#"))
         return read_real(pool, token);
-    if (base == 10 && at[0] == '0' && at[1] >= '0' && at[1] <= '9')
+    if (base == 10 && at[0] == '0' && at[1] >= '0' && at[1] <= '9') {
+        ir_warning(pool, token.location, W_OCTAL_LITERAL, "a leading 0 makes this number octal");
         base = 8;
+    }
     NumberLiteral number = {0};
     bool overflows = false;
-    for (; digit_value(*at) < base; at++) {
+    for (; digit_value(*at) < base; at += 1 + (at[1] == '_')) {
         overflows |= __builtin_mul_overflow(number.integer, base, &number.integer);
         overflows |= __builtin_add_overflow(number.integer, digit_value(*at), &number.integer);
     }
@@ -92,21 +102,48 @@ NumberLiteral literal_number(Pool *pool, Token token)
     return number;
 }
 
-static const char *add_escape(const char *at, Text *characters)
+enum { MAX_CODE_POINT = 0x10FFFF };
+
+typedef struct Escaped {
+    uint32_t value;
+    bool is_code_point, is_malformed;
+} Escaped;
+
+// `*cursor` is after the backslash, and moves past the escape.
+static Escaped read_escape(const char **cursor)
 {
     static const char letters[] = "abfnrtv";
-    const char *letter = strchr(letters, *at);
-    unsigned base = *at == 'x' ? 16 : 8;
-    if (*at != 'x' && digit_value(*at) >= 8) {
-        text_add_char(characters, (char)(letter ? "\a\b\f\n\r\t\v"[letter - letters] : *at));
-        return at + 1;
+    const char *at = *cursor;
+    char kind = *at;
+    Escaped escaped = {.is_code_point = kind == 'u' || kind == 'U'};
+    bool is_hexadecimal = escaped.is_code_point || kind == 'x';
+    if (!is_hexadecimal && digit_value(kind) >= 8) {
+        const char *letter = memchr(letters, kind, sizeof letters - 1);
+        escaped.value = (unsigned char)(letter ? "\a\b\f\n\r\t\v"[letter - letters] : kind);
+        *cursor = at + 1;
+        return escaped;
     }
-    unsigned value = 0;
-    at += base == 16;
-    for (int count = 0; digit_value(*at) < base && (base == 16 || count < 3); count++)
-        value = value * base + digit_value(*at++);
-    text_add_char(characters, (char)value);
-    return at;
+    unsigned base = is_hexadecimal ? 16 : 8;
+    bool has_braces = is_hexadecimal && *++at == '{';
+    at += has_braces;
+    unsigned wanted = escaped.is_code_point && !has_braces ? (kind == 'u' ? 4 : 8) : 0;
+    unsigned most = is_hexadecimal ? wanted : 3;
+    unsigned count = 0;
+    for (; digit_value(*at) < base && (!most || count < most); count++, at++) {
+        escaped.is_malformed |= escaped.value > UINT32_MAX / base;
+        escaped.value = escaped.value * base + digit_value(*at);
+    }
+    escaped.is_malformed |= !count || count < wanted || (has_braces && *at != '}');
+    *cursor = at + (has_braces && *at == '}');
+    return escaped;
+}
+
+static void add_code_point(Text *characters, uint32_t value)
+{
+    int trailing = (value >= 0x80) + (value >= 0x800) + (value >= 0x10000);
+    text_add_char(characters, (char)((trailing ? 0xFF80 >> trailing : 0) | value >> 6 * trailing));
+    while (trailing--)
+        text_add_char(characters, (char)(0x80 | (value >> 6 * trailing & 0x3F)));
 }
 
 void literal_add_characters(Pool *pool, Token token, Text *characters)
@@ -119,9 +156,35 @@ void literal_add_characters(Pool *pool, Token token, Text *characters)
         return;
     }
     for (at++; at < end;) {
-        if (*at == '\\')
-            at = add_escape(at + 1, characters);
+        if (*at++ != '\\') {
+            text_add_char(characters, at[-1]);
+            continue;
+        }
+        Escaped escaped = read_escape(&at);
+        if (escaped.is_malformed ||
+            escaped.value > (escaped.is_code_point ? MAX_CODE_POINT : UINT8_MAX))
+            ir_error(pool, token.location, E_BAD_LITERAL, "this string has an invalid escape");
+        else if (escaped.is_code_point)
+            add_code_point(characters, escaped.value);
         else
-            text_add_char(characters, *at++);
+            text_add_char(characters, (char)escaped.value);
     }
+}
+
+uint32_t literal_character(Pool *pool, Token token)
+{
+    const char *at = ir_chars(pool, token.text) + 1;
+    const char *end = at + ir_length(pool, token.text) - 2;
+    Escaped character = {.value = (unsigned char)*at++};
+    if (character.value == '\\') {
+        character = read_escape(&at);
+    } else if (character.value >= 0xC0) {
+        character.value &= 0x3Fu >> (end - at < 3 ? end - at : 3);
+        while ((*at & 0xC0) == 0x80)
+            character.value = character.value << 6 | (*at++ & 0x3F);
+    }
+    if (character.is_malformed || at != end)
+        ir_error(pool, token.location, E_BAD_LITERAL,
+                 "a character literal holds exactly one character");
+    return character.value;
 }

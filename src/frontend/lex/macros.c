@@ -13,10 +13,31 @@ typedef struct Argument {
 
 typedef VEC(Argument) Arguments;
 
-Macro *preprocessor_macro(const Preprocessor *preprocessor, Id name)
+enum { NO_MACRO = 1 };
+
+// The first lookup of a name is the one that the command line decides.
+static Macro *find_macro(Preprocessor *preprocessor, Id name)
 {
     uint32_t number = map_get(&preprocessor->macro_numbers, name);
-    return number ? preprocessor->macros.items[number - 1] : NULL;
+    if (!number) {
+        if (preprocessor->job->looked_up && preprocessor->files.count)
+            map_put(&preprocessor->pool->arena, preprocessor->job->looked_up, name, 1);
+        number = map_get(&preprocessor->given_numbers, name);
+        number = number ? number : NO_MACRO;
+        map_put(preprocessor->arena, &preprocessor->macro_numbers, name, number);
+    }
+    return preprocessor->macros.items[number - 1];
+}
+
+void preprocessor_undefine(Preprocessor *preprocessor, Id name)
+{
+    map_put(preprocessor->arena, &preprocessor->macro_numbers, name, NO_MACRO);
+}
+
+bool preprocessor_is_defined(Preprocessor *preprocessor, Token name)
+{
+    return name.word == WORD___LINE__ || name.word == WORD___FILE__ ||
+           (name.text && find_macro(preprocessor, name.text));
 }
 
 TokenVec preprocessor_lex(Preprocessor *preprocessor, const char *text, Location location)
@@ -101,13 +122,34 @@ void preprocessor_define(Preprocessor *preprocessor, TokenVec tokens, Location l
         ir_error(pool, location, E_BAD_MACRO, "%s", fault);
         return;
     }
-    const Macro *old = preprocessor_macro(preprocessor, macro->name);
-    if (old && !are_same(old, macro))
+    const Macro *old = find_macro(preprocessor, macro->name);
+    if (old && location.file && !are_same(old, macro))
         ir_warning(pool, location, W_MACRO_REDEFINED, "the macro '%s' is redefined",
                    ir_chars(pool, macro->name));
     VEC_PUSH(preprocessor->arena, &preprocessor->macros, macro);
     map_put(preprocessor->arena, &preprocessor->macro_numbers, macro->name,
             preprocessor->macros.count);
+}
+
+static void predefine(Preprocessor *preprocessor, const char *name, const char *value)
+{
+    const char *line = string_format(preprocessor->arena, "%s %s", name, value);
+    preprocessor_define(preprocessor, preprocessor_lex(preprocessor, line, (Location){0}),
+                        (Location){0});
+}
+
+void preprocessor_predefine(Preprocessor *preprocessor, const SourceFile *file)
+{
+    SourceLanguage language = frontend_source_language(preprocessor->job->options, file->path);
+    VEC_PUSH(preprocessor->arena, &preprocessor->macros, NULL);
+    predefine(preprocessor, "__SLANG_COMPILER__", "1");
+    predefine(preprocessor, "__SLANG__", language == LANGUAGE_SLANG ? "1" : "0");
+    predefine(preprocessor, "__HLSL__", language == LANGUAGE_HLSL ? "1" : "0");
+    predefine(preprocessor, "__HLSL_VERSION", "2018");
+    VEC_FOR_EACH (macro, &preprocessor->job->options->macros)
+        predefine(preprocessor, macro->name, macro->value);
+    preprocessor->given_numbers = preprocessor->macro_numbers;
+    preprocessor->macro_numbers = (Map){0};
 }
 
 static void push_tokens(Preprocessor *preprocessor, TokenVec tokens, Macro *macro, bool is_fence)
@@ -286,7 +328,7 @@ Token preprocessor_read(Preprocessor *preprocessor)
         Token token = read_unexpanded(preprocessor);
         if (token.kind != TOKEN_NAME || token.flags & TOKEN_IS_FINAL)
             return token;
-        Macro *macro = preprocessor_macro(preprocessor, token.text);
+        Macro *macro = find_macro(preprocessor, token.text);
         if (!macro && token.word == WORD___LINE__)
             return number_token(preprocessor, token.location.line, token.location);
         if (!macro && token.word == WORD___FILE__)
@@ -310,9 +352,28 @@ static Token read_defined(Preprocessor *preprocessor, Location location)
         (has_parentheses && read_unexpanded(preprocessor).word != WORD_RIGHT_PAREN))
         ir_error(preprocessor->pool, location, E_PREPROCESSOR_EXPRESSION,
                  "'defined' takes the name of a macro");
-    bool is_defined = name.word == WORD___LINE__ || name.word == WORD___FILE__ ||
-                      (name.text && preprocessor_macro(preprocessor, name.text));
-    return number_token(preprocessor, is_defined, location);
+    return number_token(preprocessor, preprocessor_is_defined(preprocessor, name), location);
+}
+
+// `__has_include(file)` or `__has_feature(name)`
+static Token read_query(Preprocessor *preprocessor, Token query)
+{
+    Pool *pool = preprocessor->pool;
+    TokenVec operand = {0};
+    Token token = read_unexpanded(preprocessor);
+    if (token.word == WORD_LEFT_PAREN) {
+        while ((token = read_unexpanded(preprocessor)).kind && token.word != WORD_RIGHT_PAREN)
+            VEC_PUSH(preprocessor->arena, &operand, token);
+    }
+    if (token.word != WORD_RIGHT_PAREN || !operand.count)
+        ir_fatal(pool, query.location, E_PREPROCESSOR_EXPRESSION, "'%s' takes one argument",
+                 ir_chars(pool, query.text));
+    const char *name = ir_chars(pool, operand.items[0].text);
+    bool has =
+        query.word == WORD___has_include
+            ? preprocessor_find_include(preprocessor, operand, query.location, &name).path != NULL
+            : strcmp(name, "hlsl_vk_buffer_pointer") == 0;
+    return number_token(preprocessor, has, query.location);
 }
 
 TokenVec preprocessor_expand(Preprocessor *preprocessor, TokenVec tokens, bool is_condition)
@@ -325,6 +386,9 @@ TokenVec preprocessor_expand(Preprocessor *preprocessor, TokenVec tokens, bool i
     for (Token token; (token = preprocessor_read(preprocessor)).kind != TOKEN_END;) {
         if (is_condition && token.word == WORD_defined)
             token = read_defined(preprocessor, token.location);
+        else if (is_condition &&
+                 (token.word == WORD___has_include || token.word == WORD___has_feature))
+            token = read_query(preprocessor, token);
         VEC_PUSH(preprocessor->arena, &output, token);
     }
     preprocessor->expansions.count--;

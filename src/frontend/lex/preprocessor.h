@@ -1,13 +1,12 @@
-// The preprocessor: directives (directives.c), macros (macros.c) and `#if` (conditions.c).
+// The preprocessor: directives (directives.c, pragmas.c), macros (macros.c), `#if` (conditions.c).
 #pragma once
 
 #include "frontend/frontend.h"
 #include "frontend/lex/lexer.h"
 
-// Returns all the tokens of a file and of what it includes, ending in TOKEN_END. They live in the
-// pool's arena. A `#language` directive sets `language_version`.
-TokenVec preprocess(Pool *pool, const FrontendJob *job, const SourceFile *file,
-                    uint32_t *language_version);
+// Returns all the tokens of a file and of what it includes. They live in the pool's arena, and end
+// in TOKEN_LOOKAHEAD of TOKEN_END. `#language` and `#version` change the dialect.
+TokenVec preprocess(Pool *pool, const FrontendJob *job, const SourceFile *file, Dialect *dialect);
 
 // The rest is shared by the preprocessor's own files.
 
@@ -41,20 +40,34 @@ typedef struct Preprocessor {
     Pool *pool;
     Arena *arena;
     const FrontendJob *job;
-    Map macro_numbers; // name to 1 + an index into `macros`; 0 once undefined
+    Map macro_numbers; // of each name looked up: 1 + an index into `macros`, whose first is null
     VEC(Macro *) macros;
+    Map given_numbers; // the same for the macros of the command line
     VEC(Expansion) expansions;
     VEC(OpenFile) files;
     VEC(Conditional) conditionals;
     Map included_once; // by identity
-    uint32_t *language_version;
+    Dialect *dialect;
+    const WarningRule *warning_rules;
+    VEC(const WarningRule *) pushed_warning_rules;
     uint64_t expanded_count;
 } Preprocessor;
 
 // The next token of the files, after directives and without macro expansion.
 Token preprocessor_read_file(Preprocessor *preprocessor);
 
-Macro *preprocessor_macro(const Preprocessor *preprocessor, Id name);
+// The file that an `#include` line names. Null `path` if there is none.
+SourceFile preprocessor_find_include(Preprocessor *preprocessor, TokenVec line, Location location,
+                                     const char **name);
+
+void preprocessor_obey_pragma(Preprocessor *preprocessor, TokenVec line, Location location);
+// Makes the warning pragmas that are in force hold from here on in the current file.
+void preprocessor_mark_warnings(Preprocessor *preprocessor);
+
+// Defines the compiler's macros and those of the command line.
+void preprocessor_predefine(Preprocessor *preprocessor, const SourceFile *file);
+void preprocessor_undefine(Preprocessor *preprocessor, Id name);
+bool preprocessor_is_defined(Preprocessor *preprocessor, Token name);
 // `tokens` is what follows `#define`.
 void preprocessor_define(Preprocessor *preprocessor, TokenVec tokens, Location location);
 // The next token, with macros expanded.

@@ -59,7 +59,8 @@ void lower_local_variable(Scope *scope, const Declarator *declarator, bool is_in
     Id type = 0;
     Expr *value = check_declarator(scope, declarator, &type);
     bool is_const = declarator->modifiers & MODIFIER_CONST;
-    if (!value && check_initializes_itself(scope, type))
+    if (!value && (scope->checker->unit.job->options->zeroes_variables ||
+                   check_initializes_itself(scope, type)))
         value = expr_default(scope, type, declarator->location);
     Expr *meaning = value;
     if (ir_has(scope->pool, type, NODE_HAS_ERROR)) {

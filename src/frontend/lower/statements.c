@@ -1,11 +1,7 @@
 // Checks statements and lowers them to structured control flow.
 #include "frontend/lower/lower.h"
 
-typedef struct BlockMark {
-    uint32_t local_count, block_start, deferred_count;
-} BlockMark;
-
-static BlockMark enter_block(Scope *scope)
+BlockMark lower_enter_block(Scope *scope)
 {
     Locals *locals = scope->locals;
     BlockMark mark = {locals->items.count, locals->block_start, scope->body->deferred.count};
@@ -13,7 +9,7 @@ static BlockMark enter_block(Scope *scope)
     return mark;
 }
 
-static void leave_block(Scope *scope, BlockMark mark)
+void lower_leave_block(Scope *scope, BlockMark mark)
 {
     lower_deferred(scope, mark.deferred_count);
     scope->body->deferred.count = mark.deferred_count;
@@ -21,11 +17,11 @@ static void leave_block(Scope *scope, BlockMark mark)
     scope->locals->block_start = mark.block_start;
 }
 
-static void lower_in_block(Scope *scope, const Statement *statement)
+void lower_in_block(Scope *scope, const Statement *statement)
 {
-    BlockMark mark = enter_block(scope);
+    BlockMark mark = lower_enter_block(scope);
     lower_statement(scope, statement);
-    leave_block(scope, mark);
+    lower_leave_block(scope, mark);
 }
 
 // Lowers a deferred statement with the locals that were declared before it, and no way out.
@@ -97,13 +93,17 @@ static void push_target(Scope *scope, const Statement *statement, Value construc
 {
     Body *body = scope->body;
     VEC_PUSH(scope->arena, &body->targets,
-             {statement->label, construct, continue_op, continue_construct, body->deferred.count});
+             {.label = statement->label,
+              .construct = construct,
+              .continue_op = continue_op,
+              .continue_construct = continue_construct,
+              .deferred_count = body->deferred.count});
 }
 
 static void lower_for(Scope *scope, const Statement *statement)
 {
     IrBuilder *builder = &scope->body->builder;
-    BlockMark mark = enter_block(scope);
+    BlockMark mark = lower_enter_block(scope);
     if (statement->other)
         lower_statement(scope, statement->other);
     Value loop = begin_loop(scope, statement);
@@ -116,7 +116,7 @@ static void lower_for(Scope *scope, const Statement *statement)
     if (statement->step)
         lower_effects(scope, check_value(scope, statement->step));
     ir_emit_bare(builder, IR_END, 0);
-    leave_block(scope, mark);
+    lower_leave_block(scope, mark);
 }
 
 // Nothing can leave a `continuing`, so the condition is in the body, after a block for `continue`.
@@ -194,7 +194,7 @@ static void lower_switch(Scope *scope, const Statement *statement)
     }
     Value construct = IR_EMIT(&body->builder, IR_SWITCH, 0, value);
     push_target(scope, statement, construct, IR_NOP, 0);
-    BlockMark mark = enter_block(scope);
+    BlockMark mark = lower_enter_block(scope);
     Statement *const *at = statement->children.items;
     for (Statement *const *end = at ? at + statement->children.count : at; at != end;) {
         if ((*at)->kind == STATEMENT_CASE)
@@ -202,7 +202,7 @@ static void lower_switch(Scope *scope, const Statement *statement)
         else
             lower_switch_child(scope, *at++);
     }
-    leave_block(scope, mark);
+    lower_leave_block(scope, mark);
     if (!state.has_default) {
         IR_EMIT(&body->builder, IR_BREAK, 0, construct);
         ir_emit_bare(&body->builder, IR_CASE, 0);
@@ -238,10 +238,10 @@ static void lower_target_switch(Scope *scope, const Statement *statement)
             if (is_default != wants_default)
                 continue;
             IR_EMIT(builder, IR_IF, 0, is_default ? ir_bool(pool, true) : applies);
-            BlockMark mark = enter_block(scope);
+            BlockMark mark = lower_enter_block(scope);
             while (first < at)
                 lower_statement(scope, children[first++]);
-            leave_block(scope, mark);
+            lower_leave_block(scope, mark);
             IR_EMIT(builder, IR_BREAK, 0, block);
             ir_emit_bare(builder, IR_END, 0);
         }
@@ -260,7 +260,8 @@ static void lower_jump(Scope *scope, const Statement *statement)
     bool is_break = statement->kind == STATEMENT_BREAK;
     for (uint32_t i = body->targets.count; i--;) {
         JumpTarget target = body->targets.items[i];
-        if (is_break ? statement->id && statement->id != target.label : !target.continue_op)
+        if (target.catches ||
+            (is_break ? statement->id && statement->id != target.label : !target.continue_op))
             continue;
         lower_deferred(scope, target.deferred_count);
         IR_EMIT(&body->builder, is_break ? IR_BREAK : target.continue_op, 0,
@@ -283,14 +284,43 @@ static void lower_defer(Scope *scope, const Statement *statement)
     VEC_PUSH(scope->arena, &body->deferred, {statement->body, scope->locals->items.count});
 }
 
+static int64_t check_bound(Scope *scope, const Syntax *syntax)
+{
+    Id bound = syntax ? check_constant(scope, syntax, scope_basic_type(scope, TYPE_INT32)) : 0;
+    if (bound && ir_is_integer(scope->pool, bound))
+        return ir_integer_value(scope->pool, bound);
+    if (bound)
+        check_error(scope, syntax->location, E_NOT_CONSTANT,
+                    "the range of '$for' must be known before linking");
+    return 0;
+}
+
+static void lower_repeat(Scope *scope, const Statement *statement)
+{
+    enum { MAX_INSTRUCTIONS = 1 << 22, MAX_REPETITIONS = 1 << 16 };
+    int64_t first = check_bound(scope, statement->value);
+    int64_t end = check_bound(scope, statement->step);
+    for (int64_t i = first; i < end && !scope->error_count; i++) {
+        if (end - first > MAX_REPETITIONS || scope->body->builder.body.count > MAX_INSTRUCTIONS)
+            ir_fatal(scope->pool, statement->location, E_LIMIT,
+                     "'$for' can repeat %d times, and make %d instructions", MAX_REPETITIONS,
+                     MAX_INSTRUCTIONS);
+        BlockMark mark = lower_enter_block(scope);
+        check_declare_local(scope, statement->id, statement->location,
+                            expr_constant(scope, ir_int(scope->pool, i), statement->location));
+        lower_in_block(scope, statement->body);
+        lower_leave_block(scope, mark);
+    }
+}
+
 void lower_statement(Scope *scope, const Statement *statement)
 {
     scope->body->builder.location = statement->location;
     switch (statement->kind) {
     case STATEMENT_BLOCK: {
-        BlockMark mark = enter_block(scope);
+        BlockMark mark = lower_enter_block(scope);
         lower_children(scope, statement);
-        leave_block(scope, mark);
+        lower_leave_block(scope, mark);
         break;
     }
     case STATEMENT_SEQUENCE:
@@ -340,6 +370,15 @@ void lower_statement(Scope *scope, const Statement *statement)
         break;
     case STATEMENT_DEFER:
         lower_defer(scope, statement);
+        break;
+    case STATEMENT_THROW:
+        lower_throw(scope, statement);
+        break;
+    case STATEMENT_CATCH:
+        lower_catch(scope, statement);
+        break;
+    case STATEMENT_REPEAT:
+        lower_repeat(scope, statement);
         break;
     }
 }

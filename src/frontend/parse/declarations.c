@@ -1,50 +1,11 @@
 // Parses declarations into the pool, and enters their names in the index.
-#include "frontend/parse/parser.h"
+#include "frontend/parse/declarations.h"
 
-// What precedes a declaration's keyword or type.
-typedef struct Prefix {
-    Declarator declarator;
-    const Token *generics; // the `<` of `__generic<...>`
-} Prefix;
-
-static const AttributeSyntax *find_attribute(const Parser *parser, const Declarator *declarator,
-                                             Word name)
-{
-    VEC_FOR_EACH (attribute, &declarator->attributes) {
-        if (attribute->name == ir_name(parser->pool, name))
-            return attribute;
-    }
-    return NULL;
-}
-
-// `__magic(kind)` and `__intrinsic(opcode)` tie the builtin library to the compiler.
-static void bind_intrinsic(Parser *parser, Id id, const Declarator *declarator)
-{
-    Pool *pool = parser->pool;
-    Decl *decl = ir_decl(pool, id);
-    bool is_type = decl->kind == DECL_STRUCT;
-    const AttributeSyntax *attribute =
-        find_attribute(parser, declarator, is_type ? WORD___magic : WORD___intrinsic);
-    if (!attribute)
-        return;
-    const char *name =
-        attribute->arguments.count && attribute->arguments.items[0]->kind == SYNTAX_NAME
-            ? ir_chars(pool, attribute->arguments.items[0]->id)
-            : "";
-    decl->intrinsic = is_type ? (uint16_t)ir_kind_named(name) : (uint16_t)ir_op_named(name);
-    if (!decl->intrinsic || !pool->own_known)
-        ir_fatal(pool, attribute->location, E_BAD_DECLARATION, "'%s' is not available here", name);
-    if (is_type) {
-        pool->own_known->decls[decl->intrinsic] = id;
-        pool->own_known->types[decl->intrinsic] = ir_reference(pool, id, (Ids){0});
-    }
-}
-
-static Id declare(Parser *parser, DeclKind kind, Prefix prefix)
+Id parser_declare(Parser *parser, DeclKind kind, Prefix prefix)
 {
     Unit *unit = parser->unit;
     Id id = unit_new_decl(unit, kind, parser->scope, prefix.declarator);
-    bind_intrinsic(parser, id, &prefix.declarator);
+    parser_bind_intrinsic(parser, id, &prefix.declarator);
     if (prefix.generics) {
         const Token *resume = parser->at;
         parser->at = prefix.generics;
@@ -68,7 +29,7 @@ static Id declare_named(Parser *parser, DeclKind kind, Prefix prefix)
 {
     prefix.declarator.location = parser->at->location;
     prefix.declarator.name = parser_expect_name(parser);
-    Id id = declare(parser, kind, prefix);
+    Id id = parser_declare(parser, kind, prefix);
     parse_generic_parameters(parser, id);
     return id;
 }
@@ -88,7 +49,7 @@ static void parse_bases(Parser *parser, Id decl)
     parse_where_clauses(parser, decl);
 }
 
-static void parse_members(Parser *parser, Id owner)
+void parse_members(Parser *parser, Id owner)
 {
     Id outer = parser->scope;
     parser->scope = owner;
@@ -108,18 +69,28 @@ static void skip_body(Parser *parser, Id function)
     parser->at = parser_skip_brackets(parser->at);
 }
 
+static void parse_throws(Parser *parser, Id function)
+{
+    if (!parser_accept(parser, WORD_throws))
+        return;
+    AttributeSyntax attribute = {.name = parser->at[-1].text, .location = parser->at->location};
+    VEC_PUSH(parser->arena, &attribute.arguments, parse_type(parser));
+    VEC_PUSH(parser->arena, &declarator_of(parser, function)->attributes, attribute);
+    ir_decl(parser->pool, function)->modifiers |= MODIFIER_THROWS;
+}
+
 static void parse_signature(Parser *parser, Id function)
 {
     Id outer = parser->scope;
     parser->scope = function;
     parse_generic_parameters(parser, function);
     parse_parameters(parser, function);
-    if (parser_at(parser, WORD_throws))
-        parser_unsupported(parser, "error handling");
+    parse_throws(parser, function);
     Declarator *declarator = declarator_of(parser, function);
     if (parser_accept(parser, WORD_ARROW)) {
         parse_modifiers(parser, declarator);
         declarator->type = parse_type(parser);
+        parse_throws(parser, function);
     }
     parse_annotations(parser, declarator);
     parse_where_clauses(parser, function);
@@ -131,7 +102,7 @@ static void parse_function(Parser *parser, DeclKind kind, Prefix prefix)
     prefix.declarator.location = parser->at->location;
     prefix.declarator.name = parser_accept(parser, WORD_operator) ? parse_operator_name(parser)
                                                                   : parser_expect_name(parser);
-    Id function = declare(parser, kind, prefix);
+    Id function = parser_declare(parser, kind, prefix);
     parse_signature(parser, function);
     skip_body(parser, function);
 }
@@ -149,19 +120,22 @@ static void parse_accessors(Parser *parser, Id owner)
         Word word = parser->at->word;
         if (word != WORD_get && word != WORD_set && word != WORD_ref)
             parser_fail(parser, "'get', 'set' or 'ref'");
-        if (word != WORD_get && !find_attribute(parser, &prefix.declarator, WORD_nonmutating))
+        if (word != WORD_get &&
+            !syntax_attribute(parser->pool, &prefix.declarator.attributes, WORD_nonmutating))
             prefix.declarator.modifiers |= MODIFIER_MUTATING;
         prefix.declarator.modifiers |= ir_decl(parser->pool, owner)->modifiers & MODIFIER_STATIC;
         Id accessor = declare_named(parser, DECL_ACCESSOR, prefix);
         if (parser_at(parser, WORD_LEFT_PAREN))
             parse_parameters(parser, accessor);
+        parse_where_clauses(parser, accessor);
         skip_body(parser, accessor);
         parser_accept(parser, WORD_SEMICOLON);
     }
     if (!unit_syntax(parser->unit, owner)->children.count)
-        declare(parser, DECL_ACCESSOR,
-                (Prefix){.declarator = {.name = ir_name(parser->pool, WORD_get),
-                                        .location = ir_decl(parser->pool, owner)->location}});
+        parser_declare(
+            parser, DECL_ACCESSOR,
+            (Prefix){.declarator = {.name = ir_name(parser->pool, WORD_get),
+                                    .location = ir_decl(parser->pool, owner)->location}});
     parser->scope = outer;
 }
 
@@ -172,12 +146,30 @@ static void parse_property(Parser *parser, Prefix prefix)
     Id property = declare_named(parser, DECL_PROPERTY, prefix);
     if (is_modern && parser_accept(parser, WORD_COLON))
         declarator_of(parser, property)->type = parse_type(parser);
+    declarator_of(parser, property)->type =
+        parse_array_dimensions(parser, declarator_of(parser, property)->type);
     parse_accessors(parser, property);
+}
+
+// A bit field is a property, whose accessors the checker writes.
+static void declare_bit_field(Parser *parser, Prefix prefix)
+{
+    Id outer = parser->scope;
+    parser->scope = parser_declare(parser, DECL_PROPERTY, prefix);
+    for (Word name = WORD_get; name <= WORD_set; name++) {
+        Declarator accessor = {.name = ir_name(parser->pool, name),
+                               .location = prefix.declarator.location,
+                               .modifiers = MODIFIER_HAS_BODY | MODIFIER_INLINE |
+                                            (name == WORD_set ? MODIFIER_MUTATING : 0)};
+        parser_declare(parser, DECL_ACCESSOR, (Prefix){.declarator = accessor});
+    }
+    parser->scope = outer;
 }
 
 static void parse_variables(Parser *parser, Prefix prefix, bool is_modern)
 {
     Pool *pool = parser->pool;
+    parser_treat_constexpr_as_const(parser, &prefix.declarator);
     bool is_member = ir_kind(pool, parser->scope) == NODE_DECL;
     bool is_field = is_member && !(prefix.declarator.modifiers & MODIFIER_STATIC);
     do {
@@ -186,20 +178,27 @@ static void parse_variables(Parser *parser, Prefix prefix, bool is_modern)
             parse_modern_declarator(parser, &variable.declarator);
         else
             parse_declarator(parser, &variable.declarator);
-        declare(parser, is_field ? DECL_FIELD : DECL_VARIABLE, variable);
+        if (is_field && syntax_attribute(pool, &variable.declarator.attributes, WORD___bit_width))
+            declare_bit_field(parser, variable);
+        else
+            parser_declare(parser, is_field ? DECL_FIELD : DECL_VARIABLE, variable);
     } while (parser_accept(parser, WORD_COMMA));
     parser_expect(parser, WORD_SEMICOLON);
 }
 
 static Id parse_enum(Parser *parser, Prefix prefix)
 {
-    bool is_scoped = parser_accept(parser, WORD_class) ||
-                     !(parser->unit->job->options->has_unscoped_enums ||
-                       find_attribute(parser, &prefix.declarator, WORD_UnscopedEnum) ||
-                       parser_at(parser, WORD_LEFT_BRACE) || parser_at(parser, WORD_COLON));
+    if (parser_at(parser, WORD_class) && parser->at[1].kind != TOKEN_NAME)
+        ir_error(parser->pool, parser->at->location, E_BAD_DECLARATION,
+                 "an 'enum class' needs a name");
+    bool is_scoped =
+        parser_accept(parser, WORD_class) ||
+        !(parser->unit->job->options->has_unscoped_enums ||
+          syntax_attribute(parser->pool, &prefix.declarator.attributes, WORD_UnscopedEnum) ||
+          parser_at(parser, WORD_LEFT_BRACE) || parser_at(parser, WORD_COLON));
     prefix.declarator.modifiers |= is_scoped ? 0 : MODIFIER_TRANSPARENT;
     Id id = parser->at->kind == TOKEN_NAME ? declare_named(parser, DECL_ENUM, prefix)
-                                           : declare(parser, DECL_ENUM, prefix);
+                                           : parser_declare(parser, DECL_ENUM, prefix);
     parse_bases(parser, id);
     Id outer = parser->scope;
     parser->scope = id;
@@ -223,7 +222,7 @@ static Id parse_aggregate(Parser *parser, DeclKind kind, Prefix prefix)
 {
     parse_attributes(parser, &prefix.declarator.attributes);
     Id id = parser->at->kind == TOKEN_NAME ? declare_named(parser, kind, prefix)
-                                           : declare(parser, kind, prefix);
+                                           : parser_declare(parser, kind, prefix);
     parse_bases(parser, id);
     if (parser_accept(parser, WORD_ASSIGN))
         declarator_of(parser, id)->type = parse_type(parser);
@@ -248,8 +247,12 @@ static Id parse_alias(Parser *parser, Word keyword, Prefix prefix)
             parser_is_at_type_declaration(parser)
                 ? declared_type_syntax(parser, parse_type_declaration(parser, (Declarator){0}))
                 : parse_type(parser);
-        parse_declarator(parser, &prefix.declarator);
-        id = declare(parser, DECL_ALIAS, prefix);
+        do {
+            Prefix alias = prefix;
+            parse_declarator(parser, &alias.declarator);
+            id = parser_declare(parser, DECL_ALIAS, alias);
+        } while (ir_kind(parser->pool, parser->scope) == NODE_NAMESPACE &&
+                 parser_accept(parser, WORD_COMMA));
     } else {
         id = declare_named(parser, keyword == WORD_typealias ? DECL_ALIAS : DECL_ASSOCIATED_TYPE,
                            prefix);
@@ -303,34 +306,6 @@ bool parser_is_at_trailing_variable(const Parser *parser)
             next == WORD_COMMA || next == WORD_COLON);
 }
 
-// `cbuffer B { ... }` is a struct, and a constant buffer of it whose fields are in scope.
-static void parse_buffer_block(Parser *parser, Prefix prefix)
-{
-    Pool *pool = parser->pool;
-    Declarator *variable = &prefix.declarator;
-    variable->location = parser->at->location;
-    variable->name = parser_expect_name(parser);
-    variable->modifiers |= MODIFIER_TRANSPARENT;
-    parse_annotations(parser, variable);
-    Declarator contents = {.name = variable->name,
-                           .location = variable->location,
-                           .modifiers =
-                               (variable->modifiers & MODIFIERS_OF_VISIBILITY) | MODIFIER_HAS_BODY};
-    Id type = unit_new_decl(parser->unit, DECL_STRUCT, parser->scope, contents);
-    parse_members(parser, type);
-    Syntax *buffer =
-        parser_node_syntax(parser, pool->known->decls[TYPE_CONSTANT_BUFFER], variable->location);
-    variable->type = parser_new_syntax(parser, SYNTAX_GENERIC, variable->location, buffer);
-    VEC_PUSH(parser->arena, &variable->type->items, declared_type_syntax(parser, type));
-    Id id = unit_new_decl(parser->unit, DECL_VARIABLE, parser->scope, *variable);
-    VEC_FOR_EACH (member, &unit_syntax(parser->unit, type)->children) {
-        const Decl *decl = ir_decl(pool, *member);
-        if (decl->name)
-            symbols_add(parser->unit->symbols, parser->scope, decl->name,
-                        decl->kind == DECL_FIELD ? id : *member);
-    }
-}
-
 static void parse_namespace(Parser *parser, Prefix prefix)
 {
     Pool *pool = parser->pool;
@@ -358,11 +333,25 @@ void parse_using(Parser *parser)
 
 static void parse_extension(Parser *parser, Prefix prefix)
 {
-    Id id = declare(parser, DECL_EXTENSION, prefix);
+    Id id = parser_declare(parser, DECL_EXTENSION, prefix);
     parse_generic_parameters(parser, id);
     declarator_of(parser, id)->type = parse_type(parser);
     parse_bases(parser, id);
     parse_members(parser, id);
+}
+
+// These are `extern` declarations that the entry point's specialization fills in.
+static void parse_global_generic(Parser *parser, Prefix prefix, Word keyword)
+{
+    prefix.declarator.modifiers |= MODIFIER_EXTERN;
+    VEC_PUSH(parser->arena, &prefix.declarator.attributes,
+             {.name = ir_name(parser->pool, WORD_type_param), .location = parser->at->location});
+    if (keyword == WORD_type_param) {
+        parse_aggregate(parser, DECL_STRUCT, prefix);
+        return;
+    }
+    prefix.declarator.modifiers |= MODIFIER_STATIC | MODIFIER_CONST;
+    parse_variables(parser, prefix, true);
 }
 
 // Returns false if the word does not start a declaration here.
@@ -384,7 +373,8 @@ static bool parse_keyword_declaration(Parser *parser, Prefix prefix)
         parse_extension(parser, prefix);
         return true;
     case WORD_cbuffer:
-        parse_buffer_block(parser, prefix);
+    case WORD_tbuffer:
+        parse_buffer_block(parser, prefix, keyword->word);
         return true;
     case WORD___init:
         parser->at = keyword;
@@ -392,11 +382,15 @@ static bool parse_keyword_declaration(Parser *parser, Prefix prefix)
         return true;
     case WORD___subscript: {
         prefix.declarator.name = keyword->text;
-        Id subscript = declare(parser, DECL_SUBSCRIPT, prefix);
+        Id subscript = parser_declare(parser, DECL_SUBSCRIPT, prefix);
         parse_signature(parser, subscript);
         parse_accessors(parser, subscript);
         return true;
     }
+    case WORD_type_param:
+    case WORD___generic_value_param:
+        parse_global_generic(parser, prefix, keyword->word);
+        return true;
     case WORD___ignored_block:
         parser->at = parser_skip_brackets(parser->at);
         return true;
@@ -457,7 +451,10 @@ static void parse_declaration(Parser *parser)
 void parse_declarations(Parser *parser, Word closing)
 {
     ir_descend(parser->pool, parser->at->location);
-    while (parser_continues(parser, closing))
+    while (parser_continues(parser, closing)) {
+        const Token *start = parser->at;
         parse_declaration(parser);
+        parser_recover(parser, start);
+    }
     ir_ascend(parser->pool);
 }

@@ -1,5 +1,16 @@
 // Parses what surrounds a declared name: attributes, modifiers, dimensions and semantics.
-#include "frontend/parse/parser.h"
+#include "frontend/parse/declarations.h"
+
+#include <string.h>
+
+const AttributeSyntax *syntax_attribute(const Pool *pool, const AttributeVec *attributes, Word name)
+{
+    VEC_FOR_EACH (attribute, attributes) {
+        if (attribute->name == ir_name(pool, name))
+            return attribute;
+    }
+    return NULL;
+}
 
 static uint32_t modifier_bits(Word word)
 {
@@ -34,10 +45,10 @@ static uint32_t modifier_bits(Word word)
 bool parser_is_at_modifier(const Parser *parser)
 {
     Word word = parser->at->word;
-    if ((word < WORD_in || word > WORD___postfix) && word != WORD_line)
+    if ((word < WORD_in || word > WORD___postfix) && word != WORD_line && word != WORD_constexpr)
         return false;
     const Token *next = parser->at + 1;
-    if (word <= WORD_override)
+    if ((word >= WORD_in && word <= WORD_override) || word == WORD_constexpr)
         return next->kind == TOKEN_NAME || next->word == WORD_SCOPE ||
                (next->word == WORD_LEFT_BRACKET && word >= WORD_static);
     return next->kind == TOKEN_NAME && next->word != WORD_is && next->word != WORD_as &&
@@ -49,9 +60,9 @@ static void parse_attribute_arguments(Parser *parser, AttributeSyntax *attribute
     if (!parser_accept(parser, WORD_LEFT_PAREN))
         return;
     while (parser_continues(parser, WORD_RIGHT_PAREN)) {
-        if (attribute->arguments.count)
-            parser_expect(parser, WORD_COMMA);
         VEC_PUSH(parser->arena, &attribute->arguments, parse_argument(parser));
+        if (!parser_at(parser, WORD_RIGHT_PAREN))
+            parser_expect(parser, WORD_COMMA);
     }
 }
 
@@ -65,6 +76,11 @@ static AttributeSyntax parse_attribute(Parser *parser)
         attribute.name =
             ir_c_string(pool, string_format(parser->arena, "%s_%s", ir_chars(pool, attribute.name),
                                             ir_chars(pool, parser_expect_name(parser))));
+    Word word = ir_word(pool, attribute.name);
+    if (word == WORD_NumThreads || word == WORD_Shader)
+        attribute.name = ir_name(pool, word == WORD_Shader ? WORD_shader : WORD_numthreads);
+    else if (word == WORD_gl_binding)
+        attribute.name = ir_name(pool, WORD_vk_binding);
     parse_attribute_arguments(parser, &attribute);
     return attribute;
 }
@@ -114,6 +130,23 @@ static void parse_layout(Parser *parser, AttributeVec *attributes)
     VEC_PUSH(parser->arena, attributes, attribute);
 }
 
+// These are attributes without brackets.
+static bool is_at_bare_attribute(const Parser *parser)
+{
+    static const char *const names[] = {"intrinsic",        "magic",
+                                        "intrinsic_op",     "implicit_conversion",
+                                        "target_intrinsic", "specialized_for_target",
+                                        "glsl_extension",   "glsl_version",
+                                        "spirv_version",    "wgsl_extension",
+                                        "cuda_sm_version"};
+    const char *spelling = ir_chars(parser->pool, parser->at->text);
+    for (size_t i = 0; spelling[0] == '_' && spelling[1] == '_' && i < COUNT_OF(names); i++) {
+        if (strcmp(spelling + 2, names[i]) == 0)
+            return true;
+    }
+    return false;
+}
+
 void parse_modifiers(Parser *parser, Declarator *declarator)
 {
     for (;;) {
@@ -122,7 +155,7 @@ void parse_modifiers(Parser *parser, Declarator *declarator)
             parse_attributes(parser, &declarator->attributes);
         } else if (token->word == WORD_layout && token[1].word == WORD_LEFT_PAREN) {
             parse_layout(parser, &declarator->attributes);
-        } else if (token->word == WORD___intrinsic || token->word == WORD___magic) {
+        } else if (is_at_bare_attribute(parser)) {
             VEC_PUSH(parser->arena, &declarator->attributes, parse_attribute(parser));
         } else if (parser_is_at_modifier(parser)) {
             declarator->modifiers |= modifier_bits(parser_next(parser)->word);
@@ -135,6 +168,12 @@ void parse_modifiers(Parser *parser, Declarator *declarator)
     }
     VEC_FOR_EACH (attribute, &declarator->attributes)
         declarator->modifiers |= modifier_bits(ir_word(parser->pool, attribute->name));
+}
+
+void parser_treat_constexpr_as_const(Parser *parser, Declarator *variable)
+{
+    if (syntax_attribute(parser->pool, &variable->attributes, WORD_constexpr))
+        variable->modifiers |= MODIFIER_CONST;
 }
 
 static AttributeSyntax parse_annotation(Parser *parser)
@@ -182,7 +221,9 @@ void parse_declarator(Parser *parser, Declarator *declarator)
         declarator->type = parser_new_syntax(parser, SYNTAX_POINTER, parser_next(parser)->location,
                                              declarator->type);
     declarator->location = parser->at->location;
-    declarator->name = parser_expect_name(parser);
+    declarator->name = parser_at(parser, WORD_COLON) && parser->at[1].kind == TOKEN_NUMBER
+                           ? 0
+                           : parser_expect_name(parser);
     declarator->type = parse_array_dimensions(parser, declarator->type);
     parse_initializer(parser, declarator);
 }
@@ -198,7 +239,7 @@ void parse_modern_declarator(Parser *parser, Declarator *declarator)
     parse_initializer(parser, declarator);
 }
 
-static Declarator parse_parameter(Parser *parser)
+Declarator parse_parameter(Parser *parser)
 {
     Declarator parameter = {.location = parser->at->location};
     parse_modifiers(parser, &parameter);
@@ -224,8 +265,8 @@ void parse_parameters(Parser *parser, Id function)
         parser->at[1].word == WORD_RIGHT_PAREN)
         parser_next(parser);
     while (parser_continues(parser, WORD_RIGHT_PAREN)) {
-        if (syntax->parameters.count)
-            parser_expect(parser, WORD_COMMA);
         VEC_PUSH(parser->arena, &syntax->parameters, parse_parameter(parser));
+        if (!parser_at(parser, WORD_RIGHT_PAREN))
+            parser_expect(parser, WORD_COMMA);
     }
 }

@@ -74,13 +74,16 @@ void parse_file(Unit *unit, const SourceFile *file)
     if (map_get(&unit->parsed_files, identity))
         return;
     map_put(&pool->arena, &unit->parsed_files, identity, 1);
-    TokenVec tokens = preprocess(pool, unit->job, file, &unit->language_version);
+    Dialect dialect = {unit->language_version, unit->is_glsl};
+    TokenVec tokens = preprocess(pool, unit->job, file, &dialect);
+    unit->language_version = dialect.version;
+    unit->is_glsl |= dialect.is_glsl;
     Parser parser = {.unit = unit,
                      .pool = pool,
                      .arena = &pool->arena,
                      .at = tokens.items,
                      .scope = pool->known->root_namespace};
     parse_declarations(&parser, WORD_UNKNOWN);
-    if (parser.has_failed)
+    if (parser.has_failed || parser.has_recovered)
         ir_abandon(pool);
 }

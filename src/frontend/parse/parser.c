@@ -3,9 +3,37 @@
 
 static void stop(Parser *parser)
 {
-    static const Token end = {0};
+    static const Token ends[1 + TOKEN_LOOKAHEAD] = {0};
     parser->has_failed = true;
-    parser->at = &end;
+    parser->at = ends + 1;
+}
+
+void parser_recover(Parser *parser, const Token *start)
+{
+    if (!parser->has_failed)
+        return;
+    const Token *at = start;
+    for (int depth = 0; at->kind != TOKEN_END; at++) {
+        Word word = at->word;
+        if (word == WORD_RIGHT_BRACE && at != start)
+            break;
+        if (word == WORD_LEFT_BRACE)
+            at = parser_skip_brackets(at) - 1;
+        depth += (word == WORD_LEFT_PAREN) - (word == WORD_RIGHT_PAREN);
+        bool ends = word == WORD_LEFT_BRACE || word == WORD_RIGHT_BRACE ||
+                    (word == WORD_SEMICOLON && depth <= 0);
+        Word next = at[1].word;
+        if (ends && next != WORD_else && next != WORD_catch && next != WORD_RIGHT_PAREN &&
+            next != WORD_COMMA && !(start->word == WORD_do && next == WORD_while)) {
+            at++;
+            break;
+        }
+    }
+    if (at->kind == TOKEN_END)
+        return;
+    parser->at = at;
+    parser->has_failed = false;
+    parser->has_recovered = true;
 }
 
 void parser_fail(Parser *parser, const char *what)

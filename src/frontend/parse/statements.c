@@ -1,5 +1,7 @@
 // Parses function bodies.
-#include "frontend/parse/parser.h"
+#include "frontend/parse/declarations.h"
+
+enum { MAX_CATCHES = 256 };
 
 static Statement *parse_statement(Parser *parser);
 
@@ -23,8 +25,11 @@ static Statement *parse_block(Parser *parser, Statement *block)
 {
     uint32_t shadowed_count = parser->shadowed.count;
     parser_expect(parser, WORD_LEFT_BRACE);
-    while (parser_continues(parser, WORD_RIGHT_BRACE))
+    while (parser_continues(parser, WORD_RIGHT_BRACE)) {
+        const Token *start = parser->at;
         VEC_PUSH(parser->arena, &block->children, parse_statement(parser));
+        parser_recover(parser, start);
+    }
     leave_scope(parser, shadowed_count);
     return block;
 }
@@ -52,6 +57,7 @@ static void parse_local_variables(Parser *parser, Statement *sequence, Declarato
         start.type = parse_type(parser);
     if (parser_at(parser, WORD_const))
         parse_modifiers(parser, &start);
+    parser_treat_constexpr_as_const(parser, &start);
     do {
         Statement *statement = new_statement(parser, STATEMENT_VARIABLE);
         Declarator *variable = statement->variable =
@@ -121,13 +127,68 @@ static void parse_for(Parser *parser, Statement *statement)
     leave_scope(parser, shadowed_count);
 }
 
+// Each `catch` encloses those before it.
+static StatementKind parse_catches(Parser *parser, Statement *statement)
+{
+    for (uint32_t count = 1; parser_accept(parser, WORD_catch); count++) {
+        if (count > MAX_CATCHES)
+            ir_fatal(parser->pool, statement->location, E_LIMIT,
+                     "a 'do' can have at most %d 'catch' clauses", MAX_CATCHES);
+        if (statement->other)
+            statement->body = arena_copy(parser->arena, statement, sizeof *statement);
+        statement->kind = STATEMENT_CATCH;
+        statement->variable = NULL;
+        uint32_t shadowed_count = parser->shadowed.count;
+        if (parser_accept(parser, WORD_LEFT_PAREN)) {
+            statement->variable = ARENA_NEW(parser->arena, Declarator);
+            *statement->variable = parse_parameter(parser);
+            parser_declare_local(parser, statement->variable->name, MEANS_VARIABLE);
+            parser_expect(parser, WORD_RIGHT_PAREN);
+        }
+        statement->other = parse_statement(parser);
+        leave_scope(parser, shadowed_count);
+    }
+    return STATEMENT_CATCH;
+}
+
+// What follows the `$` of `$for (i in Range(first, end))`.
+static void parse_repeat(Parser *parser, Statement *statement)
+{
+    uint32_t shadowed_count = parser->shadowed.count;
+    parser_expect(parser, WORD_for);
+    parser_expect(parser, WORD_LEFT_PAREN);
+    statement->id = parser_expect_name(parser);
+    parser_expect(parser, WORD_in);
+    parser_expect(parser, WORD_Range);
+    parser_expect(parser, WORD_LEFT_PAREN);
+    statement->step = parse_argument(parser);
+    if (parser_accept(parser, WORD_COMMA)) {
+        statement->value = statement->step;
+        statement->step = parse_argument(parser);
+    }
+    parser_expect(parser, WORD_RIGHT_PAREN);
+    parser_expect(parser, WORD_RIGHT_PAREN);
+    parser_declare_local(parser, statement->id, MEANS_CONSTANT);
+    statement->body = parse_statement(parser);
+    leave_scope(parser, shadowed_count);
+}
+
+// The statement that a condition controls.
+static Statement *parse_controlled(Parser *parser)
+{
+    if (parser_at(parser, WORD_SEMICOLON))
+        ir_warning(parser->pool, parser->at->location, W_EMPTY_STATEMENT,
+                   "this ';' is the whole body; write '{}' if that is meant");
+    return parse_statement(parser);
+}
+
 // The keyword has been taken. Returns the kind of statement.
 static StatementKind parse_keyword_statement(Parser *parser, Statement *statement, Word keyword)
 {
     switch (keyword) {
     case WORD_if:
         statement->value = parse_condition(parser);
-        statement->body = parse_statement(parser);
+        statement->body = parse_controlled(parser);
         statement->other = parser_accept(parser, WORD_else) ? parse_statement(parser) : NULL;
         return STATEMENT_IF;
     case WORD_for:
@@ -140,7 +201,7 @@ static StatementKind parse_keyword_statement(Parser *parser, Statement *statemen
     case WORD_do:
         statement->body = parse_statement(parser);
         if (parser_at(parser, WORD_catch))
-            parser_unsupported(parser, "error handling");
+            return parse_catches(parser, statement);
         parser_expect(parser, WORD_while);
         statement->value = parse_condition(parser);
         parser_expect(parser, WORD_SEMICOLON);
@@ -172,6 +233,13 @@ static StatementKind parse_keyword_statement(Parser *parser, Statement *statemen
     case WORD_defer:
         statement->body = parse_statement(parser);
         return STATEMENT_DEFER;
+    case WORD_throw:
+        statement->value = parse_expression(parser);
+        parser_expect(parser, WORD_SEMICOLON);
+        return STATEMENT_THROW;
+    case WORD_DOLLAR:
+        parse_repeat(parser, statement);
+        return STATEMENT_REPEAT;
     case WORD_using:
         parse_using(parser);
         return STATEMENT_SEQUENCE;
@@ -179,14 +247,14 @@ static StatementKind parse_keyword_statement(Parser *parser, Statement *statemen
         parser->at--;
         if (keyword == WORD_else)
             parser_fail(parser, "a statement");
-        parser_unsupported(parser, keyword == WORD_throw ? "error handling" : "'__intrinsic_asm'");
+        parser_unsupported(parser, "'__intrinsic_asm'");
         return STATEMENT_SEQUENCE;
     }
 }
 
 static bool starts_keyword_statement(Word word)
 {
-    return (word >= WORD_if && word <= WORD_throw) || word == WORD_using ||
+    return (word >= WORD_if && word <= WORD_throw) || word == WORD_using || word == WORD_DOLLAR ||
            (word >= WORD___target_switch && word <= WORD___intrinsic_asm);
 }
 
@@ -223,5 +291,5 @@ Statement *parse_body(Unit *unit, Id function, Arena *arena)
     IR_FOR_EACH (parameter, ir_items(pool, ir_decl(pool, function)->parameters))
         parser_declare_local(&parser, ir_field(pool, parameter)->name, MEANS_VARIABLE);
     Statement *body = parse_block(&parser, new_statement(&parser, STATEMENT_BLOCK));
-    return parser.has_failed ? NULL : body;
+    return parser.has_failed || parser.has_recovered ? NULL : body;
 }

@@ -1,0 +1,16 @@
+// What the files that check declarations share.
+#pragma once
+
+#include "frontend/lower/lower.h"
+
+// bit_fields.c
+// The hidden field that the next bit field may go on filling. All zeros is none.
+typedef struct BitStorage {
+    Id field;
+    unsigned width, used;
+} BitStorage;
+
+bool check_is_bit_field(const Checker *checker, Id decl);
+// Finds room for a bit field, and adds a field to `members` if it needs a new one.
+void check_place_bit_field(Checker *checker, Id property, BitStorage *storage, WordVec *members);
+void check_bit_field_accessor(Checker *checker, Id accessor);

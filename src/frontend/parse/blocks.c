@@ -1,0 +1,61 @@
+// Parses blocks of shader parameters. Each is a struct and a variable that holds it. If the
+// variable has no name of its own, its fields are in scope where it is.
+#include "frontend/parse/declarations.h"
+
+static Id parse_contents(Parser *parser, const Declarator *block)
+{
+    Declarator contents = {.name = block->name,
+                           .location = block->location,
+                           .modifiers =
+                               (block->modifiers & MODIFIERS_OF_VISIBILITY) | MODIFIER_HAS_BODY};
+    Id type = unit_new_decl(parser->unit, DECL_STRUCT, parser->scope, contents);
+    parse_members(parser, type);
+    return type;
+}
+
+static Syntax *library_name(Parser *parser, const char *name, Location location)
+{
+    Syntax *syntax = parser_new_syntax(parser, SYNTAX_NAME, location, NULL);
+    syntax->id = ir_c_string(parser->pool, name);
+    syntax->word = WORD_SCOPE;
+    return syntax;
+}
+
+static Syntax *buffer_type(Parser *parser, const char *name, Id contents, Location location)
+{
+    Syntax *type =
+        parser_new_syntax(parser, SYNTAX_GENERIC, location, library_name(parser, name, location));
+    VEC_PUSH(parser->arena, &type->items, parser_node_syntax(parser, contents, location));
+    return type;
+}
+
+static void declare_variable(Parser *parser, Declarator variable, Id contents)
+{
+    if (parser_is_at_trailing_variable(parser)) {
+        parse_declarator(parser, &variable);
+        parser_expect(parser, WORD_SEMICOLON);
+        parser_declare(parser, DECL_VARIABLE, (Prefix){.declarator = variable});
+        return;
+    }
+    variable.modifiers |= MODIFIER_TRANSPARENT;
+    Id id = unit_new_decl(parser->unit, DECL_VARIABLE, parser->scope, variable);
+    VEC_FOR_EACH (member, &unit_syntax(parser->unit, contents)->children) {
+        const Decl *decl = ir_decl(parser->pool, *member);
+        if (decl->name)
+            symbols_add(parser->unit->symbols, parser->scope, decl->name,
+                        decl->kind == DECL_FIELD || decl->kind == DECL_PROPERTY ? id : *member);
+    }
+}
+
+void parse_buffer_block(Parser *parser, Prefix prefix, Word keyword)
+{
+    Declarator *variable = &prefix.declarator;
+    variable->location = parser->at->location;
+    variable->name = parser_expect_name(parser);
+    parse_annotations(parser, variable);
+    Id contents = parse_contents(parser, variable);
+    variable->type =
+        buffer_type(parser, keyword == WORD_cbuffer ? "ConstantBuffer" : "TextureBuffer", contents,
+                    variable->location);
+    declare_variable(parser, *variable, contents);
+}

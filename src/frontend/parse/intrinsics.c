@@ -1,0 +1,63 @@
+// Binds declarations to the types and opcodes of the compiler.
+#include "frontend/parse/declarations.h"
+
+#include <string.h>
+
+// `__magic(kind)` and `__intrinsic(opcode)` tie the builtin library to the compiler.
+static void bind_intrinsic(Parser *parser, Id id, const Declarator *declarator)
+{
+    Pool *pool = parser->pool;
+    Decl *decl = ir_decl(pool, id);
+    bool is_type = decl->kind == DECL_STRUCT;
+    const AttributeSyntax *attribute = syntax_attribute(parser->pool, &declarator->attributes,
+                                                        is_type ? WORD___magic : WORD___intrinsic);
+    if (!attribute)
+        return;
+    const char *name =
+        attribute->arguments.count && attribute->arguments.items[0]->kind == SYNTAX_NAME
+            ? ir_chars(pool, attribute->arguments.items[0]->id)
+            : "";
+    decl->intrinsic = is_type ? (uint16_t)ir_kind_named(name) : (uint16_t)ir_op_named(name);
+    if (!decl->intrinsic || !pool->own_known)
+        ir_fatal(pool, attribute->location, E_BAD_DECLARATION, "'%s' is not available here", name);
+    if (is_type) {
+        pool->own_known->decls[decl->intrinsic] = id;
+        pool->own_known->types[decl->intrinsic] = ir_reference(pool, id, (Ids){0});
+    }
+}
+
+// `__intrinsic_op` is how a library names an operator of slangc's.
+static void bind_operator(Parser *parser, Id id, const Declarator *declarator)
+{
+    static const struct {
+        char name[8];
+        IrOp op;
+    } operators[] = {{"add", IR_ADD},        {"sub", IR_SUBTRACT},
+                     {"mul", IR_MULTIPLY},   {"div", IR_DIVIDE},
+                     {"irem", IR_REMAINDER}, {"frem", IR_REMAINDER},
+                     {"neg", IR_NEGATE},     {"not", IR_NOT},
+                     {"bitnot", IR_NOT},     {"and", IR_AND},
+                     {"or", IR_OR},          {"xor", IR_XOR},
+                     {"shl", IR_SHIFT_LEFT}, {"shr", IR_SHIFT_RIGHT},
+                     {"cmpEQ", IR_EQUAL},    {"cmpNE", IR_NOT_EQUAL},
+                     {"cmpLT", IR_LESS},     {"cmpLE", IR_LESS_EQUAL},
+                     {"cmpGT", IR_GREATER},  {"cmpGE", IR_GREATER_EQUAL},
+                     {"select", IR_SELECT},  {"bitCast", IR_BIT_CAST}};
+    const AttributeSyntax *attribute =
+        syntax_attribute(parser->pool, &declarator->attributes, WORD___intrinsic_op);
+    if (!attribute || !attribute->arguments.count ||
+        attribute->arguments.items[0]->kind != SYNTAX_NAME ||
+        !ir_is_decl(parser->pool, id, DECL_FUNCTION))
+        return;
+    for (size_t i = 0; i < COUNT_OF(operators); i++) {
+        if (strcmp(operators[i].name, ir_chars(parser->pool, attribute->arguments.items[0]->id)) ==
+            0)
+            ir_decl(parser->pool, id)->intrinsic = operators[i].op;
+    }
+}
+
+void parser_bind_intrinsic(Parser *parser, Id decl, const Declarator *declarator)
+{
+    bind_intrinsic(parser, decl, declarator);
+    bind_operator(parser, decl, declarator);
+}
