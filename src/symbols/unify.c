@@ -65,7 +65,7 @@ static bool unify_expansion(Symbols *symbols, Inference *inference, Id pattern, 
     return true;
 }
 
-// The pattern has one abstract pack; the items before and after it match singly.
+// The abstract packs of the pattern share equally the items that its other parts leave.
 static bool unify_packs(Symbols *symbols, Inference *inference, Id pattern, Id actual)
 {
     Pool *pool = symbols->pool;
@@ -73,9 +73,13 @@ static bool unify_packs(Symbols *symbols, Inference *inference, Id pattern, Id a
     if (ir_kind(pool, pattern) == TYPE_EXPAND)
         return unify_expansion(symbols, inference, ir_operand(pool, pattern, 0), items);
     Ids parts = ir_items(pool, pattern);
-    if (items.count + 1 < parts.count)
+    uint32_t pack_count = 0;
+    IR_FOR_EACH (part, parts)
+        pack_count += symbols_is_pack(pool, part);
+    if (!pack_count || items.count + pack_count < parts.count ||
+        (items.count + pack_count - parts.count) % pack_count)
         return false;
-    uint32_t length = items.count + 1 - parts.count;
+    uint32_t length = (items.count + pack_count - parts.count) / pack_count;
     IR_FOR_EACH (part, parts) {
         bool is_pack = symbols_is_pack(pool, part);
         uint32_t taken = is_pack ? length : 1;

@@ -239,6 +239,8 @@ Expr *check_lambda(Scope *scope, const Syntax *syntax);
 Expr *check_capture(Scope *scope, Id name, Location location);
 // `functype (A, B) -> R` is `IFunc<R, A, B>`.
 Expr *check_function_type(Scope *scope, const Syntax *syntax);
+// The `IFunc` of a function that is not overloaded, or 0.
+Id check_function_interface(Scope *scope, const Expr *overloads);
 // A function's name where an `IFunc` is wanted. Null if no overload fits.
 Expr *check_function_value(Scope *scope, const Expr *overloads, Id interface);
 

@@ -112,6 +112,8 @@ static Id copy_generics(const Need *need, Id adapter, Id generic, WordVec *own)
 static Expr *call_offer(Scope *scope, Candidates offers, Id generics, Exprs arguments,
                         Location location)
 {
+    if (!offers.count)
+        return expr_error(scope);
     Expr *overloads = expr_overloads(scope, offers, location);
     overloads->id = generics;
     Expr *call =

@@ -206,6 +206,41 @@ static Expr *take_all(Scope *scope, Exprs values, Id type, Location location)
                        ir_describe(scope->pool, type));
 }
 
+// The constructor that a struct gets if it declares none: one argument for each field, of which
+// those from the first that has an initial value may be left out. Null if the arguments do not fit.
+static Expr *construct_from_fields(Scope *scope, Id type, Exprs arguments, Location location)
+{
+    Exprs fields = {0};
+    uint32_t used = 0;
+    bool may_omit = false;
+    IR_FOR_EACH (decl, fields_of(scope, type)) {
+        Id field = symbols_member_reference(scope->symbols, type, decl);
+        Id field_type = symbols_type(scope->symbols, field);
+        bool has_initial = symbols_decl(scope->symbols, decl, PART_VALUE)->value;
+        bool is_taken = takes_argument(scope, decl);
+        may_omit |= has_initial && is_taken;
+        if (is_taken && used < arguments.count) {
+            Expr *argument = arguments.items[used++];
+            if (argument->kind != EXPR_LIST &&
+                conversion_cost(scope, argument, field_type) >= COST_EXPLICIT)
+                return NULL;
+            VEC_PUSH(scope->arena, &fields, argument);
+        } else if (has_initial || may_omit) {
+            VEC_PUSH(scope->arena, &fields, default_of_field(scope, field, location));
+        } else {
+            return NULL;
+        }
+    }
+    if (used < arguments.count)
+        return NULL;
+    for (uint32_t i = 0; i < fields.count; i++) {
+        Id field = symbols_member_reference(scope->symbols, type, fields_of(scope, type).items[i]);
+        fields.items[i] =
+            check_convert(scope, fields.items[i], symbols_type(scope->symbols, field));
+    }
+    return expr_op(scope, IR_CONSTRUCT, type, location, fields);
+}
+
 Expr *check_list(Scope *scope, Expr *list, Id type)
 {
     Pool *pool = scope->pool;
@@ -229,7 +264,8 @@ Expr *check_list(Scope *scope, Expr *list, Id type)
         return check_convert(scope, items.items[0], type);
     if (!is_aggregate(scope, type))
         return check_construction(scope, type, items, list->location);
-    return take_all(scope, items, type, list->location);
+    called = kind == TYPE_STRUCT ? construct_from_fields(scope, type, items, list->location) : NULL;
+    return called ? called : take_all(scope, items, type, list->location);
 }
 
 // `float4(v.xy, 0, 1)`: the components of all arguments, in order. Null if they do not add up.
@@ -252,27 +288,6 @@ static Expr *construct_from_components(Scope *scope, Id type, Exprs arguments, L
     return take_all(scope, components, type, location);
 }
 
-static Expr *construct_from_fields(Scope *scope, Id type, Exprs arguments, Location location)
-{
-    Exprs fields = {0};
-    uint32_t used = 0;
-    IR_FOR_EACH (decl, fields_of(scope, type)) {
-        Id field = symbols_member_reference(scope->symbols, type, decl);
-        Id field_type = symbols_type(scope->symbols, field);
-        if (used < arguments.count && !ir_decl(scope->pool, decl)->name &&
-            conversion_cost(scope, arguments.items[used], field_type) >= COST_EXPLICIT)
-            return take_all(scope, arguments, type, location); // the base's fields come one by one
-        if (used < arguments.count && takes_argument(scope, decl))
-            VEC_PUSH(scope->arena, &fields,
-                     check_convert(scope, arguments.items[used++], field_type));
-        else if (symbols_decl(scope->symbols, decl, PART_VALUE)->value)
-            VEC_PUSH(scope->arena, &fields, default_of_field(scope, field, location));
-        else
-            return NULL;
-    }
-    return used == arguments.count ? expr_op(scope, IR_CONSTRUCT, type, location, fields) : NULL;
-}
-
 static Expr *construct_by_rule(Scope *scope, Id type, Exprs arguments, Location location)
 {
     NodeKind kind = ir_kind(scope->pool, type);
@@ -289,7 +304,14 @@ static Expr *construct_by_rule(Scope *scope, Id type, Exprs arguments, Location 
         return construct_from_components(scope, type, arguments, location);
     if (kind == TYPE_ARRAY)
         return take_all(scope, arguments, type, location);
-    return kind == TYPE_STRUCT ? construct_from_fields(scope, type, arguments, location) : NULL;
+    if (kind != TYPE_STRUCT)
+        return NULL;
+    value = construct_from_fields(scope, type, arguments, location);
+    // The fields of a base struct may come one by one.
+    Ids fields = fields_of(scope, type);
+    return !value && fields.count && !ir_decl(scope->pool, fields.items[0])->name
+               ? take_all(scope, arguments, type, location)
+               : value;
 }
 
 Expr *check_construction(Scope *scope, Id type, Exprs arguments, Location location)
@@ -321,7 +343,6 @@ Expr *check_cast_syntax(Scope *scope, Id type, Expr *value, Location location)
     if (value->kind == EXPR_CONSTANT && value->id == ir_int(scope->pool, 0) &&
         (kind == TYPE_STRUCT || kind == TYPE_ARRAY || kind == TYPE_PARAMETER))
         return expr_default(scope, type, location);
-    if (kind == TYPE_STRUCT && is_aggregate(scope, type) && check_number_class(scope, value->type))
-        return check_list(scope, expr_new(scope, EXPR_LIST, 0, location, EXPRS(value)), type);
+
     return check_construction(scope, type, EXPRS(value), location);
 }

@@ -127,6 +127,23 @@ Expr *check_function_type(Scope *scope, const Syntax *syntax)
                      syntax->location);
 }
 
+Id check_function_interface(Scope *scope, const Expr *overloads)
+{
+    Pool *pool = scope->pool;
+    Id reference = overloads->candidates.items[0].reference;
+    const Decl *decl = symbols_decl_of(scope->symbols, reference, PART_SIGNATURE);
+    IR_FOR_EACH (argument, ir_items(pool, overloads->id))
+        reference = ir_list_append(pool, reference, argument);
+    if (overloads->candidates.count > 1 || decl->kind != DECL_FUNCTION ||
+        ir_arguments(pool, reference).count != decl->generic_count)
+        return 0;
+    WordVec types = {0};
+    IR_FOR_EACH (parameter, ir_items(pool, decl->parameters))
+        VEC_PUSH(scope->arena, &types,
+                 symbols_substitute(scope->symbols, ir_field(pool, parameter)->type, reference));
+    return function_interface(scope, symbols_type(scope->symbols, reference), IDS_OF(types));
+}
+
 Expr *check_function_value(Scope *scope, const Expr *overloads, Id interface)
 {
     Pool *pool = scope->pool;

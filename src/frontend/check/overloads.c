@@ -82,6 +82,13 @@ static bool is_integer_literal(const Scope *scope, const Expr *value)
     return value->kind == EXPR_CONSTANT && expr_type_kind(scope, value) == TYPE_INT32;
 }
 
+static Id type_for_inference(Scope *scope, Expr *argument)
+{
+    if (argument->kind == EXPR_OVERLOADS)
+        return check_function_interface(scope, argument);
+    return argument->is_gathered ? check_pack_type_of(scope, argument->operands) : argument->type;
+}
+
 static void infer_reference(Scope *scope, Match *match, Ids given, Ids parameters, Exprs arguments)
 {
     Pool *pool = scope->pool;
@@ -102,9 +109,7 @@ static void infer_reference(Scope *scope, Match *match, Ids given, Ids parameter
         for (uint32_t i = 0; i < arguments.count; i++) {
             if (is_integer_literal(scope, arguments.items[i]) == literals)
                 infer_from_argument(scope, &inference, ir_field(pool, parameters.items[i])->type,
-                                    arguments.items[i]->is_gathered
-                                        ? check_pack_type_of(scope, arguments.items[i]->operands)
-                                        : arguments.items[i]->type);
+                                    type_for_inference(scope, arguments.items[i]));
         }
     }
     // A scalar is a vector of one, if nothing says otherwise.
