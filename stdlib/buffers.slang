@@ -1,19 +1,47 @@
 // Constant buffers and structured buffers.
 
-// The layout argument is an IrRule, and the access argument an IrAccess.
-__magic(constant_buffer) struct ConstantBuffer<T, let layout : int = 0> {}
+// The number is an IrRule.
+interface IBufferDataLayout {}
+[__layout_rule(0)] struct DefaultDataLayout : IBufferDataLayout {}
+[__layout_rule(2)] struct DefaultPushConstantDataLayout : IBufferDataLayout {}
+[__layout_rule(1)] struct Std140DataLayout : IBufferDataLayout {}
+[__layout_rule(2)] struct Std430DataLayout : IBufferDataLayout {}
+[__layout_rule(3)] struct ScalarDataLayout : IBufferDataLayout {}
+[__layout_rule(4)] struct CDataLayout : IBufferDataLayout {}
+
+#define LAYOUT L : IBufferDataLayout = DefaultDataLayout
+
+__magic(constant_buffer) struct ConstantBuffer<T, LAYOUT> {}
 __magic(parameter_block) struct ParameterBlock<T> {}
-__magic(buffer) struct __Buffer<T, let layout : int, let access : int> {}
 
-typealias StructuredBuffer<T> = __Buffer<T, 0, 0>;
-typealias RWStructuredBuffer<T> = __Buffer<T, 0, 1>;
+__intrinsic(buffer_stride) uint __bufferStride<Buffer>(Buffer buffer);
 
-extension<T, let layout : int> __Buffer<T, layout, 0>
-{
-    __subscript(uint index) -> T { [nonmutating] __intrinsic(buffer_element) const ref; }
-}
+// The last argument is an IrAccess.
+#define STRUCTURED(Name, access, Interface, ...) \
+    __magic(buffer) struct Name<T, LAYOUT, let __access : int = access> : Interface<T> \
+    { \
+        __intrinsic(buffer_length) uint __length(); \
+        [ForceInline] int getCount() { return int(__length()); } \
+        [ForceInline] T Load(uint index) { return this[index]; } \
+        [ForceInline] void GetDimensions(out uint numStructs, out uint stride) \
+        { \
+            numStructs = __length(); \
+            stride = __bufferStride(this); \
+        } \
+        __VA_ARGS__ \
+    }
 
-extension<T, let layout : int> __Buffer<T, layout, 1>
-{
-    __subscript(uint index) -> T { [nonmutating] __intrinsic(buffer_element) ref; }
-}
+#define COUNTER(name) \
+    [ForceInline] uint name() \
+    { \
+        static_assert(false, "this target has no hidden counters; use an AppendStructuredBuffer or an Atomic"); \
+        return 0; \
+    }
+#define ELEMENTS(accessor) \
+    __subscript(uint index) -> T { [nonmutating] __intrinsic(buffer_element) accessor; } \
+    __subscript(int index) -> T { [nonmutating] __intrinsic(buffer_element) accessor; }
+#define WRITABLE ELEMENTS(ref) COUNTER(IncrementCounter) COUNTER(DecrementCounter)
+
+STRUCTURED(StructuredBuffer, 0, IArray, ELEMENTS(const ref))
+STRUCTURED(RasterizerOrderedStructuredBuffer, 2, IRWArray, WRITABLE)
+STRUCTURED(RWStructuredBuffer, 1, IRWArray, WRITABLE)

@@ -20,7 +20,6 @@ __magic(string_type) struct String {}
 __magic(vector) struct vector<T = float, let N : int = 4> { typealias Element = T; }
 __magic(matrix) struct matrix<T = float, let R : int = 4, let C : int = 4> {}
 __magic(array) struct Array<T, let N : int = -1> {}
-__magic(pointer) struct Ptr<T> {}
 
 typealias int32_t = int;
 typealias uint32_t = uint;
@@ -47,4 +46,3 @@ SHAPES(uint8_t) SHAPES(uint16_t) SHAPES(uint) SHAPES(uint32_t) SHAPES(uint64_t) 
 SHAPES(half) SHAPES(float16_t) SHAPES(float) SHAPES(float32_t) SHAPES(double) SHAPES(float64_t)
 
 __intrinsic(static_assert) void static_assert(bool condition, String message);
-__intrinsic(bit_cast) T bit_cast<T, U>(U value);

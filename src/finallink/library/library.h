@@ -1,0 +1,31 @@
+// The operations of the builtin library that depend on how types lie in memory.
+#pragma once
+
+#include "finallink/finallink.h"
+#include "ir/builder.h"
+
+typedef struct Link Link;
+
+// --- bytes.c. Values lie in the natural layout: each scalar is aligned to its own size.
+
+// The bytes of a value as another type. Bytes that the value lacks are zero.
+Value link_reinterpret(Link *link, IrBuilder *builder, Id type, Value value);
+// The same, but it reports a difference in size.
+Value link_bit_cast(Link *link, IrBuilder *builder, Id type, Value value);
+// The buffer holds words, and the offset counts bytes.
+Value link_load_bytes(Link *link, IrBuilder *builder, Id type, Value buffer, Value offset);
+void link_store_bytes(Link *link, IrBuilder *builder, Value buffer, Value offset, Value value);
+
+// --- operations.c
+
+static inline bool link_is_library_op(IrOp op)
+{
+    return op == IR_BIT_CAST || (op >= IR_REINTERPRET && op <= IR_STRING_HASH);
+}
+
+// Emits such an instruction, or what it comes to. The type is concrete.
+Value link_emit_library_op(Link *link, IrBuilder *builder, IrOp op, Id type, Ids operands);
+// Settles those that had to wait until parameters were bound.
+void link_finish_library_ops(Link *link, Id function);
+// A buffer or a pointer type has a layout type as an argument, and when concrete, an IrRule.
+void link_replace_layout_type(Link *link, NodeKind kind, Id *operands, uint32_t count);

@@ -1,0 +1,137 @@
+// Settles the library's opcodes: at once if types are all that they need, or else after binding.
+#include "finallink/link.h"
+
+enum { BUFFER_LAYOUT_OPERAND = 2, POINTER_LAYOUT_OPERAND = 4, STRING_HASH_FACTOR = 65599 };
+
+void link_replace_layout_type(Link *link, NodeKind kind, Id *operands, uint32_t count)
+{
+    Pool *pool = link->pool;
+    uint32_t at = kind == TYPE_POINTER ? POINTER_LAYOUT_OPERAND : BUFFER_LAYOUT_OPERAND;
+    if ((kind != TYPE_POINTER && kind != TYPE_BUFFER && kind != TYPE_CONSTANT_BUFFER) ||
+        at >= count || ir_kind(pool, operands[at]) != TYPE_STRUCT)
+        return;
+    Id stated =
+        symbols_attribute(link->symbols, ir_operand(pool, operands[at], 0), WORD___layout_rule);
+    int64_t rule = ir_attribute_integer(pool, stated, 0, RULE_DEFAULT);
+    operands[at] = ir_int(pool, rule >= 0 && rule <= RULE_DIRECT3D ? rule : RULE_DEFAULT);
+}
+
+// The number that slangc gives, since hosts look strings up by it.
+static Value hash_string(Pool *pool, Id type, Value text)
+{
+    if (ir_is_local(text) || ir_kind(pool, text) != NODE_TEXT)
+        return 0;
+    Id string = ir_operand(pool, text, 1);
+    uint32_t hash = 0;
+    for (uint32_t i = 0; i < ir_operand(pool, string, 0); i++)
+        hash = hash * STRING_HASH_FACTOR + (uint32_t)(signed char)ir_chars(pool, string)[i];
+    return ir_integer(pool, type, (int32_t)hash);
+}
+
+Value link_emit_library_op(Link *link, IrBuilder *builder, IrOp op, Id type, Ids operands)
+{
+    Pool *pool = link->pool;
+    IrLayouts *layouts = &link->program->layouts;
+    const Value *at = operands.items;
+    switch (op) {
+    case IR_BIT_CAST:
+        return link_bit_cast(link, builder, type, at[0]);
+    case IR_REINTERPRET:
+        return link_reinterpret(link, builder, type, at[0]);
+    case IR_LOAD_BYTES:
+        return link_load_bytes(link, builder, type, at[0], at[1]);
+    case IR_STORE_BYTES:
+        link_store_bytes(link, builder, at[0], at[1], at[2]);
+        return 0;
+    case IR_BUFFER_STRIDE: {
+        Id buffer = ir_value_type(builder, at[0]);
+        return ir_integer(pool, type,
+                          ir_stride(layouts, ir_pointee(pool, buffer),
+                                    ir_buffer_packing(layouts, buffer, false)));
+    }
+    case IR_BUFFER_VIEW:
+        if (ir_pointee(pool, type) == ir_pointee(pool, ir_value_type(builder, at[0])))
+            return at[0];
+        break;
+    default:
+        break;
+    }
+    Value hash = op == IR_STRING_HASH ? hash_string(pool, type, at[0]) : 0;
+    link->has_late_library_ops |= !hash;
+    return hash ? hash : ir_emit(builder, op, type, operands);
+}
+
+static Id with_innermost(Pool *pool, Id type, Id element)
+{
+    if (ir_kind(pool, type) != TYPE_ARRAY)
+        return element;
+    return ir_array_type(pool, with_innermost(pool, ir_element_type(pool, type, 0), element),
+                         ir_element_count(pool, type));
+}
+
+// A variable with the same binding, whose buffers have another type.
+static Id alias_of(Link *link, Id original, Id buffer)
+{
+    Pool *pool = link->pool;
+    Id alias = map_get(&link->buffer_views, map_pair(original, buffer));
+    if (alias)
+        return alias;
+    IrVariable *variable = ir_variable(pool, original);
+    if (!ir_find_attribute(pool, variable->attributes, WORD___aliased))
+        variable->attributes =
+            ir_list_append(pool, variable->attributes,
+                           ir_intern(pool, NODE_ATTRIBUTE, 0, IDS(ir_name(pool, WORD___aliased))));
+    Id stored = with_innermost(pool, ir_pointee(pool, variable->type), buffer);
+    alias = ir_new_variable(pool, variable->storage, stored, variable->name);
+    IrVariable copy = *variable;
+    copy.type = ir_variable(pool, alias)->type;
+    *ir_variable(pool, alias) = copy;
+    map_put(&pool->arena, &link->buffer_views, map_pair(original, buffer), alias);
+    return alias;
+}
+
+// Repeats the instructions that led to a buffer, from the alias of its variable.
+static Value view_buffer(Link *link, IrBuilder *builder, Value value, Id buffer)
+{
+    IrOp op = ir_op_of(&builder->body, value);
+    if (!ir_is_local(value) && ir_kind(link->pool, value) == NODE_VARIABLE)
+        return alias_of(link, value, buffer);
+    if (op != IR_LOAD && op != IR_MEMBER)
+        ir_fatal(link->pool, builder->location, E_DYNAMIC_RESOURCE,
+                 "which buffer is used here must be known when linking");
+    Ids operands = ir_operands(&builder->body, ir_index(value));
+    Value index = op == IR_MEMBER ? operands.items[1] : 0;
+    Value address = view_buffer(link, builder, operands.items[0], buffer);
+    return index ? ir_emit_member(builder, address, index) : ir_emit_load(builder, address);
+}
+
+static Value finish_instruction(Link *link, IrCopier *copier)
+{
+    IrBuilder *builder = copier->builder;
+    if (copier->op == IR_BUFFER_VIEW)
+        return view_buffer(link, builder, copier->operands.items[0], copier->type);
+    if (copier->op != IR_STRING_HASH)
+        return ir_copier_keep(copier);
+    Value hash = hash_string(link->pool, copier->type, copier->operands.items[0]);
+    if (!hash)
+        ir_fatal(link->pool, builder->location, E_NOT_CONSTANT,
+                 "only a string that is known when linking has a hash");
+    return hash;
+}
+
+void link_finish_library_ops(Link *link, Id function)
+{
+    Pool *pool = link->pool;
+    if (!link->has_late_library_ops)
+        return;
+    ArenaMark mark = arena_mark(&pool->scratch);
+    IrBody body = ir_body(pool, ir_function(pool, function)->body);
+    IrBuilder builder;
+    IrCopier copier;
+    ir_builder_start(&builder, pool, &pool->scratch, body.count);
+    for (ir_copier_start(&copier, &builder, &body); ir_copier_next(&copier);)
+        ir_copier_set(&copier, finish_instruction(link, &copier));
+    body = opt_remove_dead_code(pool, builder.body);
+    ir_function(pool, function)->body = ir_store_body(pool, &body);
+    arena_release(&pool->scratch, mark);
+}

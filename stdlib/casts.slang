@@ -1,0 +1,33 @@
+// Conversions that generic code asks for by name, and small helpers for any type.
+
+__intrinsic(bit_cast) T bit_cast<T, U>(U value);
+__intrinsic(reinterpret) T reinterpret<T, U>(U value);
+__intrinsic(bit_cast) T __slang_noop_cast<T, U>(U value);
+__intrinsic(string_hash) int getStringHash(String string);
+
+#define CAST(name, Constraint) \
+    __intrinsic(convert) T name<T : Constraint, U : Constraint>(U value); \
+    __intrinsic(convert) vector<T, N> name<T : Constraint, U : Constraint, let N : int>(vector<U, N> value);
+CAST(__realCast, __BuiltinRealType)
+CAST(__intCast, __BuiltinType)
+CAST(__arithmetic_cast, __BuiltinArithmeticType)
+CAST(floatCast, __BuiltinFloatingPointType)
+
+__intrinsic(bit_cast) int __floatAsInt(float value);
+
+[ForceInline] double asdouble(uint low, uint high) { return bit_cast<double>(uint2(low, high)); }
+
+[ForceInline] double2 asdouble(uint2 low, uint2 high)
+{
+    return double2(asdouble(low.x, high.x), asdouble(low.y, high.y));
+}
+
+[ForceInline] void asuint(double value, out uint low, out uint high)
+{
+    uint2 words = bit_cast<uint2>(value);
+    low = words.x;
+    high = words.y;
+}
+
+[ForceInline] void unused<T>(inout T value) {}
+[ForceInline] void unmodified<T>(out T value) {}
