@@ -65,6 +65,7 @@ void finallink_run(Symbols *symbols, const LinkJob *job, IrProgram *program)
     timers_add(job->timers, TIMER_LINK, start);
     link_add_entry_points(&link, job);
     stop_after_errors(&link, error_count);
+    link_optimize_program(&link);
     link_bind_parameters(&link);
     resolve_parameters(&link);
     stop_after_errors(&link, error_count);
