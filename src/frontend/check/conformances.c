@@ -20,7 +20,11 @@ static Candidates find_offers(Scope *scope, const Need *need, Expr *base, Id nam
         if (!symbols_interface_of(scope->symbols, id) ||
             (ir_decl(scope->pool, id)->modifiers & MODIFIER_OVERRIDE &&
              candidate->reference != need->requirement))
-            VEC_PUSH(scope->arena, &offers, *candidate);
+            VEC_PUSH(scope->arena, &offers,
+                     {candidate->reference, base,
+                      ir_decl(scope->pool, id)->parent == need->container
+                          ? 0
+                          : candidate->distance + 1});
     }
     return offers;
 }
@@ -121,6 +125,7 @@ static Expr *adapt(Scope *scope, const Need *need, Id generics, Location locatio
 {
     Pool *pool = scope->pool;
     Body *body = scope->body;
+    body->parameters = check_spread_packs(scope, body->parameters);
     const Decl *required = ir_decl_of(pool, need->requirement);
     if (required->kind == DECL_CONSTRUCTOR && !generics)
         return check_construction(scope, need->type, body->parameters, location);
