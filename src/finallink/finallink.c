@@ -24,6 +24,7 @@ static void resolve_parameters(Link *link)
         ir_collect_reached(link->pool, entry_point->function, &seen, &functions, &variables);
     VEC_FOR_EACH (function, &functions) {
         link_resolve_parameters(link, *function);
+        link_finish_library_ops(link, *function);
         if (link->options->dumps_ir)
             dump_function(link, *function);
     }

@@ -3,6 +3,7 @@
 
 #include "finallink/finallink.h"
 #include "finallink/interface/interface.h"
+#include "finallink/library/library.h"
 #include "finallink/opt/opt.h"
 #include "ir/print.h"
 
@@ -17,6 +18,8 @@ struct Link {
     Map builtins_reached;
     Location location;      // of the code being reached, for diagnostics about types
     uint32_t pointer_depth; // inside a pointer, a type may name itself
+    Map buffer_views;       // a variable and a buffer type, to its alias of that type
+    bool has_late_library_ops;
     LinkInterface interface;
 };
 

@@ -76,6 +76,12 @@ typedef enum IrOpFlag {
     X(EXPAND, expand, OP_EFFECT, 0)            /* pack; what follows is repeated for each element */ \
     X(EACH, each, OP_EFFECT, 0)                /* a pack value or its address; gives the element */ \
     X(EXPANDED, expanded, OP_EFFECT, 0)        /* ends that; gives the pack of its operand */ \
+    X(REINTERPRET, reinterpret, OP_PURE, 0)    /* a value of any type and size */ \
+    X(LOAD_BYTES, load_bytes, OP_READS, 0)     /* buffer of words, offset */ \
+    X(STORE_BYTES, store_bytes, OP_EFFECT, 0)  /* buffer of words, offset, value */ \
+    X(BUFFER_STRIDE, buffer_stride, OP_PURE, 0) /* buffer */ \
+    X(BUFFER_VIEW, buffer_view, OP_PURE, 0)    /* buffer; gives it with another type */ \
+    X(STRING_HASH, string_hash, OP_PURE, 0)    /* string */ \
     /* Arithmetic. Shifts may have any integer on the right. */ \
     X(ADD, add, OP_ARITHMETIC, 0) \
     X(SUBTRACT, subtract, OP_ARITHMETIC, 0) \

@@ -6,6 +6,7 @@
 #include "ir/words/autodiff.h"
 #include "ir/words/declarations.h"
 #include "ir/words/interface.h"
+#include "ir/words/library.h"
 
 // clang-format off
 #define IR_PUNCTUATION(X) \
@@ -71,7 +72,7 @@
 
 #define IR_NAMES(X) \
     IR_CORE_NAMES(X) IR_DECLARATIONS_NAMES(X) IR_INTERFACE_NAMES(X) IR_AUTODIFF_NAMES(X) \
-    IR_ASSEMBLY_NAMES(X)
+    IR_ASSEMBLY_NAMES(X) IR_BUILTIN_NAMES(X)
 
 #define IR_CORE_NAMES(X) \
     IR_PREPROCESSOR_NAMES(X) IR_KEYWORD_NAMES(X) IR_MODIFIER_NAMES(X) IR_ATTRIBUTE_NAMES(X) \

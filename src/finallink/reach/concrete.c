@@ -90,6 +90,7 @@ static Id with_concrete_operands(Link *link, Id id)
     const Node *node = ir_node(pool, id);
     ArenaMark mark = arena_mark(&pool->scratch);
     Id *copy = arena_copy(&pool->scratch, node->operands, node->count * sizeof(Id));
+    link_replace_layout_type(link, node->kind, copy, node->count);
     link->pointer_depth += node->kind == TYPE_POINTER;
     for (uint32_t i = 0; i < ir_id_operand_count(node); i++)
         copy[i] = link_concrete(link, copy[i]);

@@ -259,6 +259,8 @@ static Value specialize_instruction(Specializer *specializer, Id type, Ids opera
     if (known)
         return known;
     copier->type = link_concrete(link, type);
+    if (link_is_library_op(copier->op))
+        return link_emit_library_op(link, builder, copier->op, copier->type, operands);
     link_keep_instruction(link, copier);
     return copier->values[copier->index];
 }

@@ -194,6 +194,8 @@ Id check_generic_argument(Scope *scope, Id parameter, Id argument);
 Id check_complete_arguments(Scope *scope, Id decl, Id *arguments);
 // As symbols_broken_constraint, with the constraints on conversions too.
 Id check_broken_constraint(Scope *scope, Id reference);
+// `T*`
+Id check_pointer_type(Scope *scope, Id pointee);
 Expr *check_report_constraint(Scope *scope, Location location, Id constraint);
 
 // --- expressions.c

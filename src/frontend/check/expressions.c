@@ -212,9 +212,7 @@ static Expr *check_syntax(Scope *scope, const Syntax *syntax)
     case SYNTAX_INDEX:
         return check_index(scope, left, check_arguments(scope, &syntax->items), location);
     case SYNTAX_POINTER:
-        return expr_type(scope,
-                         ir_magic_type(scope->pool, TYPE_POINTER, IDS(expr_as_type(scope, left))),
-                         location);
+        return expr_type(scope, check_pointer_type(scope, expr_as_type(scope, left)), location);
     case SYNTAX_PREFIX:
         return check_prefix(scope, syntax);
     case SYNTAX_POSTFIX:

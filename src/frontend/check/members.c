@@ -11,10 +11,12 @@ Expr *check_dereference(Scope *scope, Expr *base)
     if (kind != TYPE_CONSTANT_BUFFER && kind != TYPE_PARAMETER_BLOCK && kind != TYPE_POINTER)
         return NULL;
     Id address = ir_address_type(scope->pool, ir_pointee(scope->pool, base->type));
+    Id access = kind == TYPE_POINTER ? ir_operand(scope->pool, base->type, 2) : 0;
     return expr_at(scope,
                    expr_op(scope, kind == TYPE_POINTER ? IR_DEREFERENCE : IR_BUFFER_CONTENTS,
                            address, base->location, EXPRS(base)),
-                   kind == TYPE_POINTER);
+                   kind == TYPE_POINTER && (!ir_is_integer(scope->pool, access) ||
+                                            !ir_integer_value(scope->pool, access)));
 }
 
 Expr *check_receiver(Scope *scope, Id member, Expr *base, Location location)

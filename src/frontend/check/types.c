@@ -80,6 +80,14 @@ Id check_broken_constraint(Scope *scope, Id reference)
     return broken;
 }
 
+Id check_pointer_type(Scope *scope, Id pointee)
+{
+    Id decl = scope->pool->known->decls[TYPE_POINTER];
+    Id *arguments = ARENA_ARRAY(scope->arena, Id, ir_decl(scope->pool, decl)->generic_count);
+    arguments[0] = pointee;
+    return check_complete_arguments(scope, decl, arguments);
+}
+
 Expr *check_report_constraint(Scope *scope, Location location, Id constraint)
 {
     Pool *pool = scope->pool;
