@@ -255,6 +255,8 @@ static Emitted emit_instruction(Flow *flow, uint32_t index)
                               (uint32_t)ir_integer_value(spirv->pool, operands.items[0]))};
     if (flow->is_in_header && op != IR_NOP)
         finish_header(flow);
+    if (op == IR_SPIRV || op == IR_SPIRV_VALUE)
+        return spirv_emit_assembly(spirv, operands);
     if (op == IR_CALL)
         return (Emitted){.id = emit_call(spirv, type, operands)};
     if (op >= IR_VARIABLE && op <= IR_OFFSET)
@@ -303,6 +305,7 @@ void spirv_emit_function(Spirv *spirv, Id function)
 {
     Pool *pool = spirv->pool;
     ArenaMark mark = arena_mark(&pool->scratch);
+    spirv->function = function;
     spirv->body = ir_body(pool, ir_function(pool, function)->body);
     spirv->values = ARENA_ARRAY(&pool->scratch, Emitted, spirv->body.count);
     spirv->location = spirv->body.locations[0];

@@ -29,8 +29,24 @@ static uint32_t *copy_words(uint32_t *to, Ids words)
     return to;
 }
 
+static uint64_t key_of(SpvOp op, SpvId type, const void *bytes, size_t size)
+{
+    return hash_combine(map_pair(op, type), hash_bytes(bytes, size));
+}
+
+static bool is_first(Spirv *spirv, SpvOp op, Ids words)
+{
+    uint64_t key = key_of(op, 0, words.items, words.count * sizeof(uint32_t));
+    if (map_get(&spirv->declared, key))
+        return false;
+    map_put(spirv->arena, &spirv->declared, key, 1);
+    return true;
+}
+
 void spirv_put(Spirv *spirv, Section section, SpvOp op, Ids operands)
 {
+    if ((op == SpvOpDecorate || section == SECTION_MODES) && !is_first(spirv, op, operands))
+        return;
     copy_words(start_instruction(spirv, section, op, operands.count), operands);
 }
 
@@ -61,11 +77,6 @@ SpvId spirv_op(Spirv *spirv, SpvOp op, SpvId type, Ids operands)
     return put_result(spirv, SECTION_CODE, op, type, operands);
 }
 
-static uint64_t key_of(SpvOp op, SpvId type, const void *bytes, size_t size)
-{
-    return hash_combine(map_pair(op, type), hash_bytes(bytes, size));
-}
-
 SpvId spirv_declare(Spirv *spirv, SpvOp op, SpvId type, Ids operands)
 {
     uint64_t key = key_of(op, type, operands.items, operands.count * sizeof(uint32_t));
@@ -79,23 +90,7 @@ SpvId spirv_declare(Spirv *spirv, SpvOp op, SpvId type, Ids operands)
 
 bool spirv_is_first(Spirv *spirv, Ids words)
 {
-    uint64_t key = key_of(SpvOpNop, 0, words.items, words.count * sizeof(uint32_t));
-    if (map_get(&spirv->declared, key))
-        return false;
-    map_put(spirv->arena, &spirv->declared, key, 1);
-    return true;
-}
-
-void spirv_require(Spirv *spirv, SpvCapability capability)
-{
-    if (spirv_is_first(spirv, IDS(SpvOpCapability, capability)))
-        SPIRV_PUT(spirv, SECTION_CAPABILITIES, SpvOpCapability, capability);
-}
-
-void spirv_require_extension(Spirv *spirv, const char *name)
-{
-    if (spirv_is_first(spirv, IDS(SpvOpExtension, ir_c_string(spirv->pool, name))))
-        spirv_put_string(spirv, SECTION_EXTENSIONS, SpvOpExtension, (Ids){0}, name, (Ids){0});
+    return is_first(spirv, SpvOpNop, words);
 }
 
 SpvId spirv_import(Spirv *spirv, const char *name)
@@ -104,6 +99,8 @@ SpvId spirv_import(Spirv *spirv, const char *name)
     SpvId id = map_get(&spirv->declared, key);
     if (!id) {
         id = spirv_new_id(spirv);
+        if (strncmp(name, "NonSemantic.", strlen("NonSemantic.")) == 0)
+            spirv_require_extension(spirv, "SPV_KHR_non_semantic_info");
         spirv_put_string(spirv, SECTION_IMPORTS, SpvOpExtInstImport, IDS(id), name, (Ids){0});
         map_put(spirv->arena, &spirv->declared, key, id);
     }
@@ -119,6 +116,7 @@ void spirv_name(Spirv *spirv, SpvId id, Id name)
 
 Bytes spirv_assemble(Spirv *spirv)
 {
+    spirv_settle_requirements(spirv);
     Ids header =
         IDS(SpvMagicNumber, 1 << 16 | spirv->options->minor_version << 8, 0, spirv->next_id, 0);
     size_t count = header.count;

@@ -19,6 +19,7 @@ typedef enum Section {
     SECTION_MEMORY_MODEL,
     SECTION_ENTRY_POINTS,
     SECTION_MODES,
+    SECTION_STRINGS,
     SECTION_NAMES,
     SECTION_DECORATIONS,
     SECTION_GLOBALS,
@@ -31,8 +32,19 @@ typedef enum Section {
 typedef struct Emitted {
     SpvId id;
     SpvStorageClass storage;
-    IrPacking packing; // RULE_DEFAULT for the logical form
+    IrPacking packing;     // RULE_DEFAULT for the logical form
+    bool is_non_uniform;   // it comes from `NonUniformResourceIndex`
+    SpvImageFormat format; // of a texture, or of those at the address
+    SpvId source;          // the address that a texture is loaded from
 } Emitted;
+
+// An execution mode for each entry point that reaches a function. The first word is left for it.
+typedef struct RequestedMode {
+    Id function;
+    SpvOp op;
+    uint32_t *words;
+    uint32_t count;
+} RequestedMode;
 
 typedef struct Spirv {
     Pool *pool;
@@ -45,7 +57,10 @@ typedef struct Spirv {
     Map types, constants, globals, constant_arrays;
     WordVec private_constants; // variables that every entry point lists
     bool uses_pointers;
+    WordVec choices; // each a count, then capabilities of which one is needed
+    VEC(RequestedMode) requested_modes;
     // The current function
+    Id function;
     IrBody body;
     Emitted *values;
     Location location;
@@ -61,6 +76,7 @@ static inline SpvId spirv_new_id(Spirv *spirv)
     return spirv->next_id++;
 }
 
+// Leaves out a decoration or an execution mode that is there already.
 void spirv_put(Spirv *spirv, Section section, SpvOp op, Ids operands);
 // With a string after `before`.
 void spirv_put_string(Spirv *spirv, Section section, SpvOp op, Ids before, const char *string,
@@ -71,8 +87,6 @@ SpvId spirv_op(Spirv *spirv, SpvOp op, SpvId type, Ids operands);
 SpvId spirv_declare(Spirv *spirv, SpvOp op, SpvId type, Ids operands);
 // True the first time that it is asked about these words.
 bool spirv_is_first(Spirv *spirv, Ids words);
-void spirv_require(Spirv *spirv, SpvCapability capability);
-void spirv_require_extension(Spirv *spirv, const char *name);
 SpvId spirv_import(Spirv *spirv, const char *name);
 void spirv_name(Spirv *spirv, SpvId id, Id name);
 Bytes spirv_assemble(Spirv *spirv);
@@ -81,6 +95,38 @@ _Noreturn void spirv_unsupported(Spirv *spirv, const char *what, Id type);
 #define SPIRV_OP(spirv, op, type, ...) spirv_op(spirv, op, type, IDS(__VA_ARGS__))
 #define SPIRV_PUT(spirv, section, op, ...) spirv_put(spirv, section, op, IDS(__VA_ARGS__))
 #define SPIRV_DECORATE(spirv, ...) SPIRV_PUT(spirv, SECTION_DECORATIONS, SpvOpDecorate, __VA_ARGS__)
+
+// --- requirements.c
+
+// Also requires the capability's extension.
+void spirv_require(Spirv *spirv, SpvCapability capability);
+// The first is chosen if, in the end, the module has none of them.
+void spirv_require_any(Spirv *spirv, Ids capabilities);
+void spirv_require_extension(Spirv *spirv, const char *name);
+// For the entry points that reach the current function.
+void spirv_request_mode(Spirv *spirv, SpvOp op, Ids operands);
+// Requests the modes that an instruction of the current function needs.
+void spirv_note_instruction(Spirv *spirv, SpvOp op);
+void spirv_settle_requirements(Spirv *spirv);
+
+// --- images.c
+
+// The vector of four that image instructions take and give for an element type.
+Id spirv_sampled_type(Spirv *spirv, Id element);
+SpvId spirv_widen_texel(Spirv *spirv, Id element, SpvId value);
+SpvId spirv_narrow_texel(Spirv *spirv, Id element, SpvId value);
+// A format that is not 0 replaces the type's own.
+SpvId spirv_image_type(Spirv *spirv, Id texture, SpvImageFormat format);
+// The same, with the sampler of a combined texture.
+SpvId spirv_texture_type(Spirv *spirv, Id texture, SpvImageFormat format);
+SpvId spirv_image_of(Spirv *spirv, Id type, Emitted texture);
+SpvImageFormat spirv_image_format(Spirv *spirv, const IrVariable *variable);
+// Decorates the value, if it is not uniform.
+void spirv_mark_non_uniform(Spirv *spirv, Emitted value);
+
+// --- assembly.c
+
+Emitted spirv_emit_assembly(Spirv *spirv, Ids operands);
 
 // --- types.c
 

@@ -26,10 +26,8 @@ static SpvId scalar_type(Spirv *spirv, NodeKind kind, bool is_packed)
         return spirv_declare(spirv, SpvOpTypeBool, 0, (Ids){0});
     if (is_packed && bits == 16)
         spirv_require(spirv, SpvCapabilityUniformAndStorageBuffer16BitAccess);
-    if (is_packed && bits == 8) {
+    if (is_packed && bits == 8)
         spirv_require(spirv, SpvCapabilityUniformAndStorageBuffer8BitAccess);
-        spirv_require_extension(spirv, "SPV_KHR_8bit_storage");
-    }
     if (ir_kind_is_float(kind)) {
         if (bits != 32)
             spirv_require(spirv, bits == 16 ? SpvCapabilityFloat16 : SpvCapabilityFloat64);
@@ -99,6 +97,9 @@ static SpvId record_type(Spirv *spirv, Id type, IrRule rule)
             spirv_put_string(spirv, SECTION_NAMES, SpvOpMemberName, IDS(id, index),
                              ir_chars(pool, field->name), (Ids){0});
     }
+    // Some drivers cannot take a value of a struct without members.
+    if (!rule && operands.count == 1)
+        VEC_PUSH(spirv->arena, &operands, scalar_type(spirv, TYPE_UINT32, false));
     spirv_put(spirv, SECTION_GLOBALS, SpvOpTypeStruct, IDS_OF(operands));
     return id;
 }
@@ -170,6 +171,8 @@ static SpvId declare_type(Spirv *spirv, Id type, IrPacking packing)
                                   spirv_type(spirv, ir_pointee(pool, type)));
     case TYPE_ATOMIC:
         return spirv_packed_type(spirv, ir_operand(pool, type, 1), packing);
+    case TYPE_TEXTURE:
+        return spirv_texture_type(spirv, type, SpvImageFormatUnknown);
     case TYPE_SAMPLER:
         return spirv_declare(spirv, SpvOpTypeSampler, 0, (Ids){0});
     default:
@@ -201,8 +204,14 @@ static SpvId declare_constant(Spirv *spirv, Id constant)
 {
     Pool *pool = spirv->pool;
     Id type = ir_operand(pool, constant, 0);
-    SpvId type_id = spirv_type(spirv, type);
     NodeKind kind = ir_kind(pool, constant);
+    if (kind == NODE_TEXT) {
+        SpvId id = spirv_new_id(spirv);
+        spirv_put_string(spirv, SECTION_STRINGS, SpvOpString, IDS(id),
+                         ir_chars(pool, ir_operand(pool, constant, 1)), (Ids){0});
+        return id;
+    }
+    SpvId type_id = spirv_type(spirv, type);
     if (kind == NODE_UNDEFINED)
         return spirv_declare(spirv, SpvOpUndef, type_id, (Ids){0});
     if (kind == NODE_ZERO || (kind == NODE_COMPOSITE && !ir_arguments(pool, constant).count))

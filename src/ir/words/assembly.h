@@ -1,6 +1,6 @@
-// The spellings that only inline SPIR-V needs.
+// The spellings that only inline SPIR-V and the SPIR-V back end need.
 #pragma once
 
 // clang-format off
-#define IR_ASSEMBLY_NAMES(X)
+#define IR_ASSEMBLY_NAMES(X) X(vk_spirv_instruction)
 // clang-format on
