@@ -52,6 +52,15 @@ IrBody link_specialize(Link *link, Id generic_body, Id reference);
 // What `{}` makes of a type that is substituted, but not yet concrete.
 Value link_default_value(Link *link, IrBuilder *builder, Id type, bool calls_constructor);
 
+// --- reach/assembly.c
+
+// The one variable of that storage, SPIR-V built-in (or IR_UNSET) and type.
+Id link_implicit_variable(Link *link, IrStorage storage, int32_t built_in, Id type);
+// What an `implicit_variable` instruction stands for.
+Id link_assembly_variable(Link *link, Id address_type, Ids operands);
+// The instance of a function marked `[vk::spirv_instruction]`; 0 for any other.
+Id link_instruction_function(Link *link, Id reference);
+
 // --- reach/calls.c
 
 // Calls an instance, or copies it in.

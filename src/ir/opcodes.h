@@ -131,7 +131,13 @@ typedef enum IrOpFlag {
     X(MATRIX_MULTIPLY, matrix_multiply, OP_PURE, 0) /* floats; one may be a vector */ \
     X(TRANSPOSE, transpose, OP_PURE, 0)        /* a matrix of floats */ \
     X(ANY, any, OP_PURE, 0)                    /* a vector of bools */ \
-    X(ALL, all, OP_PURE, 0)                    /* a vector of bools */
+    X(ALL, all, OP_PURE, 0)                    /* a vector of bools */ \
+    /* Inline SPIR-V (see spirv/assembly.h) and resources */ \
+    X(SPIRV, spirv, OP_EFFECT, 0)              /* parts, quoted values */ \
+    X(SPIRV_VALUE, spirv_value, OP_READS, 0)   /* the same, if it writes nothing */ \
+    X(IMPLICIT_VARIABLE, implicit_variable, OP_PURE, 0) /* storage class, built-in or -1; before linking */ \
+    X(TEXEL, texel, OP_PURE, 0)                /* texture, place, maybe a sample; gives an address */ \
+    X(NON_UNIFORM, non_uniform, OP_READS, 0)   /* an index that differs between threads */
 
 typedef enum IrOp {
 #define X(opcode, name, flags, fold) IR_##opcode,

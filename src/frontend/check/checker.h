@@ -85,6 +85,7 @@ typedef enum ExprKind {
     EXPR_SEQUENCE,    // operands; the last gives the value
     EXPR_ASSIGN,      // operands: the place, the value
     EXPR_EXPAND,      // operand: evaluated for each element of the pack `id`
+    EXPR_ADDRESS,     // operand: a place
     EXPR_ONCE,        // operand: evaluated where this node is first met, and then reused
     // Places, which can be written if `is_assignable`
     EXPR_AT,         // operand: an address

@@ -1,4 +1,5 @@
 // Checks each form of expression, and hands the larger jobs on.
+#include "frontend/assembly/assembly.h"
 #include "frontend/lex/operators.h"
 #include "frontend/lower/lower.h"
 
@@ -236,6 +237,8 @@ static Expr *check_syntax(Scope *scope, const Syntax *syntax)
         return check_lambda(scope, syntax);
     case SYNTAX_FUNCTION_TYPE:
         return check_function_type(scope, syntax);
+    case SYNTAX_ASSEMBLY:
+        return check_assembly(scope, syntax);
     case SYNTAX_LIST:
         return expr_new(scope, EXPR_LIST, 0, location, check_arguments(scope, &syntax->items));
     default:

@@ -1,4 +1,5 @@
 // Parses expressions, by precedence climbing.
+#include "frontend/assembly/assembly.h"
 #include "frontend/lex/operators.h"
 #include "frontend/parse/parser.h"
 
@@ -207,8 +208,7 @@ static Syntax *parse_primary(Parser *parser, bool *is_whole)
         syntax->word = parser_next(parser)->word;
         return syntax;
     case WORD_spirv_asm:
-        parser_unsupported(parser, "'spirv_asm'");
-        return syntax;
+        return parse_assembly(parser);
     default:
         syntax->word = parser_accept(parser, WORD_SCOPE) ? WORD_SCOPE : 0;
         if (parser->at->kind != TOKEN_NAME)
