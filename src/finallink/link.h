@@ -3,6 +3,7 @@
 
 #include "finallink/finallink.h"
 #include "finallink/interface/interface.h"
+#include "finallink/library/library.h"
 #include "finallink/opt/opt.h"
 #include "ir/print.h"
 
@@ -17,6 +18,8 @@ struct Link {
     Map builtins_reached;
     Location location;      // of the code being reached, for diagnostics about types
     uint32_t pointer_depth; // inside a pointer, a type may name itself
+    Map buffer_views;       // a variable and a buffer type, to its alias of that type
+    bool has_late_library_ops;
     LinkInterface interface;
 };
 
@@ -48,6 +51,15 @@ void link_optimize_program(Link *link);
 IrBody link_specialize(Link *link, Id generic_body, Id reference);
 // What `{}` makes of a type that is substituted, but not yet concrete.
 Value link_default_value(Link *link, IrBuilder *builder, Id type, bool calls_constructor);
+
+// --- reach/assembly.c
+
+// The one variable of that storage, SPIR-V built-in (or IR_UNSET) and type.
+Id link_implicit_variable(Link *link, IrStorage storage, int32_t built_in, Id type);
+// What an `implicit_variable` instruction stands for.
+Id link_assembly_variable(Link *link, Id address_type, Ids operands);
+// The instance of a function marked `[vk::spirv_instruction]`; 0 for any other.
+Id link_instruction_function(Link *link, Id reference);
 
 // --- reach/calls.c
 

@@ -76,6 +76,12 @@ typedef enum IrOpFlag {
     X(EXPAND, expand, OP_EFFECT, 0)            /* pack; what follows is repeated for each element */ \
     X(EACH, each, OP_EFFECT, 0)                /* a pack value or its address; gives the element */ \
     X(EXPANDED, expanded, OP_EFFECT, 0)        /* ends that; gives the pack of its operand */ \
+    X(REINTERPRET, reinterpret, OP_PURE, 0)    /* a value of any type and size */ \
+    X(LOAD_BYTES, load_bytes, OP_READS, 0)     /* buffer of words, offset */ \
+    X(STORE_BYTES, store_bytes, OP_EFFECT, 0)  /* buffer of words, offset, value */ \
+    X(BUFFER_STRIDE, buffer_stride, OP_PURE, 0) /* buffer */ \
+    X(BUFFER_VIEW, buffer_view, OP_PURE, 0)    /* buffer; gives it with another type */ \
+    X(STRING_HASH, string_hash, OP_PURE, 0)    /* string */ \
     /* Arithmetic. Shifts may have any integer on the right. */ \
     X(ADD, add, OP_ARITHMETIC, 0) \
     X(SUBTRACT, subtract, OP_ARITHMETIC, 0) \
@@ -125,7 +131,13 @@ typedef enum IrOpFlag {
     X(MATRIX_MULTIPLY, matrix_multiply, OP_PURE, 0) /* floats; one may be a vector */ \
     X(TRANSPOSE, transpose, OP_PURE, 0)        /* a matrix of floats */ \
     X(ANY, any, OP_PURE, 0)                    /* a vector of bools */ \
-    X(ALL, all, OP_PURE, 0)                    /* a vector of bools */
+    X(ALL, all, OP_PURE, 0)                    /* a vector of bools */ \
+    /* Inline SPIR-V (see spirv/assembly.h) and resources */ \
+    X(SPIRV, spirv, OP_EFFECT, 0)              /* parts, quoted values */ \
+    X(SPIRV_VALUE, spirv_value, OP_READS, 0)   /* the same, if it writes nothing */ \
+    X(IMPLICIT_VARIABLE, implicit_variable, OP_PURE, 0) /* storage class, built-in or -1; before linking */ \
+    X(TEXEL, texel, OP_PURE, 0)                /* texture, place, maybe a sample; gives an address */ \
+    X(NON_UNIFORM, non_uniform, OP_READS, 0)   /* an index that differs between threads */
 
 typedef enum IrOp {
 #define X(opcode, name, flags, fold) IR_##opcode,

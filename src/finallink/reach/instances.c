@@ -34,6 +34,9 @@ Id link_function(Link *link, Id reference, Location use)
     if (id)
         return id;
     const Decl *decl = symbols_decl_of(symbols, reference, PART_BODY);
+    id = decl->body ? 0 : link_instruction_function(link, reference);
+    if (id)
+        return id;
     if (!decl->body) {
         Id definition = symbols_decl_of(symbols, reference, PART_VALUE)->value;
         if (!definition)

@@ -228,6 +228,8 @@ static Value specialize_instruction(Specializer *specializer, Id type, Ids opera
         return link_emit_reference_call(link, builder, operands.items[0], ids_from(operands, 1));
     case IR_GLOBAL:
         return reach_global(link, builder, operands.items[0]);
+    case IR_IMPLICIT_VARIABLE:
+        return link_assembly_variable(link, type, operands);
     case IR_DEFAULT:
         return link_default_value(link, builder, type, !operands.count);
     case IR_COERCE:
@@ -259,6 +261,8 @@ static Value specialize_instruction(Specializer *specializer, Id type, Ids opera
     if (known)
         return known;
     copier->type = link_concrete(link, type);
+    if (link_is_library_op(copier->op))
+        return link_emit_library_op(link, builder, copier->op, copier->type, operands);
     link_keep_instruction(link, copier);
     return copier->values[copier->index];
 }

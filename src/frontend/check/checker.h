@@ -85,6 +85,7 @@ typedef enum ExprKind {
     EXPR_SEQUENCE,    // operands; the last gives the value
     EXPR_ASSIGN,      // operands: the place, the value
     EXPR_EXPAND,      // operand: evaluated for each element of the pack `id`
+    EXPR_ADDRESS,     // operand: a place
     EXPR_ONCE,        // operand: evaluated where this node is first met, and then reused
     // Places, which can be written if `is_assignable`
     EXPR_AT,         // operand: an address
@@ -194,6 +195,8 @@ Id check_generic_argument(Scope *scope, Id parameter, Id argument);
 Id check_complete_arguments(Scope *scope, Id decl, Id *arguments);
 // As symbols_broken_constraint, with the constraints on conversions too.
 Id check_broken_constraint(Scope *scope, Id reference);
+// `T*`
+Id check_pointer_type(Scope *scope, Id pointee);
 Expr *check_report_constraint(Scope *scope, Location location, Id constraint);
 
 // --- expressions.c
@@ -239,6 +242,8 @@ Expr *check_lambda(Scope *scope, const Syntax *syntax);
 Expr *check_capture(Scope *scope, Id name, Location location);
 // `functype (A, B) -> R` is `IFunc<R, A, B>`.
 Expr *check_function_type(Scope *scope, const Syntax *syntax);
+// The `IFunc` of a function that is not overloaded, or 0.
+Id check_function_interface(Scope *scope, const Expr *overloads);
 // A function's name where an `IFunc` is wanted. Null if no overload fits.
 Expr *check_function_value(Scope *scope, const Expr *overloads, Id interface);
 

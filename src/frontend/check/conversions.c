@@ -179,6 +179,11 @@ static Id converting_constructor(Scope *scope, Id from, Id to, unsigned *cost)
 static Conversion classify_pointer(const Pool *pool, Id from, Id to)
 {
     NodeKind other = ir_kind(pool, ir_kind(pool, from) == TYPE_POINTER ? to : from);
+    // Only the access differs, and the first allows writing.
+    if (other == TYPE_POINTER && ir_pointee(pool, from) == ir_pointee(pool, to) &&
+        ir_operand(pool, from, 4) == ir_operand(pool, to, 4) &&
+        ir_is_integer(pool, ir_operand(pool, from, 2)) && !ir_integer_argument(pool, from, 1))
+        return (Conversion){METHOD_BIT_CAST, COST_TO_BASE};
     if (ir_kind(pool, from) == ir_kind(pool, to))
         return (Conversion){METHOD_BIT_CAST, ir_kind(pool, ir_pointee(pool, to)) == TYPE_VOID
                                                  ? COST_DEFAULT

@@ -1,4 +1,5 @@
 // Checks each form of expression, and hands the larger jobs on.
+#include "frontend/assembly/assembly.h"
 #include "frontend/lex/operators.h"
 #include "frontend/lower/lower.h"
 
@@ -212,9 +213,7 @@ static Expr *check_syntax(Scope *scope, const Syntax *syntax)
     case SYNTAX_INDEX:
         return check_index(scope, left, check_arguments(scope, &syntax->items), location);
     case SYNTAX_POINTER:
-        return expr_type(scope,
-                         ir_magic_type(scope->pool, TYPE_POINTER, IDS(expr_as_type(scope, left))),
-                         location);
+        return expr_type(scope, check_pointer_type(scope, expr_as_type(scope, left)), location);
     case SYNTAX_PREFIX:
         return check_prefix(scope, syntax);
     case SYNTAX_POSTFIX:
@@ -238,6 +237,8 @@ static Expr *check_syntax(Scope *scope, const Syntax *syntax)
         return check_lambda(scope, syntax);
     case SYNTAX_FUNCTION_TYPE:
         return check_function_type(scope, syntax);
+    case SYNTAX_ASSEMBLY:
+        return check_assembly(scope, syntax);
     case SYNTAX_LIST:
         return expr_new(scope, EXPR_LIST, 0, location, check_arguments(scope, &syntax->items));
     default:

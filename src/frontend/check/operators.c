@@ -197,13 +197,11 @@ Expr *check_binary(Scope *scope, Word word, Expr *left, Expr *right, Location lo
 
 static Expr *apply_unary_rule(Scope *scope, Word word, Expr *operand, Location location)
 {
-    Pool *pool = scope->pool;
     if (word == WORD_STAR)
         return check_dereference(scope, operand);
     if (word == WORD_AMPERSAND) {
-        Expr *pointer =
-            expr_new(scope, EXPR_OP, ir_magic_type(pool, TYPE_POINTER, IDS(operand->type)),
-                     location, EXPRS(operand));
+        Expr *pointer = expr_new(scope, EXPR_OP, check_pointer_type(scope, operand->type), location,
+                                 EXPRS(operand));
         pointer->op = IR_ADDRESS_OF;
         return operand->kind >= EXPR_AT ? pointer : NULL;
     }

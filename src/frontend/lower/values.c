@@ -60,6 +60,18 @@ static uint32_t passing_of(Scope *scope, Id callee, uint32_t index)
 }
 
 static Value address_of(Scope *scope, Place *place, Id type, bool is_read);
+static Value call_accessor(Scope *scope, const Place *place, Id accessor);
+
+// A `__ref` parameter takes the true address, even of storage that also has `get`.
+static Place *referenced_place(Scope *scope, Place *place)
+{
+    Id accessor = place->kind == PLACE_PART && place->expr->kind == EXPR_STORAGE
+                      ? check_accessor(scope->symbols, place->expr->id, WORD_ref)
+                      : 0;
+    return accessor ? new_place(scope, (Place){.kind = PLACE_ADDRESS,
+                                               .value = call_accessor(scope, place, accessor)})
+                    : place;
+}
 
 static Value emit_call(Scope *scope, const Expr *site, Id callee, Place **operands, uint32_t count)
 {
@@ -67,6 +79,8 @@ static Value emit_call(Scope *scope, const Expr *site, Id callee, Place **operan
     values[0] = callee;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t passing = passing_of(scope, callee, i);
+        if (passing & MODIFIER_REF)
+            operands[i] = referenced_place(scope, operands[i]);
         values[i + 1] =
             passing & MODIFIERS_BY_ADDRESS
                 ? address_of(scope, operands[i], operands[i]->expr ? operands[i]->expr->type : 0,
@@ -370,6 +384,8 @@ Value lower_value(Scope *scope, Expr *expr)
         return lower_op(scope, expr);
     case EXPR_CALL:
         return emit_call(scope, expr, expr->id, lower_operands(scope, expr), expr->operands.count);
+    case EXPR_ADDRESS:
+        return lower_address(scope, operands[0]);
     case EXPR_CONDITIONAL:
         return lower_conditional(scope, expr);
     case EXPR_EXPAND:

@@ -20,6 +20,7 @@ typedef enum SyntaxKind {
     SYNTAX_BINARY,        // left word right; also assignments, `is` and `as`
     SYNTAX_CONDITIONAL,   // items
     SYNTAX_CAST,          // (left)right
+    SYNTAX_ASSEMBLY,      // see assembly/assembly.h
     SYNTAX_LIST,          // {items}
     SYNTAX_TUPLE,         // (items)
     SYNTAX_LAMBDA,        // id: its `operator()`; left: the result, unless the body is a block
