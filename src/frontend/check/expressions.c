@@ -135,6 +135,8 @@ static Expr *check_prefix(Scope *scope, const Syntax *syntax)
         return check_size(scope, syntax);
     if (word == WORD_no_diff)
         return check_expr(scope, syntax->left);
+    if (word == WORD_try)
+        return check_try(scope, syntax);
     if (word > WORD_CALL)
         return check_unsupported(
             scope, syntax->location,

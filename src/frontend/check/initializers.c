@@ -88,6 +88,8 @@ static Expr *default_of_field(Scope *scope, Id field, Location location)
 // A field that is less visible than its struct, and has a value of its own, takes no argument.
 static bool takes_argument(Scope *scope, Id field)
 {
+    if (ir_decl(scope->pool, field)->modifiers & MODIFIER_TRANSPARENT)
+        return false; // it holds bit fields
     const Decl *decl = symbols_decl(scope->symbols, field, PART_VALUE);
     uint32_t outer = ir_decl(scope->pool, decl->parent)->modifiers & MODIFIERS_OF_VISIBILITY;
     return check_is_visible(scope, field) &&

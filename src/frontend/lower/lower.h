@@ -14,6 +14,9 @@ typedef struct JumpTarget {
     IrOp continue_op; // how `continue` gets on, or IR_NOP if it is not a loop
     Value continue_construct;
     uint32_t deferred_count;
+    bool catches; // it is no target of `break`, but of errors
+    Id caught_type;
+    Value caught; // the variable that takes the error, or 0 if any type is caught
 } JumpTarget;
 
 typedef struct Deferred {
@@ -57,6 +60,22 @@ Expr *lower_variable_expr(Scope *scope, Value address, bool is_assignable, Locat
 void lower_statement(Scope *scope, const Statement *statement);
 // Runs the deferred statements above the first `kept`, newest first.
 void lower_deferred(Scope *scope, uint32_t kept);
+
+typedef struct BlockMark {
+    uint32_t local_count, block_start, deferred_count;
+} BlockMark;
+
+BlockMark lower_enter_block(Scope *scope);
+// Runs what the block deferred, and forgets its names.
+void lower_leave_block(Scope *scope, BlockMark mark);
+void lower_in_block(Scope *scope, const Statement *statement);
+
+// errors.c
+Expr *check_try(Scope *scope, const Syntax *syntax);
+// Follows the call of a function that throws.
+void lower_error_test(Scope *scope, const Expr *call, Id callee);
+void lower_throw(Scope *scope, const Statement *statement);
+void lower_catch(Scope *scope, const Statement *statement);
 
 // locals.c
 void lower_local_variable(Scope *scope, const Declarator *declarator, bool is_in_switch);

@@ -98,6 +98,8 @@ static Value emit_call(Scope *scope, const Expr *site, Id callee, Place **operan
             passing_of(scope, callee, i) & (MODIFIER_OUT | MODIFIER_REF))
             write_place(scope, operands[i], ir_emit_load(builder, values[i + 1]));
     }
+    if (ir_decl_of(scope->pool, callee)->modifiers & MODIFIER_THROWS)
+        lower_error_test(scope, site, callee);
     return result;
 }
 

@@ -52,11 +52,9 @@ static Id literal_value(Parser *parser)
         return ir_kind_is_float(number.type) ? ir_float(pool, type, number.real)
                                              : ir_integer(pool, type, (int64_t)number.integer);
     }
-    if (parser->at->kind == TOKEN_CHARACTER) {
-        literal_add_characters(pool, *parser_next(parser), &characters);
+    if (parser->at->kind == TOKEN_CHARACTER)
         return ir_integer(pool, ir_basic_type(pool, TYPE_UINT32),
-                          (unsigned char)text_string(&characters)[0]);
-    }
+                          literal_character(pool, *parser_next(parser)));
     while (parser->at->kind == TOKEN_STRING)
         literal_add_characters(pool, *parser_next(parser), &characters);
     return ir_text(pool, ir_string(pool, text_string(&characters), characters.count));

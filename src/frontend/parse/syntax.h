@@ -90,7 +90,10 @@ typedef enum StatementKind {
     STATEMENT_CONTINUE,
     STATEMENT_RETURN, // value or null
     STATEMENT_DISCARD,
-    STATEMENT_DEFER, // body
+    STATEMENT_DEFER,  // body
+    STATEMENT_THROW,  // value
+    STATEMENT_CATCH,  // body; other handles its errors, in `variable` unless that is null
+    STATEMENT_REPEAT, // `$for`: id, from value or 0, up to step, body
 } StatementKind;
 
 typedef struct Statement Statement;
