@@ -346,6 +346,7 @@ void check_enum_case_value(Checker *checker, Id decl);
 bool check_is_shader_parameter(Checker *checker, Id decl);
 Id check_attributes(Scope *scope, const AttributeVec *attributes);
 void check_witness(void *checker, Id container, Id interface_decl, Id requirement);
+void check_generic_rules(Checker *checker, Id decl);
 void check_conformances(Checker *checker, Id container);
 // Checks every part of a declaration.
 void check_whole_decl(Checker *checker, Id decl);

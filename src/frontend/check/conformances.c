@@ -201,12 +201,29 @@ static Id satisfy_function(const Need *need)
             !ir_decl_of(scope->pool, function)->generics)
             function =
                 check_accessor(scope->symbols, function, ir_word(scope->pool, required->name));
-        if (function && has_required_signature(need, function))
-            return function;
+        if (!function || !has_required_signature(need, function))
+            continue;
+        const Decl *decl = ir_decl_of(scope->pool, function);
+        if (required->kind == DECL_FUNCTION && required->modifiers & MODIFIER_HAS_BODY &&
+            required->module != MODULE_BUILTIN && decl->parent == need->container &&
+            !(decl->modifiers & MODIFIER_OVERRIDE))
+            check_error(scope, decl->location, E_BAD_DECLARATION,
+                        "'%s' replaces a default of '%s', so it must be marked 'override'",
+                        ir_chars(scope->pool, decl->name),
+                        ir_describe(scope->pool, need->interface));
+        return function;
     }
     bool has_default = required->modifiers & MODIFIER_HAS_BODY || required->intrinsic;
     Id adapter = offers.count || !has_default ? satisfy_with_adapter(need) : 0;
     return adapter || !has_default ? adapter : need->requirement;
+}
+
+// The container's only member that is named like a requirement, or null.
+static const Decl *own_member(const Need *need, Id requirement)
+{
+    Ids members = symbols_members(need->scope->symbols, need->container,
+                                  ir_decl(need->scope->pool, requirement)->name);
+    return members.count == 1 ? ir_decl(need->scope->pool, members.items[0]) : NULL;
 }
 
 static void satisfy(const Need *need)
@@ -220,9 +237,15 @@ static void satisfy(const Need *need)
                      : (kind == DECL_VARIABLE ? satisfy_constant(need) : satisfy_function(need));
     if (!witness) {
         Id named = kind == DECL_ACCESSOR ? ir_decl(pool, id)->parent : id;
-        check_error(scope, ir_decl(pool, need->container)->location, E_MISSING_REQUIREMENT,
-                    "'%s' lacks '%s', which '%s' requires", ir_describe(pool, need->type),
-                    ir_describe(pool, named), ir_describe(pool, need->interface));
+        const Decl *near = own_member(need, named);
+        if (near && near->kind == DECL_FUNCTION)
+            check_error(scope, near->location, E_MISSING_REQUIREMENT,
+                        "'%s' does not match what '%s' requires", ir_describe(pool, named),
+                        ir_describe(pool, need->interface));
+        else
+            check_error(scope, ir_decl(pool, need->container)->location, E_MISSING_REQUIREMENT,
+                        "'%s' lacks '%s', which '%s' requires", ir_describe(pool, need->type),
+                        ir_describe(pool, named), ir_describe(pool, need->interface));
         ir_note(pool, ir_decl(pool, id)->location, "the requirement is here");
         witness = kind == DECL_ASSOCIATED_TYPE ? pool->known->error_type : need->requirement;
     }
@@ -301,6 +324,7 @@ static void check_requirement(Scope *scope, Id container, Id with_this, Id requi
 void check_conformances(Checker *checker, Id container)
 {
     Pool *pool = checker->pool;
+    check_generic_rules(checker, container);
     const Decl *decl = symbols_decl(checker->symbols, container, PART_BASES);
     bool is_external =
         decl->kind == DECL_STRUCT && !(decl->modifiers & MODIFIER_HAS_BODY) && !decl->intrinsic;

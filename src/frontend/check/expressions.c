@@ -207,6 +207,13 @@ static Expr *check_syntax(Scope *scope, const Syntax *syntax)
     case SYNTAX_KEYWORD:
         return check_keyword(scope, syntax);
     case SYNTAX_MEMBER:
+        if (syntax->word == WORD_ARROW && left->type && left->kind != EXPR_ERROR) {
+            Expr *pointee = check_dereference(scope, left);
+            left = pointee
+                       ? pointee
+                       : check_error(scope, location, E_NO_MEMBER, "'%s' is not a pointer; use '.'",
+                                     ir_describe(scope->pool, left->type));
+        }
         return check_member(scope, left, syntax->id, location);
     case SYNTAX_GENERIC:
         return check_generic_application(scope, left, &syntax->items);

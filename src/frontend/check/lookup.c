@@ -118,11 +118,15 @@ static void add_globals(Scope *scope, Id namespace, Id name, uint32_t distance, 
     }
 }
 
-// What `using` brings into a namespace or a body, here or in an imported module.
+// What `using` brings into a namespace or a body. Importers see it only inside a namespace.
 static void add_used_globals(Scope *scope, Id owner, Id name, uint32_t distance, Candidates *found)
 {
     Id key = ir_name(scope->pool, WORD_using);
-    IR_FOR_EACH (used, symbols_find(scope->symbols, ir_name(scope->pool, WORD_AT), key)) {
+    Id list_owner = ir_name(scope->pool, WORD_AT);
+    Ids all = symbols_find(scope->symbols, list_owner, key);
+    if (all.count && owner == scope->pool->known->root_namespace)
+        all = symbols_find_in(scope->symbols, MODULE_OWN, list_owner, key);
+    IR_FOR_EACH (used, all) {
         if (ir_operand(scope->pool, used, 0) == owner)
             add_globals(scope, ir_operand(scope->pool, used, 1), name, distance + 3, found);
     }

@@ -141,7 +141,11 @@ static unsigned argument_cost(Scope *scope, const IrField *parameter, Id type, E
         bool is_same_shape =
             argument->type &&
             ir_with_scalar(scope->pool, argument->type, ir_scalar_of(scope->pool, type)) == type;
-        if (!is_same_shape || parameter->modifiers & MODIFIER_REF)
+        NodeKind from = ir_scalar_kind(scope->pool, argument->type);
+        NodeKind to = ir_scalar_kind(scope->pool, type);
+        bool is_lossless = ir_kind_is_integer(from) && ir_kind_is_integer(to) &&
+                           ir_scalar_bits(from) == ir_scalar_bits(to);
+        if (!is_same_shape || !is_lossless || parameter->modifiers & MODIFIER_REF)
             return COST_IMPOSSIBLE;
     }
     return cost >= COST_EXPLICIT ? COST_IMPOSSIBLE : cost;
