@@ -2,5 +2,7 @@
 #pragma once
 
 // clang-format off
-#define IR_AUTODIFF_NAMES(X)
+#define IR_AUTODIFF_NAMES(X) \
+    X(MaxIters) X(NoDiffThis) X(MaybeDifferentiable) X(PreferRecompute) X(PreferCheckpoint) \
+    X(IDifferentiablePtrType) X(DifferentialPtrPair) X(__derivative)
 // clang-format on

@@ -1,0 +1,31 @@
+// The front end's part in differentiation. It fills the tables of symbols/derivatives.h, and checks
+// the code that may be differentiated; the derivatives themselves are made by the final link.
+#pragma once
+
+#include "frontend/lower/lower.h"
+#include "symbols/derivatives.h"
+
+// --- differentials.c
+
+// What satisfies a requirement of IDifferentiable or IDifferentiablePtrType, if the compiler can
+// make it up. `offered` is what the type declares for it, or 0.
+Id autodiff_satisfy(Scope *scope, Id container, Id requirement, Id offered);
+
+// --- operators.c
+
+// `fwd_diff(f)`, `bwd_diff(f)` or `no_diff value`.
+Expr *autodiff_check_operator(Scope *scope, const Syntax *syntax);
+// The derivative of a function as a method, whose `this` has no derivative, or as a static
+// function.
+Id autodiff_declare_derivative(Checker *checker, Id function, DerivativeKind kind, bool is_method);
+// The derivatives of all the functions that an expression may mean.
+Expr *autodiff_derivative_overloads(Scope *scope, const Expr *functions, DerivativeKind kind);
+// Whether code here may take that derivative of the function.
+bool autodiff_is_differentiable(Scope *scope, Id function, DerivativeKind kind);
+// Records a loop's `[MaxIters]`, just before the loop.
+void autodiff_lower_loop_bound(Scope *scope, const Statement *loop);
+
+// --- tables.c
+
+// Enters what the attributes of a declaration say. Runs before any body is checked.
+void autodiff_check_attributes(Checker *checker, Id decl);

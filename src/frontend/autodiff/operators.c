@@ -1,0 +1,224 @@
+// Checks `fwd_diff`, `bwd_diff` and `no_diff`. A derivative is declared as one more function, so
+// that a call to it is resolved like any other.
+#include "frontend/autodiff/autodiff.h"
+
+static Role role_of(Symbols *symbols, const IrField *field)
+{
+    return field->modifiers & MODIFIER_NO_DIFF
+               ? ROLE_NONE
+               : symbols_role(symbols, field->type, symbols->environment);
+}
+
+// What a parameter becomes in a derivative, or 0 if it is left out.
+static Id derivative_parameter(Symbols *symbols, IrField field, DerivativeKind kind)
+{
+    Role role = role_of(symbols, &field);
+    bool is_only_output = (field.modifiers & (MODIFIER_IN | MODIFIER_OUT)) == MODIFIER_OUT;
+    if (kind == DERIVATIVE_BACKWARD && is_only_output) {
+        if (role != ROLE_VALUE)
+            return 0;
+        field =
+            (IrField){.name = field.name, .type = symbols_differential(symbols, field.type, role)};
+        return ir_make_field(symbols->pool, field);
+    }
+    if (role)
+        field.type = symbols_pair_type(symbols, field.type, role);
+    if (kind == DERIVATIVE_BACKWARD && role == ROLE_VALUE)
+        field.modifiers = MODIFIER_IN | MODIFIER_OUT;
+    else if (kind == DERIVATIVE_BACKWARD)
+        field.modifiers &= ~MODIFIER_OUT;
+    return ir_make_field(symbols->pool, field);
+}
+
+static void set_signature(Symbols *symbols, Decl *decl, Ids signature, DerivativeKind kind,
+                          bool is_method)
+{
+    Pool *pool = symbols->pool;
+    IR_FOR_EACH (field, ids_from(signature, 1 + is_method)) {
+        Id parameter = derivative_parameter(symbols, *ir_field(pool, field), kind);
+        if (parameter)
+            decl->parameters = ir_list_append(pool, decl->parameters, parameter);
+    }
+    IrField result = *ir_field(pool, signature.items[0]);
+    if (kind == DERIVATIVE_FORWARD) {
+        decl->type = ir_field(pool, derivative_parameter(symbols, result, kind))->type;
+        decl->modifiers |= result.modifiers & MODIFIER_NO_DIFF;
+        return;
+    }
+    decl->type = ir_basic_type(pool, TYPE_VOID);
+    result.modifiers |= MODIFIER_OUT;
+    Id last = derivative_parameter(symbols, result, kind);
+    if (last)
+        decl->parameters = ir_list_append(pool, decl->parameters, last);
+}
+
+static Id primal_signature(Symbols *symbols, Id function, bool is_method)
+{
+    Pool *pool = symbols->pool;
+    Id this_type = check_has_this(pool, function) ? check_this_type(symbols, function) : 0;
+    Ids fields = ir_items(pool, symbols_signature(symbols, function, this_type));
+    Id *copy = arena_copy(&pool->arena, fields.items, fields.count * sizeof(Id));
+    if (is_method) {
+        IrField self = *ir_field(pool, copy[1]);
+        self.modifiers |= MODIFIER_NO_DIFF;
+        copy[1] = ir_make_field(pool, self);
+    }
+    return ir_list(pool, (Ids){copy, fields.count});
+}
+
+Id autodiff_declare_derivative(Checker *checker, Id function, DerivativeKind kind, bool is_method)
+{
+    Pool *pool = checker->pool;
+    Symbols *symbols = checker->symbols;
+    uint64_t key = map_pair(function, kind * 2 + is_method);
+    Id id = map_get(&checker->derivatives, key);
+    if (id)
+        return id;
+    const Decl *primal = symbols_decl(symbols, function, PART_CONSTRAINTS);
+    Id outer_environment = symbols->environment;
+    symbols->environment = symbols_environment(symbols, function);
+    Id signature = primal_signature(symbols, function, is_method);
+    const char *name =
+        string_format(&pool->arena, "%s_diff(%s)", kind == DERIVATIVE_FORWARD ? "fwd" : "bwd",
+                      ir_chars(pool, primal->name));
+    id = check_new_function(checker, pool->known->root_namespace, ir_c_string(pool, name),
+                            primal->location, is_method ? 0 : MODIFIER_STATIC);
+    // It stands beside the primal, which may be of another module, and shares its generics.
+    Decl *decl = ir_decl(pool, id);
+    decl->parent = primal->parent;
+    decl->generic_count = primal->generic_count;
+    decl->generics = primal->generics;
+    decl->constraints = primal->constraints;
+    decl->modifiers &= ~MODIFIER_HAS_BODY;
+    if (is_method && kind == DERIVATIVE_FORWARD)
+        decl->modifiers |= primal->modifiers & MODIFIER_MUTATING;
+    set_signature(symbols, decl, ir_items(pool, signature), kind, is_method);
+    DerivativeOf of = {kind, symbols_own_reference(symbols, function), signature};
+    decl->attributes = ir_list_append(pool, 0, symbols_derivative_attribute(symbols, of));
+    if (is_method)
+        decl->attributes =
+            ir_list_append(pool, decl->attributes,
+                           ir_intern(pool, NODE_ATTRIBUTE, 0, IDS(ir_name(pool, WORD_NoDiffThis))));
+    symbols->environment = outer_environment;
+    map_put(&pool->arena, &checker->derivatives, key, id);
+    return id;
+}
+
+Expr *autodiff_derivative_overloads(Scope *scope, const Expr *functions, DerivativeKind kind)
+{
+    Pool *pool = scope->pool;
+    Candidates derivatives = {0};
+    VEC_FOR_EACH (candidate, &functions->candidates) {
+        Id function = ir_operand(pool, candidate->reference, 0);
+        if (!ir_is_decl(pool, function, DECL_FUNCTION))
+            continue;
+        bool has_this = candidate->base && check_has_this(pool, function);
+        for (int is_method = 0; is_method <= has_this; is_method++) {
+            Id id = autodiff_declare_derivative(scope->checker, function, kind, is_method);
+            Id reference = ir_intern_after(pool, NODE_REFERENCE, 0, id,
+                                           ir_arguments(pool, candidate->reference));
+            VEC_PUSH(scope->arena, &derivatives,
+                     {reference, is_method ? candidate->base : NULL, candidate->distance});
+        }
+    }
+    if (!derivatives.count)
+        return check_error(scope, functions->location, E_BAD_DERIVATIVE, "expected a function");
+    Expr *overloads = expr_overloads(scope, derivatives, functions->location);
+    overloads->id = functions->id;
+    return overloads;
+}
+
+static bool has_visible_entry(Scope *scope, Id function, DerivativeKind kind)
+{
+    Pool *pool = scope->pool;
+    IR_FOR_EACH (entry, symbols_derivatives(scope->symbols, function, kind)) {
+        if (check_is_visible(scope, ir_operand(pool, ir_operand(pool, entry, 1), 0)))
+            return true;
+    }
+    return false;
+}
+
+bool autodiff_is_differentiable(Scope *scope, Id function, DerivativeKind kind)
+{
+    static const Word marks[] = {WORD_Differentiable, WORD_BackwardDifferentiable,
+                                 WORD_TreatAsDifferentiable, WORD_MaybeDifferentiable};
+    Symbols *symbols = scope->symbols;
+    const Decl *decl = ir_decl(scope->pool, function);
+    DerivativeOf of = symbols_derivative_of(symbols, ir_reference(scope->pool, function, (Ids){0}));
+    if (of.primal)
+        return of.kind == DERIVATIVE_FORWARD;
+    bool is = decl->module == MODULE_BUILTIN || decl->modifiers & MODIFIER_SYNTHESIZED ||
+              (kind == DERIVATIVE_FORWARD &&
+               symbols_function_is(symbols, function, WORD_ForwardDifferentiable));
+    for (size_t i = 0; i < COUNT_OF(marks) && !is; i++)
+        is = symbols_function_is(symbols, function, marks[i]);
+    for (DerivativeKind given = 0; given < DERIVATIVE_KIND_COUNT && !is; given++)
+        is = has_visible_entry(scope, function, given);
+    if (is || decl->kind != DECL_FUNCTION || decl->modifiers & MODIFIER_HAS_BODY)
+        return is;
+    Id definition = symbols_decl(symbols, function, PART_VALUE)->value;
+    return definition && autodiff_is_differentiable(scope, definition, kind);
+}
+
+static Expr *check_derivative(Scope *scope, Expr *operand, DerivativeKind kind, Location location)
+{
+    Pool *pool = scope->pool;
+    if (operand->kind != EXPR_OVERLOADS)
+        return check_error(scope, location, E_BAD_DERIVATIVE, "only a function has a derivative");
+    Candidates differentiable = {0};
+    VEC_FOR_EACH (candidate, &operand->candidates) {
+        if (autodiff_is_differentiable(scope, ir_operand(pool, candidate->reference, 0), kind))
+            VEC_PUSH(scope->arena, &differentiable, *candidate);
+    }
+    if (!differentiable.count)
+        return check_error(scope, location, E_NOT_DIFFERENTIABLE, "'%s' is not %s differentiable",
+                           ir_describe(pool, operand->candidates.items[0].reference),
+                           kind == DERIVATIVE_FORWARD ? "forward" : "backward");
+    Expr *functions = expr_overloads(scope, differentiable, location);
+    functions->id = operand->id;
+    return autodiff_derivative_overloads(scope, functions, kind);
+}
+
+static Expr *check_no_diff(Scope *scope, Expr *value, Location location)
+{
+    if (!value->type || value->kind == EXPR_CONSTANT || !scope->body)
+        return value;
+    Id void_type = scope_basic_type(scope, TYPE_VOID);
+    Expr *once = expr_once(scope, value);
+    Expr *result = value->type == void_type
+                       ? once
+                       : expr_op(scope, IR_DETACH, value->type, location, EXPRS(once));
+    if (value->kind != EXPR_CALL || ir_decl_of(scope->pool, value->id)->intrinsic)
+        return result;
+    Expr *mark = expr_op(scope, IR_NO_DIFF, void_type, location, (Exprs){0});
+    return expr_new(scope, EXPR_SEQUENCE, value->type, location, EXPRS(once, mark, result));
+}
+
+Expr *autodiff_check_operator(Scope *scope, const Syntax *syntax)
+{
+    Expr *operand = check_expr(scope, syntax->left);
+    if (operand->kind == EXPR_ERROR)
+        return operand;
+    if (syntax->word == WORD_no_diff)
+        return check_no_diff(scope, operand, syntax->location);
+    bool is_forward = syntax->word == WORD_fwd_diff || syntax->word == WORD___fwd_diff;
+    return check_derivative(scope, operand, is_forward ? DERIVATIVE_FORWARD : DERIVATIVE_BACKWARD,
+                            syntax->location);
+}
+
+void autodiff_lower_loop_bound(Scope *scope, const Statement *loop)
+{
+    VEC_FOR_EACH (attribute, &loop->attributes) {
+        if (ir_word(scope->pool, attribute->name) != WORD_MaxIters)
+            continue;
+        if (attribute->arguments.count != 1) {
+            check_error(scope, attribute->location, E_BAD_DECLARATION,
+                        "'MaxIters' takes one argument");
+            continue;
+        }
+        Id bound = check_constant(scope, attribute->arguments.items[0],
+                                  scope_basic_type(scope, TYPE_INT32));
+        if (bound)
+            IR_EMIT(&scope->body->builder, IR_LOOP_BOUND, 0, bound);
+    }
+}

@@ -1,0 +1,183 @@
+// Reads and writes the autodiff tables.
+#include "symbols/derivatives.h"
+
+#include <assert.h>
+
+static Id role_interface(Symbols *symbols, Role role)
+{
+    return symbols_builtin(symbols,
+                           role == ROLE_VALUE ? WORD_IDifferentiable : WORD_IDifferentiablePtrType);
+}
+
+Role symbols_role(Symbols *symbols, Id type, Id environment)
+{
+    Pool *pool = symbols->pool;
+    NodeKind kind = ir_kind(pool, type);
+    if (ir_kind_is_scalar(kind) || kind == TYPE_VOID || kind == TYPE_ADDRESS ||
+        ir_has(pool, type, NODE_HAS_ERROR))
+        return ir_kind_is_float(kind) ? ROLE_VALUE : ROLE_NONE;
+    for (Role role = ROLE_VALUE; role <= ROLE_POINTER; role++) {
+        Id interface = ir_reference(pool, role_interface(symbols, role), (Ids){0});
+        if (symbols_is_subtype(symbols, type, interface, environment))
+            return role;
+    }
+    return ROLE_NONE;
+}
+
+Id symbols_role_requirement(Symbols *symbols, Id type, Role role, Word name)
+{
+    Ids members =
+        symbols_members(symbols, role_interface(symbols, role), ir_name(symbols->pool, name));
+    return ir_reference(symbols->pool, members.items[0], IDS(type));
+}
+
+Id symbols_differential(Symbols *symbols, Id type, Role role)
+{
+    if (ir_kind_is_float(ir_scalar_kind(symbols->pool, type)))
+        return type;
+    return symbols_resolve(symbols,
+                           symbols_role_requirement(symbols, type, role, WORD_Differential));
+}
+
+Id symbols_pair_type(Symbols *symbols, Id type, Role role)
+{
+    Word name = role == ROLE_VALUE ? WORD_DifferentialPair : WORD_DifferentialPtrPair;
+    return ir_reference(symbols->pool, symbols_builtin(symbols, name), IDS(type));
+}
+
+bool symbols_is_second_differential(Symbols *symbols, Id reference)
+{
+    Pool *pool = symbols->pool;
+    const Decl *decl = ir_decl_of(pool, reference);
+    if (decl->module != MODULE_BUILTIN || decl->name != ir_name(pool, WORD_Differential))
+        return false;
+    Id type = ir_operand(pool, reference, 1);
+    return ir_kind(pool, type) == TYPE_ASSOCIATED && ir_decl_of(pool, type) == decl;
+}
+
+bool symbols_function_is(Symbols *symbols, Id function, Word attribute)
+{
+    const Decl *decl = ir_decl(symbols->pool, function);
+    return symbols_attribute(symbols, function, attribute) ||
+           (decl->kind == DECL_ACCESSOR && symbols_attribute(symbols, decl->parent, attribute));
+}
+
+bool symbols_is_marked_differentiable(Symbols *symbols, Id function)
+{
+    return symbols_function_is(symbols, function, WORD_Differentiable) ||
+           symbols_function_is(symbols, function, WORD_BackwardDifferentiable) ||
+           symbols_function_is(symbols, function, WORD_ForwardDifferentiable);
+}
+
+static Id signature_field(Symbols *symbols, IrField field, Id environment)
+{
+    if (!symbols_role(symbols, field.type, environment))
+        field.modifiers |= MODIFIER_NO_DIFF;
+    field.initial = field.attributes = 0;
+    return ir_make_field(symbols->pool, field);
+}
+
+Id symbols_signature(Symbols *symbols, Id function, Id this_type)
+{
+    Pool *pool = symbols->pool;
+    const Decl *decl = symbols_decl(symbols, function, PART_SIGNATURE);
+    Id environment = symbols_environment(symbols, function);
+    uint32_t modifiers = decl->modifiers |
+                         (decl->kind == DECL_ACCESSOR ? ir_decl(pool, decl->parent)->modifiers : 0);
+    IrField result = {.type = decl->type, .modifiers = modifiers & MODIFIER_NO_DIFF};
+    Id signature = ir_list_append(pool, 0, signature_field(symbols, result, environment));
+    if (this_type) {
+        IrField self = {.name = ir_name(pool, WORD_this), .type = this_type};
+        if (decl->modifiers & MODIFIER_MUTATING)
+            self.modifiers = MODIFIER_IN | MODIFIER_OUT;
+        if (symbols_function_is(symbols, function, WORD_NoDiffThis))
+            self.modifiers |= MODIFIER_NO_DIFF;
+        signature = ir_list_append(pool, signature, signature_field(symbols, self, environment));
+    }
+    IR_FOR_EACH (parameter, ir_items(pool, decl->parameters))
+        signature = ir_list_append(
+            pool, signature, signature_field(symbols, *ir_field(pool, parameter), environment));
+    return signature;
+}
+
+static Id table_key(const Pool *pool, DerivativeKind kind)
+{
+    static const Word keys[DERIVATIVE_KIND_COUNT] = {
+        WORD_ForwardDerivative, WORD_BackwardDerivative, WORD_PrimalSubstitute};
+    return ir_name(pool, keys[kind]);
+}
+
+void symbols_add_derivative(Symbols *symbols, DerivativeKind kind, Id primal, Id derivative)
+{
+    Pool *pool = symbols->pool;
+    symbols_add(symbols, ir_operand(pool, primal, 0), table_key(pool, kind),
+                ir_list(pool, IDS(primal, derivative)));
+}
+
+static Ids read_table(Symbols *symbols, Id owner, Id key)
+{
+    assert(symbols_reads_autodiff_tables(symbols));
+    Ids entries = symbols_find(symbols, owner, key);
+    symbols->autodiff_witness_count += entries.count;
+    return entries;
+}
+
+Ids symbols_derivatives(Symbols *symbols, Id function, DerivativeKind kind)
+{
+    return read_table(symbols, function, table_key(symbols->pool, kind));
+}
+
+static Id apply_entry(Symbols *symbols, Id entry, Id reference)
+{
+    Pool *pool = symbols->pool;
+    Id pattern = ir_operand(pool, entry, 0);
+    Id derivative = ir_operand(pool, entry, 1);
+    uint32_t count = ir_arguments(pool, pattern).count + ir_arguments(pool, derivative).count;
+    Inference inference = {.arguments = ARENA_ARRAY(&pool->arena, Id, count), .count = count};
+    if (!symbols_unify(symbols, &inference, pattern, reference))
+        return 0;
+    Id bound = ir_intern_after(pool, NODE_REFERENCE, 0, ir_operand(pool, derivative, 0),
+                               (Ids){inference.arguments, count});
+    derivative = symbols_substitute(symbols, derivative, bound);
+    return ir_has(pool, derivative, NODE_HAS_PARAMETER) ||
+                   symbols_broken_constraint(symbols, derivative, 0)
+               ? 0
+               : derivative;
+}
+
+Id symbols_find_derivative(Symbols *symbols, Id reference, DerivativeKind kind)
+{
+    Ids entries = symbols_derivatives(symbols, ir_operand(symbols->pool, reference, 0), kind);
+    Id derivative = 0;
+    for (uint32_t i = entries.count; i-- && !derivative;)
+        derivative = apply_entry(symbols, entries.items[i], reference);
+    return derivative;
+}
+
+Id symbols_derivative_member(Symbols *symbols, Id field)
+{
+    Ids names = read_table(symbols, field, ir_name(symbols->pool, WORD_DerivativeMember));
+    return names.count ? names.items[0] : ir_decl(symbols->pool, field)->name;
+}
+
+Id symbols_derivative_attribute(Symbols *symbols, DerivativeOf of)
+{
+    Pool *pool = symbols->pool;
+    return ir_intern(
+        pool, NODE_ATTRIBUTE, 0,
+        IDS(ir_name(pool, WORD___derivative), ir_int(pool, of.kind), of.primal, of.signature));
+}
+
+DerivativeOf symbols_derivative_of(Symbols *symbols, Id reference)
+{
+    Pool *pool = symbols->pool;
+    const Decl *decl = ir_decl_of(pool, reference);
+    if ((decl->modifiers & (MODIFIER_SYNTHESIZED | MODIFIER_HAS_BODY)) != MODIFIER_SYNTHESIZED)
+        return (DerivativeOf){0};
+    Id attribute = symbols_attribute(symbols, ir_operand(pool, reference, 0), WORD___derivative);
+    if (!attribute)
+        return (DerivativeOf){0};
+    Ids parts = ir_arguments(pool, symbols_substitute(symbols, attribute, reference));
+    return (DerivativeOf){(DerivativeKind)ir_integer_value(pool, parts.items[0]), parts.items[1],
+                          parts.items[2]};
+}

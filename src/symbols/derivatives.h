@@ -1,0 +1,68 @@
+// Questions about differentiation, and the autodiff tables that answer them.
+//
+// The tables are entries of a module's index, so they are decoded one at a time:
+//   - the witnesses of IDifferentiable and IDifferentiablePtrType;
+//   - under a function and a DerivativeKind, (that function, its derivative), as references that
+//     share their generic parameters;
+//   - under a field and `DerivativeMember`, the name of the field that holds its derivative.
+//
+// `fwd_diff(f)` and `bwd_diff(f)` are functions without a body that the checker declares. Their
+// one attribute, `__derivative`, is read with `symbols_derivative_of`.
+#pragma once
+
+#include "symbols/symbols.h"
+
+// What is done with the tables:
+//
+//   is_final_codegen_link  use_autodiff
+//   false                  either        all are made, and kept whole in the image
+//   true                   false         only a witness that the code names is resolved
+//   true                   true          those of what is differentiated are decoded
+static inline bool symbols_reads_autodiff_tables(const Symbols *symbols)
+{
+    return !symbols->is_final_codegen_link || symbols->use_autodiff;
+}
+
+typedef enum DerivativeKind {
+    DERIVATIVE_FORWARD,
+    DERIVATIVE_BACKWARD,
+    DERIVATIVE_SUBSTITUTE, // not a derivative, but the function to differentiate instead
+    DERIVATIVE_KIND_COUNT
+} DerivativeKind;
+
+// How a type takes part in differentiation.
+typedef enum Role { ROLE_NONE, ROLE_VALUE, ROLE_POINTER } Role;
+
+// A signature is a list of NODE_FIELDs: the result, `this` if there is one, then the parameters.
+// MODIFIER_NO_DIFF marks each that has no derivative.
+typedef struct DerivativeOf {
+    DerivativeKind kind;
+    Id primal; // 0 if the function is not one that the checker declared
+    Id signature;
+} DerivativeOf;
+
+Role symbols_role(Symbols *symbols, Id type, Id environment);
+// A member of the role's interface, for that type.
+Id symbols_role_requirement(Symbols *symbols, Id type, Role role, Word name);
+Id symbols_differential(Symbols *symbols, Id type, Role role);
+Id symbols_pair_type(Symbols *symbols, Id type, Role role);
+// Whether the reference is `T.Differential.Differential`, which is always `T.Differential`.
+bool symbols_is_second_differential(Symbols *symbols, Id reference);
+
+// `this_type` is 0 for a function without `this`.
+Id symbols_signature(Symbols *symbols, Id function, Id this_type);
+// An attribute of a function, or of the property or subscript that it is an accessor of.
+bool symbols_function_is(Symbols *symbols, Id function, Word attribute);
+// Whether its attributes ask for derivatives to be made from its body.
+bool symbols_is_marked_differentiable(Symbols *symbols, Id function);
+
+void symbols_add_derivative(Symbols *symbols, DerivativeKind kind, Id primal, Id derivative);
+// The entries of a function.
+Ids symbols_derivatives(Symbols *symbols, Id function, DerivativeKind kind);
+// The last entry that fits a reference, with its arguments put in; or 0.
+Id symbols_find_derivative(Symbols *symbols, Id reference, DerivativeKind kind);
+// The name of the field of the differential type that holds a field's derivative.
+Id symbols_derivative_member(Symbols *symbols, Id field);
+
+Id symbols_derivative_attribute(Symbols *symbols, DerivativeOf of);
+DerivativeOf symbols_derivative_of(Symbols *symbols, Id reference);
