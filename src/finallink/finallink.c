@@ -58,7 +58,7 @@ void finallink_run(Symbols *symbols, const LinkJob *job, IrProgram *program)
                     .storage_buffer_rule = options->interface.storage_buffer_rule
                                                ? options->interface.storage_buffer_rule
                                                : RULE_STD430}};
-    symbols->is_linking = true;
+    symbols->is_final_codegen_link = true;
     for (uint32_t i = 0; i < job->module_count; i++)
         loader_add(&symbols->loader, job->modules[i]);
 

@@ -21,6 +21,7 @@ struct Link {
     Map buffer_views;       // a variable and a buffer type, to its alias of that type
     bool has_late_library_ops;
     LinkInterface interface;
+    struct Autodiff *autodiff; // null until a derivative is reached
 };
 
 // --- reach/concrete.c
@@ -49,6 +50,8 @@ void link_optimize_program(Link *link);
 
 // Copies generic code with the arguments of a reference put in. The result is in scratch memory.
 IrBody link_specialize(Link *link, Id generic_body, Id reference);
+// The same for code that is to be differentiated, which keeps its marks and all its calls.
+IrBody link_specialize_for_autodiff(Link *link, Id generic_body, Id reference);
 // What `{}` makes of a type that is substituted, but not yet concrete.
 Value link_default_value(Link *link, IrBuilder *builder, Id type, bool calls_constructor);
 
@@ -60,6 +63,13 @@ Id link_implicit_variable(Link *link, IrStorage storage, int32_t built_in, Id ty
 Id link_assembly_variable(Link *link, Id address_type, Ids operands);
 // The instance of a function marked `[vk::spirv_instruction]`; 0 for any other.
 Id link_instruction_function(Link *link, Id reference);
+
+// --- autodiff/routines.c
+
+// The instance of `fwd_diff(f)` or `bwd_diff(f)`. 0 for any other function.
+Id link_derivative_function(Link *link, Id reference, Location use);
+// Emits a call in code that is to be differentiated.
+Value link_keep_call(Link *link, IrBuilder *builder, Id reference, Ids arguments);
 
 // --- reach/calls.c
 

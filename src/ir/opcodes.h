@@ -137,7 +137,11 @@ typedef enum IrOpFlag {
     X(SPIRV_VALUE, spirv_value, OP_READS, 0)   /* the same, if it writes nothing */ \
     X(IMPLICIT_VARIABLE, implicit_variable, OP_PURE, 0) /* storage class, built-in or -1; before linking */ \
     X(TEXEL, texel, OP_PURE, 0)                /* texture, place, maybe a sample; gives an address */ \
-    X(NON_UNIFORM, non_uniform, OP_READS, 0)   /* an index that differs between threads */
+    X(NON_UNIFORM, non_uniform, OP_READS, 0)   /* an index that differs between threads */ \
+    /* Marks for differentiation, which no linked function has */ \
+    X(DETACH, detach, OP_READS, 0)             /* value, maybe another whose derivative it takes */ \
+    X(NO_DIFF, no_diff, OP_EFFECT, 0)          /* the last call passes no derivative on */ \
+    X(LOOP_BOUND, loop_bound, OP_EFFECT, 0)    /* the most iterations that the next loop makes */
 
 typedef enum IrOp {
 #define X(opcode, name, flags, fold) IR_##opcode,

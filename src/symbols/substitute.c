@@ -76,7 +76,7 @@ Id symbols_constant(Symbols *symbols, Id reference)
     reference = symbols_resolve(symbols, reference);
     Id id = ir_operand(pool, reference, 0);
     const Decl *decl = ir_decl(pool, id);
-    bool is_late = (decl->modifiers & MODIFIER_EXTERN && !symbols->is_linking) ||
+    bool is_late = (decl->modifiers & MODIFIER_EXTERN && !symbols->is_final_codegen_link) ||
                    (symbols_interface_of(symbols, id) && ir_node(pool, reference)->flags);
     if (is_late)
         return ir_intern(pool, NODE_SYMBOL, 0, IDS(symbols_type(symbols, reference), reference));

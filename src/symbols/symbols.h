@@ -22,8 +22,9 @@ typedef struct Symbols {
     Pool *pool;
     Loader loader;
     SymbolSource source;
-    Id environment;  // of the code being checked, for conformances that depend on constraints
-    bool is_linking; // link-time constants have their values
+    Id environment; // of the code being checked, for conformances that depend on constraints
+    bool is_final_codegen_link; // link-time constants have their values
+    bool use_autodiff;          // the link has reached a derivative: see derivatives.h
     // Memos. An answer that rested on a part still being checked is not kept.
     Map found, substituted, facets, environments, witnesses;
     uint32_t incomplete_count;

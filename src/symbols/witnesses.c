@@ -1,5 +1,5 @@
 // Decides conformances, and finds what satisfies a requirement.
-#include "symbols/symbols.h"
+#include "symbols/derivatives.h"
 
 #include <string.h>
 
@@ -205,6 +205,8 @@ static Id look_up_witness(Symbols *symbols, Id reference, Id interface_decl)
     Ids arguments = ir_arguments(pool, reference);
     uint32_t this_index = ir_decl(pool, interface_decl)->generic_count;
     Id type = arguments.items[this_index];
+    if (symbols_is_second_differential(symbols, reference))
+        return type;
     if (!type || ir_kind(pool, type) == TYPE_ERROR)
         return reference;
     Id interface = ir_reference(pool, interface_decl, (Ids){arguments.items, this_index});
@@ -223,7 +225,8 @@ static Id look_up_witness(Symbols *symbols, Id reference, Id interface_decl)
     }
     symbols->witness_count++;
     symbols->autodiff_witness_count +=
-        interface_decl == symbols_builtin(symbols, WORD_IDifferentiable);
+        interface_decl == symbols_builtin(symbols, WORD_IDifferentiable) ||
+        interface_decl == symbols_builtin(symbols, WORD_IDifferentiablePtrType);
     witness = symbols_substitute(symbols, witness, origin);
     if (ir_kind(pool, witness) != NODE_REFERENCE)
         return witness;

@@ -35,6 +35,7 @@ Id link_function(Link *link, Id reference, Location use)
         return id;
     const Decl *decl = symbols_decl_of(symbols, reference, PART_BODY);
     id = decl->body ? 0 : link_instruction_function(link, reference);
+    id = decl->body || id ? id : link_derivative_function(link, reference, use);
     if (id)
         return id;
     if (!decl->body) {

@@ -13,6 +13,7 @@ typedef struct Expansion {
 typedef struct Specializer {
     Link *link;
     Id reference;
+    bool is_for_autodiff;
     IrCopier copier;
     VEC(Expansion) expansions;
 } Specializer;
@@ -224,7 +225,15 @@ static Value specialize_instruction(Specializer *specializer, Id type, Ids opera
     IrCopier *copier = &specializer->copier;
     IrBuilder *builder = copier->builder;
     switch (copier->op) {
+    case IR_DETACH:
+    case IR_NO_DIFF:
+    case IR_LOOP_BOUND:
+        if (specializer->is_for_autodiff)
+            break;
+        return copier->op == IR_DETACH ? operands.items[0] : 0;
     case IR_CALL:
+        if (specializer->is_for_autodiff)
+            return link_keep_call(link, builder, operands.items[0], ids_from(operands, 1));
         return link_emit_reference_call(link, builder, operands.items[0], ids_from(operands, 1));
     case IR_GLOBAL:
         return reach_global(link, builder, operands.items[0]);
@@ -267,13 +276,14 @@ static Value specialize_instruction(Specializer *specializer, Id type, Ids opera
     return copier->values[copier->index];
 }
 
-IrBody link_specialize(Link *link, Id generic_body, Id reference)
+static IrBody specialize(Link *link, Id generic_body, Id reference, bool is_for_autodiff)
 {
     Pool *pool = link->pool;
     IrBody generic = ir_body(pool, generic_body);
     IrBuilder *builder = arena_take(&pool->scratch, sizeof *builder);
     ir_builder_start(builder, pool, &pool->scratch, generic.count);
-    Specializer specializer = {.link = link, .reference = reference};
+    Specializer specializer = {
+        .link = link, .reference = reference, .is_for_autodiff = is_for_autodiff};
     IrCopier *copier = &specializer.copier;
     for (ir_copier_start(copier, builder, &generic); ir_copier_next(copier);) {
         link->location = builder->location;
@@ -293,4 +303,14 @@ IrBody link_specialize(Link *link, Id generic_body, Id reference)
                                              copier->operands));
     }
     return builder->body;
+}
+
+IrBody link_specialize(Link *link, Id generic_body, Id reference)
+{
+    return specialize(link, generic_body, reference, false);
+}
+
+IrBody link_specialize_for_autodiff(Link *link, Id generic_body, Id reference)
+{
+    return specialize(link, generic_body, reference, true);
 }

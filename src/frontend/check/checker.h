@@ -17,7 +17,7 @@ typedef struct Checker {
     uint32_t visible_import_count; // of the imports that `visible_modules` covers
     uint32_t checked_using_count;
     bool has_all_extensions; // from here on, lookups can be memoized
-    Map members, resolved_calls, started_witnesses;
+    Map members, resolved_calls, started_witnesses, derivatives;
 } Checker;
 
 typedef struct Expr Expr;

@@ -1,6 +1,6 @@
 // Finds what satisfies each requirement of the interfaces that a type or an extension declares.
 // Where no member has just the required signature, an adapter function makes the call.
-#include "frontend/lower/lower.h"
+#include "frontend/autodiff/autodiff.h"
 
 // One requirement of one conformance.
 typedef struct Need {
@@ -235,6 +235,7 @@ static void satisfy(const Need *need)
     Id witness = kind == DECL_ASSOCIATED_TYPE
                      ? satisfy_type(need)
                      : (kind == DECL_VARIABLE ? satisfy_constant(need) : satisfy_function(need));
+    witness = autodiff_satisfy(scope, need->container, need->requirement, witness);
     if (!witness) {
         Id named = kind == DECL_ACCESSOR ? ir_decl(pool, id)->parent : id;
         const Decl *near = own_member(need, named);

@@ -1,7 +1,7 @@
 // Checks each form of expression, and hands the larger jobs on.
 #include "frontend/assembly/assembly.h"
+#include "frontend/autodiff/autodiff.h"
 #include "frontend/lex/operators.h"
-#include "frontend/lower/lower.h"
 
 Expr *expr_as_value(Scope *scope, Expr *expr)
 {
@@ -133,10 +133,10 @@ static Expr *check_prefix(Scope *scope, const Syntax *syntax)
         return check_pack_operator(scope, syntax);
     if (word == WORD_sizeof || word == WORD_alignof)
         return check_size(scope, syntax);
-    if (word == WORD_no_diff)
-        return check_expr(scope, syntax->left);
     if (word == WORD_try)
         return check_try(scope, syntax);
+    if (word == WORD_no_diff || (word >= WORD_fwd_diff && word <= WORD___bwd_diff))
+        return autodiff_check_operator(scope, syntax);
     if (word > WORD_CALL)
         return check_unsupported(
             scope, syntax->location,
