@@ -1,0 +1,141 @@
+// Atomic operations on memory that threads share.
+
+interface IAtomicable {}
+interface IArithmeticAtomicable : IAtomicable, IArithmetic {}
+interface IBitAtomicable : IArithmeticAtomicable, IInteger {}
+
+extension int : IBitAtomicable {}
+extension uint : IBitAtomicable {}
+extension int64_t : IBitAtomicable {}
+extension uint64_t : IBitAtomicable {}
+extension half : IArithmeticAtomicable {}
+extension float : IArithmeticAtomicable {}
+extension double : IArithmeticAtomicable {}
+extension half2 : IArithmeticAtomicable {}
+
+enum MemoryOrder { Relaxed, Acquire, Release, AcquireRelease, SeqCst }
+
+
+#define ACQUIRE 0x2
+#define RELEASE 0x4
+#define ACQUIRE_RELEASE 0x8
+#define BUFFERS_AND_GROUP 0x140
+
+// SPIR-V's memory semantics, less any half of the order that the operation cannot have.
+[ForceInline] uint __semantics(MemoryOrder order, bool reads, bool writes)
+{
+    static_assert(order <= MemoryOrder.SeqCst, "this is not a memory order");
+    bool acquires = reads & order != MemoryOrder.Relaxed & order != MemoryOrder.Release;
+    bool releases = writes & order != MemoryOrder.Relaxed & order != MemoryOrder.Acquire;
+    uint kind = select(acquires, select(releases, ACQUIRE_RELEASE, ACQUIRE), select(releases, RELEASE, 0));
+    return select(kind != 0, kind | BUFFERS_AND_GROUP, 0);
+}
+
+// In these, the place is a T or an Atomic<T>.
+[ForceInline] void __prepareAtomic<T, Place>(__ref Place place)
+{
+    if (T is int64_t || T is uint64_t)
+        spirv_asm { OpCapability Int64Atomics };
+}
+
+#define ASM(Op, operand) return spirv_asm { result:$$T = Op &place Device $semantics $operand }
+#define UPDATE(name, ...) \
+    [ForceInline] T __atomic##name<T : IArithmeticAtomicable, Place>(__ref Place place, T value, uint semantics = 0) \
+    { \
+        __prepareAtomic<T>(place); \
+        __VA_ARGS__; \
+    }
+#define FLOATS(kind, Op, operand) \
+    if (T is half2) \
+        spirv_asm { OpCapability 5404; OpExtension "SPV_NV_shader_atomic_fp16_vector" }; \
+    else if (T is half) \
+        spirv_asm { OpCapability AtomicFloat16##kind##EXT }; \
+    else if (T is float) \
+        spirv_asm { OpCapability AtomicFloat32##kind##EXT }; \
+    else \
+        spirv_asm { OpCapability AtomicFloat64##kind##EXT }; \
+    ASM(Op, operand)
+#define EXTREME(name) \
+    if (T is __BuiltinIntegerType) { if (T is __BuiltinSignedArithmeticType) ASM(OpAtomicS##name, value); else ASM(OpAtomicU##name, value); } \
+    else { FLOATS(MinMax, OpAtomicF##name##EXT, value); }
+
+UPDATE(Add, if (T is __BuiltinIntegerType) ASM(OpAtomicIAdd, value); else { FLOATS(Add, OpAtomicFAddEXT, value); })
+UPDATE(Sub, if (T is __BuiltinIntegerType) ASM(OpAtomicISub, value); else return __atomicAdd(place, -value, semantics))
+UPDATE(Min, EXTREME(Min))
+UPDATE(Max, EXTREME(Max))
+
+#define BITWISE(name) \
+    UPDATE(name, static_assert(T is __BuiltinIntegerType, "only integers have bitwise atomic operations"); ASM(OpAtomic##name, value))
+BITWISE(And) BITWISE(Or) BITWISE(Xor)
+
+[ForceInline] T __atomicExchange<T, Place>(__ref Place place, T value, uint semantics = 0)
+{
+    __prepareAtomic<T>(place);
+    ASM(OpAtomicExchange, value);
+}
+
+[ForceInline] T __atomicCompareExchange<T, Place>(__ref Place place, T comparand, T value, uint equal = 0, uint unequal = 0)
+{
+    __prepareAtomic<T>(place);
+    static_assert(T is __BuiltinIntegerType, "this target compares and exchanges only integers");
+    return spirv_asm { result:$$T = OpAtomicCompareExchange &place Device $equal $unequal $value $comparand };
+}
+
+#define ORDER MemoryOrder order = MemoryOrder.Relaxed
+#define METHOD [ForceInline] [mutating]
+
+__magic(atomic) struct Atomic<T : IAtomicable>
+{
+    METHOD T load(ORDER)
+    {
+        __prepareAtomic<T>(this);
+        return spirv_asm { result:$$T = OpAtomicLoad &this Device $(__semantics(order, true, false)) };
+    }
+
+    METHOD void store(T newValue, ORDER)
+    {
+        __prepareAtomic<T>(this);
+        spirv_asm { OpAtomicStore &this Device $(__semantics(order, false, true)) $newValue };
+    }
+
+    METHOD T exchange(T newValue, ORDER) { return __atomicExchange(this, newValue, __semantics(order, true, true)); }
+
+    METHOD T compareExchange(T compareValue, T newValue, MemoryOrder successOrder = MemoryOrder.Relaxed,
+                             MemoryOrder failOrder = MemoryOrder.Relaxed)
+    {
+        return __atomicCompareExchange(this, compareValue, newValue, __semantics(successOrder, true, true),
+                                       __semantics(failOrder, true, false));
+    }
+}
+
+#define METHODS(name, Name) \
+    METHOD T name(T value, ORDER) { return __atomic##Name(this, value, __semantics(order, true, true)); } \
+    METHOD void reduce##Name(T value, ORDER) { name(value, order); }
+
+extension<T : IArithmeticAtomicable> Atomic<T>
+{
+    METHODS(add, Add) METHODS(sub, Sub) METHODS(min, Min) METHODS(max, Max)
+}
+
+extension<T : IBitAtomicable> Atomic<T>
+{
+    METHODS(and, And) METHODS(or, Or) METHODS(xor, Xor)
+    METHOD T increment(ORDER) { return add(T(1), order); }
+    METHOD T decrement(ORDER) { return sub(T(1), order); }
+    METHOD void reduceInc(ORDER) { increment(order); }
+    METHOD void reduceDec(ORDER) { decrement(order); }
+}
+
+#define ASSIGNMENT(Constraint, assign, symbol, name) \
+    [ForceInline] T operator assign<T : Constraint>(__ref Atomic<T> place, T value) { return place.name(value) symbol value; }
+ASSIGNMENT(IArithmeticAtomicable, +=, +, add)
+ASSIGNMENT(IArithmeticAtomicable, -=, -, sub)
+ASSIGNMENT(IBitAtomicable, &=, &, and)
+ASSIGNMENT(IBitAtomicable, |=, |, or)
+ASSIGNMENT(IBitAtomicable, ^=, ^, xor)
+
+#define STEP(symbol, name, change) \
+    [ForceInline] __prefix T operator symbol<T : IBitAtomicable>(__ref Atomic<T> place) { return place.name() + T(change); } \
+    [ForceInline] __postfix T operator symbol<T : IBitAtomicable>(__ref Atomic<T> place) { return place.name(); }
+STEP(++, increment, 1)
+STEP(--, decrement, -1)

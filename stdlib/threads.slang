@@ -1,0 +1,28 @@
+// Barriers, and what a thread can ask about where and when it runs.
+
+#define BARRIERS(Name, Scope, memory) \
+    [ForceInline] void Name##MemoryBarrier() { spirv_asm { OpMemoryBarrier Scope AcquireRelease | memory }; } \
+    [ForceInline] void Name##MemoryBarrierWithGroupSync() { spirv_asm { OpControlBarrier Workgroup Scope AcquireRelease | memory }; } \
+    [ForceInline] void Name##MemoryBarrierWithWaveSync() { spirv_asm { OpControlBarrier Subgroup Subgroup AcquireRelease | memory }; } \
+    [ForceInline] void Name##MemoryBarrierWithWaveMaskSync(uint mask) { Name##MemoryBarrierWithWaveSync(); }
+
+BARRIERS(Group, Workgroup, WorkgroupMemory)
+BARRIERS(Device, Device, UniformMemory | ImageMemory)
+BARRIERS(All, Device, UniformMemory | ImageMemory | WorkgroupMemory)
+
+[ForceInline] T workgroupUniformLoad<T>(__ref T place)
+{
+    GroupMemoryBarrierWithGroupSync();
+    T value = place;
+    GroupMemoryBarrierWithGroupSync();
+    return value;
+}
+
+[ForceInline] uint3 WorkgroupCount() { return spirv_asm { result:$$uint3 = OpLoad builtin(NumWorkgroups:uint3) }; }
+
+[ForceInline] bool IsHelperLane() { return spirv_asm { result:$$bool = OpIsHelperInvocationEXT }; }
+
+[ForceInline] uint2 getRealtimeClock() { return spirv_asm { result:$$uint2 = OpReadClockKHR Device }; }
+[ForceInline] uint getRealtimeClockLow() { return getRealtimeClock().x; }
+[ForceInline] uint2 clock2x32ARB() { return spirv_asm { result:$$uint2 = OpReadClockKHR Subgroup }; }
+[ForceInline] uint64_t clockARB() { return bit_cast<uint64_t>(clock2x32ARB()); }
