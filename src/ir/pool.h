@@ -115,6 +115,14 @@ static inline Ids ir_items(const Pool *pool, Id id)
     return (Ids){node->operands, node->count};
 }
 
+// The node whose operands these are.
+static inline Id ir_id_of_items(const Pool *pool, Ids items)
+{
+    const uint32_t *node = items.items - sizeof(Node) / sizeof(Id);
+    uintptr_t offset = ((uintptr_t)node - (uintptr_t)pool->words) / sizeof(Id);
+    return offset < pool->word_count ? pool->base + (Id)offset : (Id)(node - pool->builtin_words);
+}
+
 // The generic arguments of a reference or of a declared type.
 static inline Ids ir_arguments(const Pool *pool, Id id)
 {

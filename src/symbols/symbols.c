@@ -46,6 +46,11 @@ Id symbols_extensions_key(Symbols *symbols)
 
 void symbols_add(Symbols *symbols, Id owner, Id key, Id item)
 {
+    Pool *pool = symbols->pool;
+    if ((ir_is_decl(pool, owner, DECL_EXTENSION) || ir_is_decl(pool, owner, DECL_INTERFACE)) &&
+        ir_kind(pool, key) == NODE_STRING && ir_kind(pool, item) == NODE_DECL &&
+        ir_decl(pool, item)->name == key)
+        symbols_add(symbols, ir_name(pool, WORD_DOT), key, item);
     ir_index_add(symbols->pool, owner, key, item);
     if (map_get(&symbols->found, map_pair(owner, key)))
         map_put(&symbols->pool->arena, &symbols->found, map_pair(owner, key), 0);
@@ -93,6 +98,11 @@ Ids symbols_find(Symbols *symbols, Id owner, Id key)
     arena_release(&pool->scratch, mark);
     map_put(&pool->arena, &symbols->found, map_pair(owner, key), list ? list : KNOWN_EMPTY);
     return ir_items(pool, list);
+}
+
+Ids symbols_added_members(Symbols *symbols, Id name)
+{
+    return symbols_find(symbols, ir_name(symbols->pool, WORD_DOT), name);
 }
 
 Id symbols_builtin(Symbols *symbols, Word name)

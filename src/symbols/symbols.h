@@ -65,6 +65,8 @@ static inline Id symbols_summary(const Symbols *symbols)
 // The key under which a type's declaration owns its extensions. It is no name of a member.
 Id symbols_extensions_key(Symbols *symbols);
 void symbols_add(Symbols *symbols, Id owner, Id key, Id item);
+// The members of that name of all extensions and interfaces.
+Ids symbols_added_members(Symbols *symbols, Id name);
 // What one module's index has.
 Ids symbols_find_in(Symbols *symbols, uint32_t module, Id owner, Id key);
 // What a declaration has, according to its own module.

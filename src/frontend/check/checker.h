@@ -16,6 +16,8 @@ typedef struct Checker {
     Map visible_modules;
     uint32_t visible_import_count; // of the imports that `visible_modules` covers
     uint32_t checked_using_count;
+    Map buckets; // see narrowing.c; to the end of a pair in `bucket_links`: an item, the next
+    WordVec bucket_links;
     bool has_all_extensions; // from here on, lookups can be memoized
     Map members, resolved_calls, started_witnesses, derivatives;
 } Checker;
@@ -52,6 +54,7 @@ typedef struct Scope {
     bool is_quiet;             // errors are only counted
     bool treats_enums_as_tags; // in the value of an enum case
     uint32_t known_element;    // inside `expand` of a pack of known types: 1 + the element
+    Id first_argument_type;    // while the callee of a call is looked up
     Id *expanded_pack;         // inside `expand`: where to note the pack that `each` goes through
     uint32_t error_count;
     ArenaMark mark;
@@ -165,6 +168,13 @@ Expr *scope_self_as(Scope *scope, Id type);
 bool check_is_visible(Scope *scope, Id decl);
 Expr *check_name(Scope *scope, const Syntax *name);
 NameMeaning check_meaning_of(Unit *unit, Id owner, Locals *locals, const Syntax *name);
+
+// --- narrowing.c
+
+// Of a list node's functions or references, those that the scope's first argument may fit.
+Ids narrow_overloads(Scope *scope, Ids all);
+// The containers of a type that may have a member of that name, most specific first.
+Ids narrow_containers(Scope *scope, Id type, Id name);
 
 // --- members.c
 
@@ -297,6 +307,8 @@ unsigned conversion_cost_of_type(Scope *scope, Id from, Id to);
 Expr *check_convert(Scope *scope, Expr *value, Id to);
 // A conversion by the builtin rules, explicit ones included. Null if there is none.
 Expr *check_cast(Scope *scope, Expr *value, Id to);
+// The struct that a struct derives from, or 0.
+Id check_base_struct(Scope *scope, Id type);
 // The type that both convert to, or 0.
 Id check_common_type(Scope *scope, Expr *left, Expr *right);
 Id check_join_types(Scope *scope, Id left, Id right);

@@ -134,7 +134,7 @@ static unsigned shape_cost(Pool *pool, Id from, Id to)
     return shrinks ? COST_EXPLICIT : COST_IMPOSSIBLE;
 }
 
-static Id base_struct(Scope *scope, Id type)
+Id check_base_struct(Scope *scope, Id type)
 {
     Pool *pool = scope->pool;
     if (ir_kind(pool, type) != TYPE_STRUCT)
@@ -221,7 +221,7 @@ static Conversion classify(Scope *scope, Id from, Id to, Id literal)
                             COST_SCALAR_TO_MATRIX +
                                 classify(scope, ir_pointee(pool, from), to, 0).cost};
     bool is_to_interface = to_kind == TYPE_INTERFACE || to_kind == TYPE_CONJUNCTION;
-    if ((is_to_interface || base_struct(scope, from)) &&
+    if ((is_to_interface || check_base_struct(scope, from)) &&
         symbols_is_subtype(scope->symbols, from, to, scope->environment))
         return (Conversion){is_to_interface ? METHOD_TO_INTERFACE : METHOD_TO_BASE, COST_TO_BASE};
     return converting_constructor(scope, from, to, &cost) ? (Conversion){METHOD_CONSTRUCTOR, cost}
@@ -303,8 +303,8 @@ static Expr *apply(Scope *scope, Method method, Expr *value, Id to)
     case METHOD_CONTENTS:
         return check_cast(scope, check_dereference(scope, value), to);
     case METHOD_TO_BASE:
-        return check_cast(scope, expr_element(scope, value, 0, base_struct(scope, value->type)),
-                          to);
+        return check_cast(scope,
+                          expr_element(scope, value, 0, check_base_struct(scope, value->type)), to);
     case METHOD_TO_INTERFACE:
         return check_unsupported(scope, location, "making a value of interface type");
     case METHOD_CONSTRUCTOR:

@@ -172,10 +172,9 @@ static Expr *check_type_test(Scope *scope, Expr *left, const Syntax *syntax)
     return test;
 }
 
-static Expr *check_infix(Scope *scope, const Syntax *syntax)
+static Expr *check_infix(Scope *scope, Expr *left, const Syntax *syntax)
 {
     Word word = syntax->word;
-    Expr *left = check_expr(scope, syntax->left);
     if (word == WORD_is || word == WORD_as)
         return check_type_test(scope, left, syntax);
     if (word == WORD_AMPERSAND && left->kind == EXPR_TYPE)
@@ -193,11 +192,39 @@ static Expr *check_infix(Scope *scope, const Syntax *syntax)
     return check_binary(scope, word, left, right, syntax->location);
 }
 
+static Expr *check_call_syntax(Scope *scope, const Syntax *syntax)
+{
+    const Syntax *name = syntax->left;
+    bool is_member = name->kind == SYNTAX_MEMBER && name->word != WORD_ARROW;
+    Expr *callee =
+        name->kind == SYNTAX_NAME ? NULL : check_expr(scope, is_member ? name->left : name);
+    Exprs arguments = check_arguments(scope, &syntax->items);
+    scope->first_argument_type = arguments.count ? arguments.items[0]->type : 0;
+    if (is_member || !callee)
+        callee = is_member ? check_member(scope, callee, name->id, name->location)
+                           : check_expr(scope, name);
+    scope->first_argument_type = 0;
+    return check_call(scope, callee, arguments, syntax->location);
+}
+
+// `a + b + c + ...` may be long in generated code, so it is followed without recursion.
+static Expr *check_chain(Scope *scope, const Syntax *syntax)
+{
+    VEC(const Syntax *) outer = {0};
+    for (; syntax->left->kind == SYNTAX_BINARY; syntax = syntax->left)
+        VEC_PUSH(scope->arena, &outer, syntax);
+    Expr *value = check_infix(scope, check_expr(scope, syntax->left), syntax);
+    while (outer.count)
+        value = check_infix(scope, value, outer.items[--outer.count]);
+    return value;
+}
+
 static Expr *check_syntax(Scope *scope, const Syntax *syntax)
 {
     Location location = syntax->location;
     Expr *left = NULL;
-    if (syntax->kind >= SYNTAX_MEMBER && syntax->kind <= SYNTAX_POINTER)
+    if (syntax->kind >= SYNTAX_MEMBER && syntax->kind <= SYNTAX_POINTER &&
+        syntax->kind != SYNTAX_CALL)
         left = check_expr(scope, syntax->left);
     switch (syntax->kind) {
     case SYNTAX_NODE:
@@ -218,7 +245,7 @@ static Expr *check_syntax(Scope *scope, const Syntax *syntax)
     case SYNTAX_GENERIC:
         return check_generic_application(scope, left, &syntax->items);
     case SYNTAX_CALL:
-        return check_call(scope, left, check_arguments(scope, &syntax->items), location);
+        return check_call_syntax(scope, syntax);
     case SYNTAX_INDEX:
         return check_index(scope, left, check_arguments(scope, &syntax->items), location);
     case SYNTAX_POINTER:
@@ -229,7 +256,7 @@ static Expr *check_syntax(Scope *scope, const Syntax *syntax)
         return check_increment(scope, syntax->word, true, check_value(scope, syntax->left),
                                location);
     case SYNTAX_BINARY:
-        return check_infix(scope, syntax);
+        return check_chain(scope, syntax);
     case SYNTAX_CONDITIONAL: {
         Expr *parts[3];
         for (int i = 0; i < 3; i++)

@@ -106,7 +106,7 @@ static void add_candidate(Scope *scope, Candidates *found, Candidate candidate)
 
 static void add_globals(Scope *scope, Id namespace, Id name, uint32_t distance, Candidates *found)
 {
-    Ids decls = symbols_find(scope->symbols, namespace, name);
+    Ids decls = narrow_overloads(scope, symbols_find(scope->symbols, namespace, name));
     VEC_RESERVE(scope->arena, found, decls.count);
     IR_FOR_EACH (id, decls) {
         uint32_t module = ir_decl(scope->pool, id)->module;
@@ -142,8 +142,7 @@ static Id list_members(Scope *scope, Id type, Id name)
 {
     Symbols *symbols = scope->symbols;
     WordVec members = {0};
-    IR_FOR_EACH (facet, symbols_facets(symbols, type, scope->environment)) {
-        Id container = ir_operand(scope->pool, facet, 0);
+    IR_FOR_EACH (container, narrow_containers(scope, type, name)) {
         IR_FOR_EACH (member,
                      symbols_members(symbols, ir_operand(scope->pool, container, 0), name)) {
             VEC_PUSH(scope->arena, &members, symbols_member_reference(symbols, container, member));
@@ -167,7 +166,8 @@ static void add_members(Scope *scope, Id type, Expr *base, Id name, uint32_t dis
             map_put(&pool->arena, &checker->members, key, members ? members : KNOWN_EMPTY);
     }
     Id container = 0;
-    IR_FOR_EACH (member, ir_items(pool, members == KNOWN_EMPTY ? 0 : members)) {
+    IR_FOR_EACH (member,
+                 narrow_overloads(scope, ir_items(pool, members == KNOWN_EMPTY ? 0 : members))) {
         distance += container && container != ir_decl_of(pool, member)->parent;
         container = ir_decl_of(pool, member)->parent;
         add_candidate(scope, found, (Candidate){member, base, distance});

@@ -26,7 +26,8 @@ static bool is_overridden(Scope *scope, Word word, Exprs operands)
         if (members.count)
             return true;
     }
-    Ids all = symbols_find(scope->symbols, ir_name(pool, WORD_AT), name);
+    scope->first_argument_type = operands.items[0]->type;
+    Ids all = narrow_overloads(scope, symbols_find(scope->symbols, ir_name(pool, WORD_AT), name));
     bool may_be = false;
     IR_FOR_EACH (decl, all)
         may_be |=
@@ -34,6 +35,7 @@ static bool is_overridden(Scope *scope, Word word, Exprs operands)
     Candidates found = {0};
     if (may_be)
         lookup_name(scope, name, operands.items[0]->location, &found);
+    scope->first_argument_type = 0;
     VEC_FOR_EACH (candidate, &found) {
         if (has_exact_parameters(scope, candidate->reference, operands))
             return true;
@@ -59,7 +61,9 @@ static Expr *call_declared(Scope *scope, Word word, Exprs operands, Location loc
     if (call)
         return call;
     Candidates outer = {0};
+    scope->first_argument_type = operands.items[0]->type;
     lookup_name(scope, name, location, &outer);
+    scope->first_argument_type = 0;
     VEC_FOR_EACH (candidate, &outer) {
         if (!check_has_this(scope->pool, ir_operand(scope->pool, candidate->reference, 0)))
             VEC_PUSH(scope->arena, &found, *candidate);

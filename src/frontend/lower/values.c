@@ -337,14 +337,29 @@ void lower_effects(Scope *scope, Expr *expr)
     lower_place(scope, expr);
 }
 
-static Value lower_op(Scope *scope, const Expr *expr)
+// `first` is the first operand if that has been lowered, or 0.
+static Value emit_op(Scope *scope, const Expr *expr, Value first)
 {
     Value *values = arena_take(scope->arena, expr->operands.count * sizeof(Value));
-    for (uint32_t i = 0; i < expr->operands.count; i++)
+    if (first)
+        values[0] = first;
+    for (uint32_t i = first != 0; i < expr->operands.count; i++)
         values[i] = expr->op == IR_ADDRESS_OF ? lower_address(scope, expr->operands.items[i])
                                               : lower_value(scope, expr->operands.items[i]);
     return ir_emit(builder_at(scope, expr), expr->op, result_type(scope, expr->type),
                    (Ids){values, expr->operands.count});
+}
+
+static Value lower_op(Scope *scope, const Expr *expr)
+{
+    VEC(const Expr *) outer = {0};
+    for (; ir_op_is(expr->op, OP_COMPONENTWISE) && expr->operands.items[0]->kind == EXPR_OP;
+         expr = expr->operands.items[0])
+        VEC_PUSH(scope->arena, &outer, expr);
+    Value value = emit_op(scope, expr, 0);
+    while (outer.count)
+        value = emit_op(scope, outer.items[--outer.count], value);
+    return value;
 }
 
 static Value lower_conditional(Scope *scope, const Expr *expr)
@@ -375,7 +390,7 @@ static Value lower_expansion(Scope *scope, const Expr *expr)
     return pack;
 }
 
-Value lower_value(Scope *scope, Expr *expr)
+static Value lower_by_kind(Scope *scope, Expr *expr)
 {
     Expr **operands = expr->operands.items;
     switch (expr->kind) {
@@ -410,4 +425,12 @@ Value lower_value(Scope *scope, Expr *expr)
         builder_at(scope, expr);
         return read_place(scope, place);
     }
+}
+
+Value lower_value(Scope *scope, Expr *expr)
+{
+    ir_descend(scope->pool, expr->location);
+    Value value = lower_by_kind(scope, expr);
+    ir_ascend(scope->pool);
+    return value;
 }
