@@ -16,6 +16,8 @@ extension half2 : IArithmeticAtomicable {}
 enum MemoryOrder { Relaxed, Acquire, Release, AcquireRelease, SeqCst }
 
 
+__intrinsic(require_shared) void __requireShared<Place>(__ref Place place);
+
 #define ACQUIRE 0x2
 #define RELEASE 0x4
 #define ACQUIRE_RELEASE 0x8
@@ -34,6 +36,7 @@ enum MemoryOrder { Relaxed, Acquire, Release, AcquireRelease, SeqCst }
 // In these, the place is a T or an Atomic<T>.
 [ForceInline] void __prepareAtomic<T, Place>(__ref Place place)
 {
+    __requireShared(place);
     if (T is int64_t || T is uint64_t)
         spirv_asm { OpCapability Int64Atomics };
 }

@@ -8,6 +8,8 @@ interface IBufferDataLayout {}
 [__layout_rule(2)] struct Std430DataLayout : IBufferDataLayout {}
 [__layout_rule(3)] struct ScalarDataLayout : IBufferDataLayout {}
 [__layout_rule(4)] struct CDataLayout : IBufferDataLayout {}
+[__layout_rule(16)] struct __RowMajor<L> : IBufferDataLayout {}
+[__layout_rule(32)] struct __ColumnMajor<L> : IBufferDataLayout {}
 
 #define LAYOUT L : IBufferDataLayout = DefaultDataLayout
 

@@ -17,6 +17,7 @@ typedef struct Memory {
     Value buffer, offset;
     Piece *pieces; // for each byte, the scalar that covers it
     uint32_t size;
+    bool ignores_order; // every matrix lies row after row
 } Memory;
 
 static Id unsigned_type(const Pool *pool, uint32_t size)
@@ -156,12 +157,14 @@ static Place place_of_element(Memory *memory, Id type, Place whole, uint32_t ind
     Place part = {whole.offset, 0, whole.packing};
     if (ir_kind(pool, type) == TYPE_RECORD) {
         part.offset += ir_record_layout(layouts, type, RULE_SCALAR).offsets[index];
-        if (memory->buffer)
+        if (!memory->ignores_order)
             part.packing =
                 ir_field_packing(layouts, ir_record_field(pool, type, index), RULE_SCALAR);
-    } else if (ir_kind(pool, type) == TYPE_MATRIX && !whole.packing.is_row_major) {
-        part.offset += index * size_of_scalar(pool, ir_scalar_of(pool, type));
-        part.step = ir_matrix_stride(layouts, type, whole.packing);
+    } else if (ir_kind(pool, type) == TYPE_MATRIX && !whole.packing.is_row_major &&
+               ir_kind_is_float(ir_scalar_kind(pool, type))) {
+        uint32_t size = size_of_scalar(pool, ir_scalar_of(pool, type));
+        part.offset += index * size;
+        part.step = (uint32_t)ir_element_count(pool, type) * size;
     } else {
         Id element = ir_element_type(pool, type, 0);
         part.offset +=
@@ -225,17 +228,27 @@ static uint32_t checked_size(Link *link, const IrBuilder *builder, Id type)
     return size;
 }
 
-Value link_reinterpret(Link *link, IrBuilder *builder, Id type, Value value)
+static Place start_of(const Memory *memory)
 {
-    if (ir_value_type(builder, value) == type)
-        return value;
-    Memory memory = {.link = link, .pool = link->pool, .builder = builder};
-    Place start = {.packing = {RULE_SCALAR, true}};
+    return (Place){.packing = {RULE_SCALAR, memory->ignores_order ||
+                                                memory->link->program->layouts.is_row_major}};
+}
+
+static Value repack(Link *link, IrBuilder *builder, Id type, Value value, bool ignores_order)
+{
+    Memory memory = {link, link->pool, builder, .ignores_order = ignores_order};
+    Place start = start_of(&memory);
     checked_size(link, builder, type);
     memory.size = checked_size(link, builder, ir_value_type(builder, value));
     memory.pieces = ARENA_ARRAY(builder->arena, Piece, memory.size);
     write_value(&memory, value, start);
     return read_value(&memory, type, start);
+}
+
+Value link_reinterpret(Link *link, IrBuilder *builder, Id type, Value value)
+{
+    return ir_value_type(builder, value) == type ? value
+                                                 : repack(link, builder, type, value, false);
 }
 
 // Whether one instruction of a target can cast it.
@@ -257,26 +270,20 @@ Value link_bit_cast(Link *link, IrBuilder *builder, Id type, Value value)
         ir_fatal(pool, builder->location, E_TYPE_MISMATCH,
                  "the %u bytes of '%s' cannot be cast to the %u of '%s'", from_size,
                  ir_describe(pool, from), size, ir_describe(pool, type));
-    return is_plain(pool, from) && is_plain(pool, type)
-               ? IR_EMIT(builder, IR_BIT_CAST, type, value)
-               : link_reinterpret(link, builder, type, value);
-}
-
-static Place start_of_buffer(const Link *link)
-{
-    return (Place){.packing = {RULE_SCALAR, link->program->layouts.is_row_major}};
+    return is_plain(pool, from) && is_plain(pool, type) ? IR_EMIT(builder, IR_BIT_CAST, type, value)
+                                                        : repack(link, builder, type, value, true);
 }
 
 Value link_load_bytes(Link *link, IrBuilder *builder, Id type, Value buffer, Value offset)
 {
     Memory memory = {link, link->pool, builder, .buffer = buffer, .offset = offset};
     checked_size(link, builder, type);
-    return read_value(&memory, type, start_of_buffer(link));
+    return read_value(&memory, type, start_of(&memory));
 }
 
 void link_store_bytes(Link *link, IrBuilder *builder, Value buffer, Value offset, Value value)
 {
     Memory memory = {link, link->pool, builder, .buffer = buffer, .offset = offset};
     checked_size(link, builder, ir_value_type(builder, value));
-    write_value(&memory, value, start_of_buffer(link));
+    write_value(&memory, value, start_of(&memory));
 }

@@ -6,11 +6,17 @@
 
 typedef struct Link Link;
 
+typedef struct LinkLibrary {
+    Map buffer_views; // a variable and a buffer type, to its alias of that type
+    Map byte_bool_records;
+    bool has_late_ops;
+} LinkLibrary;
+
 // --- bytes.c. Values lie in the natural layout: each scalar is aligned to its own size.
 
 // The bytes of a value as another type. Bytes that the value lacks are zero.
 Value link_reinterpret(Link *link, IrBuilder *builder, Id type, Value value);
-// The same, but it reports a difference in size.
+// The same, but it reports a difference in size, and matrices always lie row after row.
 Value link_bit_cast(Link *link, IrBuilder *builder, Id type, Value value);
 // The buffer holds words, and the offset counts bytes.
 Value link_load_bytes(Link *link, IrBuilder *builder, Id type, Value buffer, Value offset);
@@ -27,5 +33,10 @@ static inline bool link_is_library_op(IrOp op)
 Value link_emit_library_op(Link *link, IrBuilder *builder, IrOp op, Id type, Ids operands);
 // Settles those that had to wait until parameters were bound.
 void link_finish_library_ops(Link *link, Id function);
-// A buffer or a pointer type has a layout type as an argument, and when concrete, an IrRule.
-void link_replace_layout_type(Link *link, NodeKind kind, Id *operands, uint32_t count);
+
+// --- sizes.c
+
+// Where a node has a layout type among its operands, its concrete form has an IrRule.
+void link_replace_layout_type(Link *link, const Node *node, Id *operands);
+// The value of `size_of` or `align_of`, given concrete operands.
+uint32_t link_measure(Link *link, IrOp op, Ids operands);

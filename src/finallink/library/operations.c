@@ -1,20 +1,7 @@
 // Settles the library's opcodes: at once if types are all that they need, or else after binding.
 #include "finallink/link.h"
 
-enum { BUFFER_LAYOUT_OPERAND = 2, POINTER_LAYOUT_OPERAND = 4, STRING_HASH_FACTOR = 65599 };
-
-void link_replace_layout_type(Link *link, NodeKind kind, Id *operands, uint32_t count)
-{
-    Pool *pool = link->pool;
-    uint32_t at = kind == TYPE_POINTER ? POINTER_LAYOUT_OPERAND : BUFFER_LAYOUT_OPERAND;
-    if ((kind != TYPE_POINTER && kind != TYPE_BUFFER && kind != TYPE_CONSTANT_BUFFER) ||
-        at >= count || ir_kind(pool, operands[at]) != TYPE_STRUCT)
-        return;
-    Id stated =
-        symbols_attribute(link->symbols, ir_operand(pool, operands[at], 0), WORD___layout_rule);
-    int64_t rule = ir_attribute_integer(pool, stated, 0, RULE_DEFAULT);
-    operands[at] = ir_int(pool, rule >= 0 && rule <= RULE_DIRECT3D ? rule : RULE_DEFAULT);
-}
+enum { STRING_HASH_FACTOR = 65599 };
 
 // The number that slangc gives, since hosts look strings up by it.
 static Value hash_string(Pool *pool, Id type, Value text)
@@ -57,7 +44,7 @@ Value link_emit_library_op(Link *link, IrBuilder *builder, IrOp op, Id type, Ids
         break;
     }
     Value hash = op == IR_STRING_HASH ? hash_string(pool, type, at[0]) : 0;
-    link->has_late_library_ops |= !hash;
+    link->library.has_late_ops |= !hash;
     return hash ? hash : ir_emit(builder, op, type, operands);
 }
 
@@ -73,7 +60,7 @@ static Id with_innermost(Pool *pool, Id type, Id element)
 static Id alias_of(Link *link, Id original, Id buffer)
 {
     Pool *pool = link->pool;
-    Id alias = map_get(&link->buffer_views, map_pair(original, buffer));
+    Id alias = map_get(&link->library.buffer_views, map_pair(original, buffer));
     if (alias)
         return alias;
     IrVariable *variable = ir_variable(pool, original);
@@ -86,7 +73,7 @@ static Id alias_of(Link *link, Id original, Id buffer)
     IrVariable copy = *variable;
     copy.type = ir_variable(pool, alias)->type;
     *ir_variable(pool, alias) = copy;
-    map_put(&pool->arena, &link->buffer_views, map_pair(original, buffer), alias);
+    map_put(&pool->arena, &link->library.buffer_views, map_pair(original, buffer), alias);
     return alias;
 }
 
@@ -105,11 +92,28 @@ static Value view_buffer(Link *link, IrBuilder *builder, Value value, Id buffer)
     return index ? ir_emit_member(builder, address, index) : ir_emit_load(builder, address);
 }
 
+static void require_shared(Link *link, const IrBuilder *builder, Value address)
+{
+    Pool *pool = link->pool;
+    Value root = ir_address_root(&builder->body, address);
+    IrOp op = ir_op_of(&builder->body, root);
+    bool is_shared = !ir_is_local(root) && ir_kind(pool, root) == NODE_VARIABLE
+                         ? ir_variable(pool, root)->storage == STORAGE_GROUP_SHARED
+                         : op != IR_VARIABLE && op != IR_PARAMETER && op != IR_BUFFER_CONTENTS;
+    if (!is_shared)
+        ir_fatal(pool, builder->location, E_NOT_ASSIGNABLE,
+                 "an atomic operation needs a place in a buffer, a texture or groupshared memory");
+}
+
 static Value finish_instruction(Link *link, IrCopier *copier)
 {
     IrBuilder *builder = copier->builder;
     if (copier->op == IR_BUFFER_VIEW)
         return view_buffer(link, builder, copier->operands.items[0], copier->type);
+    if (copier->op == IR_REQUIRE_SHARED) {
+        require_shared(link, builder, copier->operands.items[0]);
+        return 0;
+    }
     if (copier->op != IR_STRING_HASH)
         return ir_copier_keep(copier);
     Value hash = hash_string(link->pool, copier->type, copier->operands.items[0]);
@@ -122,7 +126,7 @@ static Value finish_instruction(Link *link, IrCopier *copier)
 void link_finish_library_ops(Link *link, Id function)
 {
     Pool *pool = link->pool;
-    if (!link->has_late_library_ops)
+    if (!link->library.has_late_ops)
         return;
     ArenaMark mark = arena_mark(&pool->scratch);
     IrBody body = ir_body(pool, ir_function(pool, function)->body);

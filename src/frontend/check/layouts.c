@@ -1,0 +1,76 @@
+// Checks what the source says about memory layout: `sizeof`, `alignof`, and the order of matrices
+// in generic arguments.
+#include "frontend/check/checker.h"
+
+static Id builtin_type(Scope *scope, Word name, Ids arguments)
+{
+    return ir_reference(scope->pool, symbols_builtin(scope->symbols, name), arguments);
+}
+
+static Expr *check_layout_argument(Scope *scope, const Syntax *syntax)
+{
+    Id layout = check_type(scope, syntax);
+    Id required = builtin_type(scope, WORD_IBufferDataLayout, (Ids){0});
+    if (ir_kind(scope->pool, layout) == TYPE_ERROR)
+        return expr_error(scope);
+    if (!symbols_is_subtype(scope->symbols, layout, required, scope->environment))
+        return check_report_constraint(
+            scope, syntax->location,
+            ir_intern(scope->pool, NODE_CONSTRAINT, CONSTRAINT_CONFORMS, IDS(layout, required)));
+    return expr_constant(scope, layout, syntax->location);
+}
+
+Expr *check_size(Scope *scope, const Syntax *syntax)
+{
+    Pool *pool = scope->pool;
+    Location location = syntax->location;
+    Expr *operand = check_expr(scope, syntax->left);
+    Id type = operand->kind == EXPR_NULL
+                  ? scope_basic_type(scope, TYPE_UINT64)
+                  : (operand->type ? operand->type : expr_as_type(scope, operand));
+    NodeKind kind = ir_kind(pool, type);
+    if (kind == TYPE_ERROR)
+        return expr_error(scope);
+    if (syntax->items.count > 1)
+        return check_error(scope, location, E_OVERLOAD, "this takes a type and at most a layout");
+    if (ir_kind_is_scalar(kind) && kind != TYPE_BOOL && !syntax->items.count)
+        return expr_constant(scope, ir_int(pool, ir_scalar_bits(kind) / 8), location);
+    Expr *operands[] = {expr_constant(scope, type, location), NULL};
+    if (syntax->items.count)
+        operands[1] = check_layout_argument(scope, syntax->items.items[0]);
+    Exprs given = {operands, 1 + syntax->items.count, 0};
+    if (exprs_have_error(given))
+        return expr_error(scope);
+    return expr_op(scope, syntax->word == WORD_sizeof ? IR_SIZE_OF : IR_ALIGN_OF,
+                   scope_basic_type(scope, TYPE_INT32), location, given);
+}
+
+Expr *check_stated_order(Scope *scope, Expr *applied, Word order)
+{
+    Pool *pool = scope->pool;
+    if (!order || applied->kind != EXPR_TYPE)
+        return applied;
+    const Node *type = ir_node(pool, applied->id);
+    uint32_t at = ir_layout_operand(type->kind);
+    if (!at)
+        return applied;
+    Id *operands = arena_copy(scope->arena, type->operands, type->count * sizeof(Id));
+    operands[at] = builtin_type(
+        scope, order == WORD_row_major ? WORD___RowMajor : WORD___ColumnMajor, IDS(operands[at]));
+    return expr_type(scope, ir_intern(pool, type->kind, 0, (Ids){operands, type->count}),
+                     applied->location);
+}
+
+bool check_drop_matrix_layout(Scope *scope, const Expr *generic, WordVec *given)
+{
+    Pool *pool = scope->pool;
+    if (given->count != 4 ||
+        ir_decl_of(pool, generic->candidates.items[0].reference)->intrinsic != TYPE_MATRIX)
+        return true;
+    Id layout = given->items[--given->count];
+    if (!ir_is_integer(pool, layout) || !ir_integer_value(pool, layout))
+        return true;
+    check_unsupported(scope, generic->location,
+                      "a matrix order as a number, in place of 'row_major' or 'column_major',");
+    return false;
+}
