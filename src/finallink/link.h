@@ -18,8 +18,7 @@ struct Link {
     Map builtins_reached;
     Location location;      // of the code being reached, for diagnostics about types
     uint32_t pointer_depth; // inside a pointer, a type may name itself
-    Map buffer_views;       // a variable and a buffer type, to its alias of that type
-    bool has_late_library_ops;
+    LinkLibrary library;
     LinkInterface interface;
     struct Autodiff *autodiff; // null until a derivative is reached
 };

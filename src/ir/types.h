@@ -73,6 +73,12 @@ static inline bool ir_kind_is_opaque(NodeKind kind)
     return kind >= TYPE_CONSTANT_BUFFER;
 }
 
+// Which operand of such a type is its layout, or 0.
+static inline uint32_t ir_layout_operand(NodeKind kind)
+{
+    return kind == TYPE_POINTER ? 4 : (kind == TYPE_BUFFER || kind == TYPE_CONSTANT_BUFFER ? 2 : 0);
+}
+
 static inline bool ir_kind_is_shaped(NodeKind kind)
 {
     return kind == TYPE_VECTOR || kind == TYPE_MATRIX;

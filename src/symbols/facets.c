@@ -97,6 +97,10 @@ static Id apply_extension(FacetSearch *search, Id extension)
     bool matches = symbols_unify(symbols, &inference, decl->type, search->type);
     if (matches && ids_contain(arguments, 0))
         symbols_infer_from_constraints(symbols, &inference, extension, search->environment);
+    // A matrix's fourth argument, its order, is no part of the type.
+    if (matches && ir_kind(pool, decl->type) == TYPE_MATRIX &&
+        !inference.arguments[inference.count - 1])
+        inference.arguments[inference.count - 1] = ir_int(pool, 0);
     Id reference =
         matches && !ids_contain(arguments, 0) ? ir_reference(pool, extension, arguments) : 0;
     arena_release(&pool->scratch, mark);

@@ -78,10 +78,8 @@ static Id fold_late(Link *link, const Node *node, Ids operands)
     Pool *pool = link->pool;
     if (node->aux != IR_SIZE_OF && node->aux != IR_ALIGN_OF)
         return ir_fold_or_defer(pool, node->aux, operands.items[0], ids_from(operands, 1));
-    IrExtent extent =
-        ir_extent(&link->program->layouts, operands.items[1], (IrPacking){RULE_SCALAR, true});
     return ir_integer(pool, operands.items[0],
-                      node->aux == IR_SIZE_OF ? extent.size : extent.alignment);
+                      link_measure(link, node->aux, ids_from(operands, 1)));
 }
 
 static Id with_concrete_operands(Link *link, Id id)
@@ -90,7 +88,7 @@ static Id with_concrete_operands(Link *link, Id id)
     const Node *node = ir_node(pool, id);
     ArenaMark mark = arena_mark(&pool->scratch);
     Id *copy = arena_copy(&pool->scratch, node->operands, node->count * sizeof(Id));
-    link_replace_layout_type(link, node->kind, copy, node->count);
+    link_replace_layout_type(link, node, copy);
     link->pointer_depth += node->kind == TYPE_POINTER;
     for (uint32_t i = 0; i < ir_id_operand_count(node); i++)
         copy[i] = link_concrete(link, copy[i]);

@@ -193,6 +193,14 @@ Id check_accessor(Symbols *symbols, Id storage, Word name);
 // What a constant buffer, a parameter block or a pointer holds. Null for anything else.
 Expr *check_dereference(Scope *scope, Expr *base);
 
+// --- layouts.c
+
+Expr *check_size(Scope *scope, const Syntax *syntax);
+// `Buffer<row_major M>` keeps the order in its layout argument. The order may be 0.
+Expr *check_stated_order(Scope *scope, Expr *applied, Word order);
+// `matrix<T, R, C, L>` is `matrix<T, R, C>`. False after an error.
+bool check_drop_matrix_layout(Scope *scope, const Expr *generic, WordVec *given);
+
 // --- types.c
 
 Id check_type(Scope *scope, const Syntax *syntax);

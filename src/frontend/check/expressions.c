@@ -109,22 +109,6 @@ Expr *expr_of_decl(Scope *scope, Id id, Location location)
                           : expr_of_reference(scope, found.items[0].reference, NULL, location);
 }
 
-static Expr *check_size(Scope *scope, const Syntax *syntax)
-{
-    Pool *pool = scope->pool;
-    Expr *operand = check_expr(scope, syntax->left);
-    Id type = operand->type ? operand->type : expr_as_type(scope, operand);
-    Id result = scope_basic_type(scope, TYPE_INT32);
-    NodeKind kind = ir_kind(pool, type);
-    if (kind == TYPE_ERROR)
-        return expr_error(scope);
-
-    if (ir_kind_is_scalar(kind))
-        return expr_constant(scope, ir_int(pool, ir_scalar_bits(kind) / 8), syntax->location);
-    return expr_op(scope, syntax->word == WORD_sizeof ? IR_SIZE_OF : IR_ALIGN_OF, result,
-                   syntax->location, EXPRS(expr_constant(scope, type, syntax->location)));
-}
-
 static Expr *check_prefix(Scope *scope, const Syntax *syntax)
 {
     Word word = syntax->word;
@@ -243,7 +227,8 @@ static Expr *check_syntax(Scope *scope, const Syntax *syntax)
         }
         return check_member(scope, left, syntax->id, location);
     case SYNTAX_GENERIC:
-        return check_generic_application(scope, left, &syntax->items);
+        return check_stated_order(scope, check_generic_application(scope, left, &syntax->items),
+                                  syntax->word);
     case SYNTAX_CALL:
         return check_call_syntax(scope, syntax);
     case SYNTAX_INDEX:

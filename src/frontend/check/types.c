@@ -180,6 +180,8 @@ Expr *check_generic_application(Scope *scope, Expr *generic, const SyntaxVec *ar
         return generic;
     if (generic->kind != EXPR_OVERLOADS)
         return check_error(scope, generic->location, E_OVERLOAD, "this is not a generic");
+    if (!check_drop_matrix_layout(scope, generic, &given))
+        return expr_error(scope);
     if (!names_function(scope, generic))
         return apply_type_arguments(scope, generic, IDS_OF(given));
     generic->id = ir_list(scope->pool, IDS_OF(given));

@@ -60,6 +60,8 @@ Syntax *parse_generic_arguments(Parser *parser, Syntax *generic)
 {
     Syntax *syntax = parser_new_syntax(parser, SYNTAX_GENERIC, generic->location, generic);
     parser_expect(parser, WORD_LESS);
+    if (parser_at(parser, WORD_row_major) || parser_at(parser, WORD_column_major))
+        syntax->word = parser->at->word;
     while (parser_continues(parser, WORD_GREATER)) {
         if (syntax->items.count)
             parser_expect(parser, WORD_COMMA);
