@@ -157,8 +157,12 @@ SpvId spirv_emit_aggregate(Spirv *spirv, IrOp op, Id type, Ids operands)
     if (op == IR_SWIZZLE)
         return emit_swizzle(spirv, type, operands);
     SpvId *values = arena_take(&spirv->pool->scratch, operands.count * sizeof(SpvId));
-    for (uint32_t i = 0; i < operands.count; i++)
+    for (uint32_t i = 0; i < operands.count; i++) {
+        // A string has no value, and neither has what holds one: see spirv_emitted.
+        if (ir_kind(spirv->pool, spirv_type_of(spirv, at[i])) == TYPE_STRING)
+            return 0;
         values[i] = spirv_value(spirv, at[i]);
+    }
     if (op == IR_CONSTRUCT)
         return spirv_construct(spirv, type, (Ids){values, operands.count});
     if (op == IR_SPLAT)

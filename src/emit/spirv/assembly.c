@@ -12,7 +12,7 @@ typedef struct Block {
     // The current instruction
     WordVec words;
     Emitted *defined;
-    uint32_t defined_at;
+    uint32_t opcode, defined_at, mask_at;
     Id first_type;
     bool is_non_uniform, names_entry_point;
 } Block;
@@ -46,23 +46,71 @@ static uint32_t quoted_texture(Block *block, AssemblyKind kind, Value value, Id 
     block->is_non_uniform |= kind == ASSEMBLY_IMAGE && texture.is_non_uniform;
     if (kind == ASSEMBLY_IMAGE)
         return spirv_image_of(spirv, type, texture);
-    SpvId image = spirv_image_type(spirv, type, texture.format);
+    SpvId image = spirv_image_type(spirv, type);
     return kind == ASSEMBLY_IMAGE_TYPE ? image
                                        : spirv_declare(spirv, SpvOpTypeSampledImage, 0, IDS(image));
+}
+
+// Adds the right kind of offset to the image operands.
+static SpvId quoted_offset(Block *block, Value offset)
+{
+    Spirv *spirv = block->spirv;
+    uint32_t op = block->opcode;
+    bool is_gather = op == SpvOpImageGather || op == SpvOpImageDrefGather ||
+                     op == SpvOpImageSparseGather || op == SpvOpImageSparseDrefGather;
+    if (!block->mask_at)
+        fail(block, "an offset must follow a mask");
+    if (ir_is_local(offset) && !is_gather)
+        ir_fatal(spirv->pool, spirv->location, E_NOT_CONSTANT,
+                 "the offset of a sample must be a constant");
+    if (ir_is_local(offset))
+        spirv_require(spirv, SpvCapabilityImageGatherExtended);
+    block->words.items[block->mask_at] |=
+        ir_is_local(offset) ? SpvImageOperandsOffsetMask : SpvImageOperandsConstOffsetMask;
+    return spirv_value(spirv, offset);
+}
+
+// Each element of a pack. A string is passed as itself, and a bool as a number.
+static void spread(Block *block, Value pack)
+{
+    Spirv *spirv = block->spirv;
+    Pool *pool = spirv->pool;
+    Id type = spirv_type_of(spirv, pack);
+    bool is_built = ir_op_of(&spirv->body, pack) == IR_CONSTRUCT;
+    bool is_constant = !ir_is_local(pack) && ir_kind(pool, pack) == NODE_COMPOSITE;
+    for (uint32_t i = 0; i < ir_element_count(pool, type); i++) {
+        Id element = ir_element_type(pool, type, i);
+        SpvId id = is_built ? spirv_value(spirv, ir_operands(&spirv->body, ir_index(pack)).items[i])
+                   : is_constant ? spirv_value(spirv, ir_arguments(pool, pack).items[i])
+                                 : spirv_extract(spirv, type, spirv_value(spirv, pack), i);
+        if (ir_scalar_kind(pool, element) == TYPE_BOOL)
+            id = spirv_componentwise(
+                spirv, IR_CONVERT, ir_with_scalar(pool, element, ir_basic_type(pool, TYPE_UINT32)),
+                IDS(element), IDS(id));
+        VEC_PUSH(spirv->arena, &block->words, id);
+    }
+}
+
+static Value quoted_value(const Block *block, AssemblyPart part)
+{
+    if (part.value >= block->quoted.count)
+        fail(block, "an operand is out of range");
+    return block->quoted.items[part.value];
 }
 
 static uint32_t quoted_word(Block *block, AssemblyPart part)
 {
     Spirv *spirv = block->spirv;
     Pool *pool = spirv->pool;
-    if (part.value >= block->quoted.count)
-        fail(block, "an operand is out of range");
-    Value value = block->quoted.items[part.value];
+    Value value = quoted_value(block, part);
     Id type = spirv_type_of(spirv, value);
     switch (part.kind) {
     case ASSEMBLY_VALUE: {
         Emitted emitted = spirv_emitted(spirv, value);
         block->is_non_uniform |= emitted.is_non_uniform;
+        // A ray query that has been used can no longer become another's name.
+        if (ir_op_of(&spirv->body, value) == IR_VARIABLE)
+            spirv->values[ir_index(value)].source = emitted.id;
         return emitted.id;
     }
     case ASSEMBLY_TYPE:
@@ -77,6 +125,8 @@ static uint32_t quoted_word(Block *block, AssemblyPart part)
         return spirv_type(spirv, spirv_sampled_type(spirv, type));
     case ASSEMBLY_TEXEL:
         return spirv_widen_texel(spirv, type, spirv_value(spirv, value));
+    case ASSEMBLY_OFFSET:
+        return quoted_offset(block, value);
     case ASSEMBLY_IMPORT:
         if (ir_is_local(value) || ir_kind(pool, value) != NODE_TEXT)
             fail(block, "an instruction set must be named by a string");
@@ -91,6 +141,7 @@ static uint32_t word_of(Block *block, AssemblyPart part)
     Spirv *spirv = block->spirv;
     switch (part.kind) {
     case ASSEMBLY_LITERAL:
+        block->mask_at = block->words.count;
         return part.value;
     case ASSEMBLY_UINT:
         return spirv_uint(spirv, part.value);
@@ -214,17 +265,25 @@ static void emit_words(Block *block, AssemblyPart head)
     if (op == SpvOpVariable && section == SECTION_GLOBALS)
         VEC_PUSH(spirv->arena, &spirv->private_constants, defined->id);
     defined->is_non_uniform = block->is_non_uniform;
-    if (op == SpvOpSampledImage || op == SpvOpImage || op == SpvOpImageTexelPointer)
+    if (op == SpvOpSampledImage || op == SpvOpImage)
         spirv_mark_non_uniform(spirv, *defined);
 }
 
 // Emits the instruction that starts at `parts[at]`.
 static void emit_instruction(Block *block, const AssemblyPart *parts, uint32_t at)
 {
-    *block = (Block){block->spirv,     block->quoted,
-                     block->names,     block->part_count,
-                     block->has_ended, .words = {block->words.items, 0, block->words.capacity}};
+    *block = (Block){block->spirv,
+                     block->quoted,
+                     block->names,
+                     block->part_count,
+                     block->has_ended,
+                     .words = {block->words.items, 0, block->words.capacity},
+                     .opcode = parts[at].value};
     for (uint32_t i = at + 1; i < block->part_count && parts[i].kind > ASSEMBLY_DECLARATION; i++) {
+        if (parts[i].kind == ASSEMBLY_SPREAD) {
+            spread(block, quoted_value(block, parts[i]));
+            continue;
+        }
         uint32_t word = word_of(block, parts[i]);
         if (parts[i].kind == ASSEMBLY_MASK && block->words.count)
             VEC_LAST(&block->words) |= word;

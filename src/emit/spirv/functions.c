@@ -30,6 +30,9 @@ typedef struct Flow {
 
 Emitted spirv_emitted(Spirv *spirv, Value value)
 {
+    if (ir_is_local(value) && !spirv->values[ir_index(value)].id)
+        ir_fatal(spirv->pool, spirv->location, E_NOT_CONSTANT,
+                 "which string is used here must be known when linking");
     if (ir_is_local(value))
         return spirv->values[ir_index(value)];
     if (ir_kind(spirv->pool, value) == NODE_VARIABLE)
@@ -243,6 +246,27 @@ static SpvId emit_call(Spirv *spirv, Id type, Ids operands)
     return spirv_op(spirv, SpvOpFunctionCall, spirv_type(spirv, type), (Ids){ids, operands.count});
 }
 
+static Emitted emit_non_uniform(Spirv *spirv, Id type, Value operand)
+{
+    Emitted value = spirv_emitted(spirv, operand);
+    value.is_non_uniform = true;
+    if (!ir_has(spirv->pool, type, NODE_HAS_OPAQUE))
+        value.id = SPIRV_OP(spirv, SpvOpCopyObject, spirv_type(spirv, type), value.id);
+    spirv_mark_non_uniform(spirv, value);
+    return value;
+}
+
+// What is computed from an index that differs between threads differs too.
+static bool inherits_non_uniformity(const Spirv *spirv, uint32_t index)
+{
+    bool inherits = false;
+    if (ir_op_is(spirv->body.instructions[index].op, OP_PURE)) {
+        IR_FOR_EACH (operand, ir_operands(&spirv->body, index))
+            inherits |= ir_is_local(operand) && spirv->values[ir_index(operand)].is_non_uniform;
+    }
+    return inherits;
+}
+
 static Emitted emit_instruction(Flow *flow, uint32_t index)
 {
     Spirv *spirv = flow->spirv;
@@ -257,6 +281,10 @@ static Emitted emit_instruction(Flow *flow, uint32_t index)
         finish_header(flow);
     if (op == IR_SPIRV || op == IR_SPIRV_VALUE)
         return spirv_emit_assembly(spirv, operands);
+    if (op == IR_TEXEL)
+        return spirv_emit_texel(spirv, operands);
+    if (op == IR_NON_UNIFORM)
+        return emit_non_uniform(spirv, type, operands.items[0]);
     if (op == IR_CALL)
         return (Emitted){.id = emit_call(spirv, type, operands)};
     if (op >= IR_VARIABLE && op <= IR_OFFSET)
@@ -313,6 +341,7 @@ void spirv_emit_function(Spirv *spirv, Id function)
     for (uint32_t i = emit_signature(spirv, function); i < spirv->body.count; i++) {
         spirv->location = spirv->body.locations[i];
         spirv->values[i] = emit_instruction(&flow, i);
+        spirv->values[i].is_non_uniform |= inherits_non_uniformity(spirv, i);
     }
     spirv_put(spirv, SECTION_CODE, SpvOpFunctionEnd, (Ids){0});
     WordVec *code = &spirv->sections[SECTION_CODE];

@@ -1,24 +1,8 @@
-// Declares image types, and converts between elements and the texels that images hold.
+// Declares the types of images and other opaque values, and converts between elements and the
+// texels that images hold.
 #include "emit/spirv/spirv.h"
 
 #include "ir/print.h"
-
-#include <string.h>
-
-// By SpvImageFormat.
-static const char format_names[][16] = {
-    "unknown",        "rgba32f",     "rgba16f",    "r32f",
-    "rgba8",          "rgba8_snorm", "rg32f",      "rg16f",
-    "r11f_g11f_b10f", "r16f",        "rgba16",     "rgb10_a2",
-    "rg16",           "rg8",         "r16",        "r8",
-    "rgba16_snorm",   "rg16_snorm",  "rg8_snorm",  "r16_snorm",
-    "r8_snorm",       "rgba32i",     "rgba16i",    "rgba8i",
-    "r32i",           "rg32i",       "rg16i",      "rg8i",
-    "r16i",           "r8i",         "rgba32ui",   "rgba16ui",
-    "rgba8ui",        "r32ui",       "rgb10_a2ui", "rg32ui",
-    "rg16ui",         "rg8ui",       "r16ui",      "r8ui",
-    "r64ui",          "r64i",
-};
 
 Id spirv_sampled_type(Spirv *spirv, Id element)
 {
@@ -67,8 +51,9 @@ SpvId spirv_narrow_texel(Spirv *spirv, Id element, SpvId value)
     return spirv_componentwise(spirv, IR_CONVERT, element, IDS(wide), IDS(value));
 }
 
-static void require_for_image(Spirv *spirv, IrTexture texture, SpvImageFormat format)
+static void require_for_image(Spirv *spirv, IrTexture texture)
 {
+    SpvImageFormat format = texture.format;
     bool is_storage = texture.access != ACCESS_READ;
     if (texture.shape == SHAPE_1D)
         spirv_require(spirv, is_storage ? SpvCapabilityImage1D : SpvCapabilitySampled1D);
@@ -94,25 +79,24 @@ static void require_for_image(Spirv *spirv, IrTexture texture, SpvImageFormat fo
         spirv_require(spirv, SpvCapabilityStorageImageExtendedFormats);
 }
 
-SpvId spirv_image_type(Spirv *spirv, Id type, SpvImageFormat format)
+SpvId spirv_image_type(Spirv *spirv, Id type)
 {
     Pool *pool = spirv->pool;
     IrTexture texture = ir_texture(pool, type);
     Id scalar = ir_scalar_of(pool, spirv_sampled_type(spirv, texture.element));
-    format = format ? format : texture.format;
-    require_for_image(spirv, texture, format);
+    require_for_image(spirv, texture);
     if (ir_scalar_bits(ir_kind(pool, scalar)) == 64)
         spirv_require(spirv, SpvCapabilityInt64ImageEXT);
     bool is_sampled = texture.access == ACCESS_READ && texture.shape != SHAPE_SUBPASS;
     return spirv_declare(spirv, SpvOpTypeImage, 0,
                          IDS(spirv_type(spirv, scalar), texture.shape, texture.is_shadow ? 1 : 2,
                              texture.is_array, texture.is_multisampled, is_sampled ? 1 : 2,
-                             format));
+                             texture.format));
 }
 
-SpvId spirv_texture_type(Spirv *spirv, Id type, SpvImageFormat format)
+SpvId spirv_texture_type(Spirv *spirv, Id type)
 {
-    SpvId image = spirv_image_type(spirv, type, format);
+    SpvId image = spirv_image_type(spirv, type);
     return ir_texture(spirv->pool, type).is_combined
                ? spirv_declare(spirv, SpvOpTypeSampledImage, 0, IDS(image))
                : image;
@@ -122,26 +106,47 @@ SpvId spirv_image_of(Spirv *spirv, Id type, Emitted texture)
 {
     if (!ir_texture(spirv->pool, type).is_combined)
         return texture.id;
-    texture.id =
-        SPIRV_OP(spirv, SpvOpImage, spirv_image_type(spirv, type, texture.format), texture.id);
+    texture.id = SPIRV_OP(spirv, SpvOpImage, spirv_image_type(spirv, type), texture.id);
     spirv_mark_non_uniform(spirv, texture);
     return texture.id;
 }
 
-SpvImageFormat spirv_image_format(Spirv *spirv, const IrVariable *variable)
+SpvId spirv_handle_type(Spirv *spirv, Id handle)
+{
+    switch (ir_integer_argument(spirv->pool, handle, 0)) {
+    case HANDLE_ACCELERATION_STRUCTURE:
+        spirv_require_any(spirv, IDS(SpvCapabilityRayQueryKHR, SpvCapabilityRayTracingKHR));
+        return spirv_declare(spirv, SpvOpTypeAccelerationStructureKHR, 0, (Ids){0});
+    case HANDLE_RAY_QUERY:
+        spirv_require(spirv, SpvCapabilityRayQueryKHR);
+        return spirv_declare(spirv, SpvOpTypeRayQueryKHR, 0, (Ids){0});
+    default:
+        spirv_require(spirv, SpvCapabilityShaderInvocationReorderNV);
+        return spirv_declare(spirv, SpvOpTypeHitObjectNV, 0, (Ids){0});
+    }
+}
+
+Emitted spirv_emit_texel(Spirv *spirv, Ids operands)
 {
     Pool *pool = spirv->pool;
-    Id attribute = ir_find_attribute(pool, variable->attributes, WORD_format);
-    if (!attribute)
-        attribute = ir_find_attribute(pool, variable->attributes, WORD_vk_image_format);
-    if (!attribute)
-        return SpvImageFormatUnknown;
-    const char *name = ir_chars(pool, ir_attribute_string(pool, attribute, 0));
-    for (size_t i = 0; i < COUNT_OF(format_names); i++) {
-        if (strcmp(format_names[i], name) == 0)
-            return (SpvImageFormat)i;
-    }
-    return SpvImageFormatUnknown;
+    Id type = spirv_type_of(spirv, operands.items[0]);
+    IrTexture texture = ir_texture(pool, type);
+    Emitted image = spirv_emitted(spirv, operands.items[0]);
+    bool has_atomic_format =
+        texture.format == SpvImageFormatR32f || texture.format == SpvImageFormatR32i ||
+        texture.format == SpvImageFormatR32ui || texture.format >= SpvImageFormatR64ui;
+    if (!image.source || !has_atomic_format || texture.is_combined ||
+        texture.element != ir_scalar_of(pool, spirv_sampled_type(spirv, texture.element)))
+        ir_fatal(pool, spirv->location, E_TYPE_MISMATCH,
+                 "a texel has an address only if its format is one number of 32 or 64 bits");
+    Emitted texel = {.storage = SpvStorageClassImage, .is_non_uniform = image.is_non_uniform};
+    SpvId pointer = spirv_pointer_type(spirv, texel.storage, spirv_type(spirv, texture.element));
+    SpvId sample =
+        operands.count > 2 ? spirv_value(spirv, operands.items[2]) : spirv_uint(spirv, 0);
+    texel.id = SPIRV_OP(spirv, SpvOpImageTexelPointer, pointer, image.source,
+                        spirv_value(spirv, operands.items[1]), sample);
+    spirv_mark_non_uniform(spirv, texel);
+    return texel;
 }
 
 void spirv_mark_non_uniform(Spirv *spirv, Emitted value)

@@ -73,6 +73,7 @@ static Emitted chain(Spirv *spirv, Emitted base, Id type, SpvId index)
     SpvId pointer =
         spirv_pointer_type(spirv, base.storage, spirv_stored_type(spirv, type, base.packing));
     base.id = SPIRV_OP(spirv, SpvOpAccessChain, pointer, base.id, index);
+    spirv_mark_non_uniform(spirv, base);
     return base;
 }
 
@@ -83,6 +84,8 @@ static Emitted emit_member(Spirv *spirv, Value address, Value index, Id element)
     Id type = ir_pointee(pool, spirv_type_of(spirv, address));
     if (spirv_is_single_vector(pool, type))
         return base;
+    base.is_non_uniform |=
+        ir_has(pool, type, NODE_HAS_OPAQUE) && spirv_emitted(spirv, index).is_non_uniform;
     if (ir_kind(pool, type) != TYPE_RECORD)
         return chain(spirv, base, element, spirv_value(spirv, index));
     uint32_t field = (uint32_t)ir_integer_value(pool, index);
@@ -113,13 +116,32 @@ static bool is_block(Spirv *spirv, Value address)
                TYPE_RECORD;
 }
 
+// Ray queries and hit objects cannot be copied. Their value is the variable that holds them.
+static bool lives_in_variable(const Pool *pool, Id type)
+{
+    return ir_kind(pool, type) == TYPE_HANDLE &&
+           ir_integer_argument(pool, type, 0) != HANDLE_ACCELERATION_STRUCTURE;
+}
+
+// Makes a variable another name for the one that holds the value.
+static void alias_variable(Spirv *spirv, Value to, Value value)
+{
+    SpvId source = spirv_value(spirv, value);
+    Emitted *variable =
+        ir_op_of(&spirv->body, to) == IR_VARIABLE ? &spirv->values[ir_index(to)] : NULL;
+    if (!variable || (variable->id != source && variable->source))
+        ir_fatal(spirv->pool, spirv->location, E_DYNAMIC_RESOURCE,
+                 "a ray query or a hit object cannot replace another");
+    variable->id = variable->source = source;
+}
+
 static Emitted emit_load(Spirv *spirv, Value from, Id type)
 {
     Pool *pool = spirv->pool;
     Emitted address = spirv_emitted(spirv, from);
     NodeKind kind = ir_kind(pool, type);
     // A specialization constant has no memory, and a buffer is used where it is.
-    if (address.storage == SpvStorageClassMax ||
+    if (address.storage == SpvStorageClassMax || lives_in_variable(pool, type) ||
         (kind >= TYPE_CONSTANT_BUFFER && kind <= TYPE_BUFFER))
         return address;
     SpvId stored =
@@ -131,7 +153,11 @@ static Emitted emit_load(Spirv *spirv, Value from, Id type)
     uint32_t operands[3] = {address.id};
     SpvId value =
         spirv_op(spirv, SpvOpLoad, stored, with_alignment(spirv, operands, 1, address, type));
-    return (Emitted){.id = repack(spirv, type, value, address.packing, false)};
+    if (!ir_kind_is_opaque(kind))
+        return (Emitted){.id = repack(spirv, type, value, address.packing, false)};
+    Emitted loaded = {.id = value, .is_non_uniform = address.is_non_uniform, .source = address.id};
+    spirv_mark_non_uniform(spirv, loaded);
+    return loaded;
 }
 
 static void emit_store(Spirv *spirv, Value to, Value value)
@@ -140,6 +166,13 @@ static void emit_store(Spirv *spirv, Value to, Value value)
     Emitted address = spirv_emitted(spirv, to);
     if (!ir_is_local(value) && ir_kind(spirv->pool, value) == NODE_UNDEFINED)
         return;
+    if (lives_in_variable(spirv->pool, type)) {
+        alias_variable(spirv, to, value);
+        return;
+    }
+    if (ir_has(spirv->pool, type, NODE_HAS_OPAQUE))
+        ir_fatal(spirv->pool, spirv->location, E_DYNAMIC_RESOURCE,
+                 "a '%s' cannot be kept in memory", ir_describe(spirv->pool, type));
     uint32_t operands[4] = {address.id,
                             repack(spirv, type, spirv_value(spirv, value), address.packing, true)};
     spirv_put(spirv, SECTION_CODE, SpvOpStore, with_alignment(spirv, operands, 2, address, type));
@@ -210,6 +243,7 @@ Emitted spirv_emit_memory(Spirv *spirv, IrOp op, Id type, Ids operands)
                                            spirv_packed_type(spirv, pointee, element.packing));
         element.id = SPIRV_OP(spirv, SpvOpAccessChain, pointer, element.id, spirv_uint(spirv, 0),
                               spirv_value(spirv, operands.items[1]));
+        spirv_mark_non_uniform(spirv, element);
         return element;
     }
     case IR_BUFFER_LENGTH:

@@ -32,10 +32,9 @@ typedef enum Section {
 typedef struct Emitted {
     SpvId id;
     SpvStorageClass storage;
-    IrPacking packing;     // RULE_DEFAULT for the logical form
-    bool is_non_uniform;   // it comes from `NonUniformResourceIndex`
-    SpvImageFormat format; // of a texture, or of those at the address
-    SpvId source;          // the address that a texture is loaded from
+    IrPacking packing;   // RULE_DEFAULT for the logical form
+    bool is_non_uniform; // it comes from `NonUniformResourceIndex`
+    SpvId source;        // the address that a texture is loaded from, or that a variable stands for
 } Emitted;
 
 // An execution mode for each entry point that reaches a function. The first word is left for it.
@@ -115,12 +114,13 @@ void spirv_settle_requirements(Spirv *spirv);
 Id spirv_sampled_type(Spirv *spirv, Id element);
 SpvId spirv_widen_texel(Spirv *spirv, Id element, SpvId value);
 SpvId spirv_narrow_texel(Spirv *spirv, Id element, SpvId value);
-// A format that is not 0 replaces the type's own.
-SpvId spirv_image_type(Spirv *spirv, Id texture, SpvImageFormat format);
+SpvId spirv_image_type(Spirv *spirv, Id texture);
 // The same, with the sampler of a combined texture.
-SpvId spirv_texture_type(Spirv *spirv, Id texture, SpvImageFormat format);
+SpvId spirv_texture_type(Spirv *spirv, Id texture);
+SpvId spirv_handle_type(Spirv *spirv, Id handle);
 SpvId spirv_image_of(Spirv *spirv, Id type, Emitted texture);
-SpvImageFormat spirv_image_format(Spirv *spirv, const IrVariable *variable);
+// The address of a texel, for atomic instructions.
+Emitted spirv_emit_texel(Spirv *spirv, Ids operands);
 // Decorates the value, if it is not uniform.
 void spirv_mark_non_uniform(Spirv *spirv, Emitted value);
 

@@ -172,7 +172,9 @@ static SpvId declare_type(Spirv *spirv, Id type, IrPacking packing)
     case TYPE_ATOMIC:
         return spirv_packed_type(spirv, ir_operand(pool, type, 1), packing);
     case TYPE_TEXTURE:
-        return spirv_texture_type(spirv, type, SpvImageFormatUnknown);
+        return spirv_texture_type(spirv, type);
+    case TYPE_HANDLE:
+        return spirv_handle_type(spirv, type);
     case TYPE_SAMPLER:
         return spirv_declare(spirv, SpvOpTypeSampler, 0, (Ids){0});
     default:

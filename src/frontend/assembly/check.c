@@ -174,14 +174,13 @@ static void add_word(Assembler *assembler, const char *kind, const Syntax *word)
     }
 }
 
-static void add_implicit_variable(Assembler *assembler, SpvStorageClass storage, int64_t built_in,
-                                  const Syntax *type)
+static void add_built_in(Assembler *assembler, SpvBuiltIn built_in, const Syntax *type)
 {
     Scope *scope = assembler->scope;
     Pool *pool = assembler->pool;
     Expr *variable =
         expr_new(scope, EXPR_OP, ir_address_type(pool, check_type(scope, type)), type->location,
-                 EXPRS(expr_constant(scope, ir_int(pool, storage), type->location),
+                 EXPRS(expr_constant(scope, ir_int(pool, SpvStorageClassInput), type->location),
                        expr_constant(scope, ir_int(pool, built_in), type->location)));
     variable->op = IR_IMPLICIT_VARIABLE;
     quote(assembler, ASSEMBLY_VALUE, variable);
@@ -192,7 +191,6 @@ static void add_function(Assembler *assembler, const Syntax *operand)
     static const struct {
         char name[20];
         AssemblyKind kind;
-        SpvStorageClass storage;
     } functions[] = {
         {"__sampledType", ASSEMBLY_SAMPLED_TYPE},
         {"__convertTexel", ASSEMBLY_TEXEL},
@@ -200,14 +198,12 @@ static void add_function(Assembler *assembler, const Syntax *operand)
         {"__sampledImageType", ASSEMBLY_SAMPLED_IMAGE_TYPE},
         {"__image", ASSEMBLY_IMAGE},
         {"__import", ASSEMBLY_IMPORT},
-        {"__rayPayload", ASSEMBLY_VALUE, SpvStorageClassRayPayloadKHR},
-        {"__callableData", ASSEMBLY_VALUE, SpvStorageClassCallableDataKHR},
-        {"__hitAttribute", ASSEMBLY_VALUE, SpvStorageClassHitAttributeKHR},
+        {"__offset", ASSEMBLY_OFFSET},
+        {"__spread", ASSEMBLY_SPREAD},
     };
     Scope *scope = assembler->scope;
     if (operand->right) {
-        add_implicit_variable(assembler, SpvStorageClassInput,
-                              enumerant(assembler, "BuiltIn", operand->right), operand->left);
+        add_built_in(assembler, enumerant(assembler, "BuiltIn", operand->right), operand->left);
         return;
     }
     size_t i = 0;
@@ -216,8 +212,6 @@ static void add_function(Assembler *assembler, const Syntax *operand)
     if (i == COUNT_OF(functions))
         check_error(scope, operand->location, E_UNDEFINED_NAME, "'%s' is not a SPIR-V operand",
                     ir_chars(assembler->pool, operand->id));
-    else if (functions[i].storage)
-        add_implicit_variable(assembler, functions[i].storage, -1, operand->left);
     else if (functions[i].kind == ASSEMBLY_SAMPLED_TYPE)
         quote_type(assembler, functions[i].kind, check_type(scope, operand->left),
                    operand->location);

@@ -27,7 +27,8 @@ typedef enum AssemblyKind {
     ASSEMBLY_SAMPLED_IMAGE_TYPE, // of a texture
     ASSEMBLY_IMAGE,              // a texture, without its sampler if it is combined
     ASSEMBLY_IMPORT,             // the instruction set that a string names
-    ASSEMBLY_KIND_COUNT
+    ASSEMBLY_OFFSET,             // an image operand, which also sets its bit in their mask
+    ASSEMBLY_SPREAD,             // each element of a pack
 } AssemblyKind;
 
 // Opcodes that SPIR-V does not have.

@@ -1,0 +1,11 @@
+// What Vulkan's validation layers and debuggers act on.
+
+void printf<each T>(NativeString format, expand each T values)
+{
+    spirv_asm { %done : $$void = OpExtInst debugPrintf 1 $format __spread(values) };
+}
+
+void debugBreak()
+{
+    spirv_asm { %done : $$void = OpExtInst __import("NonSemantic.DebugBreak") 1 };
+}

@@ -1,0 +1,104 @@
+// Hit objects, and the reordering of threads by them.
+#include "ray_tracing/rays.slangh"
+
+struct __HitObjectAttributes<T> { [__vulkanHitObjectAttributes] static T value; }
+
+#define GET(Type, name, Part) Type name() { return spirv_asm { result:$$Type = OpHitObject##Part##NV $__object }; }
+#define MAKE(Instruction, ...) \
+    HitObject made; \
+    spirv_asm { OpHitObjectRecord##Instruction##NV &made.__object __VA_ARGS__ }; \
+    return made;
+#define MAKE_HIT(Instruction, ...) \
+    __HitObjectAttributes<T>.value = attributes; \
+    MAKE(Instruction, $structure $instance $primitive $geometry $kind __VA_ARGS__ &(__HitObjectAttributes<T>.value))
+#define HIT_PARAMETERS RaytracingAccelerationStructure structure, uint instance, uint geometry, uint primitive, uint kind
+
+struct HitObject
+{
+    __Handle<2> __object;
+
+    static HitObject TraceRay<T>(TRACE_PARAMETERS, inout T payload)
+    {
+        HitObject made;
+        WITH_PAYLOAD(__RayPayload, OpHitObjectTraceRayNV &made.__object TRACE_OPERANDS)
+        return made;
+    }
+
+    static HitObject TraceMotionRay<T>(TRACE_PARAMETERS, float time, inout T payload)
+    {
+        HitObject made;
+        WITH_PAYLOAD(__RayPayload, OpHitObjectTraceRayMotionNV &made.__object TRACE_OPERANDS $time)
+        return made;
+    }
+
+    static HitObject MakeHit<T>(HIT_PARAMETERS, uint recordOffset, uint recordStride, RayDesc ray, T attributes)
+    {
+        MAKE_HIT(Hit, $recordOffset $recordStride RAY)
+    }
+
+    static HitObject MakeHit<T>(uint record, HIT_PARAMETERS, RayDesc ray, T attributes)
+    {
+        MAKE_HIT(HitWithIndex, $record RAY)
+    }
+
+    static HitObject MakeMotionHit<T>(HIT_PARAMETERS, uint recordOffset, uint recordStride, RayDesc ray, float time, T attributes)
+    {
+        MAKE_HIT(HitMotion, $recordOffset $recordStride RAY $time)
+    }
+
+    static HitObject MakeMotionHit<T>(uint record, HIT_PARAMETERS, RayDesc ray, float time, T attributes)
+    {
+        MAKE_HIT(HitWithIndexMotion, $record RAY $time)
+    }
+
+    static HitObject MakeMiss(uint missIndex, RayDesc ray) { MAKE(Miss, $missIndex RAY) }
+    static HitObject MakeMotionMiss(uint missIndex, RayDesc ray, float time) { MAKE(MissMotion, $missIndex RAY $time) }
+    static HitObject MakeNop() { MAKE(Empty, ) }
+
+    static void Invoke<T>(HitObject hit, inout T payload)
+    {
+        WITH_PAYLOAD(__RayPayload, OpHitObjectExecuteShaderNV $hit.__object)
+    }
+
+    static void Invoke<T>(RaytracingAccelerationStructure structure, HitObject hit, inout T payload) { Invoke(hit, payload); }
+
+    T GetAttributes<T>()
+    {
+        spirv_asm { OpHitObjectGetAttributesNV $__object &(__HitObjectAttributes<T>.value) };
+        return __HitObjectAttributes<T>.value;
+    }
+
+    GET(bool, IsHit, IsHit)
+    GET(bool, IsMiss, IsMiss)
+    GET(bool, IsNop, IsEmpty)
+    GET(float, GetRayTMin, GetRayTMin)
+    GET(float, GetRayTCurrent, GetRayTMax)
+    GET(float, GetCurrentTime, GetCurrentTime)
+    GET(float3, GetWorldRayOrigin, GetWorldRayOrigin)
+    GET(float3, GetWorldRayDirection, GetWorldRayDirection)
+    GET(float3, GetObjectRayOrigin, GetObjectRayOrigin)
+    GET(float3, GetObjectRayDirection, GetObjectRayDirection)
+    GET(uint, GetInstanceIndex, GetInstanceId)
+    GET(uint, GetInstanceID, GetInstanceCustomIndex)
+    GET(uint, GetGeometryIndex, GetGeometryIndex)
+    GET(uint, GetPrimitiveIndex, GetPrimitiveIndex)
+    GET(uint, GetHitKind, GetHitKind)
+    GET(int, GetClusterID, GetClusterId)
+    GET(uint, GetShaderTableIndex, GetShaderBindingTableRecordIndex)
+    GET(uint2, GetShaderRecordBufferHandle, GetShaderRecordBufferHandle)
+    GET(float4x3, GetObjectToWorld, GetObjectToWorld)
+    GET(float4x3, GetWorldToObject, GetWorldToObject)
+    float4x3 GetObjectToWorld4x3() { return GetObjectToWorld(); }
+    float4x3 GetWorldToObject4x3() { return GetWorldToObject(); }
+    float3x4 GetObjectToWorld3x4() { return transpose(GetObjectToWorld()); }
+    float3x4 GetWorldToObject3x4() { return transpose(GetWorldToObject()); }
+    RayDesc GetRayDesc() { return { GetWorldRayOrigin(), GetRayTMin(), GetWorldRayDirection(), GetRayTCurrent() }; }
+}
+
+void ReorderThread(uint hint, uint bitCount) { spirv_asm { OpReorderThreadWithHintNV $hint $bitCount }; }
+void ReorderThread(HitObject hit) { spirv_asm { OpReorderThreadWithHitObjectNV $hit.__object }; }
+
+void ReorderThread(HitObject hit, uint hint, uint bitCount)
+{
+    spirv_asm { OpReorderThreadWithHitObjectNV $hit.__object $hint $bitCount };
+}

@@ -1,0 +1,108 @@
+// The descriptors of dispatch.c that are not plain buffers. An image is 2D, two texels wide, and is
+// copied from its buffer before the dispatch and back after it. Samplers filter linearly.
+#pragma once
+
+#include <vulkan/vulkan.h>
+
+typedef struct DescriptorKind {
+    const char *name;
+    VkDescriptorType type;
+    VkFormat format;
+    uint32_t texel_size; // of an image
+} DescriptorKind;
+
+static const DescriptorKind descriptor_kinds[] = {
+    {"storage", VK_DESCRIPTOR_TYPE_STORAGE_BUFFER},
+    {"uniform", VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER},
+    {"sampler", VK_DESCRIPTOR_TYPE_SAMPLER},
+    {"texture", VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, VK_FORMAT_R32G32B32A32_SFLOAT, 16},
+    {"combined", VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, VK_FORMAT_R32_SFLOAT, 4},
+    {"image", VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, VK_FORMAT_R32G32B32A32_SFLOAT, 16},
+    {"counters", VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, VK_FORMAT_R32_UINT, 4},
+    {"texels", VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER, VK_FORMAT_R32_SFLOAT},
+};
+
+enum { DESCRIPTOR_KIND_COUNT = sizeof descriptor_kinds / sizeof descriptor_kinds[0] };
+
+typedef struct Image {
+    VkImage image;
+    VkBufferImageCopy copy;
+    VkDescriptorImageInfo info;
+    VkBufferView texel_view;
+} Image;
+
+static const VkImageSubresourceRange whole_image = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
+
+// Returns whether all went well.
+static int create_image(VkDevice device, const DescriptorKind *kind,
+                        const VkDescriptorBufferInfo *buffer, Image *made)
+{
+    VkSamplerCreateInfo sampler = {VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+                                   .magFilter = VK_FILTER_LINEAR, .minFilter = VK_FILTER_LINEAR};
+    VkBufferViewCreateInfo texels = {VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
+                                     .buffer = buffer->buffer, .format = kind->format,
+                                     .range = VK_WHOLE_SIZE};
+    if (vkCreateSampler(device, &sampler, NULL, &made->info.sampler))
+        return 0;
+    if (!kind->texel_size)
+        return !kind->format || !vkCreateBufferView(device, &texels, NULL, &made->texel_view);
+    VkExtent3D extent = {2, (uint32_t)buffer->range / kind->texel_size / 2, 1};
+    made->copy = (VkBufferImageCopy){.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
+                                     .imageExtent = extent};
+    made->info.imageLayout = VK_IMAGE_LAYOUT_GENERAL;
+    VkImageCreateInfo image = {VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                               .imageType = VK_IMAGE_TYPE_2D,
+                               .format = kind->format,
+                               .extent = extent,
+                               .mipLevels = 1,
+                               .arrayLayers = 1,
+                               .samples = VK_SAMPLE_COUNT_1_BIT,
+                               .usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
+                                        VK_IMAGE_USAGE_TRANSFER_DST_BIT |
+                                        VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT};
+    if (vkCreateImage(device, &image, NULL, &made->image))
+        return 0;
+    VkMemoryRequirements needs;
+    vkGetImageMemoryRequirements(device, made->image, &needs);
+    VkMemoryAllocateInfo allocation = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, NULL, needs.size,
+                                       (uint32_t)__builtin_ctz(needs.memoryTypeBits)};
+    VkImageViewCreateInfo view = {VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO, .image = made->image,
+                                  .viewType = VK_IMAGE_VIEW_TYPE_2D, .format = kind->format,
+                                  .subresourceRange = whole_image};
+    VkDeviceMemory memory;
+    return !vkAllocateMemory(device, &allocation, NULL, &memory) &&
+           !vkBindImageMemory(device, made->image, memory, 0) &&
+           !vkCreateImageView(device, &view, NULL, &made->info.imageView);
+}
+
+static void wait_for_image(VkCommandBuffer commands, const Image *image, VkImageLayout before)
+{
+    VkImageMemoryBarrier barrier = {VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                    .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+                                    .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT,
+                                    .oldLayout = before,
+                                    .newLayout = VK_IMAGE_LAYOUT_GENERAL,
+                                    .image = image->image,
+                                    .subresourceRange = whole_image};
+    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                         VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL, 0, NULL, 1, &barrier);
+}
+
+static void upload_image(VkCommandBuffer commands, const Image *image, VkBuffer buffer)
+{
+    if (!image->image)
+        return;
+    wait_for_image(commands, image, VK_IMAGE_LAYOUT_UNDEFINED);
+    vkCmdCopyBufferToImage(commands, buffer, image->image, VK_IMAGE_LAYOUT_GENERAL, 1,
+                           &image->copy);
+    wait_for_image(commands, image, VK_IMAGE_LAYOUT_GENERAL);
+}
+
+static void download_image(VkCommandBuffer commands, const Image *image, VkBuffer buffer)
+{
+    if (!image->image)
+        return;
+    wait_for_image(commands, image, VK_IMAGE_LAYOUT_GENERAL);
+    vkCmdCopyImageToBuffer(commands, image->image, VK_IMAGE_LAYOUT_GENERAL, buffer, 1,
+                           &image->copy);
+}
