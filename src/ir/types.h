@@ -27,7 +27,11 @@ typedef enum IrShape {
     SHAPE_SUBPASS
 } IrShape;
 
-typedef enum IrHandleKind { HANDLE_ACCELERATION_STRUCTURE, HANDLE_RAY_QUERY } IrHandleKind;
+typedef enum IrHandleKind {
+    HANDLE_ACCELERATION_STRUCTURE,
+    HANDLE_RAY_QUERY,
+    HANDLE_HIT_OBJECT
+} IrHandleKind;
 
 typedef struct IrTexture {
     Id element;

@@ -1,7 +1,9 @@
 // Runs one group of a compute shader on the first Vulkan device. Each buffer is read from a file
 // and written back to it.
 //
-//     dispatch SHADER [KIND SET BINDING FILE]...     where KIND is storage or uniform
+//     dispatch SHADER [KIND SET BINDING FILE]...     where KIND is one of those in images.h
+#include "images.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,7 +15,8 @@ enum { MAX_SETS = 4, MAX_BUFFERS = 32, MAX_FILE_SIZE = 16 << 20 };
 #define CHECK(call) require((call) == VK_SUCCESS, #call)
 
 typedef struct Buffer {
-    VkDescriptorType type;
+    const DescriptorKind *kind;
+    Image image;
     uint32_t set, binding;
     const char *path;
     VkDescriptorBufferInfo info;
@@ -79,9 +82,11 @@ static void load_buffer(const Gpu *gpu, Buffer *buffer)
 {
     size_t size;
     const uint32_t *contents = read_file(buffer->path, &size);
-    VkBufferCreateInfo info = {VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size,
-                               .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
-                                        VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT};
+    VkBufferCreateInfo info = {
+        VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size,
+        .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
+                 VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
+                 VK_BUFFER_USAGE_TRANSFER_DST_BIT};
     CHECK(vkCreateBuffer(gpu->device, &info, NULL, &buffer->info.buffer));
     buffer->info.range = size;
     VkMemoryRequirements needs;
@@ -100,6 +105,7 @@ static void load_buffer(const Gpu *gpu, Buffer *buffer)
     CHECK(vkBindBufferMemory(gpu->device, buffer->info.buffer, memory, 0));
     CHECK(vkMapMemory(gpu->device, memory, 0, size, 0, &buffer->memory));
     memcpy(buffer->memory, contents, size);
+    REQUIRE(create_image(gpu->device, buffer->kind, &buffer->info, &buffer->image));
 }
 
 static void bind_buffers(Gpu *gpu)
@@ -112,17 +118,18 @@ static void bind_buffers(Gpu *gpu)
              buffer++) {
             if (buffer->set == set)
                 bindings[info.bindingCount++] = (VkDescriptorSetLayoutBinding){
-                    buffer->binding, buffer->type, 1, VK_SHADER_STAGE_COMPUTE_BIT};
+                    buffer->binding, buffer->kind->type, 1, VK_SHADER_STAGE_COMPUTE_BIT};
         }
         CHECK(vkCreateDescriptorSetLayout(gpu->device, &info, NULL, &gpu->set_layouts[set]));
     }
-    VkDescriptorPoolSize sizes[] = {{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, MAX_BUFFERS},
-                                    {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, MAX_BUFFERS}};
+    VkDescriptorPoolSize sizes[DESCRIPTOR_KIND_COUNT];
+    for (int i = 0; i < DESCRIPTOR_KIND_COUNT; i++)
+        sizes[i] = (VkDescriptorPoolSize){descriptor_kinds[i].type, MAX_BUFFERS};
     VkDescriptorPool pool;
     CHECK(vkCreateDescriptorPool(
         gpu->device,
         &(VkDescriptorPoolCreateInfo){VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, NULL, 0,
-                                      MAX_SETS, 2, sizes},
+                                      MAX_SETS, DESCRIPTOR_KIND_COUNT, sizes},
         NULL, &pool));
     CHECK(vkAllocateDescriptorSets(
         gpu->device,
@@ -136,8 +143,10 @@ static void bind_buffers(Gpu *gpu)
                                       buffer->binding,
                                       0,
                                       1,
-                                      buffer->type,
-                                      .pBufferInfo = &buffer->info};
+                                      buffer->kind->type,
+                                      &buffer->image.info,
+                                      &buffer->info,
+                                      &buffer->image.texel_view};
         vkUpdateDescriptorSets(gpu->device, 1, &write, 0, NULL);
     }
     CHECK(vkCreatePipelineLayout(
@@ -179,7 +188,11 @@ static void dispatch(const Gpu *gpu, VkPipeline pipeline)
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
     vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, gpu->layout, 0, MAX_SETS,
                             gpu->sets, 0, NULL);
+    for (uint32_t i = 0; i < gpu->buffer_count; i++)
+        upload_image(commands, &gpu->buffers[i].image, gpu->buffers[i].info.buffer);
     vkCmdDispatch(commands, 1, 1, 1);
+    for (uint32_t i = 0; i < gpu->buffer_count; i++)
+        download_image(commands, &gpu->buffers[i].image, gpu->buffers[i].info.buffer);
     CHECK(vkEndCommandBuffer(commands));
     vkGetDeviceQueue(gpu->device, 0, 0, &queue);
     CHECK(vkQueueSubmit(queue, 1,
@@ -196,8 +209,8 @@ int main(int argument_count, char **arguments)
     open_device(&gpu);
     for (char **at = arguments + 2; *at; at += 4) {
         Buffer *buffer = &gpu.buffers[gpu.buffer_count++];
-        buffer->type = strcmp(at[0], "uniform") ? VK_DESCRIPTOR_TYPE_STORAGE_BUFFER
-                                                : VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
+        for (buffer->kind = descriptor_kinds; strcmp(at[0], buffer->kind->name) != 0;)
+            REQUIRE(++buffer->kind < descriptor_kinds + DESCRIPTOR_KIND_COUNT);
         buffer->set = (uint32_t)strtoul(at[1], NULL, 10);
         buffer->binding = (uint32_t)strtoul(at[2], NULL, 10);
         buffer->path = at[3];
