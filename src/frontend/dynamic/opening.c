@@ -1,0 +1,99 @@
+// Opens interface values, so that their members can be used like those of a generic parameter.
+#include "frontend/dynamic/dynamic.h"
+#include "frontend/lower/lower.h"
+
+// What names a variable or a fixed part of one, so that `x.Element` is one type each time; or 0.
+static Id place_identity(Scope *scope, const Expr *expr)
+{
+    Pool *pool = scope->pool;
+    if (expr->kind == EXPR_COMPUTED)
+        return ir_int(pool, (int32_t)expr->id);
+    if (expr->kind == EXPR_CONSTANT)
+        return expr->id;
+    bool is_path =
+        expr->kind == EXPR_AT || expr->kind == EXPR_MEMBER ||
+        (expr->kind == EXPR_OP && (expr->op == IR_GLOBAL || expr->op == IR_BUFFER_CONTENTS));
+    if (!is_path)
+        return 0;
+    Id path = 0;
+    VEC_FOR_EACH (operand, &expr->operands) {
+        bool is_varying_index =
+            operand != expr->operands.items && (*operand)->kind != EXPR_CONSTANT;
+        Id part = is_varying_index ? 0 : place_identity(scope, *operand);
+        if (!part)
+            return 0;
+        path = ir_list_append(pool, path, part);
+    }
+    return path;
+}
+
+Expr *check_open(Scope *scope, Expr *value)
+{
+    Pool *pool = scope->pool;
+    if (!ir_kind_is_interface(expr_type_kind(scope, value)))
+        return value;
+    Id identity = place_identity(scope, value);
+    if (!identity)
+        identity = ir_int(pool, ++scope->checker->opened_count);
+    Expr *opened =
+        expr_new(scope, EXPR_CONVERTED, ir_intern(pool, TYPE_OPENED, 0, IDS(value->type, identity)),
+                 value->location, EXPRS(value));
+    opened->is_assignable = value->is_assignable;
+    return opened;
+}
+
+static bool is_constrained_parameter(Scope *scope, Id function, Id type)
+{
+    Pool *pool = scope->pool;
+    IR_FOR_EACH (
+        constraint,
+        ir_items(pool, symbols_decl(scope->symbols, function, PART_CONSTRAINTS)->constraints)) {
+        if (ir_operand(pool, constraint, 0) == type)
+            return true;
+    }
+    return false;
+}
+
+// An overload that takes an interface value there gets it as it is.
+static bool wants_opened(Scope *scope, const Expr *overloads, uint32_t position)
+{
+    Pool *pool = scope->pool;
+    bool wants = false;
+    VEC_FOR_EACH (candidate, &overloads->candidates) {
+        Id function = ir_operand(pool, candidate->reference, 0);
+        Ids parameters =
+            ir_items(pool, symbols_decl(scope->symbols, function, PART_SIGNATURE)->parameters);
+        Id type =
+            position < parameters.count ? ir_field(pool, parameters.items[position])->type : 0;
+        if (ir_kind_is_interface(ir_kind(pool, type)))
+            return false;
+        wants |= ir_kind(pool, type) == TYPE_PARAMETER &&
+                 is_constrained_parameter(scope, function, type);
+    }
+    return wants;
+}
+
+Exprs check_open_arguments(Scope *scope, const Expr *overloads, Exprs arguments)
+{
+    for (uint32_t i = 0; i < arguments.count; i++) {
+        if (!ir_kind_is_interface(expr_type_kind(scope, arguments.items[i])) ||
+            !wants_opened(scope, overloads, i))
+            continue;
+        arguments.items =
+            arena_copy(scope->arena, arguments.items, arguments.count * sizeof(Expr *));
+        arguments.items[i] = check_open(scope, arguments.items[i]);
+    }
+    return arguments;
+}
+
+Expr *check_static_use(Scope *scope, Expr *base, Expr *member)
+{
+    if (!base || !ir_has(scope->pool, base->type, NODE_HAS_OPENED))
+        return member;
+    if (member->type)
+        return expr_new(scope, EXPR_SEQUENCE, member->type, member->location,
+                        EXPRS(expr_once(scope, base), member));
+    if (scope->body) // a type is not lowered, so nothing later would do it
+        lower_value(scope, base);
+    return member;
+}

@@ -1,0 +1,45 @@
+// Values that may be absent, and interface values made from bytes.
+
+// The type of `none`.
+struct __none_t {}
+
+struct Optional<T> : IDefaultInitializable
+{
+    T value;
+    bool hasValue;
+
+    [ForceInline] __init() { hasValue = false; }
+    [ForceInline] __init(T val) { value = val; hasValue = true; }
+}
+
+[ForceInline] bool operator==<T>(Optional<T> optional, __none_t absent) { return !optional.hasValue; }
+[ForceInline] bool operator!=<T>(Optional<T> optional, __none_t absent) { return optional.hasValue; }
+[ForceInline] bool operator==<T>(__none_t absent, Optional<T> optional) { return !optional.hasValue; }
+[ForceInline] bool operator!=<T>(__none_t absent, Optional<T> optional) { return optional.hasValue; }
+
+// Takes no space, binding or location if the condition is false.
+struct Conditional<T, let hasValue : bool>
+{
+    T storage[hasValue];
+
+    [ForceInline] __init() {}
+    [ForceInline] __init(T val) { set(val); }
+    [ForceInline] __init(Optional<T> val) { if (val.hasValue) set(val.value); }
+
+    [ForceInline] Optional<T> get()
+    {
+        if (hasValue)
+            return Optional<T>(storage[0]);
+        else
+            return none;
+    }
+
+    [ForceInline] [mutating] void set(T value)
+    {
+        if (hasValue)
+            storage[0] = value;
+    }
+}
+
+__intrinsic(assemble) T createDynamicObject<T, U>(uint typeId, U value);
+__intrinsic(assemble) T createDynamicObject<T>(uint typeId);
