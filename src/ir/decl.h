@@ -54,7 +54,8 @@ typedef enum Modifier {
     MODIFIER_HAS_BODY = 1 << 27,
     MODIFIER_SYNTHESIZED = 1 << 28,
     MODIFIER_TRANSPARENT =
-        1 << 29, // its members are in scope where it is: a cbuffer, an unscoped enum
+        1 << 29,               // its members are in scope where it is: a cbuffer, an unscoped enum
+    MODIFIER_THROWS = 1 << 15, // the attribute `throws` has the type
 
     MODIFIERS_BY_ADDRESS = MODIFIER_OUT | MODIFIER_REF | MODIFIER_CONSTREF,
     MODIFIERS_OF_FIELDS = 0xFFFF,
@@ -78,6 +79,7 @@ typedef enum ConstraintKind {
     CONSTRAINT_CONFORMS,
     CONSTRAINT_EQUALS,
     CONSTRAINT_CONVERTS, // `other` converts to `subject`
+    CONSTRAINT_CASTS,    // the same, but only explicitly
     CONSTRAINT_OPTIONAL,
 } ConstraintKind;
 

@@ -69,6 +69,19 @@ typedef enum IrOpFlag {
     X(TYPE_IS, type_is, OP_PURE, 0)            /* type, type or interface */ \
     X(TARGET_IS, target_is, OP_PURE, 0)        /* name of a target or a capability */ \
     X(STATIC_ASSERT, static_assert, OP_EFFECT, 0) /* condition, message */ \
+    X(COERCE, coerce, OP_EFFECT, 0)            /* value, its type; what a constraint promises */ \
+    X(PACK, pack, OP_EFFECT, 0)                /* pairs: whether to splice in, a value */ \
+    X(PACK_PART, pack_part, OP_EFFECT, 0)      /* a pack value, a PackQuery */ \
+    X(PACK_VALUE, pack_value, OP_PURE, 0)      /* an element or the count of a pack; only deferred */ \
+    X(EXPAND, expand, OP_EFFECT, 0)            /* pack; what follows is repeated for each element */ \
+    X(EACH, each, OP_EFFECT, 0)                /* a pack value or its address; gives the element */ \
+    X(EXPANDED, expanded, OP_EFFECT, 0)        /* ends that; gives the pack of its operand */ \
+    X(REINTERPRET, reinterpret, OP_PURE, 0)    /* a value of any type and size */ \
+    X(LOAD_BYTES, load_bytes, OP_READS, 0)     /* buffer of words, offset */ \
+    X(STORE_BYTES, store_bytes, OP_EFFECT, 0)  /* buffer of words, offset, value */ \
+    X(BUFFER_STRIDE, buffer_stride, OP_PURE, 0) /* buffer */ \
+    X(BUFFER_VIEW, buffer_view, OP_PURE, 0)    /* buffer; gives it with another type */ \
+    X(STRING_HASH, string_hash, OP_PURE, 0)    /* string */ \
     /* Arithmetic. Shifts may have any integer on the right. */ \
     X(ADD, add, OP_ARITHMETIC, 0) \
     X(SUBTRACT, subtract, OP_ARITHMETIC, 0) \
@@ -118,7 +131,17 @@ typedef enum IrOpFlag {
     X(MATRIX_MULTIPLY, matrix_multiply, OP_PURE, 0) /* floats; one may be a vector */ \
     X(TRANSPOSE, transpose, OP_PURE, 0)        /* a matrix of floats */ \
     X(ANY, any, OP_PURE, 0)                    /* a vector of bools */ \
-    X(ALL, all, OP_PURE, 0)                    /* a vector of bools */
+    X(ALL, all, OP_PURE, 0)                    /* a vector of bools */ \
+    /* Inline SPIR-V (see spirv/assembly.h) and resources */ \
+    X(SPIRV, spirv, OP_EFFECT, 0)              /* parts, quoted values */ \
+    X(SPIRV_VALUE, spirv_value, OP_READS, 0)   /* the same, if it writes nothing */ \
+    X(IMPLICIT_VARIABLE, implicit_variable, OP_PURE, 0) /* storage class, built-in or -1; before linking */ \
+    X(TEXEL, texel, OP_PURE, 0)                /* texture, place, maybe a sample; gives an address */ \
+    X(NON_UNIFORM, non_uniform, OP_READS, 0)   /* an index that differs between threads */ \
+    /* Marks for differentiation, which no linked function has */ \
+    X(DETACH, detach, OP_READS, 0)             /* value, maybe another whose derivative it takes */ \
+    X(NO_DIFF, no_diff, OP_EFFECT, 0)          /* the last call passes no derivative on */ \
+    X(LOOP_BOUND, loop_bound, OP_EFFECT, 0)    /* the most iterations that the next loop makes */
 
 typedef enum IrOp {
 #define X(opcode, name, flags, fold) IR_##opcode,

@@ -1,6 +1,7 @@
 // Checks each form of expression, and hands the larger jobs on.
+#include "frontend/assembly/assembly.h"
+#include "frontend/autodiff/autodiff.h"
 #include "frontend/lex/operators.h"
-#include "frontend/lower/lower.h"
 
 Expr *expr_as_value(Scope *scope, Expr *expr)
 {
@@ -20,7 +21,9 @@ Expr *check_value(Scope *scope, const Syntax *syntax)
 Expr *check_argument(Scope *scope, const Syntax *syntax)
 {
     Expr *expr = check_expr(scope, syntax);
-    return expr->kind == EXPR_LIST || expr->kind == EXPR_NULL ? expr : expr_as_value(scope, expr);
+    return expr->kind == EXPR_OVERLOADS || expr->kind == EXPR_LIST || expr->kind == EXPR_NULL
+               ? expr
+               : expr_as_value(scope, expr);
 }
 
 Expr *check_as(Scope *scope, const Syntax *syntax, Id type)
@@ -43,7 +46,7 @@ static Exprs check_arguments(Scope *scope, const SyntaxVec *items)
     Exprs arguments = {arena_take(scope->arena, items->count * sizeof(Expr *)), 0, items->count};
     VEC_FOR_EACH (item, items)
         arguments.items[arguments.count++] = check_argument(scope, *item);
-    return arguments;
+    return check_spread_packs(scope, arguments);
 }
 
 bool check_assignable(Scope *scope, const Expr *place)
@@ -70,6 +73,11 @@ static Expr *check_keyword(Scope *scope, const Syntax *syntax)
         return expr_with_id(scope, EXPR_NULL, 0, 0, syntax->location);
     if (syntax->word == WORD_none)
         return check_unsupported(scope, syntax->location, "'none'");
+    Expr *captured = syntax->word == WORD_this
+                         ? check_capture(scope, ir_name(scope->pool, WORD_this), syntax->location)
+                         : NULL;
+    if (captured)
+        return captured;
     if (syntax->word == WORD_This || !scope->body || !scope->body->self)
         return check_error(scope, syntax->location, E_NEEDS_INSTANCE, "'%s' has no meaning here",
                            ir_chars(scope->pool, ir_name(scope->pool, syntax->word)));
@@ -110,10 +118,7 @@ static Expr *check_size(Scope *scope, const Syntax *syntax)
     NodeKind kind = ir_kind(pool, type);
     if (kind == TYPE_ERROR)
         return expr_error(scope);
-    if (syntax->word == WORD_countof)
-        return kind == TYPE_ARRAY || kind == TYPE_VECTOR
-                   ? expr_constant(scope, ir_operand(pool, type, 2), syntax->location)
-                   : check_unsupported(scope, syntax->location, "'countof' of this type");
+
     if (ir_kind_is_scalar(kind))
         return expr_constant(scope, ir_int(pool, ir_scalar_bits(kind) / 8), syntax->location);
     return expr_op(scope, syntax->word == WORD_sizeof ? IR_SIZE_OF : IR_ALIGN_OF, result,
@@ -123,10 +128,15 @@ static Expr *check_size(Scope *scope, const Syntax *syntax)
 static Expr *check_prefix(Scope *scope, const Syntax *syntax)
 {
     Word word = syntax->word;
-    if (word == WORD_sizeof || word == WORD_alignof || word == WORD_countof)
+    if (word == WORD_where || word == WORD_each || word == WORD_expand || word == WORD_countof ||
+        (word >= WORD___first && word <= WORD_nonempty))
+        return check_pack_operator(scope, syntax);
+    if (word == WORD_sizeof || word == WORD_alignof)
         return check_size(scope, syntax);
-    if (word == WORD_no_diff)
-        return check_expr(scope, syntax->left);
+    if (word == WORD_try)
+        return check_try(scope, syntax);
+    if (word == WORD_no_diff || (word >= WORD_fwd_diff && word <= WORD___bwd_diff))
+        return autodiff_check_operator(scope, syntax);
     if (word > WORD_CALL)
         return check_unsupported(
             scope, syntax->location,
@@ -162,10 +172,9 @@ static Expr *check_type_test(Scope *scope, Expr *left, const Syntax *syntax)
     return test;
 }
 
-static Expr *check_infix(Scope *scope, const Syntax *syntax)
+static Expr *check_infix(Scope *scope, Expr *left, const Syntax *syntax)
 {
     Word word = syntax->word;
-    Expr *left = check_expr(scope, syntax->left);
     if (word == WORD_is || word == WORD_as)
         return check_type_test(scope, left, syntax);
     if (word == WORD_AMPERSAND && left->kind == EXPR_TYPE)
@@ -183,11 +192,39 @@ static Expr *check_infix(Scope *scope, const Syntax *syntax)
     return check_binary(scope, word, left, right, syntax->location);
 }
 
+static Expr *check_call_syntax(Scope *scope, const Syntax *syntax)
+{
+    const Syntax *name = syntax->left;
+    bool is_member = name->kind == SYNTAX_MEMBER && name->word != WORD_ARROW;
+    Expr *callee =
+        name->kind == SYNTAX_NAME ? NULL : check_expr(scope, is_member ? name->left : name);
+    Exprs arguments = check_arguments(scope, &syntax->items);
+    scope->first_argument_type = arguments.count ? arguments.items[0]->type : 0;
+    if (is_member || !callee)
+        callee = is_member ? check_member(scope, callee, name->id, name->location)
+                           : check_expr(scope, name);
+    scope->first_argument_type = 0;
+    return check_call(scope, callee, arguments, syntax->location);
+}
+
+// `a + b + c + ...` may be long in generated code, so it is followed without recursion.
+static Expr *check_chain(Scope *scope, const Syntax *syntax)
+{
+    VEC(const Syntax *) outer = {0};
+    for (; syntax->left->kind == SYNTAX_BINARY; syntax = syntax->left)
+        VEC_PUSH(scope->arena, &outer, syntax);
+    Expr *value = check_infix(scope, check_expr(scope, syntax->left), syntax);
+    while (outer.count)
+        value = check_infix(scope, value, outer.items[--outer.count]);
+    return value;
+}
+
 static Expr *check_syntax(Scope *scope, const Syntax *syntax)
 {
     Location location = syntax->location;
     Expr *left = NULL;
-    if (syntax->kind >= SYNTAX_MEMBER && syntax->kind <= SYNTAX_POINTER)
+    if (syntax->kind >= SYNTAX_MEMBER && syntax->kind <= SYNTAX_POINTER &&
+        syntax->kind != SYNTAX_CALL)
         left = check_expr(scope, syntax->left);
     switch (syntax->kind) {
     case SYNTAX_NODE:
@@ -197,32 +234,47 @@ static Expr *check_syntax(Scope *scope, const Syntax *syntax)
     case SYNTAX_KEYWORD:
         return check_keyword(scope, syntax);
     case SYNTAX_MEMBER:
+        if (syntax->word == WORD_ARROW && left->type && left->kind != EXPR_ERROR) {
+            Expr *pointee = check_dereference(scope, left);
+            left = pointee
+                       ? pointee
+                       : check_error(scope, location, E_NO_MEMBER, "'%s' is not a pointer; use '.'",
+                                     ir_describe(scope->pool, left->type));
+        }
         return check_member(scope, left, syntax->id, location);
     case SYNTAX_GENERIC:
         return check_generic_application(scope, left, &syntax->items);
     case SYNTAX_CALL:
-        return check_call(scope, left, check_arguments(scope, &syntax->items), location);
+        return check_call_syntax(scope, syntax);
     case SYNTAX_INDEX:
         return check_index(scope, left, check_arguments(scope, &syntax->items), location);
     case SYNTAX_POINTER:
-        return expr_type(scope,
-                         ir_magic_type(scope->pool, TYPE_POINTER, IDS(expr_as_type(scope, left))),
-                         location);
+        return expr_type(scope, check_pointer_type(scope, expr_as_type(scope, left)), location);
     case SYNTAX_PREFIX:
         return check_prefix(scope, syntax);
     case SYNTAX_POSTFIX:
         return check_increment(scope, syntax->word, true, check_value(scope, syntax->left),
                                location);
     case SYNTAX_BINARY:
-        return check_infix(scope, syntax);
+        return check_chain(scope, syntax);
     case SYNTAX_CONDITIONAL: {
-        Expr **parts = check_arguments(scope, &syntax->items).items;
+        Expr *parts[3];
+        for (int i = 0; i < 3; i++)
+            parts[i] = check_argument(scope, syntax->items.items[i]);
         return check_conditional(scope, parts[0], parts[1], parts[2], location);
     }
     case SYNTAX_CAST: {
         Id type = check_type(scope, syntax->left);
         return check_cast_syntax(scope, type, check_argument(scope, syntax->right), location);
     }
+    case SYNTAX_TUPLE:
+        return check_tuple(scope, check_arguments(scope, &syntax->items), location);
+    case SYNTAX_LAMBDA:
+        return check_lambda(scope, syntax);
+    case SYNTAX_FUNCTION_TYPE:
+        return check_function_type(scope, syntax);
+    case SYNTAX_ASSEMBLY:
+        return check_assembly(scope, syntax);
     case SYNTAX_LIST:
         return expr_new(scope, EXPR_LIST, 0, location, check_arguments(scope, &syntax->items));
     default:

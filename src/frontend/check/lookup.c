@@ -9,6 +9,13 @@ static bool is_container(const Pool *pool, Id id)
     return ir_kind(pool, id) == NODE_DECL && ir_decl(pool, id)->kind <= DECL_EXTENSION;
 }
 
+// The struct behind a lambda is not a scope: names inside the lambda mean what they do outside.
+static bool is_closure(const Pool *pool, Id id)
+{
+    return ir_decl(pool, id)->kind == DECL_STRUCT &&
+           ir_decl(pool, id)->name == ir_name(pool, WORD_FAT_ARROW);
+}
+
 Id check_this_type(Symbols *symbols, Id id)
 {
     const Pool *pool = symbols->pool;
@@ -99,7 +106,7 @@ static void add_candidate(Scope *scope, Candidates *found, Candidate candidate)
 
 static void add_globals(Scope *scope, Id namespace, Id name, uint32_t distance, Candidates *found)
 {
-    Ids decls = symbols_find(scope->symbols, namespace, name);
+    Ids decls = narrow_overloads(scope, symbols_find(scope->symbols, namespace, name));
     VEC_RESERVE(scope->arena, found, decls.count);
     IR_FOR_EACH (id, decls) {
         uint32_t module = ir_decl(scope->pool, id)->module;
@@ -111,11 +118,15 @@ static void add_globals(Scope *scope, Id namespace, Id name, uint32_t distance, 
     }
 }
 
-// What `using` brings into a namespace or a body, here or in an imported module.
+// What `using` brings into a namespace or a body. Importers see it only inside a namespace.
 static void add_used_globals(Scope *scope, Id owner, Id name, uint32_t distance, Candidates *found)
 {
     Id key = ir_name(scope->pool, WORD_using);
-    IR_FOR_EACH (used, symbols_find(scope->symbols, ir_name(scope->pool, WORD_AT), key)) {
+    Id list_owner = ir_name(scope->pool, WORD_AT);
+    Ids all = symbols_find(scope->symbols, list_owner, key);
+    if (all.count && owner == scope->pool->known->root_namespace)
+        all = symbols_find_in(scope->symbols, MODULE_OWN, list_owner, key);
+    IR_FOR_EACH (used, all) {
         if (ir_operand(scope->pool, used, 0) == owner)
             add_globals(scope, ir_operand(scope->pool, used, 1), name, distance + 3, found);
     }
@@ -131,8 +142,7 @@ static Id list_members(Scope *scope, Id type, Id name)
 {
     Symbols *symbols = scope->symbols;
     WordVec members = {0};
-    IR_FOR_EACH (facet, symbols_facets(symbols, type, scope->environment)) {
-        Id container = ir_operand(scope->pool, facet, 0);
+    IR_FOR_EACH (container, narrow_containers(scope, type, name)) {
         IR_FOR_EACH (member,
                      symbols_members(symbols, ir_operand(scope->pool, container, 0), name)) {
             VEC_PUSH(scope->arena, &members, symbols_member_reference(symbols, container, member));
@@ -156,7 +166,8 @@ static void add_members(Scope *scope, Id type, Expr *base, Id name, uint32_t dis
             map_put(&pool->arena, &checker->members, key, members ? members : KNOWN_EMPTY);
     }
     Id container = 0;
-    IR_FOR_EACH (member, ir_items(pool, members == KNOWN_EMPTY ? 0 : members)) {
+    IR_FOR_EACH (member,
+                 narrow_overloads(scope, ir_items(pool, members == KNOWN_EMPTY ? 0 : members))) {
         distance += container && container != ir_decl_of(pool, member)->parent;
         container = ir_decl_of(pool, member)->parent;
         add_candidate(scope, found, (Candidate){member, base, distance});
@@ -191,6 +202,8 @@ void lookup_name(Scope *scope, Id name, Location location, Candidates *found)
 {
     Pool *pool = scope->pool;
     Expr *self = scope->body ? scope->body->self : NULL;
+    if (scope->body && scope->body->closure)
+        self = expr_with_id(scope, EXPR_NAMESPACE, 0, 0, location);
     uint32_t distance = 0;
     for (Id owner = scope->owner; owner && has_only_functions(pool, *found);
          owner = ir_parent(pool, owner), distance += SCOPE_DISTANCE) {
@@ -203,13 +216,19 @@ void lookup_name(Scope *scope, Id name, Location location, Candidates *found)
         if (parameter) {
             add_candidate(scope, found,
                           (Candidate){ir_reference(pool, parameter, (Ids){0}), NULL, distance});
-        } else if (is_container(pool, owner) && !(scope->is_header && owner == scope->owner)) {
+        } else if (is_container(pool, owner) && !(scope->is_header && owner == scope->owner) &&
+                   !is_closure(pool, owner)) {
             add_members(scope, check_this_type(scope->symbols, owner), self, name, distance, found);
             self = NULL;
         }
     }
     VEC_FOR_EACH (candidate, found) {
-        if (candidate->base) {
+        if (candidate->base &&
+            candidate->base->kind == EXPR_NAMESPACE) { // stands for a lambda's outer `this`
+            candidate->base = check_has_this(pool, ir_operand(pool, candidate->reference, 0))
+                                  ? check_capture(scope, ir_name(pool, WORD_this), location)
+                                  : NULL;
+        } else if (candidate->base) {
             candidate->base = arena_copy(scope->arena, candidate->base, sizeof(Expr));
             candidate->base->location = location;
         }
@@ -231,6 +250,10 @@ Expr *check_name(Scope *scope, const Syntax *syntax)
         expr->location = syntax->location;
         return expr;
     }
+    Expr *captured =
+        syntax->word == WORD_SCOPE ? NULL : check_capture(scope, syntax->id, syntax->location);
+    if (captured)
+        return captured;
     Candidates found = {0};
     if (syntax->word == WORD_SCOPE)
         lookup_in_namespace(scope, scope->pool->known->root_namespace, syntax->id, &found);

@@ -11,10 +11,12 @@ Expr *check_dereference(Scope *scope, Expr *base)
     if (kind != TYPE_CONSTANT_BUFFER && kind != TYPE_PARAMETER_BLOCK && kind != TYPE_POINTER)
         return NULL;
     Id address = ir_address_type(scope->pool, ir_pointee(scope->pool, base->type));
+    Id access = kind == TYPE_POINTER ? ir_operand(scope->pool, base->type, 2) : 0;
     return expr_at(scope,
                    expr_op(scope, kind == TYPE_POINTER ? IR_DEREFERENCE : IR_BUFFER_CONTENTS,
                            address, base->location, EXPRS(base)),
-                   kind == TYPE_POINTER);
+                   kind == TYPE_POINTER && (!ir_is_integer(scope->pool, access) ||
+                                            !ir_integer_value(scope->pool, access)));
 }
 
 Expr *check_receiver(Scope *scope, Id member, Expr *base, Location location)
@@ -107,6 +109,8 @@ Expr *expr_of_reference(Scope *scope, Id reference, Expr *base, Location locatio
     case DECL_TYPE_PARAMETER:
         return expr_type(scope, symbols_parameter(symbols, id), location);
     case DECL_VALUE_PARAMETER:
+        if (decl->modifiers & MODIFIER_PACK)
+            return expr_type(scope, symbols_parameter(symbols, id), location);
         return expr_constant(scope, symbols_parameter(symbols, id), location);
     case DECL_VARIABLE:
     case DECL_ENUM_CASE:
@@ -255,6 +259,11 @@ Expr *check_member(Scope *scope, Expr *base, Id name, Location location)
         if (base->kind == EXPR_ERROR)
             return base;
         Expr *other = check_swizzle(scope, base, ir_chars(pool, name), location);
+        if (other)
+            return other;
+        other = expr_type_kind(scope, base) == TYPE_TUPLE
+                    ? check_tuple_member(scope, base, ir_chars(pool, name), location)
+                    : NULL;
         if (other)
             return other;
         other = check_dereference(scope, base);

@@ -19,7 +19,15 @@ static bool is_overridden(Scope *scope, Word word, Exprs operands)
 {
     Pool *pool = scope->pool;
     Id name = ir_name(pool, word);
-    Ids all = symbols_find(scope->symbols, ir_name(pool, WORD_AT), name);
+    // An enum's own operators may be generic, or members.
+    if (expr_type_kind(scope, operands.items[0]) == TYPE_ENUM) {
+        Candidates members = {0};
+        lookup_member(scope, operands.items[0]->type, NULL, name, &members);
+        if (members.count)
+            return true;
+    }
+    scope->first_argument_type = operands.items[0]->type;
+    Ids all = narrow_overloads(scope, symbols_find(scope->symbols, ir_name(pool, WORD_AT), name));
     bool may_be = false;
     IR_FOR_EACH (decl, all)
         may_be |=
@@ -27,6 +35,7 @@ static bool is_overridden(Scope *scope, Word word, Exprs operands)
     Candidates found = {0};
     if (may_be)
         lookup_name(scope, name, operands.items[0]->location, &found);
+    scope->first_argument_type = 0;
     VEC_FOR_EACH (candidate, &found) {
         if (has_exact_parameters(scope, candidate->reference, operands))
             return true;
@@ -52,7 +61,9 @@ static Expr *call_declared(Scope *scope, Word word, Exprs operands, Location loc
     if (call)
         return call;
     Candidates outer = {0};
+    scope->first_argument_type = operands.items[0]->type;
     lookup_name(scope, name, location, &outer);
+    scope->first_argument_type = 0;
     VEC_FOR_EACH (candidate, &outer) {
         if (!check_has_this(scope->pool, ir_operand(scope->pool, candidate->reference, 0)))
             VEC_PUSH(scope->arena, &found, *candidate);
@@ -143,12 +154,10 @@ static Expr *check_pointer_step(Scope *scope, IrOp op, Expr *pointer, Expr *coun
     return expr_op(scope, IR_OFFSET, pointer->type, location, EXPRS(pointer, count));
 }
 
-// An unscoped enum takes part in arithmetic as its tag.
+// An enum takes part in arithmetic as its tag.
 static Expr *as_number(Scope *scope, Expr *value, bool is_needed)
 {
-    if (!is_needed || expr_type_kind(scope, value) != TYPE_ENUM ||
-        !(scope->treats_enums_as_tags ||
-          ir_decl_of(scope->pool, value->type)->modifiers & MODIFIER_TRANSPARENT))
+    if (!is_needed || expr_type_kind(scope, value) != TYPE_ENUM)
         return value;
     return check_cast(scope, value, symbols_type(scope->symbols, value->type));
 }
@@ -158,6 +167,9 @@ static Expr *apply_binary_rule(Scope *scope, Word word, Expr *left, Expr *right,
     IrOp op = binary_operator(word).op;
     if (word == WORD_AND_AND || word == WORD_OR_OR)
         return check_logical(scope, op, left, right, location);
+    if (expr_type_kind(scope, left) == TYPE_ENUM && expr_type_kind(scope, right) == TYPE_ENUM &&
+        left->type != right->type)
+        return NULL;
     bool needs_numbers = left->type != right->type || !operation_type(scope, op, left->type);
     left = as_number(scope, left, needs_numbers);
     right = as_number(scope, right, needs_numbers);
@@ -189,13 +201,11 @@ Expr *check_binary(Scope *scope, Word word, Expr *left, Expr *right, Location lo
 
 static Expr *apply_unary_rule(Scope *scope, Word word, Expr *operand, Location location)
 {
-    Pool *pool = scope->pool;
     if (word == WORD_STAR)
         return check_dereference(scope, operand);
     if (word == WORD_AMPERSAND) {
-        Expr *pointer =
-            expr_new(scope, EXPR_OP, ir_magic_type(pool, TYPE_POINTER, IDS(operand->type)),
-                     location, EXPRS(operand));
+        Expr *pointer = expr_new(scope, EXPR_OP, check_pointer_type(scope, operand->type), location,
+                                 EXPRS(operand));
         pointer->op = IR_ADDRESS_OF;
         return operand->kind >= EXPR_AT ? pointer : NULL;
     }

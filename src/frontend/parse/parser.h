@@ -23,7 +23,8 @@ typedef struct Unit {
     VEC(UsingSyntax) usings;
     Map parsed_files; // by identity
     uint32_t language_version;
-    bool uses_access_control;
+    bool uses_access_control, is_glsl;
+    Map definitions; // functions with bodies, by a summary of their signatures
     // What a name, or a chain of them, means in a scope. Reports nothing.
     NameMeaning (*meaning_of)(struct Unit *unit, Id scope, Locals *locals, const Syntax *name);
 } Unit;
@@ -56,6 +57,7 @@ typedef struct Parser {
     Id scope;              // the enclosing declaration or namespace
     bool stops_at_greater; // inside generic arguments
     bool has_failed;       // `at` then rests on a TOKEN_END, so every loop ends
+    bool has_recovered;    // from an earlier failure
     Map local_meanings;
     VEC(ShadowedName) shadowed;
 } Parser;
@@ -86,6 +88,8 @@ bool parser_continues(Parser *parser, Word closing);
 // "expected <what>"
 void parser_fail(Parser *parser, const char *what);
 void parser_unsupported(Parser *parser, const char *what);
+// After a failure, goes on behind the declaration or statement that began at `start`.
+void parser_recover(Parser *parser, const Token *start);
 void parser_expect(Parser *parser, Word word);
 Id parser_expect_name(Parser *parser);
 // The token after the bracket that matches the one at `open`.
@@ -100,6 +104,9 @@ Syntax *parse_expression(Parser *parser);
 // An expression that stops at a comma.
 Syntax *parse_argument(Parser *parser);
 Syntax *parse_generic_argument(Parser *parser);
+// `sizeof(...)`, `__first(...)` and the like.
+Syntax *parse_keyword_function(Parser *parser);
+bool parser_is_at_keyword_function(const Parser *parser);
 // What follows `operator`.
 Id parse_operator_name(Parser *parser);
 
@@ -113,6 +120,9 @@ const Token *parser_skip_generic_arguments(const Parser *parser, const Token *op
 const Token *parser_skip_type(const Parser *parser, const Token *start);
 
 // declarators.c
+// The first attribute of that name, or null.
+const AttributeSyntax *syntax_attribute(const Pool *pool, const AttributeVec *attributes,
+                                        Word name);
 bool parser_is_at_modifier(const Parser *parser);
 void parse_attributes(Parser *parser, AttributeVec *attributes);
 void parse_modifiers(Parser *parser, Declarator *declarator);
@@ -122,6 +132,7 @@ void parse_annotations(Parser *parser, Declarator *declarator);
 void parse_declarator(Parser *parser, Declarator *declarator);
 // What follows `var` or `let`.
 void parse_modern_declarator(Parser *parser, Declarator *declarator);
+Declarator parse_parameter(Parser *parser);
 void parse_parameters(Parser *parser, Id function);
 
 // generics.c
