@@ -1,0 +1,129 @@
+// What the files of this folder offer each other. A "source" type is one that is substituted but
+// not linked; the other types here are linked ones.
+#pragma once
+
+#include "finallink/link.h"
+
+typedef struct Alternative {
+    Id source, type;
+    uint32_t label; // its tag; in a stored box, the ID that the host knows
+    uint32_t field; // of the box, or PACKED
+} Alternative;
+
+#define PACKED UINT32_MAX
+
+// A stored box is {uint2, uint2 with the ID first, words}. Any other has a tag if it has several
+// alternatives, then a field for each that is not packed, then the words that the rest share.
+struct Box {
+    Id record;
+    Id interface; // of a stored box
+    VEC(Alternative) alternatives;
+    Id words;
+    uint32_t words_field;
+};
+
+enum { STORED_ID_FIELD = 1, STORED_WORDS_FIELD = 2 };
+
+// --- boxes.c
+
+// Null if the type is no box.
+const Box *box_of(const Link *link, Id type);
+const Alternative *box_alternative(const Link *link, const Box *box, Id source);
+Box *box_new(Link *link, Id source, Id name);
+void box_add(Link *link, Box *box, Alternative alternative);
+Id box_field(Pool *pool, const char *name, Id type);
+Id box_words(Link *link, uint32_t count);
+uint32_t box_word_count(Link *link, Id type);
+Id box_of_one(Link *link, Id source, Id type);
+// Whether the type, or what an address of that type holds, may have a box among its parts.
+bool is_dynamic(const Pool *pool, Id type);
+// A record or an array with other types of fields; an array takes only the first.
+Id with_parts(Link *link, Id aggregate, Ids parts);
+Id with_part(Link *link, Id aggregate, Value index, Id part);
+// The same shape, with boxes that can hold nothing.
+Id emptied(Link *link, Id type);
+// The smallest type that covers them all.
+Id join_types(Link *link, Ids types);
+bool covers(Link *link, Id type, Id other);
+
+// --- stored.c
+
+Id stored_box(Link *link, Id interface);
+
+void defer_fault(Link *link, Location location, DiagnosticCode code, const char *message);
+
+// --- values.c
+
+// Emits code for each alternative of a box in turn:
+//
+//     for (Cases cases = cases_of(link, builder, value); cases_next(&cases);)
+typedef struct Cases {
+    IrBuilder *builder;
+    const Box *box;
+    Value opener;
+    uint32_t next;
+    Alternative current;
+} Cases;
+
+Cases cases_of(Link *link, IrBuilder *builder, Value value);
+bool cases_next(Cases *cases);
+// A box of just that type.
+Value wrap_value(Link *link, IrBuilder *builder, Id source, Value value);
+// Undefined if the box holds another type.
+Value unwrap_value(Link *link, IrBuilder *builder, Value value, Id source);
+Value test_value(Link *link, IrBuilder *builder, Value value, Id source);
+Value assemble_value(Link *link, IrBuilder *builder, Id type, Ids id_and_bytes);
+// The type covers the value's, or is one that `link_concrete` gave.
+Value coerce_value(Link *link, IrBuilder *builder, Value value, Id type);
+// An aggregate shaped like `type`, whose boxes are those of the parts.
+Value construct_value(Link *link, IrBuilder *builder, Id type, Ids parts);
+// Empties the boxes that a default value has, which hold nothing whatever their type says.
+Value loosen_value(Link *link, IrBuilder *builder, Value value);
+
+// --- slots.c
+
+// A variable, a result or a carried value, whose type grows to cover all that is put into it.
+struct Slot {
+    uint32_t number;
+    Id declared, type;
+    WordVec pending; // types that it has yet to be joined with
+    Value variable;
+    bool is_used; // in this pass
+    bool is_fixed;
+};
+
+// Made on first use, with empty boxes shaped like `type`. `key` tells those of one owner apart.
+Slot *slot_for(Flow *flow, uint32_t owner, Id key, Id type);
+Id slot_type(Flow *flow, Slot *slot);
+// The value as the slot holds it.
+Value slot_admit(Flow *flow, Slot *slot, Value value);
+// Emits the IR_VARIABLE or IR_PARAMETER that is the slot's address.
+Value slot_declare(Flow *flow, Slot *slot, IrOp op);
+// A variable of the current instruction.
+Value flow_variable(Flow *flow, Id key, Id type);
+// The address with the type that its variable has now. Other values come back unchanged.
+Value flow_address(Flow *flow, Value address);
+void flow_store(Flow *flow, Value address, Value value);
+// Gives the variable behind an address stored boxes.
+void flow_fix(Flow *flow, Value address);
+
+// --- flow.c
+
+// An instruction with its source types.
+typedef struct Operation {
+    IrOp op;
+    Id type;
+    uint32_t count;
+    Value *operands;
+    Id *sources; // the type of each operand; for a type or a reference, itself
+} Operation;
+
+// One that needs no dispatch.
+Value flow_emit(Flow *flow, const Operation *operation);
+
+// --- dispatch.c
+
+// Emits the operation for each type that its opened types may be.
+Value dispatch_operation(Flow *flow, const Operation *operation);
+void dispatch_note_opening(Flow *flow, Id opened, Value value);
+void dispatch_declare_kept(Flow *flow);
