@@ -1,6 +1,8 @@
 // The state of one link, and the steps that its files offer each other.
 #pragma once
 
+#include "finallink/choices/choices.h"
+#include "finallink/dynamic/dynamic.h"
 #include "finallink/finallink.h"
 #include "finallink/interface/interface.h"
 #include "finallink/library/library.h"
@@ -20,6 +22,8 @@ struct Link {
     uint32_t pointer_depth; // inside a pointer, a type may name itself
     LinkLibrary library;
     LinkInterface interface;
+    LinkChoices choices;
+    LinkDynamic dynamic;
     struct Autodiff *autodiff; // null until a derivative is reached
 };
 
@@ -51,6 +55,9 @@ void link_optimize_program(Link *link);
 IrBody link_specialize(Link *link, Id generic_body, Id reference);
 // The same for code that is to be differentiated, which keeps its marks and all its calls.
 IrBody link_specialize_for_autodiff(Link *link, Id generic_body, Id reference);
+// The steps of that walk, for the instructions that involve interface values.
+Id link_substitute(Specializer *specializer, Id node);
+Value link_specialize_instruction(Specializer *specializer, Id type, Ids operands);
 // What `{}` makes of a type that is substituted, but not yet concrete.
 Value link_default_value(Link *link, IrBuilder *builder, Id type, bool calls_constructor);
 

@@ -83,6 +83,11 @@ typedef enum IrOpFlag {
     X(BUFFER_VIEW, buffer_view, OP_PURE, 0)    /* buffer; gives it with another type */ \
     X(REQUIRE_SHARED, require_shared, OP_EFFECT, 0) /* address; reports private memory */ \
     X(STRING_HASH, string_hash, OP_PURE, 0)    /* string */ \
+    X(WRAP, wrap, OP_READS, 0)                 /* value; gives an interface value */ \
+    X(OPEN, open, OP_READS, 0)                 /* interface value; gives a TYPE_OPENED */ \
+    X(HOLDS, holds, OP_READS, 0)               /* value, type: `is` */ \
+    X(UNWRAP, unwrap, OP_READS, 0)             /* a value that holds the result's type */ \
+    X(ASSEMBLE, assemble, OP_READS, 0)         /* type ID, bytes; gives an interface value */ \
     /* Arithmetic. Shifts may have any integer on the right. */ \
     X(ADD, add, OP_ARITHMETIC, 0) \
     X(SUBTRACT, subtract, OP_ARITHMETIC, 0) \

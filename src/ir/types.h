@@ -52,6 +52,11 @@ static inline bool ir_kind_is_declared_type(NodeKind kind)
     return kind >= TYPE_STRUCT;
 }
 
+static inline bool ir_kind_is_interface(NodeKind kind)
+{
+    return kind == TYPE_INTERFACE || kind == TYPE_CONJUNCTION;
+}
+
 static inline bool ir_kind_is_scalar(NodeKind kind)
 {
     return kind >= TYPE_BOOL && kind <= TYPE_DOUBLE;

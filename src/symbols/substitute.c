@@ -74,6 +74,12 @@ Id symbols_constant(Symbols *symbols, Id reference)
 {
     Pool *pool = symbols->pool;
     reference = symbols_resolve(symbols, reference);
+    Id chosen = symbols->choices.find ? symbols->choices.find(symbols->choices.context,
+                                                              ir_operand(pool, reference, 0))
+                                      : 0;
+    if (chosen)
+        return chosen;
+    reference = symbols_choose(symbols, reference);
     Id id = ir_operand(pool, reference, 0);
     const Decl *decl = ir_decl(pool, id);
     bool is_late = (decl->modifiers & MODIFIER_EXTERN && !symbols->is_final_codegen_link) ||
@@ -106,6 +112,8 @@ Id symbols_rebuild(Symbols *symbols, const Node *node, Ids operands)
     if (value)
         return value;
     Id id = ir_intern(pool, node->kind, node->aux, operands);
+    if (node->kind == TYPE_STRUCT)
+        return symbols_choose(symbols, id);
     return node->kind == TYPE_ASSOCIATED ? symbols_resolve(symbols, id) : id;
 }
 

@@ -16,12 +16,20 @@ typedef struct SymbolSource {
     void (*check_witness)(void *context, Id container, Id interface_decl, Id requirement);
 } SymbolSource;
 
+// How the final link says what its options choose for an `extern` declaration, or 0.
+typedef struct SymbolChoices {
+    void *context;
+    Id (*find)(void *context, Id decl);
+} SymbolChoices;
+
 typedef struct FacetSearch FacetSearch;
 
 typedef struct Symbols {
     Pool *pool;
     Loader loader;
     SymbolSource source;
+    SymbolChoices choices;
+    Map chosen;
     Id environment; // of the code being checked, for conformances that depend on constraints
     bool is_final_codegen_link; // link-time constants have their values
     bool use_autodiff;          // the link has reached a derivative: see derivatives.h
@@ -136,6 +144,12 @@ Id symbols_expanded_pack(const Pool *pool, Id pattern);
 Id symbols_pick(Symbols *symbols, Id pattern, uint32_t index);
 // The operands are the pack, then for a branch its two types.
 Id symbols_query_pack(Pool *pool, PackQuery query, Ids operands);
+
+// --- Link-time choices (choices.c)
+
+// In the final link, the type that an `extern` type is, or the reference to the definition of
+// anything else that is `extern`. Otherwise, and if nothing defines it, what was given.
+Id symbols_choose(Symbols *symbols, Id reference);
 
 // --- Inference (unify.c)
 

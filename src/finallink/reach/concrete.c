@@ -36,7 +36,7 @@ static Id make_record(Link *link, Id type)
     Symbols *symbols = link->symbols;
     const Decl *decl = symbols_decl_of(symbols, type, PART_MEMBERS);
     if (!(decl->modifiers & MODIFIER_HAS_BODY) && decl->modifiers & MODIFIER_EXTERN)
-        ir_fatal(pool, decl->location, E_UNSUPPORTED, "a link-time type is not implemented");
+        link_report_unchosen(link, type);
     Id record = ir_new_record(pool, type, decl->name);
     map_put(&pool->arena, &link->concrete, type, record);
     ((IrRecord *)ir_record(pool, record))->aux = 1; // while its fields are worked out
@@ -145,11 +145,7 @@ static Id make_concrete(Link *link, Id id)
         return symbols_type(link->symbols, id);
     case NODE_SYMBOL:
         return evaluate_symbol(link, id);
-    case TYPE_INTERFACE:
-    case TYPE_CONJUNCTION:
-    case TYPE_OPENED:
-        ir_fatal(pool, link->location, E_UNSUPPORTED,
-                 "a value of interface type is not implemented");
+
     case TYPE_PACK_QUERY:
     case TYPE_ASSOCIATED:
     case TYPE_PARAMETER:
@@ -178,7 +174,7 @@ Id link_concrete(Link *link, Id id)
     if (concrete)
         return concrete;
     ir_descend(pool, link->location);
-    concrete = make_concrete(link, id);
+    concrete = dynamic_is_boxed(pool, id) ? dynamic_concrete(link, id) : make_concrete(link, id);
     ir_ascend(pool);
     map_put(&pool->arena, &link->concrete, id, concrete);
     return concrete;

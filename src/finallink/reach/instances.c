@@ -27,6 +27,7 @@ Id link_function(Link *link, Id reference, Location use)
 {
     Pool *pool = link->pool;
     Symbols *symbols = link->symbols;
+    reference = symbols_choose(symbols, reference);
     Id id = map_get(&link->instances, reference);
     if (id && !ir_function(pool, id)->body)
         ir_fatal(pool, use, E_RECURSION, "'%s' is recursive, which the target does not allow",
@@ -86,8 +87,7 @@ static void link_initial_value(Link *link, Id reference, Id id)
                  ir_describe(pool, reference));
     variable->initial = value && ir_kind(pool, value) != NODE_UNDEFINED ? value : 0;
     if (!value && !decl->body && decl->modifiers & MODIFIER_EXTERN)
-        ir_fatal(pool, decl->location, E_UNRESOLVED_SYMBOL, "'%s' has no definition",
-                 ir_describe(pool, reference));
+        link_report_unchosen(link, reference);
 }
 
 Id link_global(Link *link, Id reference, Location use)
@@ -95,6 +95,8 @@ Id link_global(Link *link, Id reference, Location use)
     Pool *pool = link->pool;
     link->location = use;
     reference = symbols_resolve(link->symbols, reference);
+    if (ir_decl_of(pool, reference)->modifiers & MODIFIER_STATIC)
+        reference = symbols_choose(link->symbols, reference);
     Id id = map_get(&link->instances, reference);
     if (id)
         return id;

@@ -1,5 +1,6 @@
 // Builds calls, once the callee is known.
 #include "frontend/check/checker.h"
+#include "frontend/dynamic/dynamic.h"
 
 Expr *expr_of_initial(Scope *scope, Id initial, Location location)
 {
@@ -59,7 +60,7 @@ Expr *expr_call(Scope *scope, Id reference, Expr *base, Exprs arguments, Locatio
         return expr_op(scope, decl->intrinsic, result, location, operands);
     Expr *call = expr_new(scope, EXPR_CALL, result, location, operands);
     call->id = reference;
-    return call;
+    return decl->modifiers & MODIFIER_STATIC ? check_static_use(scope, base, call) : call;
 }
 
 Expr *check_call(Scope *scope, Expr *callee, Exprs arguments, Location location)
@@ -76,6 +77,7 @@ Expr *check_call(Scope *scope, Expr *callee, Exprs arguments, Location location)
     if (callee->kind == EXPR_TYPE || callee->kind == EXPR_OVERLOADS)
         return check_construction(scope, expr_as_type(scope, callee), arguments, location);
     Candidates operators = {0};
+    callee = check_open(scope, callee);
     if (callee->type)
         lookup_member(scope, callee->type, callee, ir_name(scope->pool, WORD_CALL), &operators);
     if (!operators.count)

@@ -18,6 +18,7 @@ typedef struct Checker {
     uint32_t checked_using_count;
     Map buckets; // see narrowing.c; to the end of a pair in `bucket_links`: an item, the next
     WordVec bucket_links;
+    uint32_t opened_count;
     bool has_all_extensions; // from here on, lookups can be memoized
     Map members, resolved_calls, started_witnesses, derivatives;
 } Checker;

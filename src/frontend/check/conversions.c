@@ -1,5 +1,6 @@
 // The rules of conversion: what each costs, and the expression that does it.
 #include "frontend/check/checker.h"
+#include "frontend/dynamic/dynamic.h"
 
 typedef enum Method {
     METHOD_NONE,
@@ -9,6 +10,7 @@ typedef enum Method {
     METHOD_CONTENTS,
     METHOD_TO_BASE,
     METHOD_TO_INTERFACE,
+    METHOD_TO_OPTIONAL,
     METHOD_CONSTRUCTOR,
     METHOD_PROMISED,
 } Method;
@@ -214,6 +216,9 @@ static Conversion classify(Scope *scope, Id from, Id to, Id literal)
             return (Conversion){METHOD_PROMISED,
                                 node->aux == CONSTRAINT_CASTS ? COST_EXPLICIT : COST_DEFAULT};
     }
+    cost = optional_conversion_cost(scope, from, to);
+    if (cost < COST_IMPOSSIBLE)
+        return (Conversion){METHOD_TO_OPTIONAL, cost};
     if (from_kind == TYPE_POINTER || to_kind == TYPE_POINTER)
         return classify_pointer(pool, from, to);
     if (from_kind == TYPE_CONSTANT_BUFFER || from_kind == TYPE_PARAMETER_BLOCK)
@@ -306,7 +311,9 @@ static Expr *apply(Scope *scope, Method method, Expr *value, Id to)
         return check_cast(scope,
                           expr_element(scope, value, 0, check_base_struct(scope, value->type)), to);
     case METHOD_TO_INTERFACE:
-        return check_unsupported(scope, location, "making a value of interface type");
+        return expr_op(scope, IR_WRAP, to, location, EXPRS(value));
+    case METHOD_TO_OPTIONAL:
+        return check_optional_conversion(scope, value, to);
     case METHOD_CONSTRUCTOR:
         return expr_call(scope, converting_constructor(scope, value->type, to, &cost), NULL,
                          EXPRS(value), location);

@@ -1,5 +1,6 @@
 // Turns what a lookup found into an expression, and checks `.name` and `[index]`.
 #include "frontend/check/checker.h"
+#include "frontend/dynamic/dynamic.h"
 
 #include <string.h>
 
@@ -26,9 +27,7 @@ Expr *check_receiver(Scope *scope, Id member, Expr *base, Location location)
         return check_error(scope, location, E_NEEDS_INSTANCE,
                            "'%s' is not static, so it needs an instance",
                            ir_describe(scope->pool, member));
-    NodeKind kind = expr_type_kind(scope, base);
-    if (kind == TYPE_INTERFACE || kind == TYPE_CONJUNCTION)
-        return check_unsupported(scope, location, "using a value of interface type");
+
     Id declared = check_this_type(symbols, ir_operand(scope->pool, member, 0));
     return check_convert(scope, base, symbols_substitute(symbols, declared, member));
 }
@@ -114,7 +113,7 @@ Expr *expr_of_reference(Scope *scope, Id reference, Expr *base, Location locatio
         return expr_constant(scope, symbols_parameter(symbols, id), location);
     case DECL_VARIABLE:
     case DECL_ENUM_CASE:
-        return expr_of_variable(scope, reference, location);
+        return check_static_use(scope, base, expr_of_variable(scope, reference, location));
     case DECL_FIELD:
         return expr_of_field(scope, reference, base, location);
     case DECL_PROPERTY:
@@ -124,7 +123,8 @@ Expr *expr_of_reference(Scope *scope, Id reference, Expr *base, Location locatio
                                 : (Exprs){0},
                             location);
     default:
-        return expr_type(scope, symbols_resolve(symbols, reference), location);
+        return check_static_use(scope, base,
+                                expr_type(scope, symbols_resolve(symbols, reference), location));
     }
 }
 
@@ -255,7 +255,7 @@ Expr *check_member(Scope *scope, Expr *base, Id name, Location location)
     } else if (base->kind == EXPR_TYPE) {
         lookup_member(scope, base->id, scope_self_as(scope, base->id), name, &found);
     } else {
-        base = expr_as_value(scope, base);
+        base = check_open(scope, expr_as_value(scope, base));
         if (base->kind == EXPR_ERROR)
             return base;
         Expr *other = check_swizzle(scope, base, ir_chars(pool, name), location);
@@ -311,7 +311,7 @@ Expr *check_index(Scope *scope, Expr *base, Exprs indices, Location location)
 {
     if (base->kind == EXPR_TYPE || base->kind == EXPR_OVERLOADS)
         return check_array_type(scope, expr_as_type(scope, base), indices, location);
-    base = expr_as_value(scope, base);
+    base = check_open(scope, expr_as_value(scope, base));
     if (base->kind == EXPR_ERROR || exprs_have_error(indices))
         return expr_error(scope);
     NodeKind kind = expr_type_kind(scope, base);

@@ -1,5 +1,6 @@
 // Chooses among overloads, and infers the generic arguments of each.
 #include "frontend/check/checker.h"
+#include "frontend/dynamic/dynamic.h"
 
 typedef struct Match {
     const Candidate *candidate;
@@ -323,6 +324,7 @@ Expr *check_overloaded_call(Scope *scope, const Expr *overloads, Exprs arguments
 {
     Pool *pool = scope->pool;
     const Candidate *candidates = overloads->candidates.items;
+    arguments = check_open_arguments(scope, overloads, arguments);
     Id key = resolution_key(scope, overloads, arguments);
     Id known = key ? map_get(&scope->checker->resolved_calls, key) : 0;
     if (known)
