@@ -1,6 +1,9 @@
 // The layout rules.
 #include "ir/layout.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 enum { REGISTER_SIZE = 16 };
 
 static uint64_t align_up(uint64_t offset, uint32_t alignment)
@@ -20,11 +23,10 @@ static bool aligns_to_registers(IrRule rule)
     return rule == RULE_STD140 || rule == RULE_DIRECT3D;
 }
 
-static IrExtent vector_extent(uint32_t scalar_size, uint32_t count, IrRule rule)
+static IrExtent vector_extent(uint32_t size, uint32_t count, IrRule rule)
 {
     bool is_aligned = rule == RULE_STD140 || rule == RULE_STD430;
-    return (IrExtent){scalar_size * count,
-                      is_aligned ? scalar_size * (count == 3 ? 4 : count) : scalar_size};
+    return (IrExtent){size * count, is_aligned ? size * (count == 3 ? 4 : count) : size};
 }
 
 // The stride of an array, as its `size`, and the array's alignment.
@@ -44,10 +46,24 @@ static IrExtent array_extent(const IrLayouts *layouts, IrExtent element, int64_t
     return (IrExtent){checked_size(layouts, size), spaced.alignment};
 }
 
+// As in slangc, a matrix that SPIR-V lacks is an array of its rows, whatever order is asked for.
+static bool is_always_row_major(const Pool *pool, Id type)
+{
+    type = ir_innermost_element(pool, type);
+    return ir_kind(pool, type) == TYPE_MATRIX &&
+           (!ir_kind_is_float(ir_scalar_kind(pool, type)) ||
+            ir_integer_argument(pool, type, 1) == 1 || ir_integer_argument(pool, type, 2) == 1);
+}
+
+static uint32_t scalar_size(NodeKind kind, IrRule rule)
+{
+    return kind == TYPE_BOOL && rule == RULE_C ? 1 : ir_scalar_bits(kind) / 8;
+}
+
 static IrExtent matrix_line(const Pool *pool, Id matrix, IrPacking packing)
 {
     int64_t length = ir_integer_argument(pool, matrix, packing.is_row_major ? 2 : 1);
-    return vector_extent(ir_scalar_bits(ir_scalar_kind(pool, matrix)) / 8, (uint32_t)length,
+    return vector_extent(scalar_size(ir_scalar_kind(pool, matrix), packing.rule), (uint32_t)length,
                          packing.rule);
 }
 
@@ -57,7 +73,7 @@ IrExtent ir_extent(IrLayouts *layouts, Id type, IrPacking packing)
     NodeKind kind = ir_kind(pool, type);
     switch (kind) {
     case TYPE_VECTOR:
-        return vector_extent(ir_scalar_bits(ir_scalar_kind(pool, type)) / 8,
+        return vector_extent(scalar_size(ir_scalar_kind(pool, type), packing.rule),
                              (uint32_t)ir_element_count(pool, type), packing.rule);
     case TYPE_MATRIX:
         return array_extent(layouts, matrix_line(pool, type, packing),
@@ -73,7 +89,7 @@ IrExtent ir_extent(IrLayouts *layouts, Id type, IrPacking packing)
     default:
         if (!ir_kind_is_scalar(kind) && kind != TYPE_POINTER)
             return (IrExtent){0, 1};
-        return vector_extent(ir_scalar_bits(kind) / 8, 1, packing.rule);
+        return vector_extent(scalar_size(kind, packing.rule), 1, packing.rule);
     }
 }
 
@@ -89,19 +105,41 @@ uint32_t ir_matrix_stride(IrLayouts *layouts, Id matrix, IrPacking packing)
 
 IrPacking ir_field_packing(const IrLayouts *layouts, const IrField *field, IrRule rule)
 {
+    if (is_always_row_major(layouts->pool, field->type))
+        return (IrPacking){rule, true};
     if (field->modifiers & (MODIFIER_ROW_MAJOR | MODIFIER_COLUMN_MAJOR))
         return (IrPacking){rule, field->modifiers & MODIFIER_ROW_MAJOR};
     return (IrPacking){rule, layouts->is_row_major};
 }
 
-static uint64_t place_field(const Pool *pool, const IrField *field, IrExtent extent, uint64_t end,
+// From `packoffset(c2.y)`.
+static int64_t packed_offset(Pool *pool, const IrField *field, int64_t otherwise)
+{
+    static const char components[] = "xyzw";
+    Id stated = ir_find_attribute(pool, field->attributes, WORD_packoffset);
+    if (!stated)
+        return otherwise;
+    const char *name = ir_chars(pool, ir_attribute_string(pool, stated, 0));
+    const char *component = ir_chars(pool, ir_attribute_string(pool, stated, 1));
+    char *end = NULL;
+    unsigned long index = name[0] == 'c' ? strtoul(name + 1, &end, 10) : 0;
+    const char *lane = strchr(components, component[0] ? component[0] : 'x');
+    if (!end || *end || index > UINT16_MAX || !lane)
+        ir_fatal(pool, (Location){0}, E_BAD_DECLARATION,
+                 "the 'packoffset' of '%s' must be like 'c2' or 'c2.y'",
+                 ir_chars(pool, field->name));
+    return (int64_t)index * REGISTER_SIZE + (lane - components) * 4;
+}
+
+static uint64_t place_field(Pool *pool, const IrField *field, IrExtent extent, uint64_t end,
                             IrRule rule)
 {
     uint64_t offset = align_up(end, extent.alignment);
     if (rule == RULE_DIRECT3D && offset % REGISTER_SIZE + extent.size > REGISTER_SIZE)
         offset = align_up(offset, REGISTER_SIZE);
     Id stated = ir_find_attribute(pool, field->attributes, WORD_vk_offset);
-    return (uint64_t)ir_attribute_integer(pool, stated, 0, (int64_t)offset);
+    return (uint64_t)ir_attribute_integer(pool, stated, 0,
+                                          packed_offset(pool, field, (int64_t)offset));
 }
 
 IrRecordLayout ir_record_layout(IrLayouts *layouts, Id record, IrRule rule)
@@ -136,16 +174,22 @@ IrRecordLayout ir_record_layout(IrLayouts *layouts, Id record, IrRule rule)
 
 IrPacking ir_buffer_packing(const IrLayouts *layouts, Id buffer, bool is_push_constant)
 {
-    NodeKind kind = ir_kind(layouts->pool, buffer);
-    IrRule rule = RULE_DEFAULT;
-    if (kind == TYPE_POINTER)
-        rule = RULE_SCALAR;
-    else if (kind != TYPE_PARAMETER_BLOCK)
-        rule = (IrRule)ir_integer_argument(layouts->pool, buffer, 1);
-    if (rule == RULE_DEFAULT)
-        rule = kind == TYPE_BUFFER || is_push_constant ? layouts->storage_buffer_rule
-                                                       : layouts->constant_buffer_rule;
-    return (IrPacking){rule, layouts->is_row_major};
+    const Pool *pool = layouts->pool;
+    NodeKind kind = ir_kind(pool, buffer);
+    uint32_t position = kind == TYPE_POINTER ? 3 : 1;
+    int64_t stated = position < ir_arguments(pool, buffer).count
+                         ? ir_integer_argument(pool, buffer, position)
+                         : RULE_DEFAULT;
+    IrRule rule = (IrRule)(stated & RULE_MASK);
+    if (!rule && kind == TYPE_POINTER)
+        rule = layouts->storage_buffer_rule == RULE_C ? RULE_C : RULE_SCALAR;
+    else if (!rule)
+        rule = ir_is_storage_buffer(pool, buffer) || is_push_constant
+                   ? layouts->storage_buffer_rule
+                   : layouts->constant_buffer_rule;
+    return (IrPacking){rule, stated & RULE_ROW_MAJOR ||
+                                 is_always_row_major(pool, ir_pointee(pool, buffer)) ||
+                                 (layouts->is_row_major && !(stated & RULE_COLUMN_MAJOR))};
 }
 
 bool ir_has_data(IrLayouts *layouts, Id type)

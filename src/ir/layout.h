@@ -13,6 +13,17 @@ typedef enum IrRule {
     RULE_DIRECT3D, // of constant buffers
 } IrRule;
 
+// The rule in a buffer type may carry the order of its matrices.
+enum { RULE_MASK = 15, RULE_ROW_MAJOR = 16, RULE_COLUMN_MAJOR = 32 };
+
+// Whether the type is bound as a storage buffer: a structured one, or a block such as a `tbuffer`.
+// Its third argument is then an IrAccess.
+static inline bool ir_is_storage_buffer(const Pool *pool, Id type)
+{
+    return ir_kind(pool, type) == TYPE_BUFFER ||
+           (ir_kind(pool, type) == TYPE_CONSTANT_BUFFER && ir_arguments(pool, type).count > 2);
+}
+
 typedef struct IrPacking {
     IrRule rule;
     bool is_row_major; // as the source means it; SPIR-V's words are the other way round

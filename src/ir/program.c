@@ -50,6 +50,28 @@ Id ir_new_function(Pool *pool, Id name, Id result)
     return id;
 }
 
+void ir_add_mode(Pool *pool, IrEntryPoint *entry_point, uint32_t mode, int32_t operand)
+{
+    VEC_FOR_EACH (known, &entry_point->modes) {
+        if (known->mode == mode)
+            return;
+    }
+    VEC_PUSH(&pool->arena, &entry_point->modes, {mode, operand});
+}
+
+Id ir_built_in_variable(IrProgram *program, IrStorage storage, uint32_t built_in, Id type)
+{
+    Pool *pool = program->pool;
+    uint64_t key = map_pair(type, built_in << 1 | (storage == STORAGE_OUTPUT));
+    Id variable = map_get(&program->built_ins, key);
+    if (!variable) {
+        variable = ir_new_variable(pool, storage, type, 0);
+        ir_variable(pool, variable)->built_in = (int32_t)built_in;
+        map_put(&pool->arena, &program->built_ins, key, variable);
+    }
+    return variable;
+}
+
 void ir_collect_reached(Pool *pool, Id root, Map *seen, WordVec *functions, WordVec *variables)
 {
     if (map_get(seen, root))

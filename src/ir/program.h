@@ -3,7 +3,7 @@
 #pragma once
 
 #include "ir/body.h"
-#include "ir/layout.h"
+#include "ir/parameters.h"
 
 // X(STAGE, name, profile prefix)
 #define IR_STAGES(X) \
@@ -44,6 +44,14 @@ typedef enum IrStorage {
     STORAGE_PUSH_CONSTANT, // a constant buffer
     STORAGE_SHADER_RECORD, // a constant buffer
     STORAGE_SPECIALIZATION,
+    // What one stage hands to another
+    STORAGE_RAY_PAYLOAD,
+    STORAGE_INCOMING_RAY_PAYLOAD,
+    STORAGE_CALLABLE_DATA,
+    STORAGE_INCOMING_CALLABLE_DATA,
+    STORAGE_HIT_ATTRIBUTES,
+    STORAGE_HIT_OBJECT_ATTRIBUTES,
+    STORAGE_TASK_PAYLOAD,
 } IrStorage;
 
 enum { IR_UNSET = -1 };
@@ -70,6 +78,7 @@ typedef struct IrFunction {
     Id attributes;
     Id body; // 0 while it is being made
     uint32_t must_inline;
+    uint32_t is_pure; // a call whose result is unused may be dropped
 } IrFunction;
 
 static inline IrVariable *ir_variable(const Pool *pool, Id variable)
@@ -85,19 +94,52 @@ static inline IrFunction *ir_function(const Pool *pool, Id function)
 Id ir_new_variable(Pool *pool, IrStorage storage, Id stored_type, Id name);
 Id ir_new_function(Pool *pool, Id name, Id result);
 
+typedef struct IrMode {
+    uint32_t mode;   // a SPIR-V execution mode
+    int32_t operand; // or IR_UNSET
+} IrMode;
+
+// SPIR-V's numbers for modes that older headers lack.
+enum {
+    MODE_MAXIMALLY_RECONVERGES = 6023,
+    MODE_QUAD_DERIVATIVES = 5088,
+    MODE_REQUIRE_FULL_QUADS = 5089,
+};
+
 typedef struct IrEntryPoint {
     Id function; // takes and returns nothing; has the attributes of the user's function
     Id name;
     IrStage stage;
-    WordVec modes; // SPIR-V execution modes that its system values need
+    VEC(IrMode) modes; // all but the group size
 } IrEntryPoint;
+
+static inline bool ir_stage_has_groups(IrStage stage)
+{
+    return stage == STAGE_COMPUTE || stage == STAGE_MESH || stage == STAGE_AMPLIFICATION;
+}
+
+static inline bool ir_stage_traces_rays(IrStage stage)
+{
+    return stage >= STAGE_RAY_GENERATION && stage <= STAGE_CALLABLE;
+}
+
+// Does nothing if the entry point has that mode.
+void ir_add_mode(Pool *pool, IrEntryPoint *entry_point, uint32_t mode, int32_t operand);
 
 typedef struct IrProgram {
     Pool *pool;
     VEC(IrEntryPoint) entry_points;
+    VEC(IrParameter) parameters;      // the globals, then those of each entry point
     WordVec specialization_constants; // all that are declared, used or not
+    WordVec preserved;                // descriptors to declare even if no code uses them
+    int32_t bindless_set;
+    bool infers_formats;
+    Map built_ins; // see ir_built_in_variable
     IrLayouts layouts;
 } IrProgram;
+
+// The program's one input or output of that type for a SPIR-V BuiltIn.
+Id ir_built_in_variable(IrProgram *program, IrStorage storage, uint32_t built_in, Id type);
 
 // Appends the functions that `root` reaches, callees first, and the variables that they name.
 // `seen` holds what to leave out, and gains what is appended.

@@ -1,10 +1,24 @@
 // Emits a whole program: its functions, then each entry point with its interface and modes.
 #include "emit/spirv/spirv.h"
 
-static const SpvExecutionModel models[STAGE_COUNT] = {
-    [STAGE_VERTEX] = SpvExecutionModelVertex,
-    [STAGE_FRAGMENT] = SpvExecutionModelFragment,
-    [STAGE_COMPUTE] = SpvExecutionModelGLCompute,
+static const struct {
+    SpvExecutionModel model;
+    SpvCapability capability;
+} stages[STAGE_COUNT] = {
+    [STAGE_VERTEX] = {SpvExecutionModelVertex, SpvCapabilityShader},
+    [STAGE_HULL] = {SpvExecutionModelTessellationControl, SpvCapabilityTessellation},
+    [STAGE_DOMAIN] = {SpvExecutionModelTessellationEvaluation, SpvCapabilityTessellation},
+    [STAGE_GEOMETRY] = {SpvExecutionModelGeometry, SpvCapabilityGeometry},
+    [STAGE_FRAGMENT] = {SpvExecutionModelFragment, SpvCapabilityShader},
+    [STAGE_COMPUTE] = {SpvExecutionModelGLCompute, SpvCapabilityShader},
+    [STAGE_RAY_GENERATION] = {SpvExecutionModelRayGenerationKHR, SpvCapabilityRayTracingKHR},
+    [STAGE_INTERSECTION] = {SpvExecutionModelIntersectionKHR, SpvCapabilityRayTracingKHR},
+    [STAGE_ANY_HIT] = {SpvExecutionModelAnyHitKHR, SpvCapabilityRayTracingKHR},
+    [STAGE_CLOSEST_HIT] = {SpvExecutionModelClosestHitKHR, SpvCapabilityRayTracingKHR},
+    [STAGE_MISS] = {SpvExecutionModelMissKHR, SpvCapabilityRayTracingKHR},
+    [STAGE_CALLABLE] = {SpvExecutionModelCallableKHR, SpvCapabilityRayTracingKHR},
+    [STAGE_MESH] = {SpvExecutionModelMeshEXT, SpvCapabilityMeshShadingEXT},
+    [STAGE_AMPLIFICATION] = {SpvExecutionModelTaskEXT, SpvCapabilityMeshShadingEXT},
 };
 
 static void emit_group_size(Spirv *spirv, SpvId function, Id attribute)
@@ -27,21 +41,136 @@ static void emit_group_size(Spirv *spirv, SpvId function, Id attribute)
               (Ids){sizes, COUNT_OF(sizes)});
 }
 
+static void emit_mode(Spirv *spirv, SpvId function, IrMode mode)
+{
+    enum { CAPABILITY_QUAD_CONTROL = 5087 };
+    uint32_t operands[] = {function, mode.mode, (uint32_t)mode.operand};
+    spirv_put(spirv, SECTION_MODES, SpvOpExecutionMode,
+              (Ids){operands, mode.operand == IR_UNSET ? 2 : 3});
+    if (mode.mode == MODE_MAXIMALLY_RECONVERGES)
+        spirv_require_extension(spirv, "SPV_KHR_maximal_reconvergence");
+    else if (mode.mode == MODE_QUAD_DERIVATIVES || mode.mode == MODE_REQUIRE_FULL_QUADS)
+        spirv_require(spirv, (SpvCapability)CAPABILITY_QUAD_CONTROL);
+    else if (mode.mode == SpvExecutionModeDerivativeGroupQuadsNV)
+        spirv_require(spirv, SpvCapabilityComputeDerivativeGroupQuadsNV);
+    else if (mode.mode == SpvExecutionModeDerivativeGroupLinearNV)
+        spirv_require(spirv, SpvCapabilityComputeDerivativeGroupLinearNV);
+    else if (mode.mode == SpvExecutionModeStencilRefReplacingEXT)
+        spirv_require(spirv, SpvCapabilityStencilExportEXT);
+}
+
 static void emit_modes(Spirv *spirv, const IrEntryPoint *entry_point, SpvId function)
 {
     Pool *pool = spirv->pool;
     Id attributes = ir_function(pool, entry_point->function)->attributes;
-    if (entry_point->stage == STAGE_COMPUTE)
+    if (ir_stage_has_groups(entry_point->stage))
         emit_group_size(spirv, function, ir_find_attribute(pool, attributes, WORD_numthreads));
-    if (entry_point->stage == STAGE_FRAGMENT) {
-        SPIRV_PUT(spirv, SECTION_MODES, SpvOpExecutionMode, function,
-                  SpvExecutionModeOriginUpperLeft);
-        if (ir_find_attribute(pool, attributes, WORD_earlydepthstencil))
-            SPIRV_PUT(spirv, SECTION_MODES, SpvOpExecutionMode, function,
-                      SpvExecutionModeEarlyFragmentTests);
-    }
     VEC_FOR_EACH (mode, &entry_point->modes)
-        SPIRV_PUT(spirv, SECTION_MODES, SpvOpExecutionMode, function, *mode);
+        emit_mode(spirv, function, *mode);
+}
+
+static SpvCapability capability_of(const Spirv *spirv, SpvBuiltIn built_in, IrStage stage)
+{
+    bool is_layered_by_geometry = stage == STAGE_GEOMETRY || stage == STAGE_FRAGMENT;
+    switch (built_in) {
+    case SpvBuiltInBaseVertex:
+    case SpvBuiltInBaseInstance:
+    case SpvBuiltInDrawIndex:
+        return SpvCapabilityDrawParameters;
+    case SpvBuiltInClipDistance:
+        return SpvCapabilityClipDistance;
+    case SpvBuiltInCullDistance:
+        return SpvCapabilityCullDistance;
+    case SpvBuiltInSampleId:
+    case SpvBuiltInSamplePosition:
+        return SpvCapabilitySampleRateShading;
+    case SpvBuiltInViewIndex:
+        return SpvCapabilityMultiView;
+    case SpvBuiltInDeviceIndex:
+        return SpvCapabilityDeviceGroup;
+    case SpvBuiltInPrimitiveId:
+        return stage == STAGE_FRAGMENT ? SpvCapabilityGeometry : SpvCapabilityShader;
+    case SpvBuiltInLayer:
+    case SpvBuiltInViewportIndex:
+        if (spirv->options->minor_version >= 5)
+            return built_in == SpvBuiltInLayer ? SpvCapabilityShaderLayer
+                                               : SpvCapabilityShaderViewportIndex;
+        if (!is_layered_by_geometry)
+            return SpvCapabilityShaderViewportIndexLayerEXT;
+        return built_in == SpvBuiltInLayer ? SpvCapabilityGeometry : SpvCapabilityMultiViewport;
+    case SpvBuiltInShadingRateKHR:
+    case SpvBuiltInPrimitiveShadingRateKHR:
+        return SpvCapabilityFragmentShadingRateKHR;
+    case SpvBuiltInFullyCoveredEXT:
+        return SpvCapabilityFragmentFullyCoveredEXT;
+    case SpvBuiltInBaryCoordKHR:
+    case SpvBuiltInBaryCoordNoPerspKHR:
+        return SpvCapabilityFragmentBarycentricKHR;
+    case SpvBuiltInFragSizeEXT:
+    case SpvBuiltInFragInvocationCountEXT:
+        return SpvCapabilityFragmentDensityEXT;
+    case SpvBuiltInFragStencilRefEXT:
+        return SpvCapabilityStencilExportEXT;
+    default:
+        return SpvCapabilityShader;
+    }
+}
+
+static void decorate_interpolation(Spirv *spirv, const IrVariable *variable, SpvId target)
+{
+    static const struct {
+        Word modifier;
+        SpvDecoration decoration;
+        SpvCapability capability;
+    } modes[] = {{WORD_nointerpolation, SpvDecorationFlat, SpvCapabilityShader},
+                 {WORD_flat, SpvDecorationFlat, SpvCapabilityShader},
+                 {WORD_noperspective, SpvDecorationNoPerspective, SpvCapabilityShader},
+                 {WORD_centroid, SpvDecorationCentroid, SpvCapabilityShader},
+                 {WORD_sample, SpvDecorationSample, SpvCapabilitySampleRateShading}};
+    for (size_t i = 0; i < COUNT_OF(modes); i++) {
+        bool is_implied = variable->built_in == SpvBuiltInBaryCoordNoPerspKHR &&
+                          modes[i].modifier == WORD_noperspective;
+        if (!is_implied &&
+            ir_find_attribute(spirv->pool, variable->attributes, modes[i].modifier)) {
+            SPIRV_DECORATE(spirv, target, modes[i].decoration);
+            spirv_require(spirv, modes[i].capability);
+        }
+    }
+}
+
+void spirv_decorate_varying(Spirv *spirv, Id id, IrStage stage)
+{
+    Pool *pool = spirv->pool;
+    const IrVariable *variable = ir_variable(pool, id);
+    bool is_input = variable->storage == STORAGE_INPUT;
+    if (!is_input && variable->storage != STORAGE_OUTPUT)
+        return;
+    SpvId target = spirv_global(spirv, id).id;
+    NodeKind scalar =
+        ir_scalar_kind(pool, ir_innermost_element(pool, ir_pointee(pool, variable->type)));
+    bool is_built_in = variable->built_in != IR_UNSET;
+    if (is_built_in)
+        spirv_require(spirv, capability_of(spirv, (SpvBuiltIn)variable->built_in, stage));
+    if (ir_scalar_bits(scalar) == 16)
+        spirv_require(spirv, SpvCapabilityStorageInputOutput16);
+    bool is_level = variable->built_in == SpvBuiltInTessLevelOuter ||
+                    variable->built_in == SpvBuiltInTessLevelInner;
+    if (is_level || (!is_built_in && ir_find_attribute(pool, variable->attributes, WORD_patch)))
+        SPIRV_DECORATE(spirv, target, SpvDecorationPatch);
+    if (ir_find_attribute(pool, variable->attributes, WORD_perprimitiveEXT)) {
+        SPIRV_DECORATE(spirv, target, SpvDecorationPerPrimitiveEXT);
+        spirv_require(spirv, SpvCapabilityMeshShadingEXT);
+    }
+    bool is_fragment_input = stage == STAGE_FRAGMENT && is_input;
+    if (is_fragment_input && ir_find_attribute(pool, variable->attributes, WORD_pervertex)) {
+        SPIRV_DECORATE(spirv, target, SpvDecorationPerVertexKHR);
+        spirv_require(spirv, SpvCapabilityFragmentBarycentricKHR);
+    } else if (is_fragment_input || (stage != STAGE_FRAGMENT && !is_input && !is_built_in)) {
+        decorate_interpolation(spirv, variable, target);
+    }
+    if (is_fragment_input &&
+        (ir_kind_is_integer(scalar) || scalar == TYPE_DOUBLE || scalar == TYPE_POINTER))
+        SPIRV_DECORATE(spirv, target, SpvDecorationFlat);
 }
 
 static void emit_entry_point(Spirv *spirv, const IrEntryPoint *entry_point)
@@ -50,7 +179,15 @@ static void emit_entry_point(Spirv *spirv, const IrEntryPoint *entry_point)
     WordVec functions = {0};
     WordVec variables = {0};
     WordVec interface = {0};
-    ir_collect_reached(pool, entry_point->function, &(Map){0}, &functions, &variables);
+    Map reached = {0};
+    ir_collect_reached(pool, entry_point->function, &reached, &functions, &variables);
+    spirv_require(spirv, stages[entry_point->stage].capability);
+    VEC_FOR_EACH (variable, &spirv->program->preserved) {
+        // An entry point can have only one block of push constants.
+        if (!map_get(&reached, *variable) &&
+            ir_variable(pool, *variable)->storage == STORAGE_DESCRIPTOR)
+            VEC_PUSH(spirv->arena, &variables, *variable);
+    }
     // Before version 1.4, the interface lists only inputs and outputs.
     bool lists_all = spirv->options->minor_version >= 4;
     VEC_FOR_EACH (variable, &variables) {
@@ -64,8 +201,8 @@ static void emit_entry_point(Spirv *spirv, const IrEntryPoint *entry_point)
         VEC_PUSH(spirv->arena, &interface, spirv->private_constants.items[i]);
     SpvId function = spirv_function_id(spirv, entry_point->function);
     spirv_put_string(spirv, SECTION_ENTRY_POINTS, SpvOpEntryPoint,
-                     IDS(models[entry_point->stage], function), ir_chars(pool, entry_point->name),
-                     IDS_OF(interface));
+                     IDS(stages[entry_point->stage].model, function),
+                     ir_chars(pool, entry_point->name), IDS_OF(interface));
     emit_modes(spirv, entry_point, function);
 }
 

@@ -19,6 +19,13 @@ static Emitted memory_of(const Spirv *spirv, const IrVariable *variable)
         [STORAGE_PUSH_CONSTANT] = SpvStorageClassPushConstant,
         [STORAGE_SHADER_RECORD] = SpvStorageClassShaderRecordBufferKHR,
         [STORAGE_SPECIALIZATION] = SpvStorageClassMax,
+        [STORAGE_RAY_PAYLOAD] = SpvStorageClassRayPayloadKHR,
+        [STORAGE_INCOMING_RAY_PAYLOAD] = SpvStorageClassIncomingRayPayloadKHR,
+        [STORAGE_CALLABLE_DATA] = SpvStorageClassCallableDataKHR,
+        [STORAGE_INCOMING_CALLABLE_DATA] = SpvStorageClassIncomingCallableDataKHR,
+        [STORAGE_HIT_ATTRIBUTES] = SpvStorageClassHitAttributeKHR,
+        [STORAGE_HIT_OBJECT_ATTRIBUTES] = SpvStorageClassHitObjectAttributeNV,
+        [STORAGE_TASK_PAYLOAD] = SpvStorageClassTaskPayloadWorkgroupEXT,
     };
     const Pool *pool = spirv->pool;
     Emitted memory = {.storage = classes[variable->storage]};
@@ -26,8 +33,8 @@ static Emitted memory_of(const Spirv *spirv, const IrVariable *variable)
     if (!is_buffer(ir_kind(pool, element)))
         return memory;
     if (variable->storage == STORAGE_DESCRIPTOR)
-        memory.storage = ir_kind(pool, element) == TYPE_BUFFER ? SpvStorageClassStorageBuffer
-                                                               : SpvStorageClassUniform;
+        memory.storage = ir_is_storage_buffer(pool, element) ? SpvStorageClassStorageBuffer
+                                                             : SpvStorageClassUniform;
     memory.packing = ir_buffer_packing(&spirv->program->layouts, element,
                                        variable->storage != STORAGE_DESCRIPTOR);
     return memory;
@@ -43,13 +50,10 @@ SpvId spirv_stored_type(Spirv *spirv, Id type, IrPacking packing)
                                               : spirv_type(spirv, type);
     SpvId element = spirv_stored_type(spirv, ir_element_type(pool, type, 0), packing);
     int64_t count = ir_element_count(pool, type);
-    if (ir_kind(pool, ir_element_type(pool, type, 0)) == TYPE_ARRAY)
-        spirv_unsupported(spirv, "the nested resource array", type);
     if (count > 0)
         return spirv_declare(spirv, SpvOpTypeArray, 0,
                              IDS(element, spirv_uint(spirv, (uint32_t)count)));
     spirv_require(spirv, SpvCapabilityRuntimeDescriptorArray);
-    spirv_require_extension(spirv, "SPV_EXT_descriptor_indexing");
     return spirv_declare(spirv, SpvOpTypeRuntimeArray, 0, IDS(element));
 }
 
@@ -91,15 +95,25 @@ static void decorate_variable(Spirv *spirv, const IrVariable *variable, SpvId id
         if (numbers[i].value != IR_UNSET)
             SPIRV_DECORATE(spirv, id, numbers[i].decoration, (uint32_t)numbers[i].value);
     }
-    if (variable->built_in == SpvBuiltInBaseVertex || variable->built_in == SpvBuiltInBaseInstance)
-        spirv_require(spirv, SpvCapabilityDrawParameters);
     Id element = ir_innermost_element(pool, ir_pointee(pool, variable->type));
-    if (ir_kind(pool, element) == TYPE_BUFFER &&
-        ir_integer_argument(pool, element, 2) == ACCESS_READ)
+    if (ir_is_storage_buffer(pool, element) && ir_integer_argument(pool, element, 2) == ACCESS_READ)
         SPIRV_DECORATE(spirv, id, SpvDecorationNonWritable);
-    if (is_descriptor && (ir_find_attribute(pool, variable->attributes, WORD_globallycoherent) ||
-                          ir_find_attribute(pool, variable->attributes, WORD_coherent)))
-        SPIRV_DECORATE(spirv, id, SpvDecorationCoherent);
+    static const struct {
+        Word attribute;
+        SpvDecoration decoration;
+    } qualifiers[] = {
+        {WORD_globallycoherent, SpvDecorationCoherent}, {WORD_coherent, SpvDecorationCoherent},
+        {WORD_volatile, SpvDecorationVolatile},         {WORD_restrict, SpvDecorationRestrict},
+        {WORD_readonly, SpvDecorationNonWritable},      {WORD_writeonly, SpvDecorationNonReadable},
+        {WORD___aliased, SpvDecorationAliased}};
+    bool is_memory =
+        ir_is_storage_buffer(pool, element) || ir_register_class(pool, element) == RESOURCE_U;
+    for (size_t i = 0; is_descriptor && is_memory && i < COUNT_OF(qualifiers); i++) {
+        if (ir_find_attribute(pool, variable->attributes, qualifiers[i].attribute))
+            SPIRV_DECORATE(spirv, id, qualifiers[i].decoration);
+    }
+    if (ir_kind(pool, element) == TYPE_TEXTURE && ir_texture(pool, element).access == ACCESS_WRITE)
+        SPIRV_DECORATE(spirv, id, SpvDecorationNonReadable);
 }
 
 Emitted spirv_global(Spirv *spirv, Id id)
@@ -134,33 +148,4 @@ SpvId spirv_local_variable(Spirv *spirv, Id type)
     SpvId id = spirv_new_id(spirv);
     SPIRV_PUT(spirv, SECTION_FUNCTIONS, SpvOpVariable, pointer, id, SpvStorageClassFunction);
     return id;
-}
-
-void spirv_decorate_varying(Spirv *spirv, Id id, IrStage stage)
-{
-    static const struct {
-        Word modifier;
-        SpvDecoration decoration;
-    } modes[] = {{WORD_nointerpolation, SpvDecorationFlat},
-                 {WORD_flat, SpvDecorationFlat},
-                 {WORD_noperspective, SpvDecorationNoPerspective},
-                 {WORD_centroid, SpvDecorationCentroid},
-                 {WORD_sample, SpvDecorationSample}};
-    Pool *pool = spirv->pool;
-    const IrVariable *variable = ir_variable(pool, id);
-    bool is_input = variable->storage == STORAGE_INPUT;
-    if (stage == STAGE_FRAGMENT ? !is_input : variable->storage != STORAGE_OUTPUT)
-        return;
-    SpvId target = spirv_global(spirv, id).id;
-    NodeKind scalar =
-        ir_scalar_kind(pool, ir_innermost_element(pool, ir_pointee(pool, variable->type)));
-    for (size_t i = 0; i < COUNT_OF(modes); i++) {
-        bool is_forced = is_input && !i && (ir_kind_is_integer(scalar) || scalar == TYPE_DOUBLE);
-        if (!is_forced && !ir_find_attribute(pool, variable->attributes, modes[i].modifier))
-            continue;
-        if (spirv_is_first(spirv, IDS(SpvOpDecorate, target, modes[i].decoration)))
-            SPIRV_DECORATE(spirv, target, modes[i].decoration);
-        if (modes[i].decoration == SpvDecorationSample)
-            spirv_require(spirv, SpvCapabilitySampleRateShading);
-    }
 }

@@ -1,311 +1,296 @@
 // Gives every declared parameter its descriptor set and bindings, as slangc does for Vulkan:
-// stated bindings first, then the first free range for each of the others, in order.
-#include "finallink/link.h"
+// stated places first, then the first free range for each of the others, in order.
+#include "finallink/interface/descriptors.h"
+#include "finallink/interface/ranges.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { MAX_NUMBER = 1 << 28, MAX_RANGE = 1 << 20 };
 
 typedef struct Binder {
     Link *link;
     Pool *pool;
-    Map used; // set and binding
-    Map used_sets;
-    int32_t default_set, first_free;
+    Ranges ranges;
+    int32_t default_set;
+    bool has_block_in_first_set;
+    unsigned *stated; // for each parameter, a bit for each resource whose place it states
 } Binder;
 
-// The next binding to give out, and the arrays around the value that gets it.
-typedef struct Cursor {
-    int32_t set, binding;
-    WordVec dimensions;
-} Cursor;
-
-static void declare_module_parameters(Link *link, const Module *module, Map *seen)
+static bool is_descriptor(IrResource resource)
 {
-    Symbols *symbols = link->symbols;
-    Pool *pool = link->pool;
-    uint32_t number = loader_add(&symbols->loader, module);
-    if (map_get(seen, number))
+    return resource <= RESOURCE_U;
+}
+
+// The descriptors of one set share a numbering, whatever their class.
+static uint32_t space_of(IrResource resource, int32_t set)
+{
+    return is_descriptor(resource) ? RESOURCE_COUNT + (uint32_t)set : resource;
+}
+
+static int32_t shift_of(const Binder *binder, IrResource class, int32_t set)
+{
+    const BindingShift *found = NULL;
+    VEC_FOR_EACH (shift, &binder->link->options->interface.shifts) {
+        bool is_fallback = shift->space == IR_UNSET && (!found || found->space == IR_UNSET);
+        if (shift->class == class && (shift->space == set || is_fallback))
+            found = shift;
+    }
+    return found ? found->amount : 0;
+}
+
+static void state_place(Binder *binder, IrParameter *parameter, IrResource resource, int64_t first,
+                        int64_t set)
+{
+    Pool *pool = binder->pool;
+    unsigned *stated = &binder->stated[parameter - binder->link->program->parameters.items];
+    int32_t count = parameter->usage.counts[resource];
+    const char *name = ir_chars(pool, parameter->field.name);
+    if (!count || *stated >> resource & 1)
         return;
-    map_put(&pool->arena, seen, number, 1);
-    IR_FOR_EACH (decl, symbols_find_in(symbols, number, symbols_summary(symbols),
-                                       ir_name(pool, WORD_uniform))) {
-        Location location = ir_decl(pool, decl)->location;
-        Id variable = link_global(link, ir_reference(pool, decl, (Ids){0}), location);
-        if (ir_variable(pool, variable)->storage == STORAGE_SPECIALIZATION)
-            VEC_PUSH(&pool->arena, &link->program->specialization_constants, variable);
-        else
-            VEC_PUSH(&pool->arena, &link->interface.parameters, {variable, location, 0});
+    if (first < 0 || first > MAX_NUMBER || set < 0 || set > MAX_NUMBER) {
+        ir_error(pool, parameter->location, E_BAD_BINDING, "the binding of '%s' is out of range",
+                 name);
+        return;
+    }
+    *stated |= 1u << resource;
+    parameter->places.first[resource] = (int32_t)first;
+    uint32_t space = space_of(resource, (int32_t)set);
+    if (!parameter->entry_point && resource != RESOURCE_SET &&
+        !ranges_are_free(&binder->ranges, space, (int32_t)first, count))
+        ir_warning(pool, parameter->location, W_OVERLAPPING_BINDINGS,
+                   "the binding of '%s' overlaps that of another parameter", name);
+    ranges_reserve(&binder->ranges, space, (int32_t)first, count);
+    binder->has_block_in_first_set |= resource == RESOURCE_SET && !first;
+    if (is_descriptor(resource)) {
+        parameter->places.set = (int32_t)set;
+        ranges_reserve(&binder->ranges, RESOURCE_SET, (int32_t)set, 1);
     }
 }
 
-void link_declare_parameters(Link *link)
-{
-    Map seen = {0};
-    for (uint32_t i = 0; i < link->symbols->loader.modules.count; i++)
-        declare_module_parameters(link, link->symbols->loader.modules.items[i], &seen);
-}
-
-static bool is_container(const Pool *pool, Id type)
-{
-    return ir_kind(pool, type) == TYPE_CONSTANT_BUFFER ||
-           ir_kind(pool, type) == TYPE_PARAMETER_BLOCK;
-}
-
-static IrStorage storage_of(const Pool *pool, Id attributes)
-{
-    if (ir_find_attribute(pool, attributes, WORD_vk_push_constant) ||
-        ir_find_attribute(pool, attributes, WORD_push_constant))
-        return STORAGE_PUSH_CONSTANT;
-    if (ir_find_attribute(pool, attributes, WORD_vk_shader_record) ||
-        ir_find_attribute(pool, attributes, WORD_shader_record))
-        return STORAGE_SHADER_RECORD;
-    return STORAGE_DESCRIPTOR;
-}
-
-// How many bindings a value takes in the set around it.
-static int32_t binding_count(Binder *binder, Id type, IrStorage storage)
+// The resource that a register of one class places, or RESOURCE_COUNT.
+static IrResource resource_of_register(Binder *binder, const IrParameter *parameter, char letter)
 {
     Pool *pool = binder->pool;
-    type = ir_innermost_element(pool, type);
-    if (!ir_has(pool, type, NODE_HAS_OPAQUE) || ir_kind(pool, type) == TYPE_PARAMETER_BLOCK)
-        return 0;
-    if (ir_kind(pool, type) == TYPE_CONSTANT_BUFFER)
-        return (storage == STORAGE_DESCRIPTOR &&
-                ir_has_data(&binder->link->program->layouts, ir_pointee(pool, type))) +
-               binding_count(binder, ir_pointee(pool, type), STORAGE_DESCRIPTOR);
-    if (ir_kind(pool, type) != TYPE_RECORD)
-        return 1;
-    int32_t count = 0;
-    for (uint32_t i = 0; i < ir_element_count(pool, type); i++)
-        count += binding_count(binder, ir_element_type(pool, type, i), STORAGE_DESCRIPTOR);
-    return count;
+    Id type = ir_innermost_element(pool, parameter->field.type);
+    const char *found = strchr(IR_REGISTER_CLASSES, letter);
+    if (letter == 'c' || ir_kind(pool, type) == TYPE_PARAMETER_BLOCK)
+        return RESOURCE_COUNT;
+    if (!found) {
+        ir_error(pool, parameter->location, E_BAD_BINDING, "there is no register class '%c'",
+                 letter);
+        return RESOURCE_COUNT;
+    }
+    IrResource class = RESOURCE_B + (IrResource)(found - IR_REGISTER_CLASSES);
+    if (ir_kind(pool, type) == TYPE_TEXTURE && ir_texture(pool, type).is_combined)
+        return RESOURCE_COUNT;
+    return parameter->usage.counts[class] ? class : RESOURCE_SLOT;
 }
 
-static uint64_t slot_key(int32_t set, int32_t binding)
+// `register(t1, space2)`, where either part may be left out.
+static void state_register(Binder *binder, IrParameter *parameter, Id attribute)
 {
-    return map_pair((uint32_t)set + 1, (uint32_t)binding);
-}
-
-static void reserve(Binder *binder, Cursor at, int32_t count)
-{
-    for (int32_t i = 0; i < count; i++)
-        map_put(&binder->pool->arena, &binder->used, slot_key(at.set, at.binding + i), 1);
-    map_put(&binder->pool->arena, &binder->used_sets, slot_key(at.set, 0), 1);
-}
-
-static int32_t take_set(Binder *binder)
-{
-    int32_t set = 0;
-    while (map_get(&binder->used_sets, slot_key(set, 0)))
-        set++;
-    reserve(binder, (Cursor){.set = set}, 0);
-    return set;
-}
-
-static Cursor take_bindings(Binder *binder, int32_t count)
-{
-    while (map_get(&binder->used, slot_key(binder->default_set, binder->first_free)))
-        binder->first_free++;
-    Cursor at = {.set = binder->default_set, .binding = binder->first_free};
-    for (int32_t i = 0; i < count; i++) {
-        if (map_get(&binder->used, slot_key(at.set, at.binding + i))) {
-            at.binding += i + 1;
-            i = -1;
+    Pool *pool = binder->pool;
+    IrResource resource = RESOURCE_COUNT;
+    int64_t index = 0;
+    int64_t set = IR_UNSET;
+    for (uint32_t i = 0; ir_attribute_string(pool, attribute, i); i++) {
+        const char *word = ir_chars(pool, ir_attribute_string(pool, attribute, i));
+        if (strncmp(word, "space", 5) == 0) {
+            set = strtol(word + 5, NULL, 10);
+        } else if (isdigit((unsigned char)word[1])) {
+            resource = resource_of_register(binder, parameter, (char)tolower(word[0]));
+            index = (int32_t)strtol(word + 1, NULL, 10);
         }
     }
-    if (count)
-        reserve(binder, at, count);
-    return at;
+    if (set != IR_UNSET && ir_kind(pool, parameter->field.type) == TYPE_PARAMETER_BLOCK)
+        state_place(binder, parameter, RESOURCE_SET, set, 0);
+    set = set == IR_UNSET ? 0 : set;
+    if (resource != RESOURCE_COUNT)
+        state_place(binder, parameter, resource, index + shift_of(binder, resource, (int32_t)set),
+                    set);
 }
 
-static Id new_descriptor(Binder *binder, const IrField *field, Id type, Cursor *at)
+static void state_binding(Binder *binder, IrParameter *parameter, Id attribute)
 {
     Pool *pool = binder->pool;
-    for (uint32_t i = at->dimensions.count; i--;)
-        type = ir_magic_type(pool, TYPE_ARRAY, IDS(type, at->dimensions.items[i]));
-    Id id = ir_new_variable(pool, storage_of(pool, field->attributes), type, field->name);
-    IrVariable *variable = ir_variable(pool, id);
-    variable->attributes = field->attributes;
-    variable->modifiers = field->modifiers;
-    variable->index = (int32_t)ir_attribute_integer(
-        pool, ir_find_attribute(pool, field->attributes, WORD_vk_input_attachment_index), 0,
-        IR_UNSET);
-    if (variable->storage == STORAGE_DESCRIPTOR) {
-        variable->set = at->set;
-        variable->binding = at->binding++;
-    }
-    return id;
-}
-
-static void bind(Binder *binder, Binding *binding, const IrField *field, Id type, Cursor *at);
-
-static void bind_container(Binder *binder, Binding *binding, const IrField *field, Id type,
-                           Cursor *at)
-{
-    Id contents = ir_pointee(binder->pool, type);
-    if (ir_has_data(&binder->link->program->layouts, contents))
-        binding->variable = new_descriptor(binder, field, type, at);
-    binding->parts = ARENA_NEW(&binder->pool->arena, Binding);
-    bind(binder, binding->parts, &(IrField){.name = field->name}, contents, at);
-}
-
-static bool block_needs_set(Binder *binder, Id block)
-{
-    Id contents = ir_pointee(binder->pool, block);
-    return ir_has_data(&binder->link->program->layouts, contents) ||
-           binding_count(binder, contents, STORAGE_DESCRIPTOR);
-}
-
-static void bind(Binder *binder, Binding *binding, const IrField *field, Id type, Cursor *at)
-{
-    Pool *pool = binder->pool;
-    NodeKind kind = ir_kind(pool, type);
-    if (!ir_has(pool, type, NODE_HAS_OPAQUE))
+    int64_t binding = ir_attribute_integer(pool, attribute, 0, 0);
+    int64_t set = ir_attribute_integer(pool, attribute, 1, 0);
+    if (parameter->usage.counts[RESOURCE_SLOT]) {
+        state_place(binder, parameter, RESOURCE_SLOT, binding, set);
         return;
-    if (kind == TYPE_ARRAY) {
-        VEC_PUSH(&pool->arena, &at->dimensions, ir_operand(pool, type, 2));
-        bind(binder, binding, field, ir_element_type(pool, type, 0), at);
-        at->dimensions.count--;
-    } else if (kind == TYPE_RECORD) {
-        binding->parts = ARENA_ARRAY(&pool->arena, Binding, (size_t)ir_element_count(pool, type));
-        for (uint32_t i = 0; i < ir_element_count(pool, type); i++)
-            bind(binder, &binding->parts[i], ir_record_field(pool, type, i),
-                 ir_element_type(pool, type, i), at);
-    } else if (kind == TYPE_PARAMETER_BLOCK) {
-        Cursor inner = {block_needs_set(binder, type) ? take_set(binder) : 0, 0, at->dimensions};
-        bind_container(binder, binding, field, type, &inner);
-    } else if (is_container(pool, type)) {
-        bind_container(binder, binding, field, type, at);
-    } else {
-        binding->variable = new_descriptor(binder, field, type, at);
     }
+    if (binding && parameter->usage.counts[RESOURCE_SET])
+        ir_error(pool, parameter->location, E_BAD_BINDING,
+                 "'%s' takes a whole descriptor set, so its binding must be 0",
+                 ir_chars(pool, parameter->field.name));
+    state_place(binder, parameter, RESOURCE_SET, set, 0);
 }
 
-// From `[vk::binding(b, s)]` or `register(t1, space2)`. False if neither is there.
-static bool stated_place(const Pool *pool, Id attributes, Cursor *at)
-{
-    Id stated = ir_find_attribute(pool, attributes, WORD_vk_binding);
-    *at = (Cursor){.binding = (int32_t)ir_attribute_integer(pool, stated, 0, 0),
-                   .set = (int32_t)ir_attribute_integer(pool, stated, 1, 0)};
-    if (stated)
-        return true;
-    stated = ir_find_attribute(pool, attributes, WORD_register);
-    for (uint32_t i = 0; ir_attribute_string(pool, stated, i); i++) {
-        const char *word = ir_chars(pool, ir_attribute_string(pool, stated, i));
-        if (strncmp(word, "space", 5) == 0)
-            at->set = (int32_t)strtol(word + 5, NULL, 10);
-        else
-            at->binding = (int32_t)strtol(word + 1, NULL, 10);
-    }
-    return stated;
-}
-
-static IrField field_of(const Pool *pool, const LinkParameter *parameter)
-{
-    const IrVariable *variable = ir_variable(pool, parameter->variable);
-    return (IrField){.modifiers = variable->modifiers & MODIFIERS_OF_FIELDS,
-                     .name = variable->name,
-                     .type = ir_pointee(pool, variable->type),
-                     .attributes = variable->attributes};
-}
-
-// The implicit constant buffer of the globals, or the push constants of an entry point.
-static Id bind_loose_data(Binder *binder, const LinkParameter *first, uint32_t count)
+static void state_places(Binder *binder, IrParameter *parameter)
 {
     Pool *pool = binder->pool;
-    WordVec fields = {0};
-    bool has_data = false;
-    for (uint32_t i = 0; i < count; i++) {
-        IrField field = field_of(pool, &first[i]);
-        has_data |= ir_has_data(&binder->link->program->layouts, field.type);
-        VEC_PUSH(&pool->arena, &fields, ir_make_field(pool, field));
+    Id attributes = parameter->field.attributes;
+    for (uint32_t i = 0; i < parameter->usage.kind_count; i++) {
+        if (parameter->usage.counts[parameter->usage.order[i]] > MAX_RANGE)
+            ir_fatal(pool, parameter->location, E_LIMIT, "'%s' takes more than %d bindings",
+                     ir_chars(pool, parameter->field.name), MAX_RANGE);
     }
-    if (!has_data)
+    bool has_binding = ir_find_attribute(pool, attributes, WORD_vk_binding);
+    IR_FOR_EACH (attribute, ir_items(pool, attributes)) {
+        Word name = ir_word(pool, ir_operand(pool, attribute, 0));
+        if (name == WORD_vk_binding)
+            state_binding(binder, parameter, attribute);
+        else if (name == WORD_register && !has_binding)
+            state_register(binder, parameter, attribute);
+        else if (name == WORD_vk_constant_id || name == WORD_vk_input_attachment_index)
+            state_place(binder, parameter,
+                        name == WORD_vk_constant_id ? RESOURCE_SPECIALIZATION : RESOURCE_ATTACHMENT,
+                        ir_attribute_integer(pool, attribute, 0, 0), 0);
+    }
+}
+
+// Finds room for the resources whose places are not stated.
+static void take_places(Binder *binder, const IrUsage *usage, unsigned stated, IrPlaces *places)
+{
+    if (!(stated & ((2u << RESOURCE_U) - 1)))
+        places->set = binder->default_set;
+    for (uint32_t i = 0; i < usage->kind_count; i++) {
+        IrResource resource = usage->order[i];
+        int32_t lowest = shift_of(binder, resource, places->set);
+        if (!(stated >> resource & 1))
+            places->first[resource] = ranges_take(&binder->ranges, space_of(resource, places->set),
+                                                  lowest > 0 ? lowest : 0, usage->counts[resource]);
+    }
+}
+
+static bool has_loose_data(Binder *binder, const IrParameter *parameter)
+{
+    return parameter->variable && !parameter->usage.counts[RESOURCE_SPECIALIZATION] &&
+           ir_has_data(&binder->link->program->layouts, parameter->field.type);
+}
+
+static void choose_default_set(Binder *binder)
+{
+    Link *link = binder->link;
+    const InterfaceOptions *options = &link->options->interface;
+    bool is_needed = false;
+    for (uint32_t i = 0; i < link->program->parameters.count; i++) {
+        const IrParameter *parameter = &link->program->parameters.items[i];
+        for (IrResource resource = 0; is_descriptor(resource); resource++)
+            is_needed |= parameter->usage.counts[resource] && !(binder->stated[i] >> resource & 1);
+        if (parameter->entry_point || !has_loose_data(binder, parameter))
+            continue;
+        is_needed |= !options->places_globals;
+        if (options->places_globals) {
+            ranges_reserve(&binder->ranges, RESOURCE_SET, options->globals_set, 1);
+            ranges_reserve(&binder->ranges, space_of(RESOURCE_SLOT, options->globals_set),
+                           options->globals_binding, 1);
+        }
+    }
+    if (is_needed && binder->has_block_in_first_set)
+        binder->default_set = ranges_take(&binder->ranges, RESOURCE_SET, 0, 1);
+    else if (is_needed)
+        ranges_reserve(&binder->ranges, RESOURCE_SET, 0, 1);
+}
+
+// The implicit constant buffer of the globals, or the push constants or the shader record of an
+// entry point.
+static Id bind_loose_data(Binder *binder, IrParameter *first, uint32_t count)
+{
+    Link *link = binder->link;
+    Pool *pool = binder->pool;
+    const InterfaceOptions *options = &link->options->interface;
+    WordVec fields = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        first[i].position = fields.count;
+        if (has_loose_data(binder, &first[i]))
+            VEC_PUSH(&pool->arena, &fields, ir_make_field(pool, first[i].field));
+    }
+    if (!fields.count)
         return 0;
     IrField buffer = {
         .name = ir_c_string(pool, first->entry_point ? "entryPointParams" : "globalParams")};
     Id record = ir_new_record(pool, 0, buffer.name);
     ir_set_record_fields(pool, record, IDS_OF(fields));
+    buffer.type =
+        ir_magic_type(pool, TYPE_CONSTANT_BUFFER, IDS(record, ir_int(pool, RULE_DEFAULT)));
+    IrResource resource = RESOURCE_B;
+    IrPlaces places = {.first[RESOURCE_B] = options->globals_binding, .set = options->globals_set};
     if (first->entry_point)
-        buffer.attributes = ir_list(
-            pool, IDS(ir_intern(pool, NODE_ATTRIBUTE, 0, IDS(ir_name(pool, WORD_push_constant)))));
-    Cursor at = take_bindings(binder, !first->entry_point);
-    return new_descriptor(
-        binder, &buffer,
-        ir_magic_type(pool, TYPE_CONSTANT_BUFFER, IDS(record, ir_int(pool, RULE_DEFAULT))), &at);
+        resource =
+            ir_stage_traces_rays(link->program->entry_points.items[first->entry_point - 1].stage)
+                ? RESOURCE_SHADER_RECORD
+                : RESOURCE_PUSH_CONSTANT;
+    else if (!options->places_globals)
+        take_places(binder, &(IrUsage){{[RESOURCE_B] = 1}, {RESOURCE_B}, 1}, 0, &places);
+    return link_new_descriptor(link, &buffer, resource, &places);
 }
 
-static void bind_scope(Binder *binder, const LinkParameter *first, uint32_t count)
+// An entry point's parameters get one range between them, unless one of them states its place.
+static void place_scope(Binder *binder, IrParameter *first, uint32_t count)
 {
-    Pool *pool = binder->pool;
-    Link *link = binder->link;
-    Id buffer = bind_loose_data(binder, first, count);
+    const unsigned *stated = &binder->stated[first - binder->link->program->parameters.items];
+    bool is_joined = first->entry_point;
+    IrUsage whole = {0};
     for (uint32_t i = 0; i < count; i++) {
-        IrField field = field_of(pool, &first[i]);
-        Binding *binding = ARENA_NEW(&pool->arena, Binding);
-        Cursor at;
-        bool is_stated = stated_place(pool, field.attributes, &at);
-        if (!is_stated)
-            at = take_bindings(
-                binder, binding_count(binder, field.type, storage_of(pool, field.attributes)));
-        if (is_stated && ir_kind(pool, field.type) == TYPE_PARAMETER_BLOCK)
-            bind_container(binder, binding, &field, field.type, &(Cursor){.set = at.set});
+        is_joined &= !stated[i];
+        for (IrResource resource = 0; resource < RESOURCE_INPUT; resource++)
+            ir_add_usage(&whole, resource, first[i].usage.counts[resource]);
+    }
+    IrPlaces scope = {0};
+    if (is_joined)
+        take_places(binder, &whole, 0, &scope);
+    IrPlaces next = scope;
+    for (uint32_t i = 0; i < count; i++) {
+        if (!first[i].variable)
+            continue;
+        first[i].scope = scope;
+        if (is_joined)
+            first[i].places = next;
         else
-            bind(binder, binding, &field, field.type, &at);
-        VEC_PUSH(&pool->arena, &link->interface.bound, {binding, buffer, i});
-        map_put(&pool->arena, &link->interface.bound_numbers, first[i].variable,
-                link->interface.bound.count);
+            take_places(binder, &first[i].usage, stated[i], &first[i].places);
+        for (IrResource resource = 0; resource < RESOURCE_COUNT; resource++)
+            next.first[resource] += first[i].usage.counts[resource];
     }
 }
 
-static void number_specialization_constants(Link *link)
+static void bind_scope(Binder *binder, IrParameter *first, uint32_t count)
 {
-    Pool *pool = link->pool;
-    Map used = {0};
-    VEC_FOR_EACH (id, &link->program->specialization_constants) {
-        IrVariable *constant = ir_variable(pool, *id);
-        constant->binding = (int32_t)ir_attribute_integer(
-            pool, ir_find_attribute(pool, constant->attributes, WORD_vk_constant_id), 0, IR_UNSET);
-        map_put(&pool->arena, &used, slot_key(0, constant->binding), 1);
-    }
-    int32_t next = 0;
-    VEC_FOR_EACH (id, &link->program->specialization_constants) {
-        while (map_get(&used, slot_key(0, next)))
-            next++;
-        if (ir_variable(pool, *id)->binding == IR_UNSET)
-            ir_variable(pool, *id)->binding = next++;
+    Id buffer = bind_loose_data(binder, first, count);
+    place_scope(binder, first, count);
+    for (IrParameter *parameter = first; parameter < first + count; parameter++) {
+        parameter->buffer = has_loose_data(binder, parameter) ? buffer : 0;
+        if (parameter->usage.counts[RESOURCE_SPECIALIZATION])
+            ir_variable(binder->pool, parameter->variable)->binding =
+                parameter->places.first[RESOURCE_SPECIALIZATION];
+        else if (parameter->variable)
+            link_add_descriptors(binder->link, parameter);
     }
 }
 
 void link_bind_parameters(Link *link)
 {
     Pool *pool = link->pool;
-    Binder binder = {.link = link, .pool = pool};
-    bool needs_default_set = false;
-    bool has_taken_first_set = false;
-    VEC_FOR_EACH (parameter, &link->interface.parameters) {
-        IrField field = field_of(pool, parameter);
-        int32_t count = binding_count(&binder, field.type, storage_of(pool, field.attributes));
-        Cursor at;
-        bool is_stated = stated_place(pool, field.attributes, &at);
-        if (is_stated)
-            reserve(&binder, at, count);
-        has_taken_first_set |=
-            is_stated && !at.set && ir_kind(pool, field.type) == TYPE_PARAMETER_BLOCK;
-        needs_default_set |=
-            (count && !is_stated) ||
-            (!parameter->entry_point && ir_has_data(&link->program->layouts, field.type));
+    IrProgram *program = link->program;
+    IrParameter *parameters = program->parameters.items;
+    uint32_t count = program->parameters.count;
+    Binder binder = {.link = link,
+                     .pool = pool,
+                     .ranges.arena = &pool->arena,
+                     .stated = ARENA_ARRAY(&pool->arena, unsigned, count)};
+    program->infers_formats = !link->options->interface.leaves_formats_unknown;
+    for (uint32_t i = 0; i < count; i++) {
+        if (parameters[i].variable)
+            state_places(&binder, &parameters[i]);
     }
-    if (needs_default_set && has_taken_first_set)
-        binder.default_set = take_set(&binder);
-    else if (needs_default_set)
-        reserve(&binder, (Cursor){0}, 0);
-    const LinkParameter *parameters = link->interface.parameters.items;
-    for (uint32_t first = 0, end = 0; first < link->interface.parameters.count; first = end) {
-        while (end < link->interface.parameters.count &&
-               parameters[end].entry_point == parameters[first].entry_point)
+    choose_default_set(&binder);
+    for (uint32_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && parameters[end].entry_point == parameters[first].entry_point)
             end++;
         bind_scope(&binder, &parameters[first], end - first);
     }
-    number_specialization_constants(link);
+    program->bindless_set =
+        ranges_take(&binder.ranges, RESOURCE_SET, link->options->interface.first_bindless_set, 1);
 }

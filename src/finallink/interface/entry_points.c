@@ -24,53 +24,6 @@ static void initialize_statics(Link *link, IrBuilder *builder, Id function, Map 
     }
 }
 
-static Value read_uniform(Link *link, IrBuilder *builder, const IrField *field)
-{
-    Pool *pool = link->pool;
-    Id variable = ir_new_variable(pool, STORAGE_PARAMETER, field->type, field->name);
-    ir_variable(pool, variable)->attributes = field->attributes;
-    ir_variable(pool, variable)->modifiers = field->modifiers;
-    VEC_PUSH(&pool->arena, &link->interface.parameters,
-             {variable, builder->location, link->program->entry_points.count});
-    return ir_emit_load(builder, variable);
-}
-
-static void call_user_function(Link *link, IrBuilder *builder, Id reference, Id function)
-{
-    Pool *pool = link->pool;
-    IrEntryPoint *entry_point = &VEC_LAST(&link->program->entry_points);
-    const Decl *decl = symbols_decl_of(link->symbols, reference, PART_SIGNATURE);
-    Varyings inputs = {link, builder, entry_point, STORAGE_INPUT, decl->location, 0, {0}};
-    Varyings outputs = inputs;
-    outputs.storage = STORAGE_OUTPUT;
-    Ids parameters = ir_items(pool, decl->parameters);
-    IrField *fields = ARENA_ARRAY(builder->arena, IrField, parameters.count);
-    Value *arguments = ARENA_ARRAY(builder->arena, Value, parameters.count);
-    for (uint32_t i = 0; i < parameters.count; i++) {
-        IrField *field = &fields[i];
-        *field = *ir_field(pool, symbols_substitute(link->symbols, parameters.items[i], reference));
-        field->type = link_concrete(link, field->type);
-        if (field->modifiers & MODIFIER_UNIFORM || ir_has(pool, field->type, NODE_HAS_OPAQUE))
-            arguments[i] = read_uniform(link, builder, field);
-        else if ((field->modifiers & (MODIFIER_IN | MODIFIER_OUT)) == MODIFIER_OUT)
-            arguments[i] = ir_undefined(pool, field->type);
-        else
-            arguments[i] = varyings_read(&inputs, field);
-        if (field->modifiers & MODIFIERS_BY_ADDRESS)
-            arguments[i] = ir_emit_temporary(builder, arguments[i]);
-    }
-    Value result = link_emit_call(link, builder, function, (Ids){arguments, parameters.count});
-    for (uint32_t i = 0; i < parameters.count; i++) {
-        if (fields[i].modifiers & MODIFIER_OUT)
-            varyings_write(&outputs, &fields[i], ir_emit_load(builder, arguments[i]));
-    }
-    IrField returned = {.name = decl->name,
-                        .type = ir_function(pool, function)->result,
-                        .attributes = ir_function(pool, entry_point->function)->attributes};
-    if (result)
-        varyings_write(&outputs, &returned, result);
-}
-
 // A group size may be a specialization constant.
 static Id link_group_size(Link *link, Id attributes, Location location)
 {
@@ -101,9 +54,6 @@ static IrStage stage_of(Link *link, const Decl *decl, Id attributes, IrStage req
         ir_fatal(pool, decl->location, E_NO_ENTRY_POINT,
                  "the entry point '%s' has no stage; give it '[shader(...)]' or use -stage",
                  ir_chars(pool, decl->name));
-    if (stage != STAGE_COMPUTE && stage != STAGE_VERTEX && stage != STAGE_FRAGMENT)
-        ir_fatal(pool, decl->location, E_UNSUPPORTED, "the %s stage is not implemented",
-                 ir_stage_name(stage));
     return stage;
 }
 
@@ -122,8 +72,8 @@ static void add_entry_point(Link *link, Id id, IrStage requested)
              {.function = wrapper,
               .name = decl->name,
               .stage = stage_of(link, decl, attributes, requested)});
+    link_add_stage_modes(link, decl->location);
     Id function = link_function(link, reference, decl->location);
-    ir_function(pool, function)->must_inline = true;
 
     ArenaMark mark = arena_mark(&pool->scratch);
     IrBuilder builder;
@@ -131,16 +81,15 @@ static void add_entry_point(Link *link, Id id, IrStage requested)
                      ir_body(pool, ir_function(pool, function)->body).count);
     builder.location = decl->location;
     initialize_statics(link, &builder, function, &(Map){0});
-    call_user_function(link, &builder, reference, function);
+    link_call_entry_point(link, &builder, reference);
     ir_emit_bare(&builder, IR_RETURN, 0);
     link_finish_function(link, wrapper, builder.body);
     arena_release(&pool->scratch, mark);
 }
 
-static Id find_in_module(Link *link, uint32_t module, const char *name)
+static Id find_function(Link *link, uint32_t module, Id owner, const char *name)
 {
     Pool *pool = link->pool;
-    Id owner = pool->known->root_namespace;
     for (size_t length; name[length = strcspn(name, ".:")];
          name += length + strspn(name + length, ".:"))
         owner = ir_intern(pool, NODE_NAMESPACE, 0, IDS(owner, ir_string(pool, name, length)));
@@ -152,11 +101,25 @@ static Id find_in_module(Link *link, uint32_t module, const char *name)
     return 0;
 }
 
+Id link_find_function_near(Link *link, Id decl, const char *name)
+{
+    Pool *pool = link->pool;
+    uint32_t module_count = link->symbols->loader.modules.count;
+    for (Id owner = ir_parent(pool, decl); owner; owner = ir_parent(pool, owner)) {
+        Id found = find_function(link, ir_decl(pool, decl)->module, owner, name);
+        for (uint32_t i = 0; i < module_count && !found; i++)
+            found = find_function(link, FIRST_LOADED_MODULE + i, owner, name);
+        if (found)
+            return found;
+    }
+    return 0;
+}
+
 static void add_requested(Link *link, const LinkJob *job, EntryPointRequest request)
 {
     for (uint32_t i = 0; i < job->module_count; i++) {
-        Id decl =
-            find_in_module(link, loader_add(&link->symbols->loader, job->modules[i]), request.name);
+        Id decl = find_function(link, loader_add(&link->symbols->loader, job->modules[i]),
+                                link->pool->known->root_namespace, request.name);
         if (decl) {
             add_entry_point(link, decl, request.stage);
             return;
@@ -181,6 +144,12 @@ void link_add_entry_points(Link *link, const LinkJob *job)
     if (!program->entry_points.count)
         ir_fatal(pool, (Location){0}, E_NO_ENTRY_POINT,
                  "there is no entry point; mark one with '[shader(...)]' or name it with -entry");
+    bool has_mesh_stage = false;
+    VEC_FOR_EACH (entry_point, &program->entry_points)
+        has_mesh_stage |= entry_point->stage == STAGE_MESH;
+    if (has_mesh_stage)
+        link_check_mesh_outputs(link);
+    link_place_varyings(link);
     if (program->entry_points.count == 1 && !link->options->interface.keeps_entry_point_names)
         program->entry_points.items[0].name = ir_c_string(pool, "main");
 }

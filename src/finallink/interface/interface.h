@@ -1,4 +1,7 @@
 // The program's interface to its host: entry points, varyings and the bindings of parameters.
+//
+// Until they are resolved, code names parameters and varyings as they were declared, each as one
+// variable. Resolving replaces those by the descriptors, locations and built-ins of their parts.
 #pragma once
 
 #include "finallink/finallink.h"
@@ -6,49 +9,94 @@
 
 typedef struct Link Link;
 
-// A shader parameter, in the order in which bindings are given out.
-typedef struct LinkParameter {
-    Id variable;
-    Location location;
-    uint32_t entry_point; // 0 for a global; else 1 + the index of the entry point that takes it
-} LinkParameter;
+#define E_SYSTEM_VALUE_TYPE ((DiagnosticCode)30701)
+#define W_TREATED_AS_UNIFORM ((DiagnosticCode)38040)
+#define W_OVERLAPPING_BINDINGS ((DiagnosticCode)39001)
+#define E_MIXED_LOCATIONS ((DiagnosticCode)39023)
+#define W_TARGET_INDEX ((DiagnosticCode)39090)
 
 // Where the opaque parts of a parameter are bound. It has the shape of the parameter's type, with
-// arrays left out: those become dimensions of the variables at the leaves.
+// arrays left out: those are flattened into the one dimension of the variables at the leaves.
 typedef struct Binding {
     Id variable;           // of an opaque value, or of the data of a constant buffer; or 0
     struct Binding *parts; // one for each field, or one for what a constant buffer holds
 } Binding;
 
-// A parameter is a field of the implicit constant buffer of its scope.
 typedef struct BoundParameter {
     const Binding *binding;
-    Id buffer; // the variable of that constant buffer, or 0 if it holds no data
+    Id buffer; // the variable of the constant buffer that has its data, or 0
     uint32_t field;
+    bool is_buffer; // the declared type is what a constant buffer holds, as for a push constant
 } BoundParameter;
 
+// One declared input or output of a stage.
+typedef struct VaryingRoot {
+    IrVarying tree; // of one vertex
+    IrStorage storage;
+    Location location, function_location;
+    uint32_t entry_point;
+    int64_t vertex_count; // 0 unless each leaf is an array, with an element for each vertex
+    Word rate;            // `patch`, `perprimitiveEXT`, `indices` or none
+} VaryingRoot;
+
+typedef struct GlobalVarying {
+    Id variable;
+    Location location;
+} GlobalVarying;
+
 typedef struct LinkInterface {
-    VEC(LinkParameter) parameters;
     Map bound_numbers; // a parameter's variable, to 1 + an index into `bound`
     VEC(BoundParameter) bound;
+    Map root_numbers; // a declared variable, or a buffer that stands for it, to 1 + an index
+    VEC(VaryingRoot *) roots;
+    Map built_ins;                      // entry point, direction and BuiltIn, to its variable
+    VEC(GlobalVarying) global_varyings; // those of the program's own modules
+    bool has_global_varyings;
 } LinkInterface;
 
+// --- parameters.c
+
+// Where a global variable lives, by its modifiers and attributes.
+IrStorage link_storage_of(Link *link, const Decl *decl, Id attributes);
 void link_declare_parameters(Link *link);
+// Adds one that is bound like a global, to the entry point that was added last.
+void link_declare_uniform(Link *link, Id variable, Location location);
+IrField link_field_of(const Pool *pool, Id variable);
+
+// --- entry_points.c, signatures.c, stages.c
+
 void link_add_entry_points(Link *link, const LinkJob *job);
+// The function of that name, as seen from another; or 0.
+Id link_find_function_near(Link *link, Id decl, const char *name);
+// Emits the call of the last entry point's function, with all that moves its data.
+void link_call_entry_point(Link *link, IrBuilder *builder, Id reference);
+// Checks the attributes of the last entry point, and turns them into execution modes.
+void link_add_stage_modes(Link *link, Location location);
+// Reports where the code reached so far reads the outputs of a mesh shader.
+void link_check_mesh_outputs(Link *link);
+
+// --- bindings.c, resolve.c
+
 void link_bind_parameters(Link *link);
+// A bindless array is bound when it is first asked about.
+BoundParameter link_bound_parameter(Link *link, Id variable);
 // Replaces a function's uses of parameters by uses of the variables that they are bound to.
 void link_resolve_parameters(Link *link, Id function);
 
-// One direction of one entry point's varying data.
-typedef struct Varyings {
-    Link *link;
-    IrBuilder *builder;
-    IrEntryPoint *entry_point;
-    IrStorage storage;
-    Location location;
-    int32_t next_location;
-    Map built_ins;
-} Varyings;
+// --- varyings.c, system_values.c, varying_access.c
 
-Value varyings_read(Varyings *varyings, const IrField *field);
-void varyings_write(Varyings *varyings, const IrField *field, Value value);
+// Declares varying data, for which `variable` then stands in code.
+VaryingRoot *link_declare_varying(Link *link, Id variable, const IrField *field, VaryingRoot root);
+// Gives locations and variables to all varying data of the program.
+void link_place_varyings(Link *link);
+// Whether a field, or any inside it, has a semantic that starts with `SV_`.
+bool link_has_system_value(const Pool *pool, const IrField *field);
+// Checks a leaf's semantic. True if it is a built-in, and so takes no location.
+bool link_check_system_value(Link *link, const VaryingRoot *root, const IrVarying *leaf,
+                             Location location);
+// Gives a leaf that is a built-in its variable.
+void link_place_system_value(Link *link, const VaryingRoot *root, IrVarying *leaf);
+// A variable for one leaf, or for that leaf of every vertex.
+Id link_new_varying_variable(Link *link, const VaryingRoot *root, const IrVarying *leaf, Id type);
+// Replaces the uses of declared varyings by uses of their leaves. The result is in scratch memory.
+IrBody link_resolve_varyings(Link *link, IrBody body);

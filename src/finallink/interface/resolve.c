@@ -6,7 +6,7 @@ typedef struct Path {
     Id type;
     const Binding *binding;
     Value data;  // the address of its data, if it has any
-    Ids indices; // into the arrays passed on the way
+    Value index; // into the arrays passed on the way, flattened; or 0
 } Path;
 
 typedef struct Resolver {
@@ -17,19 +17,16 @@ typedef struct Resolver {
     const Path **paths; // for each instruction of the source that is one
 } Resolver;
 
-static Value load_descriptor(Resolver *resolver, Id variable, Ids indices)
+static Value descriptor_address(Resolver *resolver, Id variable, Value index)
 {
-    Value address = variable;
-    IR_FOR_EACH (index, indices)
-        address = ir_emit_member(&resolver->builder, address, index);
-    return ir_emit_load(&resolver->builder, address);
+    return index ? ir_emit_member(&resolver->builder, variable, index) : variable;
 }
 
-static Value contents_of(Resolver *resolver, Id variable, Ids indices)
+static Value contents_of(Resolver *resolver, Id variable, Value index)
 {
     if (!variable)
         return 0;
-    Value buffer = load_descriptor(resolver, variable, indices);
+    Value buffer = ir_emit_load(&resolver->builder, descriptor_address(resolver, variable, index));
     Id contents = ir_pointee(resolver->pool, ir_value_type(&resolver->builder, buffer));
     return IR_EMIT(&resolver->builder, IR_BUFFER_CONTENTS,
                    ir_address_type(resolver->pool, contents), buffer);
@@ -53,13 +50,27 @@ static const Path *path_of(Resolver *resolver, Value value)
     Pool *pool = resolver->pool;
     if (!is_parameter(pool, value))
         return ir_is_local(value) ? resolver->paths[ir_index(value)] : NULL;
-    const BoundParameter *bound =
-        &link->interface.bound.items[map_get(&link->interface.bound_numbers, value) - 1];
+    BoundParameter bound = link_bound_parameter(link, value);
     Path path = {.type = ir_pointee(pool, ir_variable(pool, value)->type),
-                 .binding = bound->binding};
-    path.data = data_member(resolver, contents_of(resolver, bound->buffer, (Ids){0}),
-                            ir_int(pool, bound->field), path.type);
+                 .binding = bound.binding};
+    if (bound.is_buffer)
+        path = (Path){path.type, bound.binding->parts,
+                      contents_of(resolver, bound.binding->variable, 0)};
+    else
+        path.data = data_member(resolver, contents_of(resolver, bound.buffer, 0),
+                                ir_int(pool, bound.field), path.type);
     return arena_copy(resolver->builder.arena, &path, sizeof path);
+}
+
+static Value flatten_index(Resolver *resolver, Value outer, int64_t length, Value inner)
+{
+    IrBuilder *builder = &resolver->builder;
+    if (!outer)
+        return inner;
+    Id type = ir_basic_type(resolver->pool, TYPE_INT32);
+    Value first = IR_EMIT(builder, IR_MULTIPLY, type, IR_EMIT(builder, IR_CONVERT, type, outer),
+                          ir_int(resolver->pool, length));
+    return IR_EMIT(builder, IR_ADD, type, first, IR_EMIT(builder, IR_CONVERT, type, inner));
 }
 
 static Path step_into(Resolver *resolver, Path path, Value index)
@@ -67,15 +78,10 @@ static Path step_into(Resolver *resolver, Path path, Value index)
     Pool *pool = resolver->pool;
     bool is_record = ir_kind(pool, path.type) == TYPE_RECORD;
     uint32_t position = is_record ? (uint32_t)ir_integer_value(pool, index) : 0;
-    if (is_record && path.binding->parts) {
+    if (is_record && path.binding->parts)
         path.binding = &path.binding->parts[position];
-    } else if (!is_record) {
-        Value *indices =
-            arena_take(resolver->builder.arena, (path.indices.count + 1) * sizeof(Value));
-        for (uint32_t i = 0; i <= path.indices.count; i++)
-            indices[i] = i < path.indices.count ? path.indices.items[i] : index;
-        path.indices = (Ids){indices, path.indices.count + 1};
-    }
+    else if (!is_record && ir_has(pool, path.type, NODE_HAS_OPAQUE))
+        path.index = flatten_index(resolver, path.index, ir_element_count(pool, path.type), index);
     path.type = ir_element_type(pool, path.type, position);
     path.data = data_member(resolver, path.data, index, path.type);
     return path;
@@ -92,7 +98,8 @@ static void settle(Resolver *resolver, Path path)
         ir_copier_set(&resolver->copier, is_address ? address : ir_emit_load(builder, address));
     } else if (!is_address && ir_kind(pool, path.type) > TYPE_PARAMETER_BLOCK) {
         ir_copier_set(&resolver->copier,
-                      load_descriptor(resolver, path.binding->variable, path.indices));
+                      ir_emit_load(builder, descriptor_address(resolver, path.binding->variable,
+                                                               path.index)));
     } else {
         resolver->paths[resolver->copier.index] = arena_copy(builder->arena, &path, sizeof path);
         ir_copier_set(&resolver->copier, ir_undefined(pool, resolver->copier.type));
@@ -106,9 +113,8 @@ static void keep_instruction(Resolver *resolver, Ids written)
     for (uint32_t i = 0; i < written.count; i++) {
         const Path *path = path_of(resolver, written.items[i]);
         if (path && ir_kind(pool, path->type) > TYPE_PARAMETER_BLOCK) {
-            Value descriptor = load_descriptor(resolver, path->binding->variable, path->indices);
             copier->buffer.items[i] =
-                ir_operands(&resolver->builder.body, ir_index(descriptor)).items[0];
+                descriptor_address(resolver, path->binding->variable, path->index);
         } else if (path && !ir_has(pool, path->type, NODE_HAS_OPAQUE) && path->data) {
             copier->buffer.items[i] = path->data;
         } else if (path) {
@@ -134,9 +140,9 @@ static void resolve_instruction(Resolver *resolver)
     else if (op == IR_LOAD)
         settle(resolver, *path);
     else if (op == IR_BUFFER_CONTENTS)
-        settle(resolver, (Path){ir_pointee(resolver->pool, path->type), path->binding->parts,
-                                contents_of(resolver, path->binding->variable, path->indices),
-                                path->indices});
+        settle(resolver,
+               (Path){ir_pointee(resolver->pool, path->type), path->binding->parts,
+                      contents_of(resolver, path->binding->variable, path->index), path->index});
     else
         settle(resolver, step_into(resolver, *path, copier->operands.items[1]));
 }
@@ -168,21 +174,30 @@ static bool uses_parameters(const Pool *pool, const IrBody *body)
     return false;
 }
 
-void link_resolve_parameters(Link *link, Id function)
+static IrBody resolve_body(Link *link, IrBody body)
 {
     Pool *pool = link->pool;
-    IrBody body = ir_body(pool, ir_function(pool, function)->body);
-    report_assertions(pool, &body);
-    if (!uses_parameters(pool, &body))
-        return;
-    ArenaMark mark = arena_mark(&pool->scratch);
     Resolver resolver = {
         .link = link, .pool = pool, .paths = ARENA_ARRAY(&pool->scratch, const Path *, body.count)};
     ir_builder_start(&resolver.builder, pool, &pool->scratch, body.count);
     for (ir_copier_start(&resolver.copier, &resolver.builder, &body);
          ir_copier_next(&resolver.copier);)
         resolve_instruction(&resolver);
-    body = opt_remove_dead_code(pool, resolver.builder.body);
-    ir_function(pool, function)->body = ir_store_body(pool, &body);
+    return resolver.builder.body;
+}
+
+void link_resolve_parameters(Link *link, Id function)
+{
+    Pool *pool = link->pool;
+    IrBody declared = ir_body(pool, ir_function(pool, function)->body);
+    report_assertions(pool, &declared);
+    ArenaMark mark = arena_mark(&pool->scratch);
+    IrBody body = link_resolve_varyings(link, declared);
+    if (uses_parameters(pool, &body))
+        body = resolve_body(link, body);
+    if (body.instructions != declared.instructions) {
+        body = opt_remove_dead_code(pool, body);
+        ir_function(pool, function)->body = ir_store_body(pool, &body);
+    }
     arena_release(&pool->scratch, mark);
 }

@@ -1,217 +1,333 @@
-// Flattens an entry point's inputs and outputs into variables with locations or built-ins.
+// Lays out the inputs and outputs of stages as slangc does: the fields of a struct count their
+// locations from its first, and each parameter that states none takes the first free range.
+#include "finallink/interface/ranges.h"
 #include "finallink/link.h"
 
-#include <spirv/unified1/spirv.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-typedef struct SystemValue {
-    char name[28];
-    SpvBuiltIn built_in;
-    NodeKind scalar;
-    uint32_t length;       // of its vector
-    SpvBuiltIn base;       // subtracted, since Direct3D counts from the start of the draw; or 0
-    SpvExecutionMode mode; // or 0
-} SystemValue;
-
-static const SystemValue system_values[] = {
-    {"SV_Position", SpvBuiltInPosition, TYPE_FLOAT, 4, 0, 0},
-    {"SV_PointSize", SpvBuiltInPointSize, TYPE_FLOAT, 1, 0, 0},
-    {"SV_PointCoord", SpvBuiltInPointCoord, TYPE_FLOAT, 2, 0, 0},
-    {"SV_VertexID", SpvBuiltInVertexIndex, TYPE_INT32, 1, SpvBuiltInBaseVertex, 0},
-    {"SV_InstanceID", SpvBuiltInInstanceIndex, TYPE_INT32, 1, SpvBuiltInBaseInstance, 0},
-    {"SV_VulkanVertexID", SpvBuiltInVertexIndex, TYPE_INT32, 1, 0, 0},
-    {"SV_VulkanInstanceID", SpvBuiltInInstanceIndex, TYPE_INT32, 1, 0, 0},
-    {"SV_StartVertexLocation", SpvBuiltInBaseVertex, TYPE_INT32, 1, 0, 0},
-    {"SV_StartInstanceLocation", SpvBuiltInBaseInstance, TYPE_INT32, 1, 0, 0},
-    {"SV_IsFrontFace", SpvBuiltInFrontFacing, TYPE_BOOL, 1, 0, 0},
-    {"SV_Depth", SpvBuiltInFragDepth, TYPE_FLOAT, 1, 0, 0},
-    {"SV_DepthGreaterEqual", SpvBuiltInFragDepth, TYPE_FLOAT, 1, 0, SpvExecutionModeDepthGreater},
-    {"SV_DepthLessEqual", SpvBuiltInFragDepth, TYPE_FLOAT, 1, 0, SpvExecutionModeDepthLess},
-    {"SV_DispatchThreadID", SpvBuiltInGlobalInvocationId, TYPE_UINT32, 3, 0, 0},
-    {"SV_GroupID", SpvBuiltInWorkgroupId, TYPE_UINT32, 3, 0, 0},
-    {"SV_GroupThreadID", SpvBuiltInLocalInvocationId, TYPE_UINT32, 3, 0, 0},
-    {"SV_GroupIndex", SpvBuiltInLocalInvocationIndex, TYPE_UINT32, 1, 0, 0},
-};
+// Devices have a few dozen locations.
+enum { MAX_LOCATIONS = 4096, MAX_PARTS = 1 << 16 };
 
 // What a field passes on to the fields inside it.
-typedef struct Context {
-    const char *semantic; // without its index
-    int32_t index;
+typedef struct Inherited {
+    const char *semantic;
+    int32_t semantic_index;
     Id attributes;
-} Context;
+    Location location;
+} Inherited;
 
-static Context enter_field(Varyings *varyings, const IrField *field, const Context *outer)
+typedef struct Layer {
+    Link *link;
+    const VaryingRoot *root;
+    uint32_t part_count;
+} Layer;
+
+static int64_t stated_location(const Pool *pool, Id attributes)
 {
-    Pool *pool = varyings->link->pool;
-    Context context = *outer;
+    return ir_attribute_integer(pool, ir_find_attribute(pool, attributes, WORD_vk_location), 0,
+                                IR_UNSET);
+}
+
+static Inherited enter_field(Pool *pool, const IrField *field, Inherited inherited)
+{
     IR_FOR_EACH (attribute, ir_items(pool, field->attributes))
-        context.attributes = ir_list_append(pool, context.attributes, attribute);
+        inherited.attributes = ir_list_append(pool, inherited.attributes, attribute);
     Id semantic =
         ir_attribute_string(pool, ir_find_attribute(pool, field->attributes, WORD___semantic), 0);
-    if (semantic && !outer->semantic) {
-        const char *name = ir_chars(pool, semantic);
-        size_t length = strlen(name);
-        while (length && name[length - 1] >= '0' && name[length - 1] <= '9')
-            length--;
-        context.semantic = arena_string(&pool->arena, name, length);
-        context.index = (int32_t)strtol(name + length, NULL, 10);
-    }
-    varyings->next_location = (int32_t)ir_attribute_integer(
-        pool, ir_find_attribute(pool, field->attributes, WORD_vk_location), 0,
-        varyings->next_location);
-    return context;
+    const char *name = ir_chars(pool, semantic);
+    bool is_system_value = strncasecmp(name, "SV_", 3) == 0;
+    if (!semantic || (inherited.semantic && !is_system_value))
+        return inherited;
+    size_t length = strlen(name);
+    while (length && name[length - 1] >= '0' && name[length - 1] <= '9')
+        length--;
+    inherited.semantic = arena_string(&pool->arena, name, length);
+    inherited.semantic_index = (int32_t)strtol(name + length, NULL, 10) & INT16_MAX;
+    return inherited;
 }
 
-static const SystemValue *find_system_value(Varyings *varyings, const Context *context)
+// Where a field of a struct is declared.
+static Location location_of_field(Link *link, Id record, uint32_t index, Location otherwise)
 {
-    if (!context->semantic || strncasecmp(context->semantic, "SV_", 3) != 0 ||
-        strcasecmp(context->semantic, "SV_Target") == 0)
-        return NULL;
-    for (size_t i = 0; i < COUNT_OF(system_values); i++) {
-        if (strcasecmp(system_values[i].name, context->semantic) != 0)
-            continue;
-        bool is_attribute = system_values[i].built_in == SpvBuiltInPosition &&
-                            varyings->entry_point->stage == STAGE_VERTEX &&
-                            varyings->storage == STORAGE_INPUT;
-        return is_attribute ? NULL : &system_values[i];
+    Pool *pool = link->pool;
+    Id source = ir_record(pool, record)->source;
+    if (ir_kind(pool, source) != TYPE_STRUCT || ir_decl_of(pool, source)->module == MODULE_BUILTIN)
+        return otherwise;
+    IR_FOR_EACH (member,
+                 ir_items(pool, symbols_decl_of(link->symbols, source, PART_MEMBERS)->members)) {
+        if (ir_decl(pool, member)->name == ir_record_field(pool, record, index)->name)
+            return ir_decl(pool, member)->location;
     }
-    ir_fatal(varyings->link->pool, varyings->location, E_UNSUPPORTED,
-             "the system value '%s' is not implemented", context->semantic);
+    return otherwise;
 }
 
-static Id built_in_variable(Varyings *varyings, const SystemValue *system, SpvBuiltIn built_in)
+// A bool travels as an integer, and a matrix in the order in which it is stored.
+static Id stored_type(Pool *pool, const IrVarying *leaf)
 {
-    Pool *pool = varyings->link->pool;
-    if (built_in == SpvBuiltInPosition && varyings->entry_point->stage == STAGE_FRAGMENT)
-        built_in = SpvBuiltInFragCoord;
-    Id variable = map_get(&varyings->built_ins, built_in + 1);
-    if (variable)
-        return variable;
-    Id scalar = ir_basic_type(pool, system->scalar);
-    variable =
-        ir_new_variable(pool, varyings->storage,
-                        system->length > 1 ? ir_vector_type(pool, scalar, system->length) : scalar,
-                        ir_c_string(pool, system->name));
-    ir_variable(pool, variable)->built_in = built_in;
-    map_put(&pool->arena, &varyings->built_ins, built_in + 1, variable);
-    if (built_in == SpvBuiltInFragDepth)
-        VEC_PUSH(&pool->arena, &varyings->entry_point->modes, SpvExecutionModeDepthReplacing);
-    if (system->mode)
-        VEC_PUSH(&pool->arena, &varyings->entry_point->modes, system->mode);
-    return variable;
+    Id type = leaf->field.type;
+    if (leaf->is_transposed)
+        return ir_magic_type(
+            pool, TYPE_MATRIX,
+            IDS(ir_operand(pool, type, 1), ir_operand(pool, type, 3), ir_operand(pool, type, 2)));
+    if (ir_scalar_kind(pool, type) == TYPE_BOOL)
+        return ir_with_scalar(pool, type, ir_basic_type(pool, TYPE_UINT32));
+    return type;
 }
 
-static int32_t location_count(Pool *pool, Id type)
+static int64_t location_count(Pool *pool, Id type)
 {
     NodeKind kind = ir_kind(pool, type);
-    int32_t count = (int32_t)ir_element_count(pool, type);
+    int64_t count = ir_element_count(pool, type);
     if (kind == TYPE_ARRAY || kind == TYPE_MATRIX)
         return count * location_count(pool, ir_element_type(pool, type, 0));
-    return kind == TYPE_VECTOR && count > 2 && ir_scalar_bits(ir_scalar_kind(pool, type)) == 64 ? 2
-                                                                                                : 1;
+    return 1 +
+           (kind == TYPE_VECTOR && count > 2 && ir_scalar_bits(ir_scalar_kind(pool, type)) == 64);
 }
 
-static Id located_variable(Varyings *varyings, const IrField *field, Context *context)
+static void check_type(Layer *layer, const IrField *field)
 {
-    Pool *pool = varyings->link->pool;
-    IrStage stage = varyings->entry_point->stage;
-    NodeKind scalar = ir_scalar_kind(pool, ir_innermost_element(pool, field->type));
-    if (stage == STAGE_COMPUTE)
-        ir_fatal(pool, varyings->location, E_BAD_VARYING,
-                 "'%s' needs a system-value semantic, or to be 'uniform'",
-                 ir_chars(pool, field->name));
-    if (!ir_kind_is_scalar(scalar) ||
-        (scalar == TYPE_BOOL && ir_kind(pool, field->type) == TYPE_ARRAY))
-        ir_fatal(pool, varyings->location, E_UNSUPPORTED,
-                 "varying data of type '%s' is not implemented", ir_describe(pool, field->type));
-    Id type = scalar == TYPE_BOOL
-                  ? ir_with_scalar(pool, field->type, ir_basic_type(pool, TYPE_UINT32))
-                  : field->type;
-    Id id = ir_new_variable(pool, varyings->storage, type, field->name);
+    Pool *pool = layer->link->pool;
+    Id type = field->type;
+    NodeKind kind = ir_kind(pool, type);
+    bool is_valid = ir_kind_is_scalar(kind) || kind == TYPE_VECTOR || kind == TYPE_POINTER;
+    if (kind == TYPE_MATRIX)
+        is_valid = ir_kind_is_float(ir_scalar_kind(pool, type)) &&
+                   ir_integer_argument(pool, type, 1) > 1 && ir_integer_argument(pool, type, 2) > 1;
+    else if (kind == TYPE_ARRAY)
+        is_valid = ir_element_count(pool, type) > 0 && ir_element_count(pool, type) < MAX_LOCATIONS;
+    else if (kind == TYPE_RECORD)
+        is_valid = !ir_is_builtin_record(pool, type, "DifferentialPair") &&
+                   ir_kind(pool, ir_record(pool, type)->source) != TYPE_INTERFACE;
+    if (!is_valid)
+        ir_fatal(pool, layer->root->function_location, E_BAD_VARYING,
+                 "'%s' cannot be an input or output of a stage, since it has the type '%s'",
+                 ir_chars(pool, field->name), ir_describe(pool, type));
+}
+
+static bool is_leaf(const Pool *pool, Id type)
+{
+    if (ir_kind(pool, type) != TYPE_ARRAY)
+        return ir_kind(pool, type) != TYPE_RECORD;
+    Id element = ir_operand(pool, type, 1);
+    NodeKind scalar = ir_scalar_kind(pool, element);
+    return ir_kind(pool, element) != TYPE_MATRIX && ir_kind_is_scalar(scalar) &&
+           scalar != TYPE_BOOL;
+}
+
+static void lay_out(Layer *layer, IrVarying *varying, const IrField *field, Inherited *outer);
+
+static void lay_out_parts(Layer *layer, IrVarying *varying, Inherited *inherited)
+{
+    Pool *pool = layer->link->pool;
+    Id type = varying->field.type;
+    uint32_t count = (uint32_t)ir_element_count(pool, type);
+    Location location = inherited->location;
+    bool has_stated = false;
+    bool has_implied = false;
+    varying->parts = ARENA_ARRAY(&pool->arena, IrVarying, count);
+    for (uint32_t i = 0; i < count; i++) {
+        IrField field = {.modifiers = varying->field.modifiers,
+                         .name = varying->field.name,
+                         .type = ir_element_type(pool, type, i)};
+        if (ir_kind(pool, type) == TYPE_RECORD) {
+            field = *ir_record_field(pool, type, i);
+            inherited->location = location_of_field(layer->link, type, i, location);
+        }
+        IrVarying *part = &varying->parts[i];
+        lay_out(layer, part, &field, inherited);
+        if (!part->location_count)
+            continue;
+        int64_t stated = stated_location(pool, field.attributes);
+        has_stated |= stated != IR_UNSET;
+        has_implied |= stated == IR_UNSET;
+        if (has_stated && has_implied)
+            ir_fatal(pool, inherited->location, E_MIXED_LOCATIONS,
+                     "either all the fields of '%s' must state a location, or none",
+                     ir_describe(pool, type));
+        int64_t first = has_stated ? stated : varying->location_count;
+        if (first < 0 || first + part->location_count > MAX_LOCATIONS)
+            ir_fatal(pool, inherited->location, E_LIMIT, "locations must be from 0 to %d",
+                     MAX_LOCATIONS - 1);
+        part->location = (int32_t)first;
+        if (part->location + part->location_count > varying->location_count)
+            varying->location_count = part->location + part->location_count;
+    }
+}
+
+static void lay_out(Layer *layer, IrVarying *varying, const IrField *field, Inherited *outer)
+{
+    Link *link = layer->link;
+    Pool *pool = link->pool;
+    if (++layer->part_count > MAX_PARTS)
+        ir_fatal(pool, layer->root->location, E_LIMIT, "varying data has more than %d parts",
+                 MAX_PARTS);
+    check_type(layer, field);
+    Inherited inherited = enter_field(pool, field, *outer);
+    *varying = (IrVarying){*field, inherited.semantic, inherited.semantic_index};
+    if (is_leaf(pool, field->type)) {
+        varying->field.attributes = inherited.attributes;
+        varying->is_transposed =
+            ir_kind(pool, field->type) == TYPE_MATRIX &&
+            !ir_field_packing(&link->program->layouts, field, RULE_DEFAULT).is_row_major;
+        if (!link_check_system_value(link, layer->root, varying, inherited.location))
+            varying->location_count = (int32_t)location_count(pool, stored_type(pool, varying));
+        inherited.semantic_index += varying->location_count ? varying->location_count : 1;
+    } else {
+        lay_out_parts(layer, varying, &inherited);
+    }
+    if (inherited.semantic == outer->semantic)
+        outer->semantic_index = inherited.semantic_index;
+}
+
+VaryingRoot *link_declare_varying(Link *link, Id variable, const IrField *field, VaryingRoot given)
+{
+    Arena *arena = &link->pool->arena;
+    VaryingRoot *root = arena_copy(arena, &given, sizeof given);
+    lay_out(&(Layer){link, root, 0}, &root->tree, field, &(Inherited){.location = root->location});
+    VEC_PUSH(arena, &link->interface.roots, root);
+    map_put(arena, &link->interface.root_numbers, variable, link->interface.roots.count);
+    return root;
+}
+
+// A global belongs to the first entry point whose code uses it.
+static void declare_global(Link *link, Id variable, uint32_t entry_point, Location location)
+{
+    Pool *pool = link->pool;
+    IrField field = link_field_of(pool, variable);
+    IrStage stage = link->program->entry_points.items[entry_point].stage;
+    VaryingRoot root = {.storage = ir_variable(pool, variable)->storage,
+                        .location = location,
+                        .function_location = location,
+                        .entry_point = entry_point};
+    bool is_input = root.storage == STORAGE_INPUT;
+    bool is_per_vertex = stage == STAGE_HULL || (stage == STAGE_MESH && !is_input) ||
+                         (is_input && (stage == STAGE_DOMAIN || stage == STAGE_GEOMETRY));
+    bool is_whole = ir_find_attribute(pool, field.attributes, WORD_patch) ||
+                    ir_find_attribute(pool, field.attributes, WORD___semantic) ||
+                    ir_find_attribute(pool, field.attributes, WORD___built_in);
+    if (is_per_vertex && !is_whole && ir_kind(pool, field.type) == TYPE_ARRAY) {
+        root.vertex_count = ir_element_count(pool, field.type);
+        field.type = ir_element_type(pool, field.type, 0);
+        if (root.vertex_count <= 0)
+            ir_fatal(pool, location, E_UNSUPPORTED, "'%s' must state its number of vertices",
+                     ir_chars(pool, field.name));
+    }
+    link_declare_varying(link, variable, &field, root);
+}
+
+Id link_new_varying_variable(Link *link, const VaryingRoot *root, const IrVarying *leaf, Id type)
+{
+    Pool *pool = link->pool;
+    if (root->vertex_count)
+        type = ir_array_type(pool, type, root->vertex_count);
+    Id id = ir_new_variable(pool, root->storage, type, leaf->field.name);
     IrVariable *variable = ir_variable(pool, id);
-    bool is_target = context->semantic && strcasecmp(context->semantic, "SV_Target") == 0 &&
-                     !ir_find_attribute(pool, context->attributes, WORD_vk_location);
-    variable->location = is_target ? context->index : varyings->next_location;
-    variable->index = (int32_t)ir_attribute_integer(
-        pool, ir_find_attribute(pool, context->attributes, WORD_vk_index), 0, IR_UNSET);
-    variable->attributes = context->attributes;
-    varyings->next_location = variable->location + location_count(pool, type);
-    context->index += location_count(pool, type);
+    variable->attributes = leaf->field.attributes;
+    if (root->rate)
+        variable->attributes =
+            ir_list_append(pool, variable->attributes,
+                           ir_intern(pool, NODE_ATTRIBUTE, 0, IDS(ir_name(pool, root->rate))));
     return id;
 }
 
-// Converts between a variable's type and the declared one, which may have fewer components.
-static Value adapt(Varyings *varyings, Value value, Id type)
+static void place_leaves(Link *link, const VaryingRoot *root, IrVarying *varying, int32_t location)
 {
-    IrBuilder *builder = varyings->builder;
-    Pool *pool = builder->pool;
-    Id from = ir_value_type(builder, value);
-    if (from == type)
-        return value;
-    if (!ir_kind_is_scalar(ir_scalar_kind(pool, type)) ||
-        !ir_kind_is_scalar(ir_scalar_kind(pool, from)))
-        ir_fatal(pool, varyings->location, E_BAD_VARYING,
-                 "'%s' and '%s' do not match as a system value", ir_describe(pool, from),
-                 ir_describe(pool, type));
-    if (ir_with_scalar(pool, from, ir_scalar_of(pool, type)) == type)
-        return IR_EMIT(builder, IR_CONVERT, type, value);
-    int64_t available = ir_element_count(pool, from);
-    if (ir_kind(pool, type) != TYPE_VECTOR)
-        return adapt(varyings, ir_emit_element(builder, value, 0), type);
-    Value components[4];
-    Id scalar = ir_scalar_of(pool, type);
-    for (uint32_t i = 0; i < ir_element_count(pool, type); i++)
-        components[i] =
-            available < 0
-                ? adapt(varyings, value, scalar)
-                : (i < available ? adapt(varyings, ir_emit_element(builder, value, i), scalar)
-                                 : ir_zero(pool, scalar));
-    return ir_emit(builder, IR_CONSTRUCT, type,
-                   (Ids){components, (uint32_t)ir_element_count(pool, type)});
-}
-
-// Reads the field if `value` is 0, and otherwise writes it.
-static Value transfer(Varyings *varyings, const IrField *field, Context *outer, Value value)
-{
-    IrBuilder *builder = varyings->builder;
-    Pool *pool = builder->pool;
-    Context context = enter_field(varyings, field, outer);
-    Value result = 0;
-    if (ir_kind(pool, field->type) == TYPE_RECORD) {
-        WordVec parts = {0};
-        for (uint32_t i = 0; i < ir_element_count(pool, field->type); i++)
-            VEC_PUSH(builder->arena, &parts,
-                     transfer(varyings, ir_record_field(pool, field->type, i), &context,
-                              value ? ir_emit_element(builder, value, i) : 0));
-        result = value ? 0 : ir_emit(builder, IR_CONSTRUCT, field->type, IDS_OF(parts));
-    } else {
-        const SystemValue *system = find_system_value(varyings, &context);
-        Id variable = system ? built_in_variable(varyings, system, system->built_in)
-                             : located_variable(varyings, field, &context);
-        Id type = ir_pointee(pool, ir_variable(pool, variable)->type);
-        if (value) {
-            ir_emit_store(builder, variable, adapt(varyings, value, type));
-        } else {
-            result = ir_emit_load(builder, variable);
-            if (system && system->base)
-                result = IR_EMIT(
-                    builder, IR_SUBTRACT, type, result,
-                    ir_emit_load(builder, built_in_variable(varyings, system, system->base)));
-            result = adapt(varyings, result, field->type);
-        }
+    Pool *pool = link->pool;
+    location += varying->location;
+    if (varying->parts) {
+        for (uint32_t i = 0; i < ir_element_count(pool, varying->field.type); i++)
+            place_leaves(link, root, &varying->parts[i], location);
+        return;
     }
-    outer->index = outer->semantic ? context.index : 0;
-    return result;
+    if (!varying->location_count) {
+        link_place_system_value(link, root, varying);
+        return;
+    }
+    varying->variable = link_new_varying_variable(link, root, varying, stored_type(pool, varying));
+    IrVariable *variable = ir_variable(pool, varying->variable);
+    variable->location = location;
+    variable->index = (int32_t)ir_attribute_integer(
+        pool, ir_find_attribute(pool, variable->attributes, WORD_vk_index), 0, IR_UNSET);
+    if (varying->semantic && strcasecmp(varying->semantic, "SV_Target") == 0 &&
+        varying->semantic_index > 0 && varying->semantic_index != location &&
+        stated_location(pool, variable->attributes) == IR_UNSET)
+        ir_warning(pool, root->location, W_TARGET_INDEX,
+                   "'SV_Target%d' is at location %d, by its order; use [vk::location] to move it",
+                   varying->semantic_index, location);
 }
 
-Value varyings_read(Varyings *varyings, const IrField *field)
+static uint32_t space_of(const VaryingRoot *root)
 {
-    return transfer(varyings, field, &(Context){0}, 0);
+    return root->entry_point << 1 | (root->storage == STORAGE_OUTPUT);
 }
 
-void varyings_write(Varyings *varyings, const IrField *field, Value value)
+static int32_t reserved_count(const Link *link, const VaryingRoot *root)
 {
-    transfer(varyings, field, &(Context){0}, value);
+    // slangc leaves room for every vertex after the input of a geometry shader.
+    bool is_repeated = root->vertex_count && root->vertex_count <= 6 &&
+                       link->program->entry_points.items[root->entry_point].stage == STAGE_GEOMETRY;
+    return root->tree.location_count * (is_repeated ? (int32_t)root->vertex_count : 1);
+}
+
+// Stated locations go first. What is for a whole patch goes last, so that a hull shader and a
+// domain shader agree whatever the order of their parameters.
+typedef enum Turn { TURN_STATED, TURN_PLAIN, TURN_PATCH, TURN_COUNT } Turn;
+
+static void place_root(Link *link, Ranges *ranges, VaryingRoot *root, Turn turn)
+{
+    int64_t stated = stated_location(link->pool, root->tree.field.attributes);
+    Turn own_turn = root->rate == WORD_patch ? TURN_PATCH : TURN_PLAIN;
+    if (turn != (stated == IR_UNSET ? own_turn : TURN_STATED))
+        return;
+    if (turn == TURN_STATED) {
+        if (stated < 0 || stated >= MAX_LOCATIONS)
+            ir_fatal(link->pool, root->location, E_LIMIT, "locations must be from 0 to %d",
+                     MAX_LOCATIONS - 1);
+        root->tree.location = (int32_t)stated;
+        ranges_reserve(ranges, space_of(root), root->tree.location, root->tree.location_count);
+    } else {
+        root->tree.location = ranges_take(ranges, space_of(root), 0, reserved_count(link, root));
+    }
+}
+
+// Declares the `in` and `out` globals that each entry point reaches, in the order of the source.
+static void declare_global_varyings(Link *link, uint32_t entry_point)
+{
+    Pool *pool = link->pool;
+    LinkInterface *interface = &link->interface;
+    Map reached = {0};
+    WordVec functions = {0};
+    WordVec variables = {0};
+    Id function = link->program->entry_points.items[entry_point].function;
+    ir_collect_reached(pool, function, &reached, &functions, &variables);
+    VEC_FOR_EACH (global, &interface->global_varyings) {
+        if (map_get(&reached, global->variable) &&
+            !map_get(&interface->root_numbers, global->variable))
+            declare_global(link, global->variable, entry_point, global->location);
+    }
+    // The builtin library's are in no list.
+    VEC_FOR_EACH (id, &variables) {
+        const IrVariable *variable = ir_variable(pool, *id);
+        if (variable->modifiers & (MODIFIER_IN | MODIFIER_OUT) &&
+            (variable->storage == STORAGE_INPUT || variable->storage == STORAGE_OUTPUT) &&
+            !map_get(&interface->root_numbers, *id))
+            declare_global(link, *id, entry_point,
+                           ir_body(pool, ir_function(pool, function)->body).locations[0]);
+    }
+}
+
+void link_place_varyings(Link *link)
+{
+    Ranges ranges = {.arena = &link->pool->arena};
+    for (uint32_t i = 0;
+         link->interface.has_global_varyings && i < link->program->entry_points.count; i++)
+        declare_global_varyings(link, i);
+    for (Turn turn = 0; turn < TURN_COUNT; turn++) {
+        VEC_FOR_EACH (root, &link->interface.roots)
+            place_root(link, &ranges, *root, turn);
+    }
+    VEC_FOR_EACH (root, &link->interface.roots)
+        place_leaves(link, *root, &(*root)->tree, 0);
 }

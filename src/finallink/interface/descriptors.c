@@ -1,0 +1,172 @@
+// Takes each parameter apart into descriptors.
+#include "finallink/interface/descriptors.h"
+
+enum { FORMAT_ARGUMENT_FROM_END = 1 };
+
+typedef struct Cursor {
+    IrPlaces places;
+    IrCounting counting;
+    int64_t length; // of the arrays around the value, flattened: 0 for none, or IR_UNSIZED
+    Location location;
+} Cursor;
+
+Id link_new_descriptor(Link *link, const IrField *field, IrResource resource, IrPlaces *places)
+{
+    Pool *pool = link->pool;
+    IrStorage storage = STORAGE_DESCRIPTOR;
+    if (resource == RESOURCE_PUSH_CONSTANT || resource == RESOURCE_SHADER_RECORD)
+        storage =
+            resource == RESOURCE_PUSH_CONSTANT ? STORAGE_PUSH_CONSTANT : STORAGE_SHADER_RECORD;
+    Id id = ir_new_variable(pool, storage, field->type, field->name);
+    IrVariable *variable = ir_variable(pool, id);
+    variable->attributes = field->attributes;
+    variable->modifiers = field->modifiers;
+    if (storage == STORAGE_DESCRIPTOR) {
+        variable->set = places->set;
+        variable->binding = places->first[resource]++;
+    }
+    if (link->options->interface.preserves_parameters)
+        VEC_PUSH(&pool->arena, &link->program->preserved, id);
+    return id;
+}
+
+// The format of a storage image is part of its type.
+static Id with_format(Link *link, Id type, Id attributes)
+{
+    Pool *pool = link->pool;
+    if (ir_kind(pool, type) != TYPE_TEXTURE || ir_texture(pool, type).access == ACCESS_READ)
+        return type;
+    Ids given = ir_arguments(pool, type);
+    Id *arguments = arena_copy(&pool->arena, given.items, given.count * sizeof(Id));
+    Id *format = &arguments[given.count - FORMAT_ARGUMENT_FROM_END];
+    *format = ir_integer(pool, ir_operand(pool, *format, 0),
+                         ir_texture_format(pool, type, attributes, link->program->infers_formats));
+    return ir_magic_type(pool, TYPE_TEXTURE, (Ids){arguments, given.count});
+}
+
+static Id add_descriptor(Link *link, IrField field, Cursor *at)
+{
+    Pool *pool = link->pool;
+    Id type = field.type;
+    field.type = with_format(link, type, field.attributes);
+    if (at->length)
+        field.type = ir_array_type(pool, field.type, at->length);
+    Id variable = link_new_descriptor(
+        link, &field, ir_descriptor_resource(pool, type, at->counting), &at->places);
+    if (ir_kind(pool, type) == TYPE_TEXTURE && ir_texture(pool, type).shape == SHAPE_SUBPASS) {
+        int32_t *next = &at->places.first[RESOURCE_ATTACHMENT];
+        ir_variable(pool, variable)->index = (int32_t)ir_attribute_integer(
+            pool, ir_find_attribute(pool, field.attributes, WORD_vk_input_attachment_index), 0,
+            *next);
+        *next += at->length > 0 ? (int32_t)at->length : 1;
+    }
+    return variable;
+}
+
+static void bind(Link *link, Binding *binding, IrField field, Cursor *at);
+
+static void bind_array(Link *link, Binding *binding, IrField field, Cursor *at)
+{
+    Pool *pool = link->pool;
+    int64_t outer = at->length;
+    int64_t count = ir_element_count(pool, field.type);
+    if (outer && count < 0)
+        ir_fatal(pool, at->location, E_BAD_ARRAY_SIZE,
+                 "only the outermost array around the resources in '%s' can be unsized",
+                 ir_chars(pool, field.name));
+    at->length = outer < 0 ? outer : (outer ? outer : 1) * (count ? count : 1);
+    if (at->length > INT32_MAX)
+        ir_fatal(pool, at->location, E_LIMIT, "'%s' has too many elements",
+                 ir_chars(pool, field.name));
+    field.type = ir_element_type(pool, field.type, 0);
+    bind(link, binding, field, at);
+    at->length = outer;
+}
+
+static void bind_container(Link *link, Binding *binding, IrField field, Cursor *at)
+{
+    Pool *pool = link->pool;
+    IrLayouts *layouts = &link->program->layouts;
+    Cursor outer = *at;
+    bool is_block = ir_kind(pool, field.type) == TYPE_PARAMETER_BLOCK;
+    if (is_block) {
+        at->places.set = at->places.first[RESOURCE_SET];
+        at->places.first[RESOURCE_SET] +=
+            ir_container_usage(layouts, field.type, at->counting).counts[RESOURCE_SET];
+        at->places.first[RESOURCE_SLOT] = 0;
+    }
+    Id contents = ir_pointee(pool, field.type);
+    if (ir_has_data(layouts, contents))
+        binding->variable = add_descriptor(link, field, at);
+    binding->parts = ARENA_NEW(&pool->arena, Binding);
+    at->counting = ir_inner_counting(pool, field.type, at->counting);
+    bind(link, binding->parts, (IrField){.name = field.name, .type = contents}, at);
+    at->counting = outer.counting;
+    if (is_block) {
+        at->places.set = outer.places.set;
+        at->places.first[RESOURCE_SLOT] = outer.places.first[RESOURCE_SLOT];
+    }
+}
+
+static void bind_record(Link *link, Binding *binding, IrField field, Cursor *at)
+{
+    Pool *pool = link->pool;
+    uint32_t count = (uint32_t)ir_element_count(pool, field.type);
+    Id source = ir_record(pool, field.type)->source;
+    // To the user, a struct of the builtin library is one resource, with one name and attributes.
+    bool is_builtin =
+        ir_kind(pool, source) == TYPE_STRUCT && ir_decl_of(pool, source)->module == MODULE_BUILTIN;
+    binding->parts = ARENA_ARRAY(&pool->arena, Binding, count);
+    for (uint32_t i = 0; i < count; i++) {
+        IrField part = is_builtin ? field : *ir_record_field(pool, field.type, i);
+        part.type = ir_element_type(pool, field.type, i);
+        bind(link, &binding->parts[i], part, at);
+    }
+}
+
+static void bind(Link *link, Binding *binding, IrField field, Cursor *at)
+{
+    Pool *pool = link->pool;
+    NodeKind kind = ir_kind(pool, field.type);
+    if (!ir_has(pool, field.type, NODE_HAS_OPAQUE) || kind == TYPE_POINTER)
+        return;
+    if (kind == TYPE_ARRAY)
+        bind_array(link, binding, field, at);
+    else if (kind == TYPE_RECORD)
+        bind_record(link, binding, field, at);
+    else if (ir_is_container(pool, field.type))
+        bind_container(link, binding, field, at);
+    else
+        binding->variable = add_descriptor(link, field, at);
+}
+
+void link_add_descriptors(Link *link, const IrParameter *parameter)
+{
+    Pool *pool = link->pool;
+    LinkInterface *interface = &link->interface;
+    Binding *binding = ARENA_NEW(&pool->arena, Binding);
+    bind(link, binding, parameter->field,
+         &(Cursor){parameter->places, parameter->counting, 0, parameter->location});
+    bool is_buffer = parameter->field.type != link_field_of(pool, parameter->variable).type;
+    VEC_PUSH(&pool->arena, &interface->bound,
+             {binding, parameter->buffer, parameter->position, is_buffer});
+    map_put(&pool->arena, &interface->bound_numbers, parameter->variable, interface->bound.count);
+}
+
+BoundParameter link_bound_parameter(Link *link, Id variable)
+{
+    Pool *pool = link->pool;
+    LinkInterface *interface = &link->interface;
+    if (!map_get(&interface->bound_numbers, variable)) {
+        IrParameter heap = {.field = link_field_of(pool, variable),
+                            .variable = variable,
+                            .places.set = link->program->bindless_set};
+        Id attribute = ir_find_attribute(pool, heap.field.attributes, WORD___heap);
+        if (!attribute)
+            ir_fatal(pool, link->location, E_BAD_DECLARATION, "'%s' cannot be a shader parameter",
+                     ir_chars(pool, heap.field.name));
+        heap.places.first[RESOURCE_SLOT] = (int32_t)ir_attribute_integer(pool, attribute, 0, 0);
+        link_add_descriptors(link, &heap);
+    }
+    return interface->bound.items[map_get(&interface->bound_numbers, variable) - 1];
+}

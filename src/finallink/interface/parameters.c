@@ -1,0 +1,119 @@
+// Lists the program's shader parameters, in the order in which slangc gives out their bindings.
+#include "finallink/link.h"
+
+IrStorage link_storage_of(Link *link, const Decl *decl, Id attributes)
+{
+    static const struct {
+        Word attribute;
+        IrStorage storage;
+    } marked[] = {{WORD_vk_constant_id, STORAGE_SPECIALIZATION},
+                  {WORD_SpecializationConstant, STORAGE_SPECIALIZATION},
+                  {WORD_vk_specialization_constant, STORAGE_SPECIALIZATION},
+                  {WORD___vulkanRayPayload, STORAGE_RAY_PAYLOAD},
+                  {WORD___vulkanCallablePayload, STORAGE_CALLABLE_DATA},
+                  {WORD___vulkanHitAttributes, STORAGE_HIT_ATTRIBUTES},
+                  {WORD___vulkanHitObjectAttributes, STORAGE_HIT_OBJECT_ATTRIBUTES},
+                  {WORD___task_payload, STORAGE_TASK_PAYLOAD},
+                  {WORD___heap, STORAGE_PARAMETER},
+                  {WORD___global, STORAGE_PRIVATE}};
+    for (size_t i = 0; attributes && i < COUNT_OF(marked); i++) {
+        if (ir_find_attribute(link->pool, attributes, marked[i].attribute))
+            return marked[i].storage;
+    }
+    if (decl->modifiers & MODIFIER_GROUPSHARED)
+        return STORAGE_GROUP_SHARED;
+    if (decl->modifiers & (MODIFIER_IN | MODIFIER_OUT)) {
+        link->interface.has_global_varyings = true;
+        return decl->modifiers & MODIFIER_OUT ? STORAGE_OUTPUT : STORAGE_INPUT;
+    }
+    return decl->modifiers & MODIFIER_STATIC ? STORAGE_PRIVATE : STORAGE_PARAMETER;
+}
+
+IrField link_field_of(const Pool *pool, Id id)
+{
+    const IrVariable *variable = ir_variable(pool, id);
+    return (IrField){.modifiers = variable->modifiers & MODIFIERS_OF_FIELDS,
+                     .name = variable->name,
+                     .type = ir_pointee(pool, variable->type),
+                     .attributes = variable->attributes};
+}
+
+static IrResource container_of(const Pool *pool, Id attributes)
+{
+    if (ir_find_attribute(pool, attributes, WORD_vk_push_constant) ||
+        ir_find_attribute(pool, attributes, WORD_push_constant))
+        return RESOURCE_PUSH_CONSTANT;
+    if (ir_find_attribute(pool, attributes, WORD_vk_shader_record) ||
+        ir_find_attribute(pool, attributes, WORD_shader_record))
+        return RESOURCE_SHADER_RECORD;
+    return RESOURCE_SLOT;
+}
+
+void link_declare_uniform(Link *link, Id variable, Location location)
+{
+    Pool *pool = link->pool;
+    IrProgram *program = link->program;
+    IrParameter parameter = {.field = link_field_of(pool, variable),
+                             .location = location,
+                             .entry_point = program->entry_points.count,
+                             .variable = variable};
+    IrField *field = &parameter.field;
+    parameter.counting.container = container_of(pool, field->attributes);
+    if (parameter.counting.container != RESOURCE_SLOT &&
+        !ir_kind_is_opaque(ir_kind(pool, field->type)))
+        field->type =
+            ir_magic_type(pool, TYPE_CONSTANT_BUFFER, IDS(field->type, ir_int(pool, RULE_DEFAULT)));
+    VEC_FOR_EACH (shift, &link->options->interface.shifts)
+        parameter.counting.shifted |= 1u << shift->class;
+    if (ir_find_attribute(pool, field->attributes, WORD_vk_binding))
+        parameter.counting.shifted = 0;
+    parameter.usage = ir_usage(&program->layouts, field->type, parameter.counting);
+    if (ir_variable(pool, variable)->storage == STORAGE_SPECIALIZATION) {
+        ir_add_usage(&parameter.usage, RESOURCE_SPECIALIZATION, 1);
+        VEC_PUSH(&pool->arena, &program->specialization_constants, variable);
+    }
+    VEC_PUSH(&pool->arena, &program->parameters, parameter);
+}
+
+static void declare_module_parameters(Link *link, uint32_t module)
+{
+    Symbols *symbols = link->symbols;
+    Pool *pool = link->pool;
+    IR_FOR_EACH (decl, symbols_find_in(symbols, module, symbols_summary(symbols),
+                                       ir_name(pool, WORD_uniform))) {
+        Location location = ir_decl(pool, decl)->location;
+        Id variable = link_global(link, ir_reference(pool, decl, (Ids){0}), location);
+        IrStorage storage = ir_variable(pool, variable)->storage;
+        if (storage == STORAGE_INPUT || storage == STORAGE_OUTPUT)
+            VEC_PUSH(&pool->arena, &link->interface.global_varyings, {variable, location});
+        else if (storage == STORAGE_PARAMETER || storage == STORAGE_SPECIALIZATION)
+            link_declare_uniform(link, variable, location);
+    }
+}
+
+static void enqueue(Link *link, const Module *module, WordVec *queue, Map *seen)
+{
+    uint32_t number = loader_add(&link->symbols->loader, module);
+    if (!map_get(seen, number))
+        VEC_PUSH(&link->pool->arena, queue, number);
+    map_put(&link->pool->arena, seen, number, 1);
+}
+
+// A module comes before its imports, and those before theirs: breadth first.
+void link_declare_parameters(Link *link)
+{
+    const Loader *loader = &link->symbols->loader;
+    WordVec queue = {0};
+    Map seen = {0};
+    for (uint32_t root = 0, next = 0; root < loader->modules.count; root++) {
+        for (enqueue(link, loader->modules.items[root], &queue, &seen); next < queue.count;
+             next++) {
+            const Module *module = loader_module(loader, queue.items[next]);
+            declare_module_parameters(link, queue.items[next]);
+            for (uint32_t i = 0; i < module->image.imports.count; i++) {
+                if (!module->image.imports.items[i].importer)
+                    enqueue(link, module->imports[i], &queue, &seen);
+            }
+        }
+    }
+}
