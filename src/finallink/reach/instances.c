@@ -51,21 +51,6 @@ Id link_function(Link *link, Id reference, Location use)
                        link_concrete(link, symbols_type(symbols, reference)));
 }
 
-static IrStorage storage_of(Link *link, const Decl *decl, Id attributes)
-{
-    if (decl->modifiers & MODIFIER_GROUPSHARED)
-        return STORAGE_GROUP_SHARED;
-    if (decl->modifiers & MODIFIER_STATIC)
-        return STORAGE_PRIVATE;
-    if (decl->modifiers & (MODIFIER_IN | MODIFIER_OUT))
-        ir_fatal(link->pool, decl->location, E_UNSUPPORTED,
-                 "a global 'in' or 'out' variable is not implemented");
-    bool is_constant = ir_find_attribute(link->pool, attributes, WORD_vk_constant_id) ||
-                       ir_find_attribute(link->pool, attributes, WORD_SpecializationConstant) ||
-                       ir_find_attribute(link->pool, attributes, WORD_vk_specialization_constant);
-    return is_constant ? STORAGE_SPECIALIZATION : STORAGE_PARAMETER;
-}
-
 static void link_initial_value(Link *link, Id reference, Id id)
 {
     Pool *pool = link->pool;
@@ -102,7 +87,7 @@ Id link_global(Link *link, Id reference, Location use)
         return id;
     const Decl *decl = ir_decl_of(pool, reference);
     Id attributes = link_attributes(link, reference);
-    id = ir_new_variable(pool, storage_of(link, decl, attributes),
+    id = ir_new_variable(pool, link_storage_of(link, decl, attributes),
                          link_concrete(link, symbols_type(link->symbols, reference)), decl->name);
     map_put(&pool->arena, &link->instances, reference, id);
     IrVariable *variable = ir_variable(pool, id);
