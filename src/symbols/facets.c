@@ -7,7 +7,7 @@ struct FacetSearch {
     Symbols *symbols;
     Id type, environment;
     WordVec facets;
-    Map containers;
+    Map containers, provisional;
     FacetSearch *outer;
 };
 
@@ -83,6 +83,29 @@ static void add_base(FacetSearch *search, Id base, Id origin)
     }
 }
 
+// Tests the plain conformances of the bound parameters, before anything that needs other searches.
+static bool may_meet_constraints(FacetSearch *search, Id extension, Ids arguments)
+{
+    Symbols *symbols = search->symbols;
+    Pool *pool = symbols->pool;
+    IR_FOR_EACH (listed,
+                 ir_items(pool, symbols_decl(symbols, extension, PART_CONSTRAINTS)->constraints)) {
+        const Node *constraint = ir_node(pool, listed);
+        const Node *subject = ir_node(pool, constraint->operands[0]);
+        Id type = subject->kind == TYPE_PARAMETER ? arguments.items[subject->aux] : 0;
+        if (!type || constraint->aux != CONSTRAINT_CONFORMS || symbols_is_pack(pool, type) ||
+            ir_kind(pool, constraint->operands[1]) != TYPE_INTERFACE)
+            continue;
+        bool has_interface = false;
+        IR_FOR_EACH (facet, symbols_facets(symbols, type, search->environment))
+            has_interface |= ir_operand(pool, ir_operand(pool, facet, 0), 0) ==
+                             ir_operand(pool, constraint->operands[1], 0);
+        if (!has_interface)
+            return false;
+    }
+    return true;
+}
+
 static Id apply_extension(FacetSearch *search, Id extension)
 {
     Symbols *symbols = search->symbols;
@@ -95,12 +118,13 @@ static Id apply_extension(FacetSearch *search, Id extension)
                            .count = decl->generic_count};
     Ids arguments = {inference.arguments, inference.count};
     bool matches = symbols_unify(symbols, &inference, decl->type, search->type);
+    matches = matches && may_meet_constraints(search, extension, arguments);
     if (matches && ids_contain(arguments, 0))
         symbols_infer_from_constraints(symbols, &inference, extension, search->environment);
-    // A matrix's fourth argument, its order, is no part of the type.
-    if (matches && ir_kind(pool, decl->type) == TYPE_MATRIX &&
-        !inference.arguments[inference.count - 1])
-        inference.arguments[inference.count - 1] = ir_int(pool, 0);
+    IR_FOR_EACH (parameter, ir_items(pool, matches ? decl->generics : 0)) {
+        Id *argument = &inference.arguments[ir_decl(pool, parameter)->index];
+        *argument = *argument ? *argument : symbols_decl(symbols, parameter, PART_VALUE)->value;
+    }
     Id reference =
         matches && !ids_contain(arguments, 0) ? ir_reference(pool, extension, arguments) : 0;
     arena_release(&pool->scratch, mark);
@@ -121,6 +145,8 @@ static bool add_extensions(FacetSearch *search, Id owner)
         uint32_t count = search->facets.count;
         add_bases_of(search, reference, reference);
         has_conformed |= search->facets.count > count;
+        if (search->facets.count > count)
+            search->provisional = (Map){0};
     }
     return has_conformed;
 }
@@ -216,6 +242,15 @@ Ids symbols_facets(Symbols *symbols, Id type, Id environment)
             return IDS_OF(search->facets);
         }
     }
+    // What rests on an unfinished search is kept only until that search has found something more.
+    FacetSearch *outermost = symbols->searches;
+    while (outermost && outermost->outer)
+        outermost = outermost->outer;
+    list = outermost ? map_get(&outermost->provisional, map_pair(type, environment)) : 0;
+    if (list) {
+        symbols->incomplete_count++;
+        return ir_items(pool, list);
+    }
     uint32_t incomplete_count = symbols->incomplete_count;
     FacetSearch search = {symbols, type, environment, .outer = symbols->searches};
     symbols->searches = &search;
@@ -226,6 +261,8 @@ Ids symbols_facets(Symbols *symbols, Id type, Id environment)
     list = interfaces_last(symbols, IDS_OF(search.facets));
     if (incomplete_count == symbols->incomplete_count)
         map_put(&pool->arena, &symbols->facets, map_pair(type, environment), list);
+    else if (outermost)
+        map_put(&pool->arena, &outermost->provisional, map_pair(type, environment), list);
     return ir_items(pool, list);
 }
 

@@ -56,6 +56,7 @@ typedef struct Scope {
     bool treats_enums_as_tags; // in the value of an enum case
     uint32_t known_element;    // inside `expand` of a pack of known types: 1 + the element
     Id first_argument_type;    // while the callee of a call is looked up
+    uint32_t matrix_order;     // the modifier last met in a type
     Id *expanded_pack;         // inside `expand`: where to note the pack that `each` goes through
     uint32_t error_count;
     ArenaMark mark;
@@ -197,14 +198,15 @@ Expr *check_dereference(Scope *scope, Expr *base);
 // --- layouts.c
 
 Expr *check_size(Scope *scope, const Syntax *syntax);
-// `Buffer<row_major M>` keeps the order in its layout argument. The order may be 0.
+// `Buffer<row_major M>` keeps the order in its layout argument.
 Expr *check_stated_order(Scope *scope, Expr *applied, Word order);
-// `matrix<T, R, C, L>` is `matrix<T, R, C>`. False after an error.
 bool check_drop_matrix_layout(Scope *scope, const Expr *generic, WordVec *given);
 
 // --- types.c
 
 Id check_type(Scope *scope, const Syntax *syntax);
+// A matrix order is no part of a type: it passes to the field, variable or alias being declared.
+void check_matrix_order(Scope *scope, uint32_t modifiers);
 Id expr_as_type(Scope *scope, Expr *expr);
 Expr *check_generic_application(Scope *scope, Expr *generic, const SyntaxVec *arguments);
 Expr *check_array_type(Scope *scope, Id element, Exprs dimensions, Location location);

@@ -116,6 +116,11 @@ static Expr *check_prefix(Scope *scope, const Syntax *syntax)
     if (word == WORD_where || word == WORD_each || word == WORD_expand || word == WORD_countof ||
         (word >= WORD___first && word <= WORD_nonempty))
         return check_pack_operator(scope, syntax);
+    if (word == WORD_row_major || word == WORD_column_major) {
+        check_matrix_order(scope,
+                           word == WORD_row_major ? MODIFIER_ROW_MAJOR : MODIFIER_COLUMN_MAJOR);
+        return check_expr(scope, syntax->left);
+    }
     if (word == WORD_sizeof || word == WORD_alignof)
         return check_size(scope, syntax);
     if (word == WORD_try)
@@ -215,8 +220,7 @@ static Expr *check_syntax(Scope *scope, const Syntax *syntax)
         }
         return check_member(scope, left, syntax->id, location);
     case SYNTAX_GENERIC:
-        return check_stated_order(scope, check_generic_application(scope, left, &syntax->items),
-                                  syntax->word);
+        return check_generic_application(scope, left, &syntax->items);
     case SYNTAX_CALL:
         return check_call_syntax(scope, syntax);
     case SYNTAX_INDEX:

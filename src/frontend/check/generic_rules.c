@@ -27,7 +27,7 @@ static void check_parameter_rules(Checker *checker, const Decl *owner, Id id, bo
                  "'%s' must be an integer, a bool or an enum", name);
     if (owner->kind == DECL_EXTENSION && !ir_has(pool, owner->type, NODE_HAS_ERROR) &&
         !mentions(pool, owner->type, id)) {
-        bool is_implied = false;
+        bool is_implied = decl->value;
         IR_FOR_EACH (constraint, ir_items(pool, owner->constraints))
             is_implied |= mentions(pool, ir_operand(pool, constraint, 1), id);
         if (!is_implied)

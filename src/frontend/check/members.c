@@ -104,6 +104,8 @@ Expr *expr_of_reference(Scope *scope, Id reference, Expr *base, Location locatio
         return expr_with_id(scope, EXPR_NAMESPACE, 0, symbols_decl(symbols, id, PART_VALUE)->value,
                             location);
     case DECL_ALIAS:
+        symbols_decl(symbols, id, PART_SIGNATURE);
+        check_matrix_order(scope, decl->modifiers);
         return expr_type(scope, symbols_type(symbols, reference), location);
     case DECL_TYPE_PARAMETER:
         return expr_type(scope, symbols_parameter(symbols, id), location);

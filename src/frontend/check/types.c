@@ -118,6 +118,28 @@ static bool can_check_constraints(const Scope *scope)
     return !scope->is_header && scope->checker->has_all_extensions;
 }
 
+void check_matrix_order(Scope *scope, uint32_t modifiers)
+{
+    if (modifiers & (MODIFIER_ROW_MAJOR | MODIFIER_COLUMN_MAJOR))
+        scope->matrix_order = modifiers & (MODIFIER_ROW_MAJOR | MODIFIER_COLUMN_MAJOR);
+}
+
+// The fourth argument of `matrix`. A generic one matches every matrix, and is then 0.
+static void take_matrix_layout(Scope *scope, Id layout)
+{
+    Pool *pool = scope->pool;
+    if (ir_kind(pool, layout) == NODE_EXPRESSION && ir_node(pool, layout)->aux == IR_CONVERT)
+        layout = ir_operand(pool, layout, 1);
+    if (ir_kind(pool, layout) == NODE_VALUE_PARAMETER) {
+        Decl *parameter = ir_decl(pool, ir_operand(pool, layout, 1));
+        if (!parameter->value)
+            parameter->value = ir_integer(pool, ir_operand(pool, layout, 0), 0);
+    } else if (ir_is_integer(pool, layout) && ir_integer_value(pool, layout)) {
+        check_matrix_order(scope, ir_integer_value(pool, layout) == 1 ? MODIFIER_ROW_MAJOR
+                                                                      : MODIFIER_COLUMN_MAJOR);
+    }
+}
+
 static Expr *apply_type_arguments(Scope *scope, const Expr *generic, Ids given)
 {
     Pool *pool = scope->pool;
@@ -125,6 +147,8 @@ static Expr *apply_type_arguments(Scope *scope, const Expr *generic, Ids given)
     const Decl *decl = ir_decl_of(pool, partial);
     Ids parameters = ir_items(pool, decl->generics);
     given = check_gather_generic_packs(scope, ir_operand(pool, partial, 0), given);
+    if (decl->intrinsic == TYPE_MATRIX && given.count == 4)
+        take_matrix_layout(scope, given.items[--given.count]);
     Id *arguments = ARENA_ARRAY(scope->arena, Id, decl->generic_count);
     uint32_t count = 0;
     IR_FOR_EACH (outer, ir_arguments(pool, partial))
@@ -155,6 +179,21 @@ static Expr *apply_type_arguments(Scope *scope, const Expr *generic, Ids given)
                              generic->location);
 }
 
+// An order among the arguments goes into a buffer's layout, or on outwards from a builtin type.
+static Expr *with_matrix_order(Scope *scope, Expr *applied)
+{
+    uint32_t order = applied->kind == EXPR_TYPE ? scope->matrix_order : 0;
+    NodeKind kind = ir_kind(scope->pool, applied->id);
+    if (order && kind == TYPE_STRUCT &&
+        ir_decl_of(scope->pool, applied->id)->module != MODULE_BUILTIN)
+        return check_unsupported(scope, applied->location, "a matrix order in a generic argument");
+    if (!order || !ir_layout_operand(kind))
+        return applied;
+    scope->matrix_order = 0;
+    return check_stated_order(scope, applied,
+                              order == MODIFIER_ROW_MAJOR ? WORD_row_major : WORD_column_major);
+}
+
 static bool names_function(const Scope *scope, const Expr *overloads)
 {
     return ir_decl_of(scope->pool, overloads->candidates.items[0].reference)->kind >= DECL_FUNCTION;
@@ -163,6 +202,7 @@ static bool names_function(const Scope *scope, const Expr *overloads)
 Expr *check_generic_application(Scope *scope, Expr *generic, const SyntaxVec *arguments)
 {
     WordVec given = {0};
+    scope->matrix_order = 0;
     VEC_FOR_EACH (syntax, arguments) {
         Expr *argument = check_expr(scope, *syntax);
         if (argument->kind == EXPR_OVERLOADS)
@@ -180,10 +220,8 @@ Expr *check_generic_application(Scope *scope, Expr *generic, const SyntaxVec *ar
         return generic;
     if (generic->kind != EXPR_OVERLOADS)
         return check_error(scope, generic->location, E_OVERLOAD, "this is not a generic");
-    if (!check_drop_matrix_layout(scope, generic, &given))
-        return expr_error(scope);
     if (!names_function(scope, generic))
-        return apply_type_arguments(scope, generic, IDS_OF(given));
+        return with_matrix_order(scope, apply_type_arguments(scope, generic, IDS_OF(given)));
     generic->id = ir_list(scope->pool, IDS_OF(given));
     return generic;
 }
@@ -201,7 +239,15 @@ Id expr_as_type(Scope *scope, Expr *expr)
 
 Id check_type(Scope *scope, const Syntax *syntax)
 {
-    return expr_as_type(scope, check_expr(scope, syntax));
+    scope->matrix_order = 0;
+    Id type = expr_as_type(scope, check_expr(scope, syntax));
+    Decl *owner = scope->matrix_order && ir_kind(scope->pool, scope->owner) == NODE_DECL
+                      ? ir_decl(scope->pool, scope->owner)
+                      : NULL;
+    if (owner && !owner->type &&
+        (owner->kind == DECL_FIELD || owner->kind == DECL_VARIABLE || owner->kind == DECL_ALIAS))
+        owner->modifiers |= scope->matrix_order;
+    return type;
 }
 
 Expr *check_array_type(Scope *scope, Id element, Exprs dimensions, Location location)

@@ -60,8 +60,7 @@ Syntax *parse_generic_arguments(Parser *parser, Syntax *generic)
 {
     Syntax *syntax = parser_new_syntax(parser, SYNTAX_GENERIC, generic->location, generic);
     parser_expect(parser, WORD_LESS);
-    if (parser_at(parser, WORD_row_major) || parser_at(parser, WORD_column_major))
-        syntax->word = parser->at->word;
+
     while (parser_continues(parser, WORD_GREATER)) {
         if (syntax->items.count)
             parser_expect(parser, WORD_COMMA);
@@ -132,8 +131,15 @@ static Syntax *parse_simple_type(Parser *parser)
         prefix->word = word;
         return prefix;
     }
-    while (parser_is_at_modifier(parser))
-        parser_next(parser);
+    while (parser_is_at_modifier(parser)) {
+        word = parser_next(parser)->word;
+        if (word != WORD_row_major && word != WORD_column_major)
+            continue;
+        Syntax *ordered =
+            parser_new_syntax(parser, SYNTAX_PREFIX, location, parse_simple_type(parser));
+        ordered->word = word;
+        return ordered;
+    }
     if (parser_accept(parser, WORD_unsigned)) {
         if (parser->at->text == ir_c_string(parser->pool, "int"))
             parser_next(parser);
