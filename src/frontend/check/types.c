@@ -1,7 +1,8 @@
 // Checks types, and the application of generics to arguments.
 #include "frontend/check/checker.h"
 
-enum { MAX_DIMENSION = 4 };
+// Libraries name shapes that no value can have, so the true limit applies only when linking.
+enum { MAX_DIMENSION = 4, MAX_NAMED_DIMENSION = 64 };
 
 static Id check_single_argument(Scope *scope, Id parameter, Id argument);
 
@@ -106,7 +107,7 @@ static bool has_bad_dimension(const Pool *pool, Id type)
 {
     IR_FOR_EACH (length, ids_from(ir_arguments(pool, type), 1)) {
         if (ir_is_integer(pool, length) &&
-            (ir_integer_value(pool, length) < 1 || ir_integer_value(pool, length) > MAX_DIMENSION))
+            (uint64_t)ir_integer_value(pool, length) > MAX_NAMED_DIMENSION)
             return true;
     }
     return false;
