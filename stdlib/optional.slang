@@ -9,13 +9,29 @@ struct Optional<T> : IDefaultInitializable
     bool hasValue;
 
     [ForceInline] __init() { hasValue = false; }
-    [ForceInline] __init(T val) { value = val; hasValue = true; }
+    [Differentiable] [ForceInline] __init(T val) { value = val; hasValue = true; }
 }
 
 [ForceInline] bool operator==<T>(Optional<T> optional, __none_t absent) { return !optional.hasValue; }
 [ForceInline] bool operator!=<T>(Optional<T> optional, __none_t absent) { return optional.hasValue; }
 [ForceInline] bool operator==<T>(__none_t absent, Optional<T> optional) { return !optional.hasValue; }
 [ForceInline] bool operator!=<T>(__none_t absent, Optional<T> optional) { return optional.hasValue; }
+
+extension<T : IDifferentiable> Optional<T> : IDifferentiable
+{
+    typealias Differential = Optional<T.Differential>;
+
+    [Differentiable] static Differential dzero() { return none; }
+
+    [Differentiable] static Differential dadd(Differential left, Differential right)
+    {
+        if (!left.hasValue)
+            return right;
+        if (!right.hasValue)
+            return left;
+        return Differential(T.dadd(left.value, right.value));
+    }
+}
 
 // Takes no space, binding or location if the condition is false.
 struct Conditional<T, let hasValue : bool>

@@ -169,12 +169,3 @@ Id link_entry_point_reference(Link *link, Id id, uint32_t request)
     }
     return reference;
 }
-
-void link_report_unchosen(Link *link, Id reference)
-{
-    const Decl *decl = ir_decl_of(link->pool, reference);
-    const char *name = ir_describe(link->pool, reference);
-    ir_fatal(link->pool, decl->location, E_UNRESOLVED_SYMBOL,
-             "'%s' has no definition; 'export' one from a module, or use '%s %s=...'", name,
-             decl->kind == DECL_STRUCT ? "-type" : "-const", name);
-}

@@ -20,5 +20,3 @@ typedef struct LinkChoices {
 void link_apply_choices(Link *link);
 // The entry point with the arguments that -specialize gives the request with that index.
 Id link_entry_point_reference(Link *link, Id decl, uint32_t request);
-// Reports an `extern` declaration that is needed and has no definition.
-_Noreturn void link_report_unchosen(Link *link, Id reference);

@@ -177,6 +177,8 @@ static Value emit_default(Flow *flow, const Operation *operation)
     IrBuilder *builder = flow->copier->builder;
     bool may_call = !operation->count && ir_kind(link->pool, operation->type) == TYPE_STRUCT;
     Id constructor = may_call ? symbols_default_constructor(link->symbols, operation->type) : 0;
+    if (ir_kind_is_interface(ir_kind(link->pool, operation->type))) // any that the host knows
+        return emit_plain(flow, operation);
     return constructor ? emit_call(flow, constructor, (Ids){0})
                        : loosen_value(link, builder, emit_plain(flow, operation));
 }

@@ -207,7 +207,7 @@ Value coerce_value(Link *link, IrBuilder *builder, Value value, Id type)
         return value;
     const Box *box = box_of(link, from);
     // A box of one type that is all zeros still holds that type.
-    if (is_blank(pool, value) && from == emptied(link, from))
+    if (is_blank(pool, value) && (from == emptied(link, from) || (box && box->interface)))
         return ir_kind(pool, value) == NODE_ZERO ? ir_zero(pool, type) : ir_undefined(pool, type);
     ir_descend(pool, builder->location);
     if (box) {

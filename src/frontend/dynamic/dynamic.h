@@ -13,6 +13,10 @@ Exprs check_open_arguments(Scope *scope, const Expr *overloads, Exprs arguments)
 // A static member needs no instance, but that of an opened value needs the value to be evaluated.
 Expr *check_static_use(Scope *scope, Expr *base, Expr *member);
 
+// From Slang 2026 on, `{}` cannot make an interface value. Reports it and returns false if it
+// would.
+bool check_may_default(Scope *scope, Id type, Location location);
+
 // --- type_tests.c
 
 // `left is Type` and `left as Type`.

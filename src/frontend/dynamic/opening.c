@@ -97,3 +97,29 @@ Expr *check_static_use(Scope *scope, Expr *base, Expr *member)
         lower_value(scope, base);
     return member;
 }
+
+static bool is_interface_or_array(const Pool *pool, Id type)
+{
+    return ir_kind_is_interface(ir_kind(pool, ir_innermost_element(pool, type)));
+}
+
+bool check_may_default(Scope *scope, Id type, Location location)
+{
+    Pool *pool = scope->pool;
+    Symbols *symbols = scope->symbols;
+    if (scope->checker->unit.language_version < 2026)
+        return true;
+    bool needs_value = is_interface_or_array(pool, type);
+    if (ir_kind(pool, type) == TYPE_STRUCT && !symbols_default_constructor(symbols, type)) {
+        IR_FOR_EACH (field, ir_items(pool, symbols_decl_of(symbols, type, PART_MEMBERS)->members)) {
+            const Decl *decl = symbols_decl(symbols, field, PART_SIGNATURE);
+            needs_value |= is_interface_or_array(pool, decl->type) &&
+                           !symbols_decl(symbols, field, PART_VALUE)->value;
+        }
+    }
+    if (needs_value)
+        check_error(scope, location, E_BAD_INITIALIZER,
+                    "'%s' has no default value, as no interface value has one",
+                    ir_describe(pool, type));
+    return !needs_value;
+}
