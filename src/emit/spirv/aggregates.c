@@ -150,6 +150,11 @@ static SpvId emit_bit_cast(Spirv *spirv, Id type, Id from, SpvId value)
 SpvId spirv_emit_aggregate(Spirv *spirv, IrOp op, Id type, Ids operands)
 {
     const Value *at = operands.items;
+    if (ir_has(spirv->pool, op == IR_EXTRACT ? spirv_type_of(spirv, at[0]) : type,
+               NODE_HAS_OPAQUE) &&
+        (op != IR_SELECT || ir_kind(spirv->pool, type) != TYPE_BUFFER))
+        ir_fatal(spirv->pool, spirv->location, E_DYNAMIC_RESOURCE,
+                 "which resource is used here must be known when linking");
     if (op == IR_EXTRACT)
         return emit_extract(spirv, type, at[0], at[1]);
     if (op == IR_INSERT)
@@ -161,7 +166,8 @@ SpvId spirv_emit_aggregate(Spirv *spirv, IrOp op, Id type, Ids operands)
         // A string has no value, and neither has what holds one: see spirv_emitted.
         if (ir_kind(spirv->pool, spirv_type_of(spirv, at[i])) == TYPE_STRING)
             return 0;
-        values[i] = spirv_value(spirv, at[i]);
+        bool is_void = !at[i] || !spirv_type_of(spirv, at[i]);
+        values[i] = is_void ? spirv_uint(spirv, 0) : spirv_value(spirv, at[i]);
     }
     if (op == IR_CONSTRUCT)
         return spirv_construct(spirv, type, (Ids){values, operands.count});

@@ -53,7 +53,6 @@ static const uint16_t instructions[IR_OP_COUNT][4] = {
     [IR_COSH] = {GLSL(Cosh)},
     [IR_TANH] = {GLSL(Tanh)},
     [IR_DOT] = {SpvOpDot},
-    [IR_TRANSPOSE] = {SpvOpTranspose},
     [IR_ANY] = {0, 0, 0, SpvOpAny},
     [IR_ALL] = {0, 0, 0, SpvOpAll},
 };
@@ -64,6 +63,28 @@ static int class_of(NodeKind scalar)
         return FOR_BOOL;
     return ir_kind_is_float(scalar) ? FOR_FLOAT
                                     : (ir_kind_is_signed(scalar) ? FOR_SIGNED : FOR_UNSIGNED);
+}
+
+SpvOp spirv_specialization_opcode(const Pool *pool, IrOp op, Id type, Id operand_type)
+{
+    NodeKind from = ir_kind(pool, operand_type);
+    NodeKind to = ir_kind(pool, type);
+    if (!ir_kind_is_scalar(from) || !ir_kind_is_scalar(to) || ir_kind_is_float(from) ||
+        ir_kind_is_float(to))
+        return 0;
+    if (op == IR_SELECT || (op == IR_CONVERT && from == TYPE_BOOL))
+        return SpvOpSelect;
+    if (op == IR_CONVERT && to != TYPE_BOOL)
+        return ir_scalar_bits(from) == ir_scalar_bits(to) ? SpvOpIAdd : SpvOpSConvert;
+    return op >= IR_ADD && op <= IR_GREATER_EQUAL ? instructions[op][class_of(from)] : 0;
+}
+
+// Keeps the driver from fusing the operation with another, if the options say so.
+static SpvId exactly(Spirv *spirv, Id type, SpvId result)
+{
+    if (spirv->options->is_precise && ir_kind_is_float(ir_scalar_kind(spirv->pool, type)))
+        SPIRV_DECORATE(spirv, result, SpvDecorationNoContraction);
+    return result;
 }
 
 static SpvId number(Spirv *spirv, Id type, int value)
@@ -154,7 +175,7 @@ static SpvId apply_in_floats(Spirv *spirv, IrOp op, Id type, Ids operands)
 SpvId spirv_componentwise(Spirv *spirv, IrOp op, Id type, Ids types, Ids operands)
 {
     Pool *pool = spirv->pool;
-    if (ir_kind(pool, type) == TYPE_MATRIX && op != IR_TRANSPOSE)
+    if (ir_kind(pool, type) == TYPE_MATRIX)
         return apply_to_rows(spirv, op, type, types, operands);
     if (op == IR_CONVERT)
         return convert(spirv, type, types.items[0], operands.items[0]);
@@ -166,12 +187,37 @@ SpvId spirv_componentwise(Spirv *spirv, IrOp op, Id type, Ids types, Ids operand
         spirv_unsupported(spirv, string_format(spirv->arena, "'%s' of", ir_op_name(op)),
                           types.items[0]);
     if (!(instruction & EXTENDED))
-        return spirv_op(spirv, instruction, spirv_type(spirv, type), operands);
+        return exactly(spirv, type,
+                       spirv_op(spirv, instruction, spirv_type(spirv, type), operands));
     uint32_t words[2 + MAX_OPERANDS] = {spirv_import(spirv, "GLSL.std.450"),
                                         instruction & ~EXTENDED};
     for (uint32_t i = 0; i < operands.count; i++)
         words[i + 2] = operands.items[i];
     return spirv_op(spirv, SpvOpExtInst, spirv_type(spirv, type), (Ids){words, operands.count + 2});
+}
+
+static SpvId column_of(Spirv *spirv, Id type, SpvId matrix, uint32_t column)
+{
+    Pool *pool = spirv->pool;
+    Id row = ir_element_type(pool, type, 0);
+    uint32_t count = (uint32_t)ir_element_count(pool, type);
+    SpvId parts[4];
+    for (uint32_t i = 0; i < count; i++)
+        parts[i] = spirv_extract(spirv, row, spirv_extract(spirv, type, matrix, i), column);
+    return spirv_construct(spirv, ir_vector_type(pool, ir_scalar_of(pool, type), count),
+                           (Ids){parts, count});
+}
+
+SpvId spirv_transpose(Spirv *spirv, Id type, SpvId matrix)
+{
+    Id result = spirv_transposed_type(spirv->pool, type);
+    if (spirv_is_native_matrix(spirv->pool, type))
+        return SPIRV_OP(spirv, SpvOpTranspose, spirv_type(spirv, result), matrix);
+    SpvId columns[4];
+    uint32_t count = (uint32_t)ir_element_count(spirv->pool, result);
+    for (uint32_t i = 0; i < count; i++)
+        columns[i] = column_of(spirv, type, matrix, i);
+    return spirv_construct(spirv, result, (Ids){columns, count});
 }
 
 // SPIR-V's matrices are the transposes of the source's, so the factors change places.
@@ -183,7 +229,9 @@ static SpvId multiply_matrices(Spirv *spirv, Id type, Ids types, Ids operands)
         op = SpvOpMatrixTimesVector;
     else if (ir_kind(pool, types.items[1]) == TYPE_VECTOR)
         op = SpvOpVectorTimesMatrix;
-    return SPIRV_OP(spirv, op, spirv_type(spirv, type), operands.items[1], operands.items[0]);
+    return exactly(
+        spirv, type,
+        SPIRV_OP(spirv, op, spirv_type(spirv, type), operands.items[1], operands.items[0]));
 }
 
 SpvId spirv_emit_arithmetic(Spirv *spirv, IrOp op, Id type, Ids operands)
@@ -196,6 +244,8 @@ SpvId spirv_emit_arithmetic(Spirv *spirv, IrOp op, Id type, Ids operands)
     }
     if (op == IR_MATRIX_MULTIPLY)
         return multiply_matrices(spirv, type, (Ids){types, 2}, (Ids){values, 2});
+    if (op == IR_TRANSPOSE)
+        return spirv_transpose(spirv, types[0], values[0]);
     if (op >= IR_DOT && spirv_is_single_vector(spirv->pool, types[0])) {
         if (op != IR_DOT)
             return values[0];

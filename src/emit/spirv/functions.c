@@ -47,7 +47,11 @@ Emitted spirv_emitted(Spirv *spirv, Value value)
 
 SpvId spirv_value(Spirv *spirv, Value value)
 {
-    return spirv_emitted(spirv, value).id;
+    Emitted emitted = spirv_emitted(spirv, value);
+    if (emitted.is_pointer)
+        spirv_unsupported(spirv, "storing, choosing or comparing the address of a variable as",
+                          spirv_type_of(spirv, value));
+    return emitted.id;
 }
 
 SpvId spirv_function_id(Spirv *spirv, Id function)
@@ -66,17 +70,25 @@ static void start_block(Spirv *spirv, SpvId label)
     SPIRV_PUT(spirv, SECTION_CODE, SpvOpLabel, label);
 }
 
+// Of all that is opaque, only a structured buffer can be chosen at run time.
+static SpvId chosen_value(Spirv *spirv, Value value)
+{
+    Pool *pool = spirv->pool;
+    Id type = spirv_type_of(spirv, value);
+    if (ir_kind(pool, type) == TYPE_BUFFER && !ir_is_local(value))
+        return spirv_declare(spirv, SpvOpConstantNull, spirv_type(spirv, type), (Ids){0});
+    if (ir_kind(pool, type) != TYPE_BUFFER && ir_has(pool, type, NODE_HAS_OPAQUE))
+        ir_fatal(pool, spirv->location, E_DYNAMIC_RESOURCE,
+                 "which '%s' is used must be known when linking", ir_describe(pool, type));
+    return spirv_value(spirv, value);
+}
+
 static void add_edge(Spirv *spirv, Join *join, SpvId from, Ids carried)
 {
     Arena *scratch = &spirv->pool->scratch;
     VEC_PUSH(scratch, &join->edges, from);
-    IR_FOR_EACH (value, carried) {
-        if (ir_has(spirv->pool, spirv_type_of(spirv, value), NODE_HAS_OPAQUE))
-            ir_fatal(spirv->pool, spirv->location, E_DYNAMIC_RESOURCE,
-                     "which '%s' is used must be known when linking",
-                     ir_describe(spirv->pool, spirv_type_of(spirv, value)));
-        VEC_PUSH(scratch, &join->edges, spirv_value(spirv, value));
-    }
+    IR_FOR_EACH (value, carried)
+        VEC_PUSH(scratch, &join->edges, chosen_value(spirv, value));
 }
 
 static void branch(Spirv *spirv, Join *join, Ids carried)
@@ -181,6 +193,10 @@ static void open_construct(Flow *flow, uint32_t index, IrOp op, Ids operands)
     construct.next.label = spirv_new_id(spirv);
     SpvId first = spirv_new_id(spirv);
     SpvId head = op == IR_LOOP ? 0 : spirv_value(spirv, operands.items[0]);
+    if (op == IR_SWITCH &&
+        ir_kind(spirv->pool, spirv_type_of(spirv, operands.items[0])) == TYPE_BOOL)
+        head = spirv_componentwise(spirv, IR_CONVERT, ir_basic_type(spirv->pool, TYPE_UINT32),
+                                   IDS(ir_basic_type(spirv->pool, TYPE_BOOL)), IDS(head));
     if (op != IR_LOOP)
         SPIRV_PUT(spirv, SECTION_CODE, SpvOpSelectionMerge, construct.merge.label,
                   SpvSelectionControlMaskNone);
@@ -289,6 +305,9 @@ static Emitted emit_instruction(Flow *flow, uint32_t index)
         return (Emitted){.id = emit_call(spirv, type, operands)};
     if (op >= IR_VARIABLE && op <= IR_OFFSET)
         return spirv_emit_memory(spirv, op, type, operands);
+    if (op == IR_BIT_CAST && ir_kind(spirv->pool, type) == TYPE_POINTER &&
+        ir_kind(spirv->pool, spirv_type_of(spirv, operands.items[0])) == TYPE_POINTER)
+        return spirv_emit_pointer(spirv, op, type, operands);
     if (op >= IR_CONSTRUCT && op <= IR_BIT_CAST && op != IR_CONVERT)
         return (Emitted){.id = spirv_emit_aggregate(spirv, op, type, operands)};
     if (op == IR_CONVERT || (op >= IR_ADD && op <= IR_ALL))
@@ -341,6 +360,9 @@ void spirv_emit_function(Spirv *spirv, Id function)
     for (uint32_t i = emit_signature(spirv, function); i < spirv->body.count; i++) {
         spirv->location = spirv->body.locations[i];
         spirv->values[i] = emit_instruction(&flow, i);
+        Instruction instruction = spirv->body.instructions[i];
+        if (ir_kind(pool, instruction.type) == TYPE_BUFFER && !spirv->values[i].packing.rule)
+            spirv->values[i] = spirv_chosen_buffer(spirv, instruction.type, spirv->values[i].id);
         spirv->values[i].is_non_uniform |= inherits_non_uniformity(spirv, i);
     }
     spirv_put(spirv, SECTION_CODE, SpvOpFunctionEnd, (Ids){0});

@@ -1,80 +1,27 @@
-// Emits addresses, loads and stores, and converts between laid-out and logical values.
+// Emits addresses, loads and stores.
 #include "emit/spirv/spirv.h"
 
 #include "ir/print.h"
 
-// Longer arrays are converted by one instruction, which some older drivers get wrong.
-enum { MAX_CONVERTED_ELEMENTS = 64 };
-
-static bool has_same_shape(Spirv *spirv, Id type)
-{
-    Pool *pool = spirv->pool;
-    type = ir_innermost_element(pool, type);
-    bool has =
-        ir_scalar_kind(pool, type) != TYPE_BOOL && ir_has_data(&spirv->program->layouts, type);
-    for (uint32_t i = 0;
-         has && ir_kind(pool, type) == TYPE_RECORD && i < ir_element_count(pool, type); i++)
-        has = has_same_shape(spirv, ir_element_type(pool, type, i));
-    return has;
-}
-
-static SpvId repack(Spirv *spirv, Id type, SpvId value, IrPacking packing, bool is_to_memory);
-
-static SpvId repack_elements(Spirv *spirv, Id type, SpvId value, IrPacking packing,
-                             bool is_to_memory)
-{
-    Pool *pool = spirv->pool;
-    IrLayouts *layouts = &spirv->program->layouts;
-    bool is_record = ir_kind(pool, type) == TYPE_RECORD;
-    WordVec parts = {0};
-    for (uint32_t i = 0; i < ir_element_count(pool, type); i++) {
-        Id element = ir_element_type(pool, type, i);
-        if (is_record && !ir_has_data(layouts, element)) {
-            if (!is_to_memory)
-                VEC_PUSH(spirv->arena, &parts, spirv_constant(spirv, ir_undefined(pool, element)));
-            continue;
-        }
-        IrPacking inner =
-            is_record ? ir_field_packing(layouts, ir_record_field(pool, type, i), packing.rule)
-                      : packing;
-        IrPacking from = is_to_memory ? LOGICAL : inner;
-        SpvId part = SPIRV_OP(spirv, SpvOpCompositeExtract, spirv_packed_type(spirv, element, from),
-                              value, is_record ? spirv_member_index(spirv, type, i, from) : i);
-        VEC_PUSH(spirv->arena, &parts, repack(spirv, element, part, inner, is_to_memory));
-    }
-    SpvId result = spirv_packed_type(spirv, type, is_to_memory ? packing : LOGICAL);
-    return parts.count ? spirv_op(spirv, SpvOpCompositeConstruct, result, IDS_OF(parts))
-                       : spirv_declare(spirv, SpvOpUndef, result, (Ids){0});
-}
-
-static SpvId repack(Spirv *spirv, Id type, SpvId value, IrPacking packing, bool is_to_memory)
-{
-    Pool *pool = spirv->pool;
-    if (!packing.rule || spirv_packed_type(spirv, type, packing) == spirv_type(spirv, type))
-        return value;
-    if (ir_kind(pool, type) == TYPE_BOOL || ir_kind(pool, type) == TYPE_VECTOR) {
-        Id stored = ir_with_scalar(pool, type, ir_basic_type(pool, TYPE_UINT32));
-        return spirv_componentwise(spirv, IR_CONVERT, is_to_memory ? stored : type,
-                                   IDS(is_to_memory ? type : stored), IDS(value));
-    }
-    int64_t count = ir_element_count(pool, type);
-    if (count < 0)
-        ir_fatal(pool, spirv->location, E_BAD_ARRAY_SIZE,
-                 "'%s' has no size, so it cannot be copied", ir_describe(pool, type));
-    if (count > MAX_CONVERTED_ELEMENTS && spirv->options->minor_version >= 4 &&
-        has_same_shape(spirv, type))
-        return SPIRV_OP(spirv, SpvOpCopyLogical,
-                        spirv_packed_type(spirv, type, is_to_memory ? packing : LOGICAL), value);
-    return repack_elements(spirv, type, value, packing, is_to_memory);
-}
-
-static Emitted chain(Spirv *spirv, Emitted base, Id type, SpvId index)
+Emitted spirv_chain(Spirv *spirv, Emitted base, Id type, SpvId index)
 {
     SpvId pointer =
         spirv_pointer_type(spirv, base.storage, spirv_stored_type(spirv, type, base.packing));
     base.id = SPIRV_OP(spirv, SpvOpAccessChain, pointer, base.id, index);
+    base.block = 0;
     spirv_mark_non_uniform(spirv, base);
     return base;
+}
+
+// An element of a row of a matrix that is stored as an array of its columns.
+static Emitted element_of_row(Spirv *spirv, Emitted row, Id scalar, SpvId column)
+{
+    SpvId pointer =
+        spirv_pointer_type(spirv, row.storage, spirv_packed_type(spirv, scalar, row.packing));
+    uint32_t operands[] = {row.id, column, row.row};
+    row.id = spirv_op(spirv, SpvOpAccessChain, pointer, (Ids){operands, row.is_only_row ? 2 : 3});
+    row.row = 0;
+    return row;
 }
 
 static Emitted emit_member(Spirv *spirv, Value address, Value index, Id element)
@@ -82,12 +29,19 @@ static Emitted emit_member(Spirv *spirv, Value address, Value index, Id element)
     Pool *pool = spirv->pool;
     Emitted base = spirv_emitted(spirv, address);
     Id type = ir_pointee(pool, spirv_type_of(spirv, address));
+    if (base.row)
+        return element_of_row(spirv, base, element, spirv_value(spirv, index));
+    if (spirv_is_transposed(pool, type, base.packing)) {
+        base.row = spirv_value(spirv, index);
+        base.is_only_row = ir_element_count(pool, type) == 1;
+        return base;
+    }
     if (spirv_is_single_vector(pool, type))
         return base;
     base.is_non_uniform |=
         ir_has(pool, type, NODE_HAS_OPAQUE) && spirv_emitted(spirv, index).is_non_uniform;
     if (ir_kind(pool, type) != TYPE_RECORD)
-        return chain(spirv, base, element, spirv_value(spirv, index));
+        return spirv_chain(spirv, base, element, spirv_value(spirv, index));
     uint32_t field = (uint32_t)ir_integer_value(pool, index);
     if (base.packing.rule && !ir_has_data(&spirv->program->layouts, element))
         return (Emitted){spirv_local_variable(spirv, element), SpvStorageClassFunction, LOGICAL};
@@ -95,7 +49,7 @@ static Emitted emit_member(Spirv *spirv, Value address, Value index, Id element)
     if (base.packing.rule)
         base.packing = ir_field_packing(&spirv->program->layouts,
                                         ir_record_field(pool, type, field), base.packing.rule);
-    return chain(spirv, base, element, position);
+    return spirv_chain(spirv, base, element, position);
 }
 
 // A pointer's target is known to be aligned only as its scalars are.
@@ -109,11 +63,36 @@ static Ids with_alignment(Spirv *spirv, uint32_t *operands, uint32_t count, Emit
     return (Ids){operands, count + 2};
 }
 
-static bool is_block(Spirv *spirv, Value address)
+static SpvId load(Spirv *spirv, Emitted address, Id type)
 {
-    return ir_op_of(&spirv->body, address) == IR_BUFFER_CONTENTS &&
-           ir_kind(spirv->pool, ir_pointee(spirv->pool, spirv_type_of(spirv, address))) ==
-               TYPE_RECORD;
+    Pool *pool = spirv->pool;
+    if (address.row) {
+        SpvId parts[4];
+        uint32_t count = (uint32_t)ir_element_count(pool, type);
+        Id scalar = ir_scalar_of(pool, type);
+        for (uint32_t i = 0; i < count; i++)
+            parts[i] =
+                load(spirv, element_of_row(spirv, address, scalar, spirv_uint(spirv, i)), scalar);
+        return spirv_construct(spirv, type, (Ids){parts, count});
+    }
+    SpvId stored = address.block ? address.block : spirv_packed_type(spirv, type, address.packing);
+    uint32_t operands[3] = {address.id};
+    SpvId value =
+        spirv_op(spirv, SpvOpLoad, stored, with_alignment(spirv, operands, 1, address, type));
+    return spirv_repack(spirv, type, value, address.packing, false);
+}
+
+static void store(Spirv *spirv, Emitted address, Id type, SpvId value)
+{
+    Id scalar = ir_scalar_of(spirv->pool, type);
+    for (uint32_t i = 0; address.row && i < ir_element_count(spirv->pool, type); i++) {
+        SpvId part = spirv_extract(spirv, type, value, i);
+        store(spirv, element_of_row(spirv, address, scalar, spirv_uint(spirv, i)), scalar, part);
+    }
+    if (address.row)
+        return;
+    uint32_t operands[4] = {address.id, spirv_repack(spirv, type, value, address.packing, true)};
+    spirv_put(spirv, SECTION_CODE, SpvOpStore, with_alignment(spirv, operands, 2, address, type));
 }
 
 // Ray queries and hit objects cannot be copied. Their value is the variable that holds them.
@@ -144,17 +123,9 @@ static Emitted emit_load(Spirv *spirv, Value from, Id type)
     if (address.storage == SpvStorageClassMax || lives_in_variable(pool, type) ||
         (kind >= TYPE_CONSTANT_BUFFER && kind <= TYPE_BUFFER))
         return address;
-    SpvId stored =
-        is_block(spirv, from)
-            ? spirv_block_type(
-                  spirv, spirv_type_of(spirv, ir_operands(&spirv->body, ir_index(from)).items[0]),
-                  address.packing)
-            : spirv_packed_type(spirv, type, address.packing);
-    uint32_t operands[3] = {address.id};
-    SpvId value =
-        spirv_op(spirv, SpvOpLoad, stored, with_alignment(spirv, operands, 1, address, type));
+    SpvId value = load(spirv, address, type);
     if (!ir_kind_is_opaque(kind))
-        return (Emitted){.id = repack(spirv, type, value, address.packing, false)};
+        return (Emitted){.id = value};
     Emitted loaded = {.id = value, .is_non_uniform = address.is_non_uniform, .source = address.id};
     spirv_mark_non_uniform(spirv, loaded);
     return loaded;
@@ -173,49 +144,25 @@ static void emit_store(Spirv *spirv, Value to, Value value)
     if (ir_has(spirv->pool, type, NODE_HAS_OPAQUE))
         ir_fatal(spirv->pool, spirv->location, E_DYNAMIC_RESOURCE,
                  "a '%s' cannot be kept in memory", ir_describe(spirv->pool, type));
-    uint32_t operands[4] = {address.id,
-                            repack(spirv, type, spirv_value(spirv, value), address.packing, true)};
-    spirv_put(spirv, SECTION_CODE, SpvOpStore, with_alignment(spirv, operands, 2, address, type));
-}
-
-static Emitted emit_dereference(Spirv *spirv, Value pointer)
-{
-    Pool *pool = spirv->pool;
-    Id type = spirv_type_of(spirv, pointer);
-    Id pointee = ir_pointee(pool, type);
-    Emitted address = {0, SpvStorageClassPhysicalStorageBuffer,
-                       ir_buffer_packing(&spirv->program->layouts, type, false)};
-    // A matrix gets its layout from the struct around it.
-    bool is_wrapped = ir_kind(pool, ir_innermost_element(pool, pointee)) == TYPE_MATRIX;
-    SpvId stored = is_wrapped ? spirv_block_type(spirv, type, address.packing)
-                              : spirv_packed_type(spirv, pointee, address.packing);
-    spirv->uses_pointers = true;
-    address.id =
-        SPIRV_OP(spirv, SpvOpConvertUToPtr, spirv_pointer_type(spirv, address.storage, stored),
-                 spirv_value(spirv, pointer));
-    return is_wrapped ? chain(spirv, address, pointee, spirv_uint(spirv, 0)) : address;
-}
-
-static SpvId emit_offset(Spirv *spirv, Id type, Value pointer, Value count)
-{
-    Pool *pool = spirv->pool;
-    IrLayouts *layouts = &spirv->program->layouts;
-    Id wide = ir_basic_type(pool, TYPE_INT64);
-    uint32_t stride =
-        ir_stride(layouts, ir_pointee(pool, type), ir_buffer_packing(layouts, type, false));
-    SpvId steps = spirv_componentwise(spirv, IR_CONVERT, wide, IDS(spirv_type_of(spirv, count)),
-                                      IDS(spirv_value(spirv, count)));
-    SpvId bytes = SPIRV_OP(spirv, SpvOpIMul, spirv_type(spirv, wide), steps,
-                           spirv_constant(spirv, ir_integer(pool, wide, stride)));
-    return SPIRV_OP(spirv, SpvOpIAdd, spirv_type(spirv, type), spirv_value(spirv, pointer), bytes);
+    store(spirv, address, type, spirv_value(spirv, value));
 }
 
 static Emitted buffer_of(Spirv *spirv, Value buffer)
 {
-    if (ir_op_of(&spirv->body, buffer) != IR_LOAD)
+    Emitted emitted = spirv_emitted(spirv, buffer);
+    if (!emitted.packing.rule)
         ir_fatal(spirv->pool, spirv->location, E_DYNAMIC_RESOURCE,
                  "which buffer is used here must be known when linking");
-    return spirv_emitted(spirv, buffer);
+    return emitted;
+}
+
+static Emitted emit_contents(Spirv *spirv, Value buffer, Id contents)
+{
+    Emitted address = buffer_of(spirv, buffer);
+    if (ir_kind(spirv->pool, contents) != TYPE_RECORD)
+        return spirv_chain(spirv, address, contents, spirv_uint(spirv, 0));
+    address.block = spirv_block_type(spirv, spirv_type_of(spirv, buffer), address.packing);
+    return address;
 }
 
 Emitted spirv_emit_memory(Spirv *spirv, IrOp op, Id type, Ids operands)
@@ -234,9 +181,7 @@ Emitted spirv_emit_memory(Spirv *spirv, IrOp op, Id type, Ids operands)
     case IR_MEMBER:
         return emit_member(spirv, first, operands.items[1], pointee);
     case IR_BUFFER_CONTENTS:
-        return ir_kind(pool, pointee) == TYPE_RECORD
-                   ? buffer_of(spirv, first)
-                   : chain(spirv, buffer_of(spirv, first), pointee, spirv_uint(spirv, 0));
+        return emit_contents(spirv, first, pointee);
     case IR_BUFFER_ELEMENT: {
         Emitted element = buffer_of(spirv, first);
         SpvId pointer = spirv_pointer_type(spirv, element.storage,
@@ -249,14 +194,7 @@ Emitted spirv_emit_memory(Spirv *spirv, IrOp op, Id type, Ids operands)
     case IR_BUFFER_LENGTH:
         return (Emitted){.id = SPIRV_OP(spirv, SpvOpArrayLength, spirv_type(spirv, type),
                                         buffer_of(spirv, first).id, 0)};
-    case IR_DEREFERENCE:
-        return emit_dereference(spirv, first);
-    case IR_OFFSET:
-        return (Emitted){.id = emit_offset(spirv, type, first, operands.items[1])};
     default:
-        if (spirv_emitted(spirv, first).storage != SpvStorageClassPhysicalStorageBuffer)
-            spirv_unsupported(spirv, "taking the address of a variable as", type);
-        return (Emitted){.id = SPIRV_OP(spirv, SpvOpConvertPtrToU, spirv_type(spirv, type),
-                                        spirv_value(spirv, first))};
+        return spirv_emit_pointer(spirv, op, type, operands);
     }
 }

@@ -2,8 +2,9 @@
 //
 // A type has a logical form, for values and private memory, and one laid-out form for each packing
 // that a buffer gives it. Loads and stores convert between them. A vector of one is a scalar. A
-// matrix that SPIR-V lacks (not of floats, or with one row or column) is an array of its rows. A
-// pointer is a 64-bit integer until it is dereferenced.
+// matrix that SPIR-V lacks (not of floats, or with one row or column) is an array of its rows, or
+// in column-major memory, transposed: of its columns. A pointer is a 64-bit integer until it is
+// dereferenced.
 #pragma once
 
 #include "emit/emit.h"
@@ -34,7 +35,12 @@ typedef struct Emitted {
     SpvStorageClass storage;
     IrPacking packing;   // RULE_DEFAULT for the logical form
     bool is_non_uniform; // it comes from `NonUniformResourceIndex`
-    SpvId source;        // the address that a texture is loaded from, or that a variable stands for
+    bool is_pointer;     // a pointer that is not a number: see pointers.c
+    bool is_only_row;
+    SpvId row;    // if the address is of this row of the transposed matrix at `id`
+    SpvId block;  // the type at the address, if that is a block
+    SpvId index;  // of a pointer, in the array at `source`
+    SpvId source; // the address that a texture is loaded from, or that a variable stands for
 } Emitted;
 
 // An execution mode for each entry point that reaches a function. The first word is left for it.
@@ -136,10 +142,21 @@ SpvId spirv_pointer_type(Spirv *spirv, SpvStorageClass storage, SpvId pointee);
 // The block that a constant buffer or a structured buffer is. Its only member is the contents,
 // unless those are a record.
 SpvId spirv_block_type(Spirv *spirv, Id buffer, IrPacking packing);
+// A structured buffer that is chosen at run time: `id` points to its block.
+Emitted spirv_chosen_buffer(Spirv *spirv, Id type, SpvId id);
 bool spirv_is_native_matrix(const Pool *pool, Id type);
+bool spirv_is_transposed(const Pool *pool, Id type, IrPacking packing);
+Id spirv_transposed_type(Pool *pool, Id matrix);
+// Whether it is a record whose last field is an unsized array.
+bool spirv_ends_unsized(const Pool *pool, Id type);
+// The integers that a bool, or a vector of them, is in memory.
+Id spirv_stored_bool(Spirv *spirv, Id type, IrPacking packing);
 bool spirv_is_single_vector(const Pool *pool, Id type);
 // Laid-out records leave out the fields that hold no data.
 uint32_t spirv_member_index(Spirv *spirv, Id record, uint32_t field, IrPacking packing);
+
+// --- constants.c
+
 SpvId spirv_constant(Spirv *spirv, Id constant);
 // The words of a scalar constant.
 Ids spirv_literal(const Pool *pool, Id constant, uint32_t words[2]);
@@ -154,15 +171,26 @@ SpvId spirv_local_variable(Spirv *spirv, Id type);
 // Decorates a fragment input or a vertex output, now that the stage is known.
 void spirv_decorate_varying(Spirv *spirv, Id variable, IrStage stage);
 
-// --- memory.c, aggregates.c, arithmetic.c: each emits the opcodes of one group
+// --- packing.c
+
+SpvId spirv_repack(Spirv *spirv, Id type, SpvId value, IrPacking packing, bool is_to_memory);
+
+// --- memory.c, pointers.c, aggregates.c, arithmetic.c: each emits the opcodes of one group
 
 Emitted spirv_emit_memory(Spirv *spirv, IrOp op, Id type, Ids operands);
+// The address of an element or a member, of that type.
+Emitted spirv_chain(Spirv *spirv, Emitted base, Id type, SpvId index);
+// Also a cast from one pointer type to another.
+Emitted spirv_emit_pointer(Spirv *spirv, IrOp op, Id type, Ids operands);
 SpvId spirv_emit_aggregate(Spirv *spirv, IrOp op, Id type, Ids operands);
 SpvId spirv_emit_arithmetic(Spirv *spirv, IrOp op, Id type, Ids operands);
 // An operation on each component. The operands are SPIR-V IDs of the given IR types.
 SpvId spirv_componentwise(Spirv *spirv, IrOp op, Id type, Ids types, Ids operands);
 SpvId spirv_extract(Spirv *spirv, Id aggregate_type, SpvId aggregate, uint32_t index);
 SpvId spirv_construct(Spirv *spirv, Id type, Ids elements);
+// What does that operation on specialization constants, or 0.
+SpvOp spirv_specialization_opcode(const Pool *pool, IrOp op, Id type, Id operand_type);
+SpvId spirv_transpose(Spirv *spirv, Id type, SpvId matrix);
 
 // --- functions.c
 

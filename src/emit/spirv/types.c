@@ -1,4 +1,4 @@
-// Declares types, in their logical and laid-out forms, and constants.
+// Declares types, in their logical and laid-out forms.
 #include "emit/spirv/spirv.h"
 
 #include "ir/print.h"
@@ -7,6 +7,33 @@ bool spirv_is_native_matrix(const Pool *pool, Id type)
 {
     return ir_kind(pool, type) == TYPE_MATRIX && ir_kind_is_float(ir_scalar_kind(pool, type)) &&
            ir_integer_argument(pool, type, 1) > 1 && ir_integer_argument(pool, type, 2) > 1;
+}
+
+bool spirv_is_transposed(const Pool *pool, Id type, IrPacking packing)
+{
+    return packing.rule && !packing.is_row_major && ir_kind(pool, type) == TYPE_MATRIX &&
+           !spirv_is_native_matrix(pool, type);
+}
+
+Id spirv_transposed_type(Pool *pool, Id matrix)
+{
+    Ids arguments = ir_arguments(pool, matrix);
+    return ir_magic_type(pool, TYPE_MATRIX,
+                         IDS(arguments.items[0], arguments.items[2], arguments.items[1]));
+}
+
+bool spirv_ends_unsized(const Pool *pool, Id type)
+{
+    int64_t count = ir_kind(pool, type) == TYPE_RECORD ? ir_element_count(pool, type) : 0;
+    Id last = count ? ir_record_field(pool, type, (uint32_t)count - 1)->type : 0;
+    return ir_kind(pool, last) == TYPE_ARRAY && ir_element_count(pool, last) < 0;
+}
+
+Id spirv_stored_bool(Spirv *spirv, Id type, IrPacking packing)
+{
+    Pool *pool = spirv->pool;
+    bool is_byte = ir_extent(&spirv->program->layouts, ir_scalar_of(pool, type), packing).size == 1;
+    return ir_with_scalar(pool, type, ir_basic_type(pool, is_byte ? TYPE_UINT8 : TYPE_UINT32));
 }
 
 bool spirv_is_single_vector(const Pool *pool, Id type)
@@ -22,8 +49,6 @@ SpvId spirv_pointer_type(Spirv *spirv, SpvStorageClass storage, SpvId pointee)
 static SpvId scalar_type(Spirv *spirv, NodeKind kind, bool is_packed)
 {
     unsigned bits = ir_scalar_bits(kind);
-    if (kind == TYPE_BOOL && !is_packed)
-        return spirv_declare(spirv, SpvOpTypeBool, 0, (Ids){0});
     if (is_packed && bits == 16)
         spirv_require(spirv, SpvCapabilityUniformAndStorageBuffer16BitAccess);
     if (is_packed && bits == 8)
@@ -39,10 +64,8 @@ static SpvId scalar_type(Spirv *spirv, NodeKind kind, bool is_packed)
     return spirv_declare(spirv, SpvOpTypeInt, 0, IDS(bits, ir_kind_is_signed(kind)));
 }
 
-static SpvId array_type(Spirv *spirv, SpvId element, int64_t count, uint32_t stride)
+static SpvId array_type(Spirv *spirv, SpvId element, SpvId length, uint32_t stride)
 {
-    // SPIR-V has no empty arrays.
-    SpvId length = count < 0 ? 0 : spirv_uint(spirv, count ? (uint32_t)count : 1);
     SpvId id = spirv_new_id(spirv);
     if (length)
         SPIRV_PUT(spirv, SECTION_GLOBALS, SpvOpTypeArray, id, element, length);
@@ -75,6 +98,17 @@ uint32_t spirv_member_index(Spirv *spirv, Id record, uint32_t field, IrPacking p
                : field;
 }
 
+static SpvId member_type(Spirv *spirv, Id type, IrPacking packing)
+{
+    if (!packing.rule && ir_has(spirv->pool, type, NODE_HAS_OPAQUE))
+        ir_fatal(spirv->pool, spirv->location, E_DYNAMIC_RESOURCE,
+                 "which '%s' is used here must be known when linking",
+                 ir_describe(spirv->pool, type));
+    // A pack may have elements that are void.
+    return ir_kind(spirv->pool, type) == TYPE_VOID ? scalar_type(spirv, TYPE_UINT32, false)
+                                                   : spirv_packed_type(spirv, type, packing);
+}
+
 static SpvId record_type(Spirv *spirv, Id type, IrRule rule)
 {
     Pool *pool = spirv->pool;
@@ -89,7 +123,7 @@ static SpvId record_type(Spirv *spirv, Id type, IrRule rule)
             continue;
         IrPacking packing = rule ? ir_field_packing(layouts, field, rule) : LOGICAL;
         uint32_t index = operands.count - 1;
-        VEC_PUSH(spirv->arena, &operands, spirv_packed_type(spirv, field->type, packing));
+        VEC_PUSH(spirv->arena, &operands, member_type(spirv, field->type, packing));
         if (rule)
             decorate_member(spirv, id, index, field->type, packing,
                             ir_record_layout(layouts, type, rule).offsets[i]);
@@ -138,6 +172,9 @@ SpvId spirv_block_type(Spirv *spirv, Id buffer, IrPacking packing)
 static SpvId sequence_type(Spirv *spirv, Id type, IrPacking packing)
 {
     Pool *pool = spirv->pool;
+    if (spirv_is_transposed(pool, type, packing))
+        return spirv_packed_type(spirv, spirv_transposed_type(pool, type),
+                                 (IrPacking){packing.rule, true});
     Id element = ir_element_type(pool, type, 0);
     SpvId element_id = spirv_packed_type(spirv, element, packing);
     int64_t count = ir_element_count(pool, type);
@@ -147,10 +184,22 @@ static SpvId sequence_type(Spirv *spirv, Id type, IrPacking packing)
                    : spirv_declare(spirv, SpvOpTypeVector, 0, IDS(element_id, (uint32_t)count));
     if (spirv_is_native_matrix(pool, type))
         return spirv_declare(spirv, SpvOpTypeMatrix, 0, IDS(element_id, (uint32_t)count));
-    if (ir_kind(pool, type) == TYPE_MATRIX && packing.rule && !packing.is_row_major)
-        spirv_unsupported(spirv, "column-major storage of", type);
     uint32_t stride = packing.rule ? ir_stride(&spirv->program->layouts, element, packing) : 0;
-    return array_type(spirv, element_id, count, packing.rule && !stride ? 4 : stride);
+    // SPIR-V has no empty arrays.
+    SpvId length = count < 0 ? 0 : spirv_uint(spirv, count ? (uint32_t)count : 1);
+    if (!ir_is_integer(pool, ir_operand(pool, type, 2))) {
+        if (packing.rule)
+            spirv_unsupported(spirv, "a buffer that holds", type);
+        length = spirv_constant(spirv, ir_operand(pool, type, 2));
+    }
+    return array_type(spirv, element_id, length, packing.rule && !stride ? 4 : stride);
+}
+
+Emitted spirv_chosen_buffer(Spirv *spirv, Id type, SpvId id)
+{
+    spirv_require(spirv, SpvCapabilityVariablePointersStorageBuffer);
+    return (Emitted){id, SpvStorageClassStorageBuffer,
+                     ir_buffer_packing(&spirv->program->layouts, type, false)};
 }
 
 static SpvId declare_type(Spirv *spirv, Id type, IrPacking packing)
@@ -171,6 +220,15 @@ static SpvId declare_type(Spirv *spirv, Id type, IrPacking packing)
                                   spirv_type(spirv, ir_pointee(pool, type)));
     case TYPE_ATOMIC:
         return spirv_packed_type(spirv, ir_operand(pool, type, 1), packing);
+    case TYPE_BOOL:
+        return packing.rule
+                   ? spirv_packed_type(spirv, spirv_stored_bool(spirv, type, packing), packing)
+                   : spirv_declare(spirv, SpvOpTypeBool, 0, (Ids){0});
+    case TYPE_BUFFER: {
+        Emitted buffer = spirv_chosen_buffer(spirv, type, 0);
+        return spirv_pointer_type(spirv, buffer.storage,
+                                  spirv_block_type(spirv, type, buffer.packing));
+    }
     case TYPE_TEXTURE:
         return spirv_texture_type(spirv, type);
     case TYPE_HANDLE:
@@ -200,67 +258,4 @@ SpvId spirv_packed_type(Spirv *spirv, Id type, IrPacking packing)
 SpvId spirv_type(Spirv *spirv, Id type)
 {
     return spirv_packed_type(spirv, type ? type : ir_basic_type(spirv->pool, TYPE_VOID), LOGICAL);
-}
-
-static SpvId declare_constant(Spirv *spirv, Id constant)
-{
-    Pool *pool = spirv->pool;
-    Id type = ir_operand(pool, constant, 0);
-    NodeKind kind = ir_kind(pool, constant);
-    if (kind == NODE_TEXT) {
-        SpvId id = spirv_new_id(spirv);
-        spirv_put_string(spirv, SECTION_STRINGS, SpvOpString, IDS(id),
-                         ir_chars(pool, ir_operand(pool, constant, 1)), (Ids){0});
-        return id;
-    }
-    SpvId type_id = spirv_type(spirv, type);
-    if (kind == NODE_UNDEFINED)
-        return spirv_declare(spirv, SpvOpUndef, type_id, (Ids){0});
-    if (kind == NODE_ZERO || (kind == NODE_COMPOSITE && !ir_arguments(pool, constant).count))
-        return spirv_declare(spirv, SpvOpConstantNull, type_id, (Ids){0});
-    if (kind == NODE_COMPOSITE) {
-        WordVec elements = {0};
-        IR_FOR_EACH (element, ir_arguments(pool, constant)) {
-            bool is_undefined = ir_kind(pool, element) == NODE_UNDEFINED;
-            VEC_PUSH(spirv->arena, &elements,
-                     spirv_constant(spirv, is_undefined
-                                               ? ir_zero(pool, ir_operand(pool, element, 0))
-                                               : element));
-        }
-        return spirv_is_single_vector(pool, type)
-                   ? elements.items[0]
-                   : spirv_declare(spirv, SpvOpConstantComposite, type_id, IDS_OF(elements));
-    }
-    uint32_t words[2];
-    Ids literal = spirv_literal(pool, constant, words);
-    if (ir_kind(pool, type) == TYPE_BOOL)
-        return spirv_declare(spirv, words[0] ? SpvOpConstantTrue : SpvOpConstantFalse, type_id,
-                             (Ids){0});
-    return spirv_declare(spirv, SpvOpConstant, type_id, literal);
-}
-
-Ids spirv_literal(const Pool *pool, Id constant, uint32_t words[2])
-{
-    uint64_t bits = ir_kind(pool, constant) == NODE_INTEGER
-                        ? (uint64_t)ir_integer_value(pool, constant)
-                        : ir_constant_bits(pool, constant);
-    words[0] = (uint32_t)bits;
-    words[1] = (uint32_t)(bits >> 32);
-    return (Ids){words, ir_scalar_bits(ir_kind(pool, ir_operand(pool, constant, 0))) == 64 ? 2 : 1};
-}
-
-SpvId spirv_constant(Spirv *spirv, Id constant)
-{
-    SpvId id = map_get(&spirv->constants, constant);
-    if (!id) {
-        id = declare_constant(spirv, constant);
-        map_put(spirv->arena, &spirv->constants, constant, id);
-    }
-    return id;
-}
-
-SpvId spirv_uint(Spirv *spirv, uint32_t value)
-{
-    return spirv_constant(spirv,
-                          ir_integer(spirv->pool, ir_basic_type(spirv->pool, TYPE_UINT32), value));
 }

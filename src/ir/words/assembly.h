@@ -2,5 +2,5 @@
 #pragma once
 
 // clang-format off
-#define IR_ASSEMBLY_NAMES(X) X(vk_spirv_instruction)
+#define IR_ASSEMBLY_NAMES(X) X(vk_spirv_instruction) X(__stored_as) X(DescriptorHandle) X(__descriptor)
 // clang-format on

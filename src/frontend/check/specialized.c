@@ -1,0 +1,91 @@
+// Turns a value that is computed from specialization constants into a symbolic constant, so that it
+// can size an array. The leaves of the result are `load` expressions of those constants.
+#include "frontend/lower/lower.h"
+
+static Id of_code(Scope *scope, const IrBody *body, Value value);
+
+static Id of_global(Scope *scope, Id reference, Id type)
+{
+    static const Word marks[] = {WORD_vk_constant_id, WORD_SpecializationConstant,
+                                 WORD_vk_specialization_constant};
+    Pool *pool = scope->pool;
+    Id id = ir_operand(pool, reference, 0);
+    for (size_t i = 0; i < COUNT_OF(marks); i++) {
+        if (symbols_attribute(scope->symbols, id, marks[i]))
+            return ir_intern(pool, NODE_EXPRESSION, IR_LOAD, IDS(type, reference));
+    }
+    const Decl *decl = ir_decl(pool, id);
+    if (decl->generic_count || !(decl->modifiers & MODIFIER_STATIC) ||
+        !(decl->modifiers & MODIFIER_CONST) || !symbols_decl(scope->symbols, id, PART_BODY)->body)
+        return 0;
+    IrBody body = ir_body(pool, decl->body);
+    bool returns = body.instructions[body.count - 1].op == IR_RETURN;
+    return returns ? of_code(scope, &body, ir_operands(&body, body.count - 1).items[0]) : 0;
+}
+
+// 0 if one of the operands is.
+static Id combined(Scope *scope, IrOp op, Id type, Ids operands)
+{
+    bool is_possible = (op == IR_SELECT || ir_op_is(op, OP_COMPONENTWISE)) &&
+                       ir_kind_is_scalar(ir_kind(scope->pool, type)) && !ids_contain(operands, 0);
+    return is_possible ? ir_fold_or_defer(scope->pool, op, type, operands) : 0;
+}
+
+static Id of_code(Scope *scope, const IrBody *body, Value value)
+{
+    if (!ir_is_local(value))
+        return value;
+    IrOp op = ir_op_of(body, value);
+    Id type = ir_type_of(scope->pool, body, value);
+    Ids operands = ir_operands(body, ir_index(value));
+    Id parts[3];
+    if (!type || operands.count > COUNT_OF(parts))
+        return 0;
+    ir_descend(scope->pool, body->locations[ir_index(value)]);
+    Id result;
+    if (op == IR_LOAD && ir_op_of(body, operands.items[0]) == IR_GLOBAL) {
+        result = of_global(scope, ir_operands(body, ir_index(operands.items[0])).items[0], type);
+    } else {
+        for (uint32_t i = 0; i < operands.count; i++)
+            parts[i] = of_code(scope, body, operands.items[i]);
+        result = combined(scope, op, type, (Ids){parts, operands.count});
+    }
+    ir_ascend(scope->pool);
+    return result;
+}
+
+// The first store to a constant local is its only one.
+static Id of_local(Scope *scope, Value variable)
+{
+    const IrBody *body = &scope->body->builder.body;
+    for (uint32_t i = ir_index(variable); i < body->count; i++) {
+        if (body->instructions[i].op == IR_STORE && ir_operands(body, i).items[0] == variable)
+            return of_code(scope, body, ir_operands(body, i).items[1]);
+    }
+    return 0;
+}
+
+static Id of_expression(Scope *scope, const Expr *value)
+{
+    const Expr *address = value->kind == EXPR_AT ? value->operands.items[0] : NULL;
+    if (address && address->kind == EXPR_OP && address->op == IR_GLOBAL)
+        return of_global(scope, address->operands.items[0]->id, value->type);
+    if (address && address->kind == EXPR_COMPUTED && !value->is_assignable && scope->body)
+        return of_local(scope, address->id);
+    if (value->kind == EXPR_COMPUTED && scope->body)
+        return of_code(scope, &scope->body->builder.body, value->id);
+    Id parts[3];
+    if ((value->kind != EXPR_OP && value->kind != EXPR_CONDITIONAL) ||
+        value->operands.count > COUNT_OF(parts))
+        return value->kind == EXPR_CONSTANT ? value->id : 0;
+    for (uint32_t i = 0; i < value->operands.count; i++)
+        parts[i] = of_expression(scope, value->operands.items[i]);
+    return combined(scope, value->kind == EXPR_OP ? value->op : IR_SELECT, value->type,
+                    (Ids){parts, value->operands.count});
+}
+
+Expr *check_as_specialized(Scope *scope, Expr *value)
+{
+    Id constant = of_expression(scope, value);
+    return constant ? expr_constant(scope, constant, value->location) : value;
+}
