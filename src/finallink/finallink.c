@@ -41,13 +41,10 @@ static void add_counts(const Link *link, LinkCounts *counts)
     counts->autodiff_symbols_decoded += symbols->autodiff_witness_count;
 }
 
-void finallink_run(Symbols *symbols, const LinkJob *job, IrProgram *program)
+static void start_link(Link *link, Symbols *symbols, const LinkOptions *options, IrProgram *program)
 {
-    uint64_t start = os_nanoseconds();
     Pool *pool = symbols->pool;
-    const LinkOptions *options = job->options;
-    uint32_t error_count = pool->diagnostics->error_count;
-    Link link = {.pool = pool, .symbols = symbols, .options = options, .program = program};
+    *link = (Link){.pool = pool, .symbols = symbols, .options = options, .program = program};
     *program = (IrProgram){
         .pool = pool,
         .layouts = {.pool = pool,
@@ -58,13 +55,29 @@ void finallink_run(Symbols *symbols, const LinkJob *job, IrProgram *program)
                     .storage_buffer_rule = options->interface.storage_buffer_rule
                                                ? options->interface.storage_buffer_rule
                                                : RULE_STD430}};
+}
+
+void finallink_run(Symbols *symbols, const LinkJob *job, IrProgram *program)
+{
+    uint64_t start = os_nanoseconds();
+    Pool *pool = symbols->pool;
+    const LinkOptions *options = job->options;
+    uint32_t error_count = pool->diagnostics->error_count;
     symbols->is_final_codegen_link = true;
     for (uint32_t i = 0; i < job->module_count; i++)
         loader_add(&symbols->loader, job->modules[i]);
 
-    link_declare_parameters(&link);
-    timers_add(job->timers, TIMER_LINK, start);
-    link_add_entry_points(&link, job);
+    Link link;
+    StoredInterfaces stored = {0};
+    do {
+        start_link(&link, symbols, options, program);
+        dynamic_begin_attempt(&link, &stored);
+        link_apply_choices(&link);
+        link_declare_parameters(&link);
+        if (stored.attempt_count == 1)
+            timers_add(job->timers, TIMER_LINK, start);
+        link_add_entry_points(&link, job);
+    } while (dynamic_needs_another_attempt(&link));
     stop_after_errors(&link, error_count);
     link_optimize_program(&link);
     link_bind_parameters(&link);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/timers.h"
+#include "finallink/choices/options.h"
 #include "finallink/interface/options.h"
 #include "symbols/symbols.h"
 
@@ -13,6 +14,7 @@ typedef struct EntryPointRequest {
 typedef struct LinkOptions {
     VEC(EntryPointRequest) entry_points; // if there are none, all functions marked `[shader]`
     uint32_t optimization_level;
+    Choices choices;
     InterfaceOptions interface;
     bool dumps_ir;
     bool validates_ir; // after every pass

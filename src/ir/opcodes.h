@@ -64,8 +64,8 @@ typedef enum IrOpFlag {
     X(BIT_CAST, bit_cast, OP_PURE, 0) \
     /* Settled by the final link */ \
     X(DEFAULT, default, OP_EFFECT, 0)          /* `{}`; given an operand, without a constructor */ \
-    X(SIZE_OF, size_of, OP_PURE, 0)            /* type */ \
-    X(ALIGN_OF, align_of, OP_PURE, 0)          /* type */ \
+    X(SIZE_OF, size_of, OP_PURE, 0)            /* type, maybe a layout */ \
+    X(ALIGN_OF, align_of, OP_PURE, 0)          /* type, maybe a layout */ \
     X(TYPE_IS, type_is, OP_PURE, 0)            /* type, type or interface */ \
     X(TARGET_IS, target_is, OP_PURE, 0)        /* name of a target or a capability */ \
     X(STATIC_ASSERT, static_assert, OP_EFFECT, 0) /* condition, message */ \
@@ -81,7 +81,13 @@ typedef enum IrOpFlag {
     X(STORE_BYTES, store_bytes, OP_EFFECT, 0)  /* buffer of words, offset, value */ \
     X(BUFFER_STRIDE, buffer_stride, OP_PURE, 0) /* buffer */ \
     X(BUFFER_VIEW, buffer_view, OP_PURE, 0)    /* buffer; gives it with another type */ \
+    X(REQUIRE_SHARED, require_shared, OP_EFFECT, 0) /* address; reports private memory */ \
     X(STRING_HASH, string_hash, OP_PURE, 0)    /* string */ \
+    X(WRAP, wrap, OP_READS, 0)                 /* value; gives an interface value */ \
+    X(OPEN, open, OP_READS, 0)                 /* interface value; gives a TYPE_OPENED */ \
+    X(HOLDS, holds, OP_READS, 0)               /* value, type: `is` */ \
+    X(UNWRAP, unwrap, OP_READS, 0)             /* a value that holds the result's type */ \
+    X(ASSEMBLE, assemble, OP_READS, 0)         /* type ID, bytes; gives an interface value */ \
     /* Arithmetic. Shifts may have any integer on the right. */ \
     X(ADD, add, OP_ARITHMETIC, 0) \
     X(SUBTRACT, subtract, OP_ARITHMETIC, 0) \

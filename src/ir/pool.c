@@ -1,5 +1,6 @@
 // Allocates and interns nodes.
 #include "ir/pool.h"
+#include "ir/decl.h"
 
 #include "base/hash.h"
 #include "base/os.h"
@@ -195,6 +196,8 @@ Id ir_intern(Pool *pool, NodeKind kind, unsigned aux, Ids operands)
     id = ir_allocate(pool, kind, sizeof(Node) + wanted.size);
     Node *node = (Node *)ir_node(pool, id);
     unsigned flags = own_flags(kind);
+    if (kind == TYPE_STRUCT && ir_is_link_time_type(ir_decl(pool, operands.items[0])))
+        flags |= NODE_HAS_LATE_VALUE;
     for (uint32_t i = 0; i < operands.count; i++) {
         node->operands[i] = operands.items[i];
         flags |= i < id_count ? ir_node(pool, operands.items[i])->flags : 0;

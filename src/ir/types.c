@@ -135,8 +135,8 @@ IrTexture ir_texture(const Pool *pool, Id type)
                        .shape = (IrShape)ir_integer_argument(pool, type, 1),
                        .is_array = ir_integer_argument(pool, type, 2),
                        .is_multisampled = ir_integer_argument(pool, type, 3),
-                       .access = (IrAccess)ir_integer_argument(pool, type, 4),
-                       .is_shadow = ir_integer_argument(pool, type, 5),
-                       .is_combined = ir_integer_argument(pool, type, 6),
-                       .format = (uint32_t)ir_integer_argument(pool, type, 7)};
+                       .access = (IrAccess)ir_integer_argument(pool, type, 5),
+                       .is_shadow = ir_integer_argument(pool, type, 6),
+                       .is_combined = ir_integer_argument(pool, type, 7),
+                       .format = (uint32_t)ir_integer_argument(pool, type, 8)};
 }

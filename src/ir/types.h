@@ -27,7 +27,11 @@ typedef enum IrShape {
     SHAPE_SUBPASS
 } IrShape;
 
-typedef enum IrHandleKind { HANDLE_ACCELERATION_STRUCTURE, HANDLE_RAY_QUERY } IrHandleKind;
+typedef enum IrHandleKind {
+    HANDLE_ACCELERATION_STRUCTURE,
+    HANDLE_RAY_QUERY,
+    HANDLE_HIT_OBJECT
+} IrHandleKind;
 
 typedef struct IrTexture {
     Id element;
@@ -46,6 +50,11 @@ static inline bool ir_kind_is_type(NodeKind kind)
 static inline bool ir_kind_is_declared_type(NodeKind kind)
 {
     return kind >= TYPE_STRUCT;
+}
+
+static inline bool ir_kind_is_interface(NodeKind kind)
+{
+    return kind == TYPE_INTERFACE || kind == TYPE_CONJUNCTION;
 }
 
 static inline bool ir_kind_is_scalar(NodeKind kind)
@@ -71,6 +80,12 @@ static inline bool ir_kind_is_float(NodeKind kind)
 static inline bool ir_kind_is_opaque(NodeKind kind)
 {
     return kind >= TYPE_CONSTANT_BUFFER;
+}
+
+// Which operand of such a type is its layout, or 0.
+static inline uint32_t ir_layout_operand(NodeKind kind)
+{
+    return kind == TYPE_POINTER ? 4 : (kind == TYPE_BUFFER || kind == TYPE_CONSTANT_BUFFER ? 2 : 0);
 }
 
 static inline bool ir_kind_is_shaped(NodeKind kind)

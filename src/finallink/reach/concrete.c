@@ -36,7 +36,7 @@ static Id make_record(Link *link, Id type)
     Symbols *symbols = link->symbols;
     const Decl *decl = symbols_decl_of(symbols, type, PART_MEMBERS);
     if (!(decl->modifiers & MODIFIER_HAS_BODY) && decl->modifiers & MODIFIER_EXTERN)
-        ir_fatal(pool, decl->location, E_UNSUPPORTED, "a link-time type is not implemented");
+        link_report_unchosen(link, type);
     Id record = ir_new_record(pool, type, decl->name);
     map_put(&pool->arena, &link->concrete, type, record);
     ((IrRecord *)ir_record(pool, record))->aux = 1; // while its fields are worked out
@@ -78,10 +78,8 @@ static Id fold_late(Link *link, const Node *node, Ids operands)
     Pool *pool = link->pool;
     if (node->aux != IR_SIZE_OF && node->aux != IR_ALIGN_OF)
         return ir_fold_or_defer(pool, node->aux, operands.items[0], ids_from(operands, 1));
-    IrExtent extent =
-        ir_extent(&link->program->layouts, operands.items[1], (IrPacking){RULE_SCALAR, true});
     return ir_integer(pool, operands.items[0],
-                      node->aux == IR_SIZE_OF ? extent.size : extent.alignment);
+                      link_measure(link, node->aux, ids_from(operands, 1)));
 }
 
 static Id with_concrete_operands(Link *link, Id id)
@@ -90,7 +88,7 @@ static Id with_concrete_operands(Link *link, Id id)
     const Node *node = ir_node(pool, id);
     ArenaMark mark = arena_mark(&pool->scratch);
     Id *copy = arena_copy(&pool->scratch, node->operands, node->count * sizeof(Id));
-    link_replace_layout_type(link, node->kind, copy, node->count);
+    link_replace_layout_type(link, node, copy);
     link->pointer_depth += node->kind == TYPE_POINTER;
     for (uint32_t i = 0; i < ir_id_operand_count(node); i++)
         copy[i] = link_concrete(link, copy[i]);
@@ -147,11 +145,7 @@ static Id make_concrete(Link *link, Id id)
         return symbols_type(link->symbols, id);
     case NODE_SYMBOL:
         return evaluate_symbol(link, id);
-    case TYPE_INTERFACE:
-    case TYPE_CONJUNCTION:
-    case TYPE_OPENED:
-        ir_fatal(pool, link->location, E_UNSUPPORTED,
-                 "a value of interface type is not implemented");
+
     case TYPE_PACK_QUERY:
     case TYPE_ASSOCIATED:
     case TYPE_PARAMETER:
@@ -180,7 +174,7 @@ Id link_concrete(Link *link, Id id)
     if (concrete)
         return concrete;
     ir_descend(pool, link->location);
-    concrete = make_concrete(link, id);
+    concrete = dynamic_is_boxed(pool, id) ? dynamic_concrete(link, id) : make_concrete(link, id);
     ir_ascend(pool);
     map_put(&pool->arena, &link->concrete, id, concrete);
     return concrete;

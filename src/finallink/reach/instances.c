@@ -27,6 +27,7 @@ Id link_function(Link *link, Id reference, Location use)
 {
     Pool *pool = link->pool;
     Symbols *symbols = link->symbols;
+    reference = symbols_choose(symbols, reference);
     Id id = map_get(&link->instances, reference);
     if (id && !ir_function(pool, id)->body)
         ir_fatal(pool, use, E_RECURSION, "'%s' is recursive, which the target does not allow",
@@ -50,21 +51,6 @@ Id link_function(Link *link, Id reference, Location use)
                        link_concrete(link, symbols_type(symbols, reference)));
 }
 
-static IrStorage storage_of(Link *link, const Decl *decl, Id attributes)
-{
-    if (decl->modifiers & MODIFIER_GROUPSHARED)
-        return STORAGE_GROUP_SHARED;
-    if (decl->modifiers & MODIFIER_STATIC)
-        return STORAGE_PRIVATE;
-    if (decl->modifiers & (MODIFIER_IN | MODIFIER_OUT))
-        ir_fatal(link->pool, decl->location, E_UNSUPPORTED,
-                 "a global 'in' or 'out' variable is not implemented");
-    bool is_constant = ir_find_attribute(link->pool, attributes, WORD_vk_constant_id) ||
-                       ir_find_attribute(link->pool, attributes, WORD_SpecializationConstant) ||
-                       ir_find_attribute(link->pool, attributes, WORD_vk_specialization_constant);
-    return is_constant ? STORAGE_SPECIALIZATION : STORAGE_PARAMETER;
-}
-
 static void link_initial_value(Link *link, Id reference, Id id)
 {
     Pool *pool = link->pool;
@@ -86,8 +72,7 @@ static void link_initial_value(Link *link, Id reference, Id id)
                  ir_describe(pool, reference));
     variable->initial = value && ir_kind(pool, value) != NODE_UNDEFINED ? value : 0;
     if (!value && !decl->body && decl->modifiers & MODIFIER_EXTERN)
-        ir_fatal(pool, decl->location, E_UNRESOLVED_SYMBOL, "'%s' has no definition",
-                 ir_describe(pool, reference));
+        link_report_unchosen(link, reference);
 }
 
 Id link_global(Link *link, Id reference, Location use)
@@ -95,12 +80,14 @@ Id link_global(Link *link, Id reference, Location use)
     Pool *pool = link->pool;
     link->location = use;
     reference = symbols_resolve(link->symbols, reference);
+    if (ir_decl_of(pool, reference)->modifiers & MODIFIER_STATIC)
+        reference = symbols_choose(link->symbols, reference);
     Id id = map_get(&link->instances, reference);
     if (id)
         return id;
     const Decl *decl = ir_decl_of(pool, reference);
     Id attributes = link_attributes(link, reference);
-    id = ir_new_variable(pool, storage_of(link, decl, attributes),
+    id = ir_new_variable(pool, link_storage_of(link, decl, attributes),
                          link_concrete(link, symbols_type(link->symbols, reference)), decl->name);
     map_put(&pool->arena, &link->instances, reference, id);
     IrVariable *variable = ir_variable(pool, id);

@@ -10,13 +10,13 @@ typedef struct Expansion {
     WordVec elements;
 } Expansion;
 
-typedef struct Specializer {
+struct Specializer {
     Link *link;
     Id reference;
     bool is_for_autodiff;
     IrCopier copier;
     VEC(Expansion) expansions;
-} Specializer;
+};
 
 // A constant that could not be folded, such as a division by zero, is computed by code.
 static Value materialize(IrBuilder *builder, Id node)
@@ -113,7 +113,7 @@ static Value reach_global(Link *link, IrBuilder *builder, Id reference)
     return variable;
 }
 
-static Id substitute(Specializer *specializer, Id node)
+Id link_substitute(Specializer *specializer, Id node)
 {
     Symbols *symbols = specializer->link->symbols;
     node = symbols_substitute(symbols, node, specializer->reference);
@@ -218,7 +218,7 @@ static Value coerce(Link *link, IrBuilder *builder, Id to, Value value, Id from)
     return IR_EMIT(builder, IR_SPLAT, target, IR_EMIT(builder, IR_CONVERT, converted, value));
 }
 
-static Value specialize_instruction(Specializer *specializer, Id type, Ids operands)
+Value link_specialize_instruction(Specializer *specializer, Id type, Ids operands)
 {
     Link *link = specializer->link;
     Pool *pool = link->pool;
@@ -276,15 +276,16 @@ static Value specialize_instruction(Specializer *specializer, Id type, Ids opera
     return copier->values[copier->index];
 }
 
-static IrBody specialize(Link *link, Id generic_body, Id reference, bool is_for_autodiff)
+static IrBody walk(Link *link, Id generic_body, Flow *flow)
 {
     Pool *pool = link->pool;
     IrBody generic = ir_body(pool, generic_body);
     IrBuilder *builder = arena_take(&pool->scratch, sizeof *builder);
     ir_builder_start(builder, pool, &pool->scratch, generic.count);
     Specializer specializer = {
-        .link = link, .reference = reference, .is_for_autodiff = is_for_autodiff};
-    IrCopier *copier = &specializer.copier;
+        .link = link, .reference = flow->reference, .is_for_autodiff = flow->is_for_autodiff};
+    IrCopier *copier = flow->copier = &specializer.copier;
+    flow->specializer = &specializer;
     for (ir_copier_start(copier, builder, &generic); ir_copier_next(copier);) {
         link->location = builder->location;
         Ids written = ir_operands(&generic, copier->index);
@@ -293,16 +294,28 @@ static IrBody specialize(Link *link, Id generic_body, Id reference, bool is_for_
              i++) {
             if (ir_is_local(written.items[i]))
                 continue;
-            Id node = substitute(&specializer, written.items[i]);
-            copier->buffer.items[i] = ir_kind_is_type(ir_kind(pool, node))
-                                          ? node
-                                          : materialize(builder, link_concrete(link, node));
+            Id node = link_substitute(&specializer, written.items[i]);
+            copier->buffer.items[i] =
+                ir_kind_is_type(ir_kind(pool, node)) || ir_has(pool, node, NODE_HAS_OPENED)
+                    ? node
+                    : materialize(builder, link_concrete(link, node));
         }
-        ir_copier_set(copier,
-                      specialize_instruction(&specializer, substitute(&specializer, copier->type),
-                                             copier->operands));
+        Id type = link_substitute(&specializer, copier->type);
+        if (!dynamic_take_instruction(flow, type))
+            ir_copier_set(copier,
+                          link_specialize_instruction(&specializer, type, copier->operands));
     }
     return builder->body;
+}
+
+static IrBody specialize(Link *link, Id generic_body, Id reference, bool is_for_autodiff)
+{
+    Flow flow = {.link = link, .reference = reference, .is_for_autodiff = is_for_autodiff};
+    IrBody body;
+    do
+        body = walk(link, generic_body, &flow);
+    while (dynamic_needs_another_pass(&flow));
+    return body;
 }
 
 IrBody link_specialize(Link *link, Id generic_body, Id reference)

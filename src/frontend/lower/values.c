@@ -165,6 +165,10 @@ static Value read_pack(Scope *scope, const Place *place)
 static Value convert_to(Scope *scope, Value value, Id type)
 {
     IrBuilder *builder = &scope->body->builder;
+    NodeKind from = ir_kind(scope->pool, ir_value_type(builder, value));
+    NodeKind to = ir_kind(scope->pool, type);
+    if (from == TYPE_OPENED || to == TYPE_OPENED)
+        return IR_EMIT(builder, to == TYPE_OPENED ? IR_OPEN : IR_WRAP, type, value);
     bool is_number =
         check_number_class(scope, type) && !ir_has(scope->pool, type, NODE_HAS_PARAMETER);
     return IR_EMIT(builder, is_number ? IR_CONVERT : IR_BIT_CAST, type, value);
