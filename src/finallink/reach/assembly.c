@@ -1,33 +1,9 @@
-// What inline SPIR-V needs from the link: its variables, and the functions that are one
-// instruction.
+// Makes the functions that are one SPIR-V instruction.
 #include "ir/spirv/assembly.h"
 
 #include "finallink/link.h"
 
 #include <spirv/unified1/spirv.h>
-
-Id link_implicit_variable(Link *link, IrStorage storage, int32_t built_in, Id type)
-{
-    Pool *pool = link->pool;
-    uint64_t key = map_pair(type, (uint32_t)(built_in + 1) << 8 | storage);
-    Id variable = map_get(&link->instances, key);
-    if (!variable) {
-        variable = ir_new_variable(pool, storage, type, 0);
-        ir_variable(pool, variable)->built_in = built_in;
-        map_put(&pool->arena, &link->instances, key, variable);
-    }
-    return variable;
-}
-
-Id link_assembly_variable(Link *link, Id address_type, Ids operands)
-{
-    Pool *pool = link->pool;
-    Id type = link_concrete(link, ir_pointee(pool, address_type));
-    if (ir_integer_value(pool, operands.items[0]) != SpvStorageClassInput)
-        ir_fatal(pool, link->location, E_UNSUPPORTED, "a ray payload is not implemented");
-    return link_implicit_variable(link, STORAGE_INPUT,
-                                  (int32_t)ir_integer_value(pool, operands.items[1]), type);
-}
 
 Id link_instruction_function(Link *link, Id reference)
 {

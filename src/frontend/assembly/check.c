@@ -180,8 +180,7 @@ static void add_built_in(Assembler *assembler, SpvBuiltIn built_in, const Syntax
     Pool *pool = assembler->pool;
     Expr *variable =
         expr_new(scope, EXPR_OP, ir_address_type(pool, check_type(scope, type)), type->location,
-                 EXPRS(expr_constant(scope, ir_int(pool, SpvStorageClassInput), type->location),
-                       expr_constant(scope, ir_int(pool, built_in), type->location)));
+                 EXPRS(expr_constant(scope, ir_int(pool, built_in), type->location)));
     variable->op = IR_IMPLICIT_VARIABLE;
     quote(assembler, ASSEMBLY_VALUE, variable);
 }
