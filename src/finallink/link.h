@@ -63,10 +63,6 @@ Value link_default_value(Link *link, IrBuilder *builder, Id type, bool calls_con
 
 // --- reach/assembly.c
 
-// The one variable of that storage, SPIR-V built-in (or IR_UNSET) and type.
-Id link_implicit_variable(Link *link, IrStorage storage, int32_t built_in, Id type);
-// What an `implicit_variable` instruction stands for.
-Id link_assembly_variable(Link *link, Id address_type, Ids operands);
 // The instance of a function marked `[vk::spirv_instruction]`; 0 for any other.
 Id link_instruction_function(Link *link, Id reference);
 

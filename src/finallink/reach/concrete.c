@@ -37,6 +37,9 @@ static Id make_record(Link *link, Id type)
     const Decl *decl = symbols_decl_of(symbols, type, PART_MEMBERS);
     if (!(decl->modifiers & MODIFIER_HAS_BODY) && decl->modifiers & MODIFIER_EXTERN)
         link_report_unchosen(link, type);
+    Id stored_as = symbols_attribute(symbols, ir_operand(pool, type, 0), WORD___stored_as);
+    if (stored_as && decl->module == MODULE_BUILTIN)
+        return link_concrete(link, ir_operand(pool, stored_as, 1));
     Id record = ir_new_record(pool, type, decl->name);
     map_put(&pool->arena, &link->concrete, type, record);
     ((IrRecord *)ir_record(pool, record))->aux = 1; // while its fields are worked out
@@ -76,6 +79,10 @@ static Id make_pack_record(Link *link, Id pack)
 static Id fold_late(Link *link, const Node *node, Ids operands)
 {
     Pool *pool = link->pool;
+    if (node->aux == IR_LOAD) // of a specialization constant
+        return ir_intern(
+            pool, NODE_EXPRESSION, IR_LOAD,
+            IDS(operands.items[0], link_global(link, operands.items[1], link->location)));
     if (node->aux != IR_SIZE_OF && node->aux != IR_ALIGN_OF)
         return ir_fold_or_defer(pool, node->aux, operands.items[0], ids_from(operands, 1));
     return ir_integer(pool, operands.items[0],
@@ -106,12 +113,24 @@ static Id with_concrete_operands(Link *link, Id id)
     return id;
 }
 
+static bool is_specialized(const Pool *pool, Id constant)
+{
+    if (ir_kind(pool, constant) != NODE_EXPRESSION)
+        return ir_kind(pool, constant) == NODE_VARIABLE;
+    bool is = false;
+    IR_FOR_EACH (operand, ir_arguments(pool, constant))
+        is = is || is_specialized(pool, operand);
+    return is;
+}
+
 static void check_dimensions(Link *link, Id type)
 {
     Pool *pool = link->pool;
     bool is_array = ir_kind(pool, type) == TYPE_ARRAY;
     IR_FOR_EACH (length, ids_from(ir_arguments(pool, type), 1)) {
         int64_t count = ir_is_integer(pool, length) ? ir_integer_value(pool, length) : INT64_MIN;
+        if (is_array && is_specialized(pool, length))
+            continue;
         if (is_array ? count < IR_UNSIZED : count < 1 || count > 4)
             ir_fatal(pool, link->location, E_BAD_ARRAY_SIZE, "'%s' has an impossible size",
                      ir_describe(pool, type));

@@ -238,7 +238,9 @@ Value link_specialize_instruction(Specializer *specializer, Id type, Ids operand
     case IR_GLOBAL:
         return reach_global(link, builder, operands.items[0]);
     case IR_IMPLICIT_VARIABLE:
-        return link_assembly_variable(link, type, operands);
+        return ir_built_in_variable(link->program, STORAGE_INPUT,
+                                    (uint32_t)ir_integer_value(pool, operands.items[0]),
+                                    link_concrete(link, ir_pointee(pool, type)));
     case IR_DEFAULT:
         return link_default_value(link, builder, type, !operands.count);
     case IR_COERCE:

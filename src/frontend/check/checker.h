@@ -192,7 +192,9 @@ Expr *check_index(Scope *scope, Expr *base, Exprs indices, Location location);
 Expr *expr_storage(Scope *scope, Id reference, Exprs operands, Location location);
 // The accessor of that name, or 0.
 Id check_accessor(Symbols *symbols, Id storage, Word name);
-// What a constant buffer, a parameter block or a pointer holds. Null for anything else.
+bool check_is_descriptor_handle(const Pool *pool, Id type);
+// What a constant buffer, a parameter block, a descriptor handle or a pointer holds. Null for
+// anything else.
 Expr *check_dereference(Scope *scope, Expr *base);
 
 // --- layouts.c
@@ -219,6 +221,11 @@ Id check_broken_constraint(Scope *scope, Id reference);
 // `T*`
 Id check_pointer_type(Scope *scope, Id pointee);
 Expr *check_report_constraint(Scope *scope, Location location, Id constraint);
+
+// --- specialized.c
+
+// As a constant, if it is computed from constants and specialization constants; else unchanged.
+Expr *check_as_specialized(Scope *scope, Expr *value);
 
 // --- expressions.c
 

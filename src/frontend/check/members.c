@@ -6,8 +6,20 @@
 
 enum { MAX_SWIZZLE = 4 };
 
+bool check_is_descriptor_handle(const Pool *pool, Id type)
+{
+    return ir_kind(pool, type) == TYPE_STRUCT && ir_decl_of(pool, type)->module == MODULE_BUILTIN &&
+           ir_word(pool, ir_decl_of(pool, type)->name) == WORD_DescriptorHandle;
+}
+
 Expr *check_dereference(Scope *scope, Expr *base)
 {
+    if (check_is_descriptor_handle(scope->pool, base->type)) {
+        Id name = ir_name(scope->pool, WORD___descriptor);
+        Candidates found = {0};
+        lookup_member(scope, base->type, base, name, &found);
+        return expr_of_candidates(scope, found, name, base->location);
+    }
     NodeKind kind = expr_type_kind(scope, base);
     if (kind != TYPE_CONSTANT_BUFFER && kind != TYPE_PARAMETER_BLOCK && kind != TYPE_POINTER)
         return NULL;
@@ -269,7 +281,7 @@ Expr *check_member(Scope *scope, Expr *base, Id name, Location location)
         if (other)
             return other;
         other = check_dereference(scope, base);
-        if (other && expr_type_kind(scope, base) != TYPE_POINTER)
+        if (other && ir_kind_is_opaque(expr_type_kind(scope, base)))
             return check_member(scope, other, name, location);
         lookup_member(scope, base->type, base, name, &found);
         if (other && !found.count)
@@ -324,7 +336,8 @@ Expr *check_index(Scope *scope, Expr *base, Exprs indices, Location location)
     if (found.count)
         return check_overloaded_call(scope, expr_overloads(scope, found, location), indices,
                                      location, false);
-    if (kind == TYPE_CONSTANT_BUFFER || kind == TYPE_PARAMETER_BLOCK)
+    if (kind == TYPE_CONSTANT_BUFFER || kind == TYPE_PARAMETER_BLOCK ||
+        check_is_descriptor_handle(scope->pool, base->type))
         return check_index(scope, check_dereference(scope, base), indices, location);
     return check_error(scope, location, E_NOT_SUBSCRIPTABLE, "'%s' cannot be indexed like this",
                        ir_describe(scope->pool, base->type));
