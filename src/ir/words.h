@@ -68,7 +68,8 @@
     X(ConstantBuffer) X(String) X(Optional) X(Tuple) X(IDifferentiable) X(Differential) X(dzero) \
     X(dadd) X(dmul) X(DifferentialPair) X(IDefaultInitializable) X(__EnumType) X(__Tag) \
     X(__BuiltinType) X(__BuiltinArithmeticType) X(__BuiltinLogicalType) X(__BuiltinIntegerType) \
-    X(__BuiltinFloatingPointType) X(IFunc) X(newValue) X(value) X(hasValue) X(Conditional) \
+    X(__BuiltinFloatingPointType) X(IFunc) \
+    X(__return_val) X(__NonCopyableType) X(newValue) X(value) X(hasValue) X(Conditional) \
     X(__none_t) X(anyValueSize) X(Specialize)
 
 #define IR_NAMES(X) \

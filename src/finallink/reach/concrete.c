@@ -30,6 +30,12 @@ static bool holds_by_value(const Pool *pool, Id type)
     return ir_kind(pool, element) == TYPE_RECORD && ir_record(pool, element)->aux;
 }
 
+Id link_value_type(Link *link, Id type)
+{
+    return link_concrete(
+        link, ir_kind(link->pool, type) == TYPE_VOID ? symbols_pack(link->pool, (Ids){0}) : type);
+}
+
 static Id make_record(Link *link, Id type)
 {
     Pool *pool = link->pool;
@@ -47,7 +53,7 @@ static Id make_record(Link *link, Id type)
     IR_FOR_EACH (member, ir_items(pool, decl->members)) {
         Id reference = symbols_member_reference(symbols, type, member);
         const Decl *field = ir_decl(pool, member);
-        Id field_type = link_concrete(link, symbols_type(symbols, reference));
+        Id field_type = link_value_type(link, symbols_type(symbols, reference));
         if (field_type == record || (holds_by_value(pool, field_type) && !link->pointer_depth))
             ir_fatal(pool, field->location, E_CYCLIC_DECLARATION, "'%s' contains itself",
                      ir_describe(pool, type));
@@ -70,7 +76,7 @@ static Id make_pack_record(Link *link, Id pack)
     IR_FOR_EACH (type, ir_items(pool, pack)) {
         Id name = ir_c_string(pool, string_format(&pool->arena, "_%u", fields.count));
         VEC_PUSH(&pool->arena, &fields,
-                 ir_make_field(pool, (IrField){.name = name, .type = link_concrete(link, type)}));
+                 ir_make_field(pool, (IrField){.name = name, .type = link_value_type(link, type)}));
     }
     ir_set_record_fields(pool, record, IDS_OF(fields));
     return record;
@@ -98,7 +104,8 @@ static Id with_concrete_operands(Link *link, Id id)
     link_replace_layout_type(link, node, copy);
     link->pointer_depth += node->kind == TYPE_POINTER;
     for (uint32_t i = 0; i < ir_id_operand_count(node); i++)
-        copy[i] = link_concrete(link, copy[i]);
+        copy[i] = node->kind == TYPE_POINTER ? link_concrete(link, copy[i])
+                                             : link_value_type(link, copy[i]);
     link->pointer_depth -= node->kind == TYPE_POINTER;
     Ids operands = {copy, node->count};
     if (node->kind == NODE_EXPRESSION)

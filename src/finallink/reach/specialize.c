@@ -59,7 +59,7 @@ Value link_default_value(Link *link, IrBuilder *builder, Id type, bool calls_con
 {
     Pool *pool = link->pool;
     Symbols *symbols = link->symbols;
-    Id concrete = link_concrete(link, type);
+    Id concrete = link_value_type(link, type);
     if (ir_kind(pool, type) == TYPE_ARRAY)
         return default_array(link, builder, type, concrete);
     if (ir_kind(pool, type) != TYPE_STRUCT)
@@ -271,7 +271,13 @@ Value link_specialize_instruction(Specializer *specializer, Id type, Ids operand
     Value known = copier->op == IR_LOAD ? read_constant(builder, operands.items[0]) : 0;
     if (known)
         return known;
-    copier->type = link_concrete(link, type);
+    Value result = copier->op == IR_RETURN && operands.count
+                       ? ir_operands(&copier->source, copier->index).items[0]
+                       : 0;
+    if (result && ir_kind(pool, link_substitute(specializer, ir_type_of(pool, &copier->source,
+                                                                        result))) == TYPE_VOID)
+        copier->operands.count = 0;
+    copier->type = link_value_type(link, type);
     if (link_is_library_op(copier->op))
         return link_emit_library_op(link, builder, copier->op, copier->type, operands);
     link_keep_instruction(link, copier);
@@ -306,6 +312,8 @@ static IrBody walk(Link *link, Id generic_body, Flow *flow)
         if (!dynamic_take_instruction(flow, type))
             ir_copier_set(copier,
                           link_specialize_instruction(&specializer, type, copier->operands));
+        if (ir_kind(pool, type) == TYPE_VOID && !copier->values[copier->index])
+            ir_copier_set(copier, ir_zero(pool, link_value_type(link, type)));
     }
     return builder->body;
 }

@@ -104,6 +104,9 @@ static unsigned scalar_cost(Scope *scope, Id from, Id to, Id literal)
             return COST_UNSIGNED_TO_SIGNED;
         return is_unscoped || to_kind == TYPE_BOOL ? COST_NARROWING : COST_EXPLICIT;
     }
+    if (ir_kind_is_scalar(to_kind) && from_kind == TYPE_PARAMETER &&
+        conforms_to_builtin(scope, from, WORD___EnumType))
+        return to_kind == TYPE_BOOL ? COST_NARROWING : COST_EXPLICIT;
     NumberClass target = check_number_class(scope, to);
     if (!target || !check_number_class(scope, from))
         return COST_IMPOSSIBLE;

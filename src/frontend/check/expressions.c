@@ -68,6 +68,11 @@ Expr *check_assignment(Scope *scope, Expr *place, Expr *value, Location location
 static Expr *check_keyword(Scope *scope, const Syntax *syntax)
 {
     Id type = syntax->word == WORD_This ? check_this_type(scope->symbols, scope->owner) : 0;
+    Candidates named = {0};
+    if (syntax->word == WORD_This && !type)
+        lookup_name(scope, ir_name(scope->pool, WORD_This), syntax->location, &named);
+    if (named.count)
+        return expr_of_candidates(scope, named, ir_name(scope->pool, WORD_This), syntax->location);
     if (type)
         return expr_type(scope, type, syntax->location);
     if (syntax->word == WORD_nullptr)

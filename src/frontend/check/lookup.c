@@ -126,9 +126,18 @@ static void add_used_globals(Scope *scope, Id owner, Id name, uint32_t distance,
     Ids all = symbols_find(scope->symbols, list_owner, key);
     if (all.count && owner == scope->pool->known->root_namespace)
         all = symbols_find_in(scope->symbols, MODULE_OWN, list_owner, key);
-    IR_FOR_EACH (used, all) {
-        if (ir_operand(scope->pool, used, 0) == owner)
-            add_globals(scope, ir_operand(scope->pool, used, 1), name, distance + 3, found);
+    WordVec namespaces = {0};
+    if (all.count)
+        VEC_PUSH(scope->arena, &namespaces, owner);
+    for (uint32_t i = 0; i < namespaces.count; i++) {
+        IR_FOR_EACH (used, i ? symbols_find(scope->symbols, list_owner, key) : all) {
+            Id namespace = ir_operand(scope->pool, used, 1);
+            if (ir_operand(scope->pool, used, 0) != namespaces.items[i] ||
+                ids_contain(IDS_OF(namespaces), namespace))
+                continue;
+            VEC_PUSH(scope->arena, &namespaces, namespace);
+            add_globals(scope, namespace, name, distance + 3, found);
+        }
     }
 }
 

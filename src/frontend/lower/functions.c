@@ -73,6 +73,13 @@ void lower_begin_function(Scope *scope, Body *body, Id function)
         VEC_PUSH(scope->arena, &body->parameters, meaning);
         check_declare_local(scope, field->name, location, meaning);
     }
+    if (ir_kind(pool, decl->type) == TYPE_STRUCT && decl->kind == DECL_FUNCTION &&
+        symbols_attribute(scope->symbols, ir_operand(pool, decl->type, 0),
+                          WORD___NonCopyableType)) {
+        body->result = lower_variable_expr(scope, ir_emit_variable(&body->builder, decl->type),
+                                           true, location);
+        check_declare_local(scope, ir_name(pool, WORD___return_val), location, body->result);
+    }
     if (decl->kind == DECL_CONSTRUCTOR) {
         Value fields = IR_EMIT(&body->builder, IR_DEFAULT, decl->type, ir_bool(pool, true));
         body->self =
@@ -87,6 +94,8 @@ static Value lower_result(Scope *scope, Expr *value, Location location)
     if (!decl->type) // a lambda's first `return` gives its result type
         ((Decl *)decl)->type =
             value ? expr_as_value(scope, value)->type : scope_basic_type(scope, TYPE_VOID);
+    if (!value && scope->body->result)
+        return lower_value(scope, scope->body->result);
     if (decl->kind == DECL_CONSTRUCTOR && !value)
         return lower_value(scope, scope->body->self);
     if (ir_kind(pool, decl->type) == TYPE_VOID) {
@@ -117,7 +126,7 @@ Id lower_end_function(Scope *scope)
     Pool *pool = scope->pool;
     Body *body = scope->body;
     const Decl *decl = ir_decl(pool, body->function);
-    if (!decl->type || (!body->builder.is_dead && (decl->kind == DECL_CONSTRUCTOR ||
+    if (!decl->type || (!body->builder.is_dead && (decl->kind == DECL_CONSTRUCTOR || body->result ||
                                                    ir_kind(pool, decl->type) == TYPE_VOID))) {
         lower_return(scope, NULL, body->builder.location);
     } else if (!body->builder.is_dead) {

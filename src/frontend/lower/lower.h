@@ -28,7 +28,8 @@ typedef struct Deferred {
 struct Body {
     IrBuilder builder;
     Id function;
-    Expr *self; // null in a static function
+    Expr *self;   // null in a static function
+    Expr *result; // `__return_val`, where the result cannot be copied
     Exprs parameters;
     Locals locals;
     struct Closure *closure; // if it is a lambda

@@ -35,6 +35,8 @@ static Place *new_place(Scope *scope, Place place)
 
 static Place *value_place(Scope *scope, Value value)
 {
+    if (!value) // a void argument
+        value = ir_undefined(scope->pool, scope_basic_type(scope, TYPE_VOID));
     return new_place(scope, (Place){.kind = PLACE_VALUE, .value = value});
 }
 
