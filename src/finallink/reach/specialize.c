@@ -312,7 +312,7 @@ static IrBody walk(Link *link, Id generic_body, Flow *flow)
         if (!dynamic_take_instruction(flow, type))
             ir_copier_set(copier,
                           link_specialize_instruction(&specializer, type, copier->operands));
-        if (ir_kind(pool, type) == TYPE_VOID && !copier->values[copier->index])
+        if (ir_kind(pool, type) == TYPE_VOID && copier->op != IR_PARAMETER)
             ir_copier_set(copier, ir_zero(pool, link_value_type(link, type)));
     }
     return builder->body;

@@ -438,5 +438,5 @@ Value lower_value(Scope *scope, Expr *expr)
     ir_descend(scope->pool, expr->location);
     Value value = lower_by_kind(scope, expr);
     ir_ascend(scope->pool);
-    return value;
+    return expr_type_kind(scope, expr) == TYPE_VOID ? 0 : value;
 }
