@@ -68,3 +68,11 @@ struct __TaskPayload<P> { [__task_payload] static P value; }
 {
     spirv_asm { OpEmitMeshTasksEXT $x $y $z &data };
 }
+
+// The wrapper of an entry point sets this first.
+static int3 __workgroupSize;
+
+[ForceInline] int3 WorkgroupSize() { return __workgroupSize; }
+
+// The attribute is an input of the fragment shader, or a part of one.
+__intrinsic(attribute_at_vertex) T GetAttributeAtVertex<T>(T attribute, uint vertexIndex);

@@ -78,7 +78,7 @@ typedef struct IrVarying {
     Id variable;
     Id origin;             // a variable that is subtracted from it, or 0
     int32_t first_element; // clip distances share one array
-    bool is_transposed, negates_y, inverts_w;
+    bool is_per_vertex, is_transposed, negates_y, inverts_w;
 } IrVarying;
 
 typedef struct IrParameter {
@@ -93,6 +93,7 @@ typedef struct IrParameter {
     IrPlaces scope;    // what reflection counts `places` from
     Id buffer;         // the variable that holds the loose data of its scope, or 0
     uint32_t position; // among the fields of that buffer
+    uint32_t first_descriptor, descriptor_end; // its part of the program's `descriptors`
     const IrVarying *input, *output;
 } IrParameter;
 

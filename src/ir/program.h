@@ -131,7 +131,8 @@ typedef struct IrProgram {
     VEC(IrEntryPoint) entry_points;
     VEC(IrParameter) parameters;      // the globals, then those of each entry point
     WordVec specialization_constants; // all that are declared, used or not
-    WordVec preserved;                // descriptors to declare even if no code uses them
+    WordVec descriptors;              // all, with push constants and shader records
+    bool keeps_unused_descriptors;
     int32_t bindless_set;
     bool infers_formats;
     Map built_ins; // see ir_built_in_variable

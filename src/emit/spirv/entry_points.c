@@ -182,9 +182,9 @@ static void emit_entry_point(Spirv *spirv, const IrEntryPoint *entry_point)
     Map reached = {0};
     ir_collect_reached(pool, entry_point->function, &reached, &functions, &variables);
     spirv_require(spirv, stages[entry_point->stage].capability);
-    VEC_FOR_EACH (variable, &spirv->program->preserved) {
+    VEC_FOR_EACH (variable, &spirv->program->descriptors) {
         // An entry point can have only one block of push constants.
-        if (!map_get(&reached, *variable) &&
+        if (spirv->program->keeps_unused_descriptors && !map_get(&reached, *variable) &&
             ir_variable(pool, *variable)->storage == STORAGE_DESCRIPTOR)
             VEC_PUSH(spirv->arena, &variables, *variable);
     }

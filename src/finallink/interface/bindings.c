@@ -280,6 +280,7 @@ void link_bind_parameters(Link *link)
                      .pool = pool,
                      .ranges.arena = &pool->arena,
                      .stated = ARENA_ARRAY(&pool->arena, unsigned, count)};
+    program->keeps_unused_descriptors = link->options->interface.preserves_parameters;
     program->infers_formats = !link->options->interface.leaves_formats_unknown;
     for (uint32_t i = 0; i < count; i++) {
         if (parameters[i].variable)

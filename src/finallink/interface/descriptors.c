@@ -25,8 +25,7 @@ Id link_new_descriptor(Link *link, const IrField *field, IrResource resource, Ir
         variable->set = places->set;
         variable->binding = places->first[resource]++;
     }
-    if (link->options->interface.preserves_parameters)
-        VEC_PUSH(&pool->arena, &link->program->preserved, id);
+    VEC_PUSH(&pool->arena, &link->program->descriptors, id);
     return id;
 }
 
@@ -140,13 +139,15 @@ static void bind(Link *link, Binding *binding, IrField field, Cursor *at)
         binding->variable = add_descriptor(link, field, at);
 }
 
-void link_add_descriptors(Link *link, const IrParameter *parameter)
+void link_add_descriptors(Link *link, IrParameter *parameter)
 {
     Pool *pool = link->pool;
     LinkInterface *interface = &link->interface;
     Binding *binding = ARENA_NEW(&pool->arena, Binding);
+    parameter->first_descriptor = link->program->descriptors.count;
     bind(link, binding, parameter->field,
          &(Cursor){parameter->places, parameter->counting, 0, parameter->location});
+    parameter->descriptor_end = link->program->descriptors.count;
     bool is_buffer = parameter->field.type != link_field_of(pool, parameter->variable).type;
     VEC_PUSH(&pool->arena, &interface->bound,
              {binding, parameter->buffer, parameter->position, is_buffer});

@@ -1,4 +1,5 @@
 // Finds entry points, and wraps each in a function that moves its varying data.
+#include "finallink/choices/choices.h"
 #include "finallink/link.h"
 
 #include <string.h>
@@ -43,6 +44,27 @@ static Id link_group_size(Link *link, Id attributes, Location location)
     return result;
 }
 
+// `WorkgroupSize()` reads a static, since entry points of different sizes may share its caller.
+static void store_group_size(Link *link, IrBuilder *builder, Id attributes)
+{
+    Pool *pool = link->pool;
+    Id decl = symbols_builtin(link->symbols, WORD___workgroupSize);
+    Id variable = map_get(&link->instances, ir_reference(pool, decl, (Ids){0}));
+    if (!variable)
+        return;
+    Id attribute = ir_find_attribute(pool, attributes, WORD_numthreads);
+    Ids given = attribute ? ir_arguments(pool, attribute) : (Ids){0};
+    Id type = ir_pointee(pool, ir_variable(pool, variable)->type);
+    Value sizes[3];
+    for (uint32_t i = 0; i < COUNT_OF(sizes); i++) {
+        Value size = i < given.count ? given.items[i] : ir_int(pool, 1);
+        size = ir_kind(pool, size) == NODE_VARIABLE ? ir_emit_load(builder, size) : size;
+        sizes[i] = IR_EMIT(builder, IR_CONVERT, ir_scalar_of(pool, type), size);
+    }
+    ir_emit_store(builder, variable,
+                  ir_emit(builder, IR_CONSTRUCT, type, (Ids){sizes, COUNT_OF(sizes)}));
+}
+
 static IrStage stage_of(Link *link, const Decl *decl, Id attributes, IrStage requested)
 {
     Pool *pool = link->pool;
@@ -57,13 +79,11 @@ static IrStage stage_of(Link *link, const Decl *decl, Id attributes, IrStage req
     return stage;
 }
 
-static void add_entry_point(Link *link, Id id, IrStage requested)
+static void add_entry_point(Link *link, Id id, IrStage requested, uint32_t request_index)
 {
     Pool *pool = link->pool;
     const Decl *decl = ir_decl(pool, id);
-    if (decl->generic_count)
-        ir_fatal(pool, decl->location, E_UNSUPPORTED, "a generic entry point is not implemented");
-    Id reference = ir_reference(pool, id, (Ids){0});
+    Id reference = link_entry_point_reference(link, id, request_index);
     link->location = decl->location;
     Id wrapper = ir_new_function(pool, decl->name, ir_basic_type(pool, TYPE_VOID));
     Id attributes = link_group_size(link, link_attributes(link, reference), decl->location);
@@ -80,6 +100,7 @@ static void add_entry_point(Link *link, Id id, IrStage requested)
     ir_builder_start(&builder, pool, &pool->scratch,
                      ir_body(pool, ir_function(pool, function)->body).count);
     builder.location = decl->location;
+    store_group_size(link, &builder, attributes);
     initialize_statics(link, &builder, function, &(Map){0});
     link_call_entry_point(link, &builder, reference);
     ir_emit_bare(&builder, IR_RETURN, 0);
@@ -115,13 +136,14 @@ Id link_find_function_near(Link *link, Id decl, const char *name)
     return 0;
 }
 
-static void add_requested(Link *link, const LinkJob *job, EntryPointRequest request)
+static void add_requested(Link *link, const LinkJob *job, uint32_t index)
 {
+    EntryPointRequest request = link->options->entry_points.items[index];
     for (uint32_t i = 0; i < job->module_count; i++) {
         Id decl = find_function(link, loader_add(&link->symbols->loader, job->modules[i]),
                                 link->pool->known->root_namespace, request.name);
         if (decl) {
-            add_entry_point(link, decl, request.stage);
+            add_entry_point(link, decl, request.stage, index);
             return;
         }
     }
@@ -134,12 +156,12 @@ void link_add_entry_points(Link *link, const LinkJob *job)
     Pool *pool = link->pool;
     Symbols *symbols = link->symbols;
     IrProgram *program = link->program;
-    VEC_FOR_EACH (request, &link->options->entry_points)
-        add_requested(link, job, *request);
+    for (uint32_t i = 0; i < link->options->entry_points.count; i++)
+        add_requested(link, job, i);
     for (uint32_t i = 0; i < job->module_count && !link->options->entry_points.count; i++) {
         IR_FOR_EACH (decl, symbols_find_in(symbols, loader_add(&symbols->loader, job->modules[i]),
                                            symbols_summary(symbols), ir_name(pool, WORD_shader)))
-            add_entry_point(link, decl, STAGE_NONE);
+            add_entry_point(link, decl, STAGE_NONE, 0);
     }
     if (!program->entry_points.count)
         ir_fatal(pool, (Location){0}, E_NO_ENTRY_POINT,

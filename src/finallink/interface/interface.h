@@ -37,6 +37,7 @@ typedef struct VaryingRoot {
     uint32_t entry_point;
     int64_t vertex_count; // 0 unless each leaf is an array, with an element for each vertex
     Word rate;            // `patch`, `perprimitiveEXT`, `indices` or none
+    bool is_global;
 } VaryingRoot;
 
 typedef struct GlobalVarying {
@@ -75,6 +76,10 @@ void link_add_stage_modes(Link *link, Location location);
 // Reports where the code reached so far reads the outputs of a mesh shader.
 void link_check_mesh_outputs(Link *link);
 
+// --- task_payload.c
+
+void link_share_task_payload(Link *link);
+
 // --- bindings.c, resolve.c
 
 void link_bind_parameters(Link *link);
@@ -98,5 +103,7 @@ bool link_check_system_value(Link *link, const VaryingRoot *root, const IrVaryin
 void link_place_system_value(Link *link, const VaryingRoot *root, IrVarying *leaf);
 // A variable for one leaf, or for that leaf of every vertex.
 Id link_new_varying_variable(Link *link, const VaryingRoot *root, const IrVarying *leaf, Id type);
+// Gives a leaf of a fragment shader's input one element for each vertex of the triangle.
+void link_keep_per_vertex(Pool *pool, IrVarying *leaf);
 // Replaces the uses of declared varyings by uses of their leaves. The result is in scratch memory.
 IrBody link_resolve_varyings(Link *link, IrBody body);

@@ -54,13 +54,15 @@ static Path step_into(Pool *pool, Path path, Value index)
 static Value leaf_address(Rewriter *rewriter, const Path *path)
 {
     Id variable = path->varying->variable;
-    return path->vertex ? ir_emit_member(&rewriter->builder, variable, path->vertex) : variable;
+    Value vertex =
+        !path->vertex && path->varying->is_per_vertex ? ir_int(rewriter->pool, 0) : path->vertex;
+    return vertex ? ir_emit_member(&rewriter->builder, variable, vertex) : variable;
 }
 
 static Id stored_type(const Pool *pool, const Path *path)
 {
     Id type = ir_pointee(pool, ir_variable(pool, path->varying->variable)->type);
-    return path->vertex ? ir_operand(pool, type, 1) : type;
+    return path->vertex || path->varying->is_per_vertex ? ir_operand(pool, type, 1) : type;
 }
 
 static bool is_adjusted(const IrVarying *leaf)
@@ -251,13 +253,49 @@ static const VaryingRoot *root_of(const Link *link, Value value)
     return number ? link->interface.roots.items[number - 1] : NULL;
 }
 
+static Path path_at(const Pool *pool, const VaryingRoot *root, Id variable)
+{
+    return (Path){root, &root->tree, ir_pointee(pool, ir_variable(pool, variable)->type)};
+}
+
+// The part of an input that a value is, by loads and constant indices. It has no root if it is
+// none.
+static Path trace_input(Link *link, const IrBody *body, Value value)
+{
+    const VaryingRoot *root = root_of(link, value);
+    if (root)
+        return root->storage == STORAGE_INPUT && !root->vertex_count
+                   ? path_at(link->pool, root, value)
+                   : (Path){0};
+    IrOp op = ir_op_of(body, value);
+    if (op != IR_LOAD && op != IR_MEMBER && op != IR_EXTRACT)
+        return (Path){0};
+    Ids operands = ir_operands(body, ir_index(value));
+    if (op != IR_LOAD && !ir_is_integer(link->pool, operands.items[1]))
+        return (Path){0};
+    Path path = trace_input(link, body, operands.items[0]);
+    return op == IR_LOAD || !path.root ? path : step_into(link->pool, path, operands.items[1]);
+}
+
+// A global may be used by code that is already rewritten, so it must be declared `pervertex`.
+static void prepare_vertex_read(Link *link, const IrBody *body, uint32_t index)
+{
+    Path path = trace_input(link, body, ir_operands(body, index).items[0]);
+    if (!path.root || !is_at_leaf(&path) || !path.varying->location_count ||
+        link->program->entry_points.items[path.root->entry_point].stage != STAGE_FRAGMENT ||
+        (path.root->is_global && !path.varying->is_per_vertex))
+        ir_fatal(link->pool, body->locations[index], E_BAD_VARYING,
+                 "GetAttributeAtVertex needs a 'pervertex' or 'nointerpolation' input of a "
+                 "fragment shader");
+    link_keep_per_vertex(link->pool, (IrVarying *)path.varying);
+}
+
 static const Path *path_of(Rewriter *rewriter, Value value)
 {
     const VaryingRoot *root = root_of(rewriter->link, value);
     if (!root)
         return ir_is_local(value) ? rewriter->paths[ir_index(value)] : NULL;
-    Path path = {root, &root->tree,
-                 ir_pointee(rewriter->pool, ir_variable(rewriter->pool, value)->type)};
+    Path path = path_at(rewriter->pool, root, value);
     return arena_copy(rewriter->builder.arena, &path, sizeof path);
 }
 
@@ -302,6 +340,12 @@ static void rewrite_instruction(Rewriter *rewriter)
 {
     IrCopier *copier = &rewriter->copier;
     Ids written = ir_operands(&copier->source, copier->index);
+    if (copier->op == IR_ATTRIBUTE_AT_VERTEX) {
+        Path path = trace_input(rewriter->link, &copier->source, written.items[0]);
+        path.vertex = copier->operands.items[1];
+        ir_copier_set(copier, load(rewriter, &path));
+        return;
+    }
     const Path *first = written.count ? path_of(rewriter, written.items[0]) : NULL;
     if (first && rewrite_access(rewriter, *first))
         return;
@@ -327,6 +371,10 @@ static bool uses_varyings(const Link *link, const IrBody *body)
 IrBody link_resolve_varyings(Link *link, IrBody body)
 {
     Pool *pool = link->pool;
+    for (uint32_t i = 0; i < body.count; i++) {
+        if (body.instructions[i].op == IR_ATTRIBUTE_AT_VERTEX)
+            prepare_vertex_read(link, &body, i);
+    }
     if (!link->interface.roots.count || !uses_varyings(link, &body))
         return body;
     Rewriter rewriter = {

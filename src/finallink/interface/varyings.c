@@ -200,7 +200,8 @@ static void declare_global(Link *link, Id variable, uint32_t entry_point, Locati
     VaryingRoot root = {.storage = ir_variable(pool, variable)->storage,
                         .location = location,
                         .function_location = location,
-                        .entry_point = entry_point};
+                        .entry_point = entry_point,
+                        .is_global = true};
     bool is_input = root.storage == STORAGE_INPUT;
     bool is_per_vertex = stage == STAGE_HULL || (stage == STAGE_MESH && !is_input) ||
                          (is_input && (stage == STAGE_DOMAIN || stage == STAGE_GEOMETRY));
@@ -232,6 +233,19 @@ Id link_new_varying_variable(Link *link, const VaryingRoot *root, const IrVaryin
     return id;
 }
 
+void link_keep_per_vertex(Pool *pool, IrVarying *leaf)
+{
+    IrVariable *variable = ir_variable(pool, leaf->variable);
+    if (leaf->is_per_vertex)
+        return;
+    leaf->is_per_vertex = true;
+    variable->type =
+        ir_address_type(pool, ir_array_type(pool, ir_pointee(pool, variable->type), 3));
+    variable->attributes =
+        ir_list_append(pool, variable->attributes,
+                       ir_intern(pool, NODE_ATTRIBUTE, 0, IDS(ir_name(pool, WORD_pervertex))));
+}
+
 static void place_leaves(Link *link, const VaryingRoot *root, IrVarying *varying, int32_t location)
 {
     Pool *pool = link->pool;
@@ -250,6 +264,10 @@ static void place_leaves(Link *link, const VaryingRoot *root, IrVarying *varying
     variable->location = location;
     variable->index = (int32_t)ir_attribute_integer(
         pool, ir_find_attribute(pool, variable->attributes, WORD_vk_index), 0, IR_UNSET);
+    if (ir_find_attribute(pool, variable->attributes, WORD_pervertex) &&
+        root->storage == STORAGE_INPUT &&
+        link->program->entry_points.items[root->entry_point].stage == STAGE_FRAGMENT)
+        link_keep_per_vertex(pool, varying);
     if (varying->semantic && strcasecmp(varying->semantic, "SV_Target") == 0 &&
         varying->semantic_index > 0 && varying->semantic_index != location &&
         stated_location(pool, variable->attributes) == IR_UNSET)

@@ -8,5 +8,5 @@
     X(DerivativeGroupQuad) X(DerivativeGroupLinear) X(MaximallyReconverges) X(QuadDerivatives) \
     X(RequireFullQuads) X(__vulkanRayPayload) X(__vulkanCallablePayload) X(__vulkanHitAttributes) \
     X(__vulkanHitObjectAttributes) X(__task_payload) X(__heap) X(__built_in) \
-    X(__write_only) X(__synchronize_patch)
+    X(__write_only) X(__workgroupSize) X(__synchronize_patch)
 // clang-format on

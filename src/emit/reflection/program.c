@@ -1,0 +1,176 @@
+// Describes the parameters and the entry points.
+#include "emit/reflection/reflector.h"
+
+#include <spirv/unified1/spirv.h>
+
+static Placed placed_of(Reflector *reflector, const IrParameter *parameter)
+{
+    Pool *pool = reflector->pool;
+    IrLayouts *layouts = &reflector->program->layouts;
+    Placed placed = {.type = parameter->field.type,
+                     .counting = parameter->counting,
+                     .varying = parameter->input ? parameter->input : parameter->output,
+                     .direction = parameter->input ? RESOURCE_INPUT : RESOURCE_OUTPUT};
+    if (parameter->variable)
+        placed.is_anonymous =
+            ir_variable(pool, parameter->variable)->modifiers & MODIFIER_TRANSPARENT;
+    if (parameter->buffer) {
+        IrPacking whole =
+            ir_buffer_packing(layouts, ir_pointee(pool, ir_variable(pool, parameter->buffer)->type),
+                              parameter->entry_point);
+        placed.packing = ir_field_packing(layouts, &parameter->field, whole.rule);
+    }
+    return placed;
+}
+
+static void add_varying(Extent *extent, IrResource direction, const IrVarying *varying)
+{
+    if (!varying)
+        return;
+    ir_add_usage(&extent->usage, direction, varying->location_count);
+    extent->places.first[direction] = varying->location;
+}
+
+static Extent extent_of(Reflector *reflector, const IrParameter *parameter, Placed placed)
+{
+    Pool *pool = reflector->pool;
+    Extent extent = {.usage = parameter->usage, .places = parameter->places, .is_used = IR_UNSET};
+    for (IrResource resource = 0; resource < RESOURCE_COUNT; resource++)
+        extent.places.first[resource] -= parameter->scope.first[resource];
+    extent.places.set -= parameter->scope.set;
+    add_varying(&extent, RESOURCE_INPUT, parameter->input);
+    add_varying(&extent, RESOURCE_OUTPUT, parameter->output);
+    if (parameter->buffer) {
+        Id record = ir_pointee(pool, ir_pointee(pool, ir_variable(pool, parameter->buffer)->type));
+        extent.offset = ir_record_layout(&reflector->program->layouts, record, placed.packing.rule)
+                            .offsets[parameter->position];
+    }
+    return extent;
+}
+
+static void add_parameter(Reflector *reflector, const IrParameter *parameter)
+{
+    Json *json = &reflector->json;
+    Placed placed = placed_of(reflector, parameter);
+    Extent extent = extent_of(reflector, parameter, placed);
+    json_open(json, parameter->is_result ? "result" : NULL, '{');
+    if (!parameter->is_result) {
+        json_add_string(json, "name", ir_chars(reflector->pool, parameter->field.name));
+        reflect_user_attributes(reflector, parameter->field.attributes);
+    }
+    if (placed.varying && placed.varying->location_count)
+        json_add_string(json, "stage", ir_stage_name(reflector->stage));
+    reflect_bindings(reflector, placed, &extent);
+    reflect_semantic(reflector, placed.varying);
+    reflect_format(reflector, &parameter->field);
+    reflect_type(reflector, "type", placed);
+    json_close(json, '}');
+}
+
+// Where a global is, and whether the code of one entry point uses it.
+static void add_global_use(Reflector *reflector, const IrParameter *parameter, const Map *reached)
+{
+    Json *json = &reflector->json;
+    Placed placed = placed_of(reflector, parameter);
+    Extent extent = extent_of(reflector, parameter, placed);
+    extent.is_used = 0;
+    for (uint32_t i = parameter->first_descriptor; i < parameter->descriptor_end; i++)
+        extent.is_used |= map_get(reached, reflector->program->descriptors.items[i]) != 0;
+    json_open(json, NULL, '{');
+    json_add_string(json, "name", ir_chars(reflector->pool, parameter->field.name));
+    reflect_bindings(reflector, placed, &extent);
+    reflect_format(reflector, &parameter->field);
+    json_close(json, '}');
+}
+
+static bool is_for_each_sample(const Pool *pool, const IrVarying *varying)
+{
+    bool is = false;
+    for (uint32_t i = 0; varying->parts && i < ir_element_count(pool, varying->field.type); i++)
+        is |= is_for_each_sample(pool, &varying->parts[i]);
+    return is || (varying->variable &&
+                  (ir_variable(pool, varying->variable)->built_in == SpvBuiltInSampleId ||
+                   ir_find_attribute(pool, varying->field.attributes, WORD_sample)));
+}
+
+static void add_signature(Reflector *reflector, uint32_t entry_point)
+{
+    Json *json = &reflector->json;
+    const IrParameter *result = NULL;
+    bool has_parameters = false;
+    bool runs_for_each_sample = false;
+    VEC_FOR_EACH (parameter, &reflector->program->parameters) {
+        if (parameter->entry_point != entry_point + 1)
+            continue;
+        if (parameter->is_result) {
+            result = parameter;
+            continue;
+        }
+        if (!has_parameters)
+            json_open(json, "parameters", '[');
+        has_parameters = true;
+        add_parameter(reflector, parameter);
+        runs_for_each_sample |=
+            parameter->input && is_for_each_sample(reflector->pool, parameter->input);
+    }
+    if (has_parameters)
+        json_close(json, ']');
+    json_add_flag(json, "usesAnySampleRateInput",
+                  runs_for_each_sample && reflector->stage == STAGE_FRAGMENT);
+    if (result)
+        add_parameter(reflector, result);
+}
+
+static void add_entry_point(Reflector *reflector, uint32_t index)
+{
+    Pool *pool = reflector->pool;
+    Json *json = &reflector->json;
+    const IrEntryPoint *entry_point = &reflector->program->entry_points.items[index];
+    const IrFunction *function = ir_function(pool, entry_point->function);
+    reflector->stage = entry_point->stage;
+    json_open(json, NULL, '{');
+    json_add_string(json, "name", ir_chars(pool, function->name));
+    json_add_string(json, "stage", ir_stage_name(entry_point->stage));
+    add_signature(reflector, index);
+    if (entry_point->stage == STAGE_COMPUTE) {
+        Id size = ir_find_attribute(pool, function->attributes, WORD_numthreads);
+        json_open(json, "threadGroupSize", '[');
+        // One that a specialization constant gives is 0.
+        for (uint32_t i = 0; i < 3; i++)
+            json_add_integer(
+                json, NULL,
+                ir_attribute_integer(pool, size, i, !size || i >= ir_arguments(pool, size).count));
+        json_close(json, ']');
+    }
+    Map reached = {0};
+    ir_collect_reached(pool, entry_point->function, &reached, &(WordVec){0}, &(WordVec){0});
+    json_open(json, "bindings", '[');
+    VEC_FOR_EACH (parameter, &reflector->program->parameters) {
+        if (!parameter->entry_point)
+            add_global_use(reflector, parameter, &reached);
+    }
+    json_close(json, ']');
+    reflect_user_attributes(reflector, function->attributes);
+    json_close(json, '}');
+}
+
+Bytes emit_reflection(IrProgram *program, AttributeSource source)
+{
+    Reflector reflector = {program->pool, program, source, {.text.arena = &program->pool->arena}};
+    Json *json = &reflector.json;
+    json_open(json, NULL, '{');
+    json_open(json, "parameters", '[');
+    VEC_FOR_EACH (parameter, &program->parameters) {
+        if (!parameter->entry_point)
+            add_parameter(&reflector, parameter);
+    }
+    json_close(json, ']');
+    json_open(json, "entryPoints", '[');
+    for (uint32_t i = 0; i < program->entry_points.count; i++)
+        add_entry_point(&reflector, i);
+    json_close(json, ']');
+    json_add_integer(json, "bindlessSpaceIndex", program->bindless_set);
+    json_close(json, '}');
+    text_add_char(&json->text, '\n');
+    return text_bytes(&json->text);
+}

@@ -1,0 +1,42 @@
+// The state of reflection, and what its files offer each other.
+#pragma once
+
+#include "emit/reflection/json.h"
+#include "emit/reflection/reflection.h"
+
+typedef struct Reflector {
+    Pool *pool;
+    IrProgram *program;
+    AttributeSource source;
+    Json json;
+    IrStage stage; // of the entry point being described
+} Reflector;
+
+// A type where it is used. One without a rule has no data in memory.
+typedef struct Placed {
+    Id type;
+    IrPacking packing;
+    IrCounting counting;
+    const IrVarying *varying; // or null
+    IrResource direction;     // of `varying`
+    bool is_anonymous;        // the struct of a `cbuffer`
+} Placed;
+
+// A variable or a field: what it takes, and from where.
+typedef struct Extent {
+    IrUsage usage;
+    IrPlaces places;
+    uint32_t offset;
+    int32_t nested_set; // of a block among the fields of a struct
+    int32_t is_used;    // IR_UNSET to leave that out
+} Extent;
+
+// --- types.c
+
+void reflect_type(Reflector *reflector, const char *key, Placed placed);
+// Adds `binding` or `bindings`, unless nothing is taken.
+void reflect_bindings(Reflector *reflector, Placed placed, const Extent *extent);
+void reflect_user_attributes(Reflector *reflector, Id attributes);
+// Adds the semantic of a varying and the format of a texture.
+void reflect_semantic(Reflector *reflector, const IrVarying *varying);
+void reflect_format(Reflector *reflector, const IrField *field);

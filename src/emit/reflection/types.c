@@ -1,0 +1,448 @@
+// Describes types, with the places of their fields.
+#include "emit/reflection/reflector.h"
+
+#include "ir/print.h"
+
+#include <ctype.h>
+#include <string.h>
+
+// A struct is spelled out at each of its uses, so a small source can have a vast description.
+enum { MAX_REFLECTION_SIZE = 64 << 20 };
+
+static const char resource_names[RESOURCE_COUNT][24] = {
+#define X(resource, name) name,
+    IR_RESOURCES(X)
+#undef X
+};
+
+static IrLayouts *layouts_of(const Reflector *reflector)
+{
+    return &reflector->program->layouts;
+}
+
+static bool has_data(Reflector *reflector, Placed placed)
+{
+    return placed.packing.rule && ir_has_data(layouts_of(reflector), placed.type);
+}
+
+static IrUsage usage_of(Reflector *reflector, Placed placed)
+{
+    IrUsage usage = ir_usage(layouts_of(reflector), placed.type, placed.counting);
+    if (placed.varying)
+        ir_add_usage(&usage, placed.direction, placed.varying->location_count);
+    return usage;
+}
+
+static uint32_t element_stride(Reflector *reflector, Placed placed)
+{
+    NodeKind kind = ir_kind(reflector->pool, placed.type);
+    if (kind != TYPE_VECTOR && kind != TYPE_ARRAY)
+        return 0;
+    Id element = ir_element_type(reflector->pool, placed.type, 0);
+    return kind == TYPE_VECTOR ? ir_extent(layouts_of(reflector), element, placed.packing).size
+                               : ir_stride(layouts_of(reflector), element, placed.packing);
+}
+
+static void add_uniform_binding(Reflector *reflector, const char *key, Placed placed,
+                                uint32_t offset)
+{
+    Json *json = &reflector->json;
+    json_open(json, key, '{');
+    json_add_string(json, "kind", "uniform");
+    json_add_integer(json, "offset", offset);
+    json_add_integer(json, "size",
+                     ir_extent(layouts_of(reflector), placed.type, placed.packing).size);
+    json_add_integer(json, "elementStride", element_stride(reflector, placed));
+    json_close(json, '}');
+}
+
+static void add_binding(Json *json, const char *key, IrResource resource, const Extent *extent)
+{
+    json_open(json, key, '{');
+    json_add_string(json, "kind", resource_names[resource]);
+    if (resource <= RESOURCE_U && extent->places.set)
+        json_add_integer(json, "space", extent->places.set);
+    if (resource == RESOURCE_SET && extent->nested_set)
+        json_add_integer(json, "space", extent->nested_set);
+    json_add_integer(json, "index", extent->places.first[resource]);
+    if (extent->usage.counts[resource] != 1)
+        json_add_integer(json, "count", extent->usage.counts[resource]);
+    if (resource <= RESOURCE_SET && extent->is_used != IR_UNSET)
+        json_add_integer(json, "used", extent->is_used);
+    json_close(json, '}');
+}
+
+void reflect_bindings(Reflector *reflector, Placed placed, const Extent *extent)
+{
+    Json *json = &reflector->json;
+    bool is_uniform = has_data(reflector, placed);
+    bool has_data_first = ir_kind(reflector->pool, placed.type) == TYPE_ARRAY;
+    bool is_list = extent->usage.kind_count + is_uniform > 1;
+    const char *key = is_list ? NULL : "binding";
+    if (is_list)
+        json_open(json, "bindings", '[');
+    if (is_uniform && has_data_first)
+        add_uniform_binding(reflector, key, placed, extent->offset);
+    for (uint32_t i = 0; i < extent->usage.kind_count; i++)
+        add_binding(json, key, extent->usage.order[i], extent);
+    if (is_uniform && !has_data_first)
+        add_uniform_binding(reflector, key, placed, extent->offset);
+    if (is_list)
+        json_close(json, ']');
+}
+
+static void add_sizes(Reflector *reflector, Placed placed)
+{
+    Json *json = &reflector->json;
+    IrUsage usage = usage_of(reflector, placed);
+    json_open(json, "sizes", '[');
+    for (uint32_t i = 0; i < usage.kind_count; i++) {
+        json_open(json, NULL, '{');
+        json_add_string(json, "kind", resource_names[usage.order[i]]);
+        json_add_integer(json, "value", usage.counts[usage.order[i]]);
+        json_close(json, '}');
+    }
+    if (has_data(reflector, placed)) {
+        IrExtent extent = ir_extent(layouts_of(reflector), placed.type, placed.packing);
+        json_open(json, NULL, '{');
+        json_add_string(json, "kind", "uniform");
+        json_add_integer(json, "value", extent.size);
+        json_add_integer(json, "alignment", extent.alignment);
+        json_close(json, '}');
+    }
+    json_close(json, ']');
+}
+
+static void add_argument(Reflector *reflector, Id argument)
+{
+    Pool *pool = reflector->pool;
+    Json *json = &reflector->json;
+    if (ir_kind(pool, argument) == NODE_INTEGER)
+        json_add_integer(json, NULL, ir_integer_value(pool, argument));
+    else if (ir_kind(pool, argument) == NODE_FLOAT)
+        json_add_float(json, NULL, ir_float_value(pool, argument));
+    else if (ir_kind(pool, argument) == NODE_TEXT)
+        json_add_string(json, NULL, ir_chars(pool, ir_operand(pool, argument, 1)));
+    else
+        json_add_string(json, NULL, ir_describe(pool, argument));
+}
+
+void reflect_user_attributes(Reflector *reflector, Id attributes)
+{
+    Pool *pool = reflector->pool;
+    Json *json = &reflector->json;
+    bool has_any = false;
+    IR_FOR_EACH (attribute, ir_items(pool, attributes)) {
+        if (!ir_node(pool, attribute)->aux)
+            continue;
+        if (!has_any)
+            json_open(json, "userAttribs", '[');
+        has_any = true;
+        json_open(json, NULL, '{');
+        json_add_string(json, "name", ir_chars(pool, ir_operand(pool, attribute, 0)));
+        json_open(json, "arguments", '[');
+        IR_FOR_EACH (argument, ir_arguments(pool, attribute))
+            add_argument(reflector, argument);
+        json_close(json, ']');
+        json_close(json, '}');
+    }
+    if (has_any)
+        json_close(json, ']');
+}
+
+void reflect_semantic(Reflector *reflector, const IrVarying *varying)
+{
+    if (!varying || !varying->semantic)
+        return;
+    char *name =
+        arena_string(&reflector->pool->arena, varying->semantic, strlen(varying->semantic));
+    for (char *at = name; *at; at++)
+        *at = (char)toupper((unsigned char)*at);
+    json_add_string(&reflector->json, "semanticName", name);
+    if (varying->semantic_index)
+        json_add_integer(&reflector->json, "semanticIndex", varying->semantic_index);
+}
+
+void reflect_format(Reflector *reflector, const IrField *field)
+{
+    Pool *pool = reflector->pool;
+    Id type = ir_innermost_element(pool, field->type);
+    if (ir_kind(pool, type) != TYPE_TEXTURE || ir_texture(pool, type).shape == SHAPE_SUBPASS)
+        return;
+    uint32_t format =
+        ir_texture_format(pool, type, field->attributes, reflector->program->infers_formats);
+    if (format)
+        json_add_string(&reflector->json, "format", ir_format_name(format));
+}
+
+// The name that a type is declared with.
+static const char *name_of(const Pool *pool, Id type)
+{
+    if (ir_kind(pool, type) == TYPE_ATOMIC)
+        type = ir_operand(pool, type, 1);
+    return ir_chars(pool, ir_kind(pool, type) == TYPE_RECORD ? ir_record(pool, type)->name
+                                                             : ir_decl_of(pool, type)->name);
+}
+
+// A scalar, a vector or a matrix, without its sizes.
+static void describe_numbers(Reflector *reflector, Id type)
+{
+    static const char names[][8] = {"bool",    "int8",    "int16",   "int32",  "int64",
+                                    "intptr",  "uint8",   "uint16",  "uint32", "uint64",
+                                    "uintptr", "float16", "float32", "float64"};
+    Pool *pool = reflector->pool;
+    Json *json = &reflector->json;
+    NodeKind kind = ir_kind(pool, type);
+    if (!ir_kind_is_shaped(kind)) {
+        json_add_string(json, "kind", "scalar");
+        json_add_string(json, "scalarType",
+                        ir_kind_is_scalar(kind) ? names[kind - TYPE_BOOL] : "void");
+        return;
+    }
+    json_add_string(json, "kind", kind == TYPE_VECTOR ? "vector" : "matrix");
+    json_add_integer(json, kind == TYPE_VECTOR ? "elementCount" : "rowCount",
+                     ir_integer_argument(pool, type, 1));
+    if (kind == TYPE_MATRIX)
+        json_add_integer(json, "columnCount", ir_integer_argument(pool, type, 2));
+    json_open(json, "elementType", '{');
+    describe_numbers(reflector, ir_scalar_of(pool, type));
+    json_close(json, '}');
+}
+
+// The places of the fields count from `first`.
+static void add_fields(Reflector *reflector, Placed placed, const IrUsage *first)
+{
+    Pool *pool = reflector->pool;
+    Json *json = &reflector->json;
+    Extent extent = {.is_used = IR_UNSET};
+    for (IrResource resource = 0; resource < RESOURCE_COUNT; resource++)
+        extent.places.first[resource] = first->counts[resource];
+    json_open(json, "fields", '[');
+    for (uint32_t i = 0; i < ir_element_count(pool, placed.type); i++) {
+        const IrField *field = ir_record_field(pool, placed.type, i);
+        Placed part = {field->type,
+                       ir_field_packing(layouts_of(reflector), field, placed.packing.rule),
+                       ir_inner_counting(pool, placed.type, placed.counting),
+                       placed.varying ? &placed.varying->parts[i] : NULL, placed.direction};
+        extent.usage = usage_of(reflector, part);
+        extent.nested_set = extent.places.first[RESOURCE_SET] - first->counts[RESOURCE_SET];
+        if (placed.packing.rule)
+            extent.offset =
+                ir_record_layout(layouts_of(reflector), placed.type, placed.packing.rule)
+                    .offsets[i];
+        if (part.varying)
+            extent.places.first[part.direction] = part.varying->location;
+        json_open(json, NULL, '{');
+        json_add_string(json, "name", field->name ? ir_chars(pool, field->name) : "$base");
+        reflect_type(reflector, "type", part);
+        reflect_user_attributes(reflector, field->attributes);
+        if (part.varying && part.varying->location_count)
+            json_add_string(json, "stage", ir_stage_name(reflector->stage));
+        reflect_bindings(reflector, part, &extent);
+        reflect_semantic(reflector, part.varying);
+        reflect_format(reflector, field);
+        json_close(json, '}');
+        for (IrResource resource = 0; resource < RESOURCE_COUNT; resource++)
+            extent.places.first[resource] += extent.usage.counts[resource];
+    }
+    json_close(json, ']');
+}
+
+static void add_access(Json *json, IrAccess access)
+{
+    static const char names[][16] = {"", "readWrite", "rasterOrdered", "write"};
+    if (access != ACCESS_READ)
+        json_add_string(json, "access", names[access]);
+}
+
+// `access` replaces the buffer's own.
+static void describe_buffer(Reflector *reflector, Id buffer, const char *access)
+{
+    Pool *pool = reflector->pool;
+    Json *json = &reflector->json;
+    bool is_raw = ir_arguments(pool, buffer).count > 3;
+    json_add_string(json, "kind", "resource");
+    json_add_string(json, "baseShape", is_raw ? "byteAddressBuffer" : "structuredBuffer");
+    if (access)
+        json_add_string(json, "access", access);
+    else
+        add_access(json, (IrAccess)ir_integer_argument(pool, buffer, 2));
+    if (!is_raw)
+        reflect_type(reflector, "resultType",
+                     (Placed){ir_pointee(pool, buffer),
+                              ir_buffer_packing(layouts_of(reflector), buffer, false)});
+}
+
+static void describe_texture(Reflector *reflector, Id type)
+{
+    static const char shapes[][16] = {
+        [SHAPE_1D] = "texture1D",         [SHAPE_2D] = "texture2D",
+        [SHAPE_3D] = "texture3D",         [SHAPE_CUBE] = "textureCube",
+        [SHAPE_BUFFER] = "textureBuffer", [SHAPE_SUBPASS] = "subpassInput"};
+    Json *json = &reflector->json;
+    IrTexture texture = ir_texture(reflector->pool, type);
+    json_add_string(json, "kind", "resource");
+    json_add_string(json, "baseShape", shapes[texture.shape]);
+    json_add_flag(json, "array", texture.is_array);
+    json_add_flag(json, "multisample", texture.is_multisampled);
+    json_add_flag(json, "combined", texture.is_combined);
+    add_access(json, texture.shape == SHAPE_SUBPASS ? ACCESS_READ : texture.access);
+    json_open(json, "resultType", '{');
+    describe_numbers(reflector, texture.element);
+    json_close(json, '}');
+}
+
+// The builtin library's structs that are one resource to the user. False for any other.
+static bool describe_library_record(Reflector *reflector, Id type)
+{
+    Pool *pool = reflector->pool;
+    bool appends = ir_is_builtin_record(pool, type, "AppendStructuredBuffer");
+    if (!appends && !ir_is_builtin_record(pool, type, "ConsumeStructuredBuffer"))
+        return false;
+    describe_buffer(reflector, ir_element_type(pool, type, 0), appends ? "append" : "consume");
+    return true;
+}
+
+static void describe_record(Reflector *reflector, Placed placed, const IrUsage *first)
+{
+    Pool *pool = reflector->pool;
+    Json *json = &reflector->json;
+    Id source = ir_record(pool, placed.type)->source;
+    if (describe_library_record(reflector, placed.type))
+        return;
+    bool is_interface = ir_kind(pool, source) == TYPE_INTERFACE;
+    json_add_string(json, "kind", is_interface ? "Interface" : "struct");
+    if (!placed.is_anonymous)
+        json_add_string(json, "name", name_of(pool, placed.type));
+    if (!is_interface)
+        add_fields(reflector, placed, first);
+    if (ir_kind(pool, source) == TYPE_STRUCT)
+        reflect_user_attributes(reflector,
+                                reflector->source.attributes_of(reflector->source.context,
+                                                                ir_operand(pool, source, 0)));
+}
+
+static void add_type(Reflector *reflector, const char *key, Placed placed, const IrUsage *first);
+
+static void describe_container(Reflector *reflector, Placed placed)
+{
+    Pool *pool = reflector->pool;
+    Json *json = &reflector->json;
+    const char *kind = "constantBuffer";
+    if (ir_kind(pool, placed.type) == TYPE_PARAMETER_BLOCK)
+        kind = "parameterBlock";
+    else if (ir_is_storage_buffer(pool, placed.type))
+        kind = ir_integer_argument(pool, placed.type, 2) ? "shaderStorageBuffer" : "textureBuffer";
+    json_add_string(json, "kind", kind);
+    Placed contents = {.type = ir_pointee(pool, placed.type),
+                       .packing = ir_buffer_packing(layouts_of(reflector), placed.type,
+                                                    placed.counting.container != RESOURCE_SLOT),
+                       .counting = ir_inner_counting(pool, placed.type, placed.counting),
+                       .is_anonymous = placed.is_anonymous};
+    Extent own = {.usage = ir_container_usage(layouts_of(reflector), placed.type, placed.counting),
+                  .is_used = IR_UNSET};
+    add_type(reflector, "elementType", contents, &own.usage);
+    json_open(json, "containerVarLayout", '{');
+    reflect_bindings(reflector, (Placed){0}, &own);
+    json_close(json, '}');
+
+    Extent inner = {.usage = usage_of(reflector, contents), .is_used = IR_UNSET};
+    memcpy(inner.places.first, own.usage.counts, sizeof inner.places.first);
+    json_open(json, "elementVarLayout", '{');
+    reflect_type(reflector, "type", contents);
+    reflect_bindings(reflector, contents, &inner);
+    json_close(json, '}');
+}
+
+static void describe_array(Reflector *reflector, Placed placed)
+{
+    Json *json = &reflector->json;
+    int64_t count = ir_element_count(reflector->pool, placed.type);
+    Placed element = placed;
+    element.type = ir_element_type(reflector->pool, placed.type, 0);
+    // The tree of data that is there for each vertex is that of one element.
+    if (placed.varying && placed.varying->field.type == placed.type)
+        element.varying = placed.varying->parts;
+    json_add_string(json, "kind", "array");
+    json_add_integer(json, "elementCount", count < 0 ? 0 : count);
+    reflect_type(reflector, "elementType", element);
+    if (has_data(reflector, element))
+        json_add_integer(json, "uniformStride", element_stride(reflector, placed));
+}
+
+// A patch, a stream or an output of a mesh shader.
+static void describe_stage_type(Reflector *reflector, Placed placed)
+{
+    bool is_stream = string_ends_with(name_of(reflector->pool, placed.type), "Stream");
+    json_add_string(&reflector->json, "kind", is_stream ? "outputStream" : "None");
+    placed.type = placed.varying->field.type;
+    if (is_stream)
+        reflect_type(reflector, "elementType", placed);
+}
+
+static void describe(Reflector *reflector, Placed placed, const IrUsage *first)
+{
+    Pool *pool = reflector->pool;
+    Json *json = &reflector->json;
+    switch (ir_kind(pool, placed.type)) {
+    case TYPE_RECORD:
+        describe_record(reflector, placed, first);
+        break;
+    case TYPE_ARRAY:
+        describe_array(reflector, placed);
+        break;
+    case TYPE_CONSTANT_BUFFER:
+    case TYPE_PARAMETER_BLOCK:
+        describe_container(reflector, placed);
+        break;
+    case TYPE_BUFFER:
+        describe_buffer(reflector, placed.type, NULL);
+        break;
+    case TYPE_TEXTURE:
+        describe_texture(reflector, placed.type);
+        break;
+    case TYPE_SAMPLER:
+        json_add_string(json, "kind", "samplerState");
+        break;
+    case TYPE_HANDLE:
+        json_add_string(json, "kind", "resource");
+        json_add_string(json, "baseShape",
+                        ir_integer_argument(pool, placed.type, 0) == HANDLE_ACCELERATION_STRUCTURE
+                            ? "accelerationStructure"
+                            : "unknown");
+        break;
+    case TYPE_POINTER:
+        json_add_string(json, "kind", "pointer");
+        json_add_string(json, "valueType", name_of(pool, ir_pointee(pool, placed.type)));
+        break;
+    case TYPE_ATOMIC:
+        describe_numbers(reflector, ir_operand(pool, placed.type, 1));
+        break;
+    default:
+        describe_numbers(reflector, placed.type);
+    }
+}
+
+static void add_type(Reflector *reflector, const char *key, Placed placed, const IrUsage *first)
+{
+    Pool *pool = reflector->pool;
+    if (reflector->json.text.count > MAX_REFLECTION_SIZE)
+        ir_fatal(pool, (Location){0}, E_LIMIT, "the reflection is larger than %d MiB",
+                 MAX_REFLECTION_SIZE >> 20);
+    json_open(&reflector->json, key, '{');
+    if (placed.varying && ir_has(pool, placed.type, NODE_HAS_OPAQUE)) {
+        describe_stage_type(reflector, placed);
+    } else {
+        describe(reflector, placed, first);
+        add_sizes(reflector, placed);
+    }
+    json_close(&reflector->json, '}');
+}
+
+void reflect_type(Reflector *reflector, const char *key, Placed placed)
+{
+    // To the host, a descriptor's handle is its numbers.
+    if (ir_is_builtin_record(reflector->pool, placed.type, "DescriptorHandle") && !placed.varying)
+        placed.type = ir_element_type(reflector->pool, placed.type, 0);
+    add_type(reflector, key, placed, &(IrUsage){0});
+}
