@@ -260,7 +260,7 @@ Expr *check_array_type(Scope *scope, Id element, Exprs dimensions, Location loca
         return check_error(scope, location, E_BAD_DECLARATION, "there are no arrays of 'void'");
     if (!dimensions.count)
         return expr_type(scope, ir_array_type(pool, element, IR_UNSIZED), location);
-    Expr *length = dimensions.items[0];
+    Expr *length = check_as_specialized(scope, dimensions.items[0]);
     NodeKind kind = expr_type_kind(scope, length);
     if (dimensions.count > 1 || length->kind != EXPR_CONSTANT ||
         !(ir_kind_is_integer(kind) || kind == TYPE_ENUM || kind == TYPE_BOOL))
