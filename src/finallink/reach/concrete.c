@@ -13,7 +13,8 @@ static Id concrete_attributes(Link *link, Id attributes)
                 copy[i] = link_concrete(link, copy[i]);
         }
         result = ir_list_append(pool, result,
-                                ir_intern(pool, NODE_ATTRIBUTE, 0, (Ids){copy, parts.count}));
+                                ir_intern(pool, NODE_ATTRIBUTE, ir_node(pool, attribute)->aux,
+                                          (Ids){copy, parts.count}));
     }
     return result;
 }
