@@ -80,6 +80,7 @@ void finallink_run(Symbols *symbols, const LinkJob *job, IrProgram *program)
     } while (dynamic_needs_another_attempt(&link));
     stop_after_errors(&link, error_count);
     link_optimize_program(&link);
+    link_share_task_payload(&link);
     link_bind_parameters(&link);
     resolve_parameters(&link);
     stop_after_errors(&link, error_count);
