@@ -32,6 +32,8 @@ struct Link {
 // A type or a constant without generic parameters, as the back ends see it: structs are records
 // and enums are their tags.
 Id link_concrete(Link *link, Id node);
+// The same for the type of a value, which generic code may make void: that is an empty record.
+Id link_value_type(Link *link, Id type);
 // A declaration's attributes, with the arguments of the reference put in.
 Id link_attributes(Link *link, Id reference);
 
@@ -63,10 +65,6 @@ Value link_default_value(Link *link, IrBuilder *builder, Id type, bool calls_con
 
 // --- reach/assembly.c
 
-// The one variable of that storage, SPIR-V built-in (or IR_UNSET) and type.
-Id link_implicit_variable(Link *link, IrStorage storage, int32_t built_in, Id type);
-// What an `implicit_variable` instruction stands for.
-Id link_assembly_variable(Link *link, Id address_type, Ids operands);
 // The instance of a function marked `[vk::spirv_instruction]`; 0 for any other.
 Id link_instruction_function(Link *link, Id reference);
 

@@ -141,13 +141,14 @@ typedef enum IrOpFlag {
     /* Inline SPIR-V (see spirv/assembly.h) and resources */ \
     X(SPIRV, spirv, OP_EFFECT, 0)              /* parts, quoted values */ \
     X(SPIRV_VALUE, spirv_value, OP_READS, 0)   /* the same, if it writes nothing */ \
-    X(IMPLICIT_VARIABLE, implicit_variable, OP_PURE, 0) /* storage class, built-in or -1; before linking */ \
+    X(IMPLICIT_VARIABLE, implicit_variable, OP_PURE, 0) /* a SPIR-V built-in; gives its address; before linking */ \
     X(TEXEL, texel, OP_PURE, 0)                /* texture, place, maybe a sample; gives an address */ \
     X(NON_UNIFORM, non_uniform, OP_READS, 0)   /* an index that differs between threads */ \
     /* Marks for differentiation, which no linked function has */ \
     X(DETACH, detach, OP_READS, 0)             /* value, maybe another whose derivative it takes */ \
     X(NO_DIFF, no_diff, OP_EFFECT, 0)          /* the last call passes no derivative on */ \
-    X(LOOP_BOUND, loop_bound, OP_EFFECT, 0)    /* the most iterations that the next loop makes */
+    X(LOOP_BOUND, loop_bound, OP_EFFECT, 0)    /* the most iterations that the next loop makes */ \
+    X(ATTRIBUTE_AT_VERTEX, attribute_at_vertex, OP_PURE, 0) /* input, vertex; until varyings are resolved */
 
 typedef enum IrOp {
 #define X(opcode, name, flags, fold) IR_##opcode,

@@ -13,7 +13,8 @@ static Id concrete_attributes(Link *link, Id attributes)
                 copy[i] = link_concrete(link, copy[i]);
         }
         result = ir_list_append(pool, result,
-                                ir_intern(pool, NODE_ATTRIBUTE, 0, (Ids){copy, parts.count}));
+                                ir_intern(pool, NODE_ATTRIBUTE, ir_node(pool, attribute)->aux,
+                                          (Ids){copy, parts.count}));
     }
     return result;
 }
@@ -30,6 +31,12 @@ static bool holds_by_value(const Pool *pool, Id type)
     return ir_kind(pool, element) == TYPE_RECORD && ir_record(pool, element)->aux;
 }
 
+Id link_value_type(Link *link, Id type)
+{
+    return link_concrete(
+        link, ir_kind(link->pool, type) == TYPE_VOID ? symbols_pack(link->pool, (Ids){0}) : type);
+}
+
 static Id make_record(Link *link, Id type)
 {
     Pool *pool = link->pool;
@@ -37,6 +44,9 @@ static Id make_record(Link *link, Id type)
     const Decl *decl = symbols_decl_of(symbols, type, PART_MEMBERS);
     if (!(decl->modifiers & MODIFIER_HAS_BODY) && decl->modifiers & MODIFIER_EXTERN)
         link_report_unchosen(link, type);
+    Id stored_as = symbols_attribute(symbols, ir_operand(pool, type, 0), WORD___stored_as);
+    if (stored_as && decl->module == MODULE_BUILTIN)
+        return link_concrete(link, ir_operand(pool, stored_as, 1));
     Id record = ir_new_record(pool, type, decl->name);
     map_put(&pool->arena, &link->concrete, type, record);
     ((IrRecord *)ir_record(pool, record))->aux = 1; // while its fields are worked out
@@ -44,7 +54,7 @@ static Id make_record(Link *link, Id type)
     IR_FOR_EACH (member, ir_items(pool, decl->members)) {
         Id reference = symbols_member_reference(symbols, type, member);
         const Decl *field = ir_decl(pool, member);
-        Id field_type = link_concrete(link, symbols_type(symbols, reference));
+        Id field_type = link_value_type(link, symbols_type(symbols, reference));
         if (field_type == record || (holds_by_value(pool, field_type) && !link->pointer_depth))
             ir_fatal(pool, field->location, E_CYCLIC_DECLARATION, "'%s' contains itself",
                      ir_describe(pool, type));
@@ -67,7 +77,7 @@ static Id make_pack_record(Link *link, Id pack)
     IR_FOR_EACH (type, ir_items(pool, pack)) {
         Id name = ir_c_string(pool, string_format(&pool->arena, "_%u", fields.count));
         VEC_PUSH(&pool->arena, &fields,
-                 ir_make_field(pool, (IrField){.name = name, .type = link_concrete(link, type)}));
+                 ir_make_field(pool, (IrField){.name = name, .type = link_value_type(link, type)}));
     }
     ir_set_record_fields(pool, record, IDS_OF(fields));
     return record;
@@ -76,6 +86,10 @@ static Id make_pack_record(Link *link, Id pack)
 static Id fold_late(Link *link, const Node *node, Ids operands)
 {
     Pool *pool = link->pool;
+    if (node->aux == IR_LOAD) // of a specialization constant
+        return ir_intern(
+            pool, NODE_EXPRESSION, IR_LOAD,
+            IDS(operands.items[0], link_global(link, operands.items[1], link->location)));
     if (node->aux != IR_SIZE_OF && node->aux != IR_ALIGN_OF)
         return ir_fold_or_defer(pool, node->aux, operands.items[0], ids_from(operands, 1));
     return ir_integer(pool, operands.items[0],
@@ -91,7 +105,8 @@ static Id with_concrete_operands(Link *link, Id id)
     link_replace_layout_type(link, node, copy);
     link->pointer_depth += node->kind == TYPE_POINTER;
     for (uint32_t i = 0; i < ir_id_operand_count(node); i++)
-        copy[i] = link_concrete(link, copy[i]);
+        copy[i] = node->kind == TYPE_POINTER ? link_concrete(link, copy[i])
+                                             : link_value_type(link, copy[i]);
     link->pointer_depth -= node->kind == TYPE_POINTER;
     Ids operands = {copy, node->count};
     if (node->kind == NODE_EXPRESSION)
@@ -106,12 +121,24 @@ static Id with_concrete_operands(Link *link, Id id)
     return id;
 }
 
+static bool is_specialized(const Pool *pool, Id constant)
+{
+    if (ir_kind(pool, constant) != NODE_EXPRESSION)
+        return ir_kind(pool, constant) == NODE_VARIABLE;
+    bool is = false;
+    IR_FOR_EACH (operand, ir_arguments(pool, constant))
+        is = is || is_specialized(pool, operand);
+    return is;
+}
+
 static void check_dimensions(Link *link, Id type)
 {
     Pool *pool = link->pool;
     bool is_array = ir_kind(pool, type) == TYPE_ARRAY;
     IR_FOR_EACH (length, ids_from(ir_arguments(pool, type), 1)) {
         int64_t count = ir_is_integer(pool, length) ? ir_integer_value(pool, length) : INT64_MIN;
+        if (is_array && is_specialized(pool, length))
+            continue;
         if (is_array ? count < IR_UNSIZED : count < 1 || count > 4)
             ir_fatal(pool, link->location, E_BAD_ARRAY_SIZE, "'%s' has an impossible size",
                      ir_describe(pool, type));

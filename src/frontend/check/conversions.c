@@ -104,6 +104,9 @@ static unsigned scalar_cost(Scope *scope, Id from, Id to, Id literal)
             return COST_UNSIGNED_TO_SIGNED;
         return is_unscoped || to_kind == TYPE_BOOL ? COST_NARROWING : COST_EXPLICIT;
     }
+    if (ir_kind_is_scalar(to_kind) && from_kind == TYPE_PARAMETER &&
+        conforms_to_builtin(scope, from, WORD___EnumType))
+        return to_kind == TYPE_BOOL ? COST_NARROWING : COST_EXPLICIT;
     NumberClass target = check_number_class(scope, to);
     if (!target || !check_number_class(scope, from))
         return COST_IMPOSSIBLE;
@@ -221,7 +224,8 @@ static Conversion classify(Scope *scope, Id from, Id to, Id literal)
         return (Conversion){METHOD_TO_OPTIONAL, cost};
     if (from_kind == TYPE_POINTER || to_kind == TYPE_POINTER)
         return classify_pointer(pool, from, to);
-    if (from_kind == TYPE_CONSTANT_BUFFER || from_kind == TYPE_PARAMETER_BLOCK)
+    if (from_kind == TYPE_CONSTANT_BUFFER || from_kind == TYPE_PARAMETER_BLOCK ||
+        (check_is_descriptor_handle(pool, from) && ir_pointee(pool, from) == to))
         return (Conversion){METHOD_CONTENTS,
                             COST_SCALAR_TO_MATRIX +
                                 classify(scope, ir_pointee(pool, from), to, 0).cost};

@@ -35,6 +35,8 @@ static Place *new_place(Scope *scope, Place place)
 
 static Place *value_place(Scope *scope, Value value)
 {
+    if (!value) // a void argument
+        value = ir_undefined(scope->pool, scope_basic_type(scope, TYPE_VOID));
     return new_place(scope, (Place){.kind = PLACE_VALUE, .value = value});
 }
 
@@ -436,5 +438,5 @@ Value lower_value(Scope *scope, Expr *expr)
     ir_descend(scope->pool, expr->location);
     Value value = lower_by_kind(scope, expr);
     ir_ascend(scope->pool);
-    return value;
+    return expr_type_kind(scope, expr) == TYPE_VOID ? 0 : value;
 }
