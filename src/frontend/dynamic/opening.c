@@ -33,8 +33,11 @@ Expr *check_open(Scope *scope, Expr *value)
     if (!ir_kind_is_interface(expr_type_kind(scope, value)))
         return value;
     Id identity = place_identity(scope, value);
-    if (!identity)
-        identity = ir_int(pool, ++scope->checker->opened_count);
+    if (!identity) {
+        uint32_t count = 1 + map_get(&scope->checker->opened_counts, scope->owner);
+        map_put(&pool->arena, &scope->checker->opened_counts, scope->owner, count);
+        identity = ir_int(pool, count);
+    }
     Expr *opened =
         expr_new(scope, EXPR_CONVERTED, ir_intern(pool, TYPE_OPENED, 0, IDS(value->type, identity)),
                  value->location, EXPRS(value));
