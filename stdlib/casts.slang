@@ -31,3 +31,11 @@ __intrinsic(bit_cast) int __floatAsInt(float value);
 
 [ForceInline] void unused<T>(inout T value) {}
 [ForceInline] void unmodified<T>(out T value) {}
+
+#define TEST(name, condition) [ForceInline] bool name<T>() { return condition; }
+TEST(__isBool, T is bool)
+TEST(__isHalf, T is half)
+TEST(__isFloat, T is __BuiltinFloatingPointType)
+TEST(__isInt, T is __BuiltinIntegerType)
+TEST(__isSignedInt, T is __BuiltinIntegerType && T is __BuiltinSignedArithmeticType)
+TEST(__isUnsignedInt, T is __BuiltinIntegerType && !(T is __BuiltinSignedArithmeticType))

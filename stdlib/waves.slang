@@ -53,20 +53,18 @@ LANE_MASK(Eq) LANE_MASK(Ge) LANE_MASK(Gt) LANE_MASK(Le) LANE_MASK(Lt)
 ACROSS_QUAD(QuadAny, |)
 ACROSS_QUAD(QuadAll, &)
 
-// `how` is a SPIR-V GroupOperation. S is T or a vector of it.
-#define REDUCE 0
-#define EXCLUSIVE 2
-#define REDUCE_PART 6
-#define INCLUSIVE_PART 7
-#define EXCLUSIVE_PART 8
+#include "group_operations.slangh"
 
+// S is T or a vector of it. The operand is the size of a cluster or the mask of a partition.
 #define COMBINE(Op) \
-    if (how < REDUCE_PART) \
+    if (how < REDUCE_CLUSTER) \
         return spirv_asm { OpCapability GroupNonUniformArithmetic; result:$$S = OpGroupNonUniform##Op Subgroup !how $value }; \
+    else if (how == REDUCE_CLUSTER) \
+        return spirv_asm { OpCapability GroupNonUniformClustered; result:$$S = OpGroupNonUniform##Op Subgroup !how $value $operand }; \
     else \
-        return spirv_asm { OpCapability GroupNonUniformPartitionedNV; result:$$S = OpGroupNonUniform##Op Subgroup !how $value $mask };
+        return spirv_asm { OpCapability GroupNonUniformPartitionedNV; result:$$S = OpGroupNonUniform##Op Subgroup !how $value $operand };
 #define COMBINER(Name, OfFloats, OfSigned, OfUnsigned, OfBools) \
-    [ForceInline] S __wave##Name<T, let how : int, S>(S value, uint4 mask) \
+    [ForceInline] S __wave##Name<T, let how : int, S, Operand>(S value, Operand operand) \
     { \
         if (T is __BuiltinFloatingPointType) { COMBINE(OfFloats) } \
         else if (T is __BuiltinSignedArithmeticType) { COMBINE(OfSigned) } \
@@ -74,7 +72,7 @@ ACROSS_QUAD(QuadAll, &)
         else { COMBINE(OfUnsigned) } \
     }
 #define BITWISE_COMBINER(Name) \
-    [ForceInline] S __waveBit##Name<T, let how : int, S>(S value, uint4 mask) \
+    [ForceInline] S __waveBit##Name<T, let how : int, S, Operand>(S value, Operand operand) \
     { \
         if (T is bool) { COMBINE(Logical##Name) } else { COMBINE(Bitwise##Name) } \
     }

@@ -156,15 +156,16 @@ static Place place_of_element(Memory *memory, Id type, Place whole, uint32_t ind
     IrLayouts *layouts = &memory->link->program->layouts;
     Place part = {whole.offset, 0, whole.packing};
     if (ir_kind(pool, type) == TYPE_RECORD) {
-        part.offset += ir_record_layout(layouts, type, RULE_SCALAR).offsets[index];
+        part.offset += ir_record_layout(layouts, type, whole.packing.rule).offsets[index];
         if (!memory->ignores_order)
             part.packing =
-                ir_field_packing(layouts, ir_record_field(pool, type, index), RULE_SCALAR);
+                ir_field_packing(layouts, ir_record_field(pool, type, index), whole.packing.rule);
     } else if (ir_kind(pool, type) == TYPE_MATRIX && !whole.packing.is_row_major &&
                ir_kind_is_float(ir_scalar_kind(pool, type))) {
-        uint32_t size = size_of_scalar(pool, ir_scalar_of(pool, type));
-        part.offset += index * size;
-        part.step = (uint32_t)ir_element_count(pool, type) * size;
+        Id scalar = ir_scalar_of(pool, type);
+        Id column = ir_vector_type(pool, scalar, (uint32_t)ir_element_count(pool, type));
+        part.offset += index * size_of_scalar(pool, scalar);
+        part.step = ir_stride(layouts, column, whole.packing);
     } else {
         Id element = ir_element_type(pool, type, 0);
         part.offset +=
@@ -230,8 +231,10 @@ static uint32_t checked_size(Link *link, const IrBuilder *builder, Id type)
 
 static Place start_of(const Memory *memory)
 {
-    return (Place){.packing = {RULE_SCALAR, memory->ignores_order ||
-                                                memory->link->program->layouts.is_row_major}};
+    const Link *link = memory->link;
+    bool is_std430 = memory->buffer && link->options->interface.uses_std430_for_bytes;
+    return (Place){.packing = {is_std430 ? RULE_STD430 : RULE_SCALAR,
+                               memory->ignores_order || link->program->layouts.is_row_major}};
 }
 
 static Value repack(Link *link, IrBuilder *builder, Id type, Value value, bool ignores_order)

@@ -78,7 +78,7 @@ uint32_t link_measure(Link *link, IrOp op, Ids operands)
     IrLayouts *layouts = &link->program->layouts;
     Id type = operands.items[0];
     IrRule rule = operands.count > 1
-                      ? (IrRule)(ir_integer_value(link->pool, operands.items[1]) & 15)
+                      ? (IrRule)(ir_integer_value(link->pool, operands.items[1]) & RULE_MASK)
                       : RULE_SCALAR;
     if (rule == RULE_SCALAR || rule == RULE_C)
         type = with_bools_as_bytes(link, type);

@@ -60,17 +60,3 @@ Expr *check_stated_order(Scope *scope, Expr *applied, Word order)
     return expr_type(scope, ir_intern(pool, type->kind, 0, (Ids){operands, type->count}),
                      applied->location);
 }
-
-bool check_drop_matrix_layout(Scope *scope, const Expr *generic, WordVec *given)
-{
-    Pool *pool = scope->pool;
-    if (given->count != 4 ||
-        ir_decl_of(pool, generic->candidates.items[0].reference)->intrinsic != TYPE_MATRIX)
-        return true;
-    Id layout = given->items[--given->count];
-    if (!ir_is_integer(pool, layout) || !ir_integer_value(pool, layout))
-        return true;
-    check_unsupported(scope, generic->location,
-                      "a matrix order as a number, in place of 'row_major' or 'column_major',");
-    return false;
-}

@@ -1,0 +1,50 @@
+// GLSL's atomics, barriers and subgroup operations.
+namespace __glsl
+{
+#define ATOMIC(Name) \
+    [ForceInline] T atomic##Name<T : IArithmeticAtomicable>(__ref T place, T value) { return __atomic##Name(place, value); } \
+    [ForceInline] uint atomic##Name(__ref uint place, int value) { return __atomic##Name(place, uint(value)); }
+ATOMIC(Add) ATOMIC(Min) ATOMIC(Max) ATOMIC(And) ATOMIC(Or) ATOMIC(Xor) ATOMIC(Exchange)
+
+[ForceInline] T atomicCompSwap<T : IAtomicable>(__ref T place, T compare, T value)
+{
+    return __atomicCompareExchange(place, compare, value);
+}
+
+#define BARRIER(name, Scope, memory) [ForceInline] void name() { spirv_asm { OpMemoryBarrier Scope AcquireRelease | memory }; }
+#define ALL_MEMORY UniformMemory | WorkgroupMemory | ImageMemory
+#define BARRIERS(name, Scope) \
+    BARRIER(name, Scope, ALL_MEMORY) BARRIER(name##Buffer, Scope, UniformMemory) \
+    BARRIER(name##Shared, Scope, WorkgroupMemory) BARRIER(name##Image, Scope, ImageMemory)
+BARRIERS(memoryBarrier, Device)
+BARRIERS(subgroupMemoryBarrier, Subgroup)
+BARRIER(memoryBarrierAtomicCounter, Device, UniformMemory)
+BARRIER(groupMemoryBarrier, Workgroup, ALL_MEMORY)
+
+[ForceInline] void barrier() { GroupMemoryBarrierWithGroupSync(); }
+[ForceInline] void subgroupBarrier() { AllMemoryBarrierWithWaveSync(); }
+
+#define GROUP(T, Op, ...) spirv_asm { result:$$T = OpGroupNonUniform##Op Subgroup __VA_ARGS__ }
+
+[ForceInline] bool subgroupElect() { return WaveIsFirstLane(); }
+[ForceInline] bool subgroupAll(bool value) { return WaveActiveAllTrue(value); }
+[ForceInline] bool subgroupAny(bool value) { return WaveActiveAnyTrue(value); }
+[ForceInline] bool allInvocations(bool value) { return WaveActiveAllTrue(value); }
+[ForceInline] bool anyInvocation(bool value) { return WaveActiveAnyTrue(value); }
+[ForceInline] bool allInvocationsEqual(bool value) { return WaveActiveAllEqual(value); }
+[ForceInline] uint4 subgroupBallot(bool value) { return WaveActiveBallot(value); }
+[ForceInline] bool subgroupInverseBallot(uint4 mask) { return GROUP(bool, InverseBallot, $mask); }
+[ForceInline] bool subgroupBallotBitExtract(uint4 mask, uint index) { return GROUP(bool, BallotBitExtract, $mask $index); }
+[ForceInline] uint subgroupBallotBitCount(uint4 mask) { return _WaveCountBits(mask); }
+[ForceInline] uint subgroupBallotInclusiveBitCount(uint4 mask) { return GROUP(uint, BallotBitCount, InclusiveScan $mask); }
+[ForceInline] uint subgroupBallotExclusiveBitCount(uint4 mask) { return GROUP(uint, BallotBitCount, ExclusiveScan $mask); }
+[ForceInline] uint subgroupBallotFindLSB(uint4 mask) { return GROUP(uint, BallotFindLSB, $mask); }
+[ForceInline] uint subgroupBallotFindMSB(uint4 mask) { return GROUP(uint, BallotFindMSB, $mask); }
+
+#define S Of(T)
+#define ANY <T : __BuiltinType SIZES>
+#include "shapes/scalar.slangh"
+#include "glsl/threads.slangh"
+#include "shapes/vector.slangh"
+#include "glsl/threads.slangh"
+}
