@@ -202,7 +202,6 @@ Expr *check_dereference(Scope *scope, Expr *base);
 Expr *check_size(Scope *scope, const Syntax *syntax);
 // `Buffer<row_major M>` keeps the order in its layout argument.
 Expr *check_stated_order(Scope *scope, Expr *applied, Word order);
-bool check_drop_matrix_layout(Scope *scope, const Expr *generic, WordVec *given);
 
 // --- types.c
 
