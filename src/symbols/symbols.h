@@ -150,6 +150,10 @@ Id symbols_query_pack(Pool *pool, PackQuery query, Ids operands);
 // In the final link, the type that an `extern` type is, or the reference to the definition of
 // anything else that is `extern`. Otherwise, and if nothing defines it, what was given.
 Id symbols_choose(Symbols *symbols, Id reference);
+// Whether it is a link-time type without a body, whose witnesses are those of the type chosen.
+bool symbols_awaits_choice(Symbols *symbols, Id type);
+// For an `extern` declaration that is needed and has no definition.
+_Noreturn void symbols_report_unchosen(Symbols *symbols, Id reference);
 
 // --- Inference (unify.c)
 

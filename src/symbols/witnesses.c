@@ -1,4 +1,5 @@
 // Decides conformances, and finds what satisfies a requirement.
+#include "ir/print.h"
 #include "symbols/derivatives.h"
 
 #include <string.h>
@@ -198,6 +199,27 @@ static void request_entry(Symbols *symbols, Id container, Id interface_decl, Id 
     symbols->source.check_witness(symbols->source.context, container, interface_decl, requirement);
 }
 
+// Modules that cannot see each other may each conform a type to an interface, and code does not
+// say which it means. `entry` is the interface, the requirement and the origin's witness.
+static void check_no_rival(Symbols *symbols, Id type, Id origin, Ids entry)
+{
+    Pool *pool = symbols->pool;
+    IR_FOR_EACH (facet, symbols_facets(symbols, type, 0)) {
+        Id container = ir_operand(pool, facet, 0);
+        const Decl *decl = ir_decl_of(pool, container);
+        if (decl->kind != DECL_EXTENSION || decl->module == MODULE_BUILTIN ||
+            decl->module == ir_decl_of(pool, origin)->module)
+            continue;
+        Id rival = find_entry(symbols, container, entry.items[0], entry.items[1]);
+        if (!rival || symbols_substitute(symbols, rival, container) == entry.items[2])
+            continue;
+        ir_error(pool, decl->location, E_REDECLARATION, "'%s' conforms to '%s' in two ways",
+                 ir_describe(pool, type), ir_describe(pool, entry.items[0]));
+        ir_note(pool, ir_decl_of(pool, origin)->location, "the other is here");
+        ir_abandon(pool);
+    }
+}
+
 static Id look_up_witness(Symbols *symbols, Id reference, Id interface_decl)
 {
     Pool *pool = symbols->pool;
@@ -212,7 +234,7 @@ static Id look_up_witness(Symbols *symbols, Id reference, Id interface_decl)
     Id interface = ir_reference(pool, interface_decl, (Ids){arguments.items, this_index});
     Id facet = find_facet(symbols, type, interface, symbols->environment);
     Id origin = facet ? ir_operand(pool, facet, 1) : 0;
-    if (!origin)
+    if (!origin || symbols_awaits_choice(symbols, origin))
         return reference;
     Id witness = find_entry(symbols, origin, interface, requirement);
     if (!witness) {
@@ -228,6 +250,8 @@ static Id look_up_witness(Symbols *symbols, Id reference, Id interface_decl)
         interface_decl == symbols_builtin(symbols, WORD_IDifferentiable) ||
         interface_decl == symbols_builtin(symbols, WORD_IDifferentiablePtrType);
     witness = symbols_substitute(symbols, witness, origin);
+    if (symbols->is_final_codegen_link)
+        check_no_rival(symbols, type, origin, IDS(interface, requirement, witness));
     if (ir_kind(pool, witness) != NODE_REFERENCE)
         return witness;
     IR_FOR_EACH (own, ids_from(arguments, this_index + 1))

@@ -43,7 +43,7 @@ static Id make_record(Link *link, Id type)
     Symbols *symbols = link->symbols;
     const Decl *decl = symbols_decl_of(symbols, type, PART_MEMBERS);
     if (!(decl->modifiers & MODIFIER_HAS_BODY) && decl->modifiers & MODIFIER_EXTERN)
-        link_report_unchosen(link, type);
+        symbols_report_unchosen(link->symbols, type);
     Id stored_as = symbols_attribute(symbols, ir_operand(pool, type, 0), WORD___stored_as);
     if (stored_as && decl->module == MODULE_BUILTIN)
         return link_concrete(link, ir_operand(pool, stored_as, 1));

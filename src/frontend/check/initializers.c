@@ -1,5 +1,6 @@
 // Makes values of a type: constructor calls, casts and initializer lists.
 #include "frontend/check/checker.h"
+#include "frontend/dynamic/dynamic.h"
 
 // The items of a list that are still to be used. An aggregate may take several, without braces.
 typedef struct Items {
@@ -74,6 +75,8 @@ Expr *expr_default(Scope *scope, Id type, Location location)
     NodeKind kind = ir_scalar_kind(scope->pool, type);
     if ((ir_kind_is_scalar(kind) || kind == TYPE_ENUM) && !ir_node(scope->pool, type)->flags)
         return expr_constant(scope, ir_zero(scope->pool, type), location);
+    if (!check_may_default(scope, type, location))
+        return expr_error(scope);
     return expr_op(scope, IR_DEFAULT, type, location, (Exprs){0});
 }
 
