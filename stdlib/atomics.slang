@@ -16,8 +16,6 @@ extension half2 : IArithmeticAtomicable {}
 enum MemoryOrder { Relaxed, Acquire, Release, AcquireRelease, SeqCst }
 
 
-__intrinsic(require_shared) void __requireShared<Place>(__ref Place place);
-
 #define ACQUIRE 0x2
 #define RELEASE 0x4
 #define ACQUIRE_RELEASE 0x8
@@ -33,19 +31,18 @@ __intrinsic(require_shared) void __requireShared<Place>(__ref Place place);
     return select(kind != 0, kind | BUFFERS_AND_GROUP, 0);
 }
 
-// In these, the place is a T or an Atomic<T>.
-[ForceInline] void __prepareAtomic<T, Place>(__ref Place place)
+[ForceInline] void __prepareAtomic<T>()
 {
-    __requireShared(place);
     if (T is int64_t || T is uint64_t)
         spirv_asm { OpCapability Int64Atomics };
 }
 
+// In these, the place is a T or an Atomic<T>.
 #define ASM(Op, operand) return spirv_asm { result:$$T = Op &place Device $semantics $operand }
 #define UPDATE(name, ...) \
     [ForceInline] T __atomic##name<T : IArithmeticAtomicable, Place>(__ref Place place, T value, uint semantics = 0) \
     { \
-        __prepareAtomic<T>(place); \
+        __prepareAtomic<T>(); \
         __VA_ARGS__; \
     }
 #define FLOATS(kind, Op, operand) \
@@ -73,13 +70,13 @@ BITWISE(And) BITWISE(Or) BITWISE(Xor)
 
 [ForceInline] T __atomicExchange<T, Place>(__ref Place place, T value, uint semantics = 0)
 {
-    __prepareAtomic<T>(place);
+    __prepareAtomic<T>();
     ASM(OpAtomicExchange, value);
 }
 
 [ForceInline] T __atomicCompareExchange<T, Place>(__ref Place place, T comparand, T value, uint equal = 0, uint unequal = 0)
 {
-    __prepareAtomic<T>(place);
+    __prepareAtomic<T>();
     static_assert(T is __BuiltinIntegerType, "this target compares and exchanges only integers");
     return spirv_asm { result:$$T = OpAtomicCompareExchange &place Device $equal $unequal $value $comparand };
 }
@@ -91,13 +88,13 @@ __magic(atomic) struct Atomic<T : IAtomicable>
 {
     METHOD T load(ORDER)
     {
-        __prepareAtomic<T>(this);
+        __prepareAtomic<T>();
         return spirv_asm { result:$$T = OpAtomicLoad &this Device $(__semantics(order, true, false)) };
     }
 
     METHOD void store(T newValue, ORDER)
     {
-        __prepareAtomic<T>(this);
+        __prepareAtomic<T>();
         spirv_asm { OpAtomicStore &this Device $(__semantics(order, false, true)) $newValue };
     }
 

@@ -42,4 +42,7 @@ SHAPES(SHADOW, sampler)
 
 typealias sampler = SamplerState;
 typealias samplerShadow = SamplerComparisonState;
+
+extension<T, let N : int> Array<T, N> { [ForceInline] int length() { return getCount(); } }
+extension<T, let R : int, let C : int> matrix<T, R, C> { [ForceInline] int length() { return R; } }
 }

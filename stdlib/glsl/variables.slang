@@ -1,4 +1,4 @@
-// GLSL's built-in variables that a shader reads.
+// GLSL's built-in variables.
 namespace __glsl
 {
 #define COMPUTED(T, name, value) property T name { [ForceInline] get { return value; } }
@@ -9,6 +9,7 @@ INPUT(uint3, gl_LocalInvocationID, LocalInvocationId)
 INPUT(uint, gl_LocalInvocationIndex, LocalInvocationIndex)
 INPUT(uint3, gl_WorkGroupID, WorkgroupId)
 COMPUTED(uint3, gl_NumWorkGroups, WorkgroupCount())
+COMPUTED(uint3, gl_WorkGroupSize, uint3(WorkgroupSize()))
 
 COMPUTED(uint, gl_SubgroupSize, WaveGetLaneCount())
 COMPUTED(uint, gl_SubgroupInvocationID, WaveGetLaneIndex())
@@ -35,6 +36,12 @@ INPUT(float2, gl_PointCoord, PointCoord)
 INPUT(int, gl_SampleID, SampleId)
 INPUT(float2, gl_SamplePosition, SamplePosition)
 COMPUTED(bool, gl_HelperInvocation, IsHelperLane())
+
+out float4 gl_Position : SV_Position;
+out float gl_PointSize : SV_PointSize;
+out float gl_FragDepth : SV_Depth;
+out int gl_Layer : SV_RenderTargetArrayIndex;
+out int gl_ViewportIndex : SV_ViewportArrayIndex;
 
 COMPUTED(uint3, gl_LaunchIDEXT, DispatchRaysIndex())
 COMPUTED(uint3, gl_LaunchSizeEXT, DispatchRaysDimensions())

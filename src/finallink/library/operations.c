@@ -92,28 +92,11 @@ static Value view_buffer(Link *link, IrBuilder *builder, Value value, Id buffer)
     return index ? ir_emit_member(builder, address, index) : ir_emit_load(builder, address);
 }
 
-static void require_shared(Link *link, const IrBuilder *builder, Value address)
-{
-    Pool *pool = link->pool;
-    Value root = ir_address_root(&builder->body, address);
-    IrOp op = ir_op_of(&builder->body, root);
-    bool is_shared = !ir_is_local(root) && ir_kind(pool, root) == NODE_VARIABLE
-                         ? ir_variable(pool, root)->storage == STORAGE_GROUP_SHARED
-                         : op != IR_VARIABLE && op != IR_PARAMETER && op != IR_BUFFER_CONTENTS;
-    if (!is_shared)
-        ir_fatal(pool, builder->location, E_NOT_ASSIGNABLE,
-                 "an atomic operation needs a place in a buffer, a texture or groupshared memory");
-}
-
 static Value finish_instruction(Link *link, IrCopier *copier)
 {
     IrBuilder *builder = copier->builder;
     if (copier->op == IR_BUFFER_VIEW)
         return view_buffer(link, builder, copier->operands.items[0], copier->type);
-    if (copier->op == IR_REQUIRE_SHARED) {
-        require_shared(link, builder, copier->operands.items[0]);
-        return 0;
-    }
     if (copier->op != IR_STRING_HASH)
         return ir_copier_keep(copier);
     Value hash = hash_string(link->pool, copier->type, copier->operands.items[0]);

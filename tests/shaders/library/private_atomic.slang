@@ -5,5 +5,5 @@ RWStructuredBuffer<int> output;
 void main()
 {
     int local = output[0];
-    InterlockedAdd(local, 1); // ERROR E30011
+    InterlockedAdd(local, 1); // ERROR E30019
 }
