@@ -1,5 +1,7 @@
 // The front end's steps for one module, in order.
-#include "frontend/check/checker.h"
+#include "frontend/autodiff/autodiff.h"
+#include "frontend/check/declarations.h"
+#include "frontend/rules/rules.h"
 
 static uint32_t default_visibility(const Checker *checker, const Decl *decl)
 {
@@ -24,16 +26,14 @@ static bool has_attribute(const Checker *checker, Id decl, Word name)
 }
 
 // A global `const` is a constant, and no parameter, if it has a value that the host cannot change.
-static bool is_plain_constant(const Checker *checker, Id id)
+static bool is_plain_constant(Checker *checker, Id id)
 {
     const Decl *decl = ir_decl(checker->pool, id);
     return decl->kind == DECL_VARIABLE && decl->modifiers & MODIFIER_CONST &&
            !(decl->modifiers & MODIFIER_UNIFORM) &&
            (unit_syntax(&checker->unit, id)->declarator.initializer ||
             decl->modifiers & MODIFIER_EXTERN) &&
-           !has_attribute(checker, id, WORD_vk_constant_id) &&
-           !has_attribute(checker, id, WORD_SpecializationConstant) &&
-           !has_attribute(checker, id, WORD_vk_specialization_constant);
+           !check_is_specialization_constant(checker, id);
 }
 
 // Settles what the modifiers leave open, and lists the declaration in the module's summary.
@@ -74,12 +74,20 @@ static void check_module(Checker *checker)
             symbols_decl(checker->symbols, pool->decls.items[i], part);
     }
     for (uint32_t i = 0; i < parsed_count; i++)
+        rules_check_decl(checker, pool->decls.items[i]);
+    for (uint32_t i = 0; i < parsed_count; i++)
         check_conformances(checker, pool->decls.items[i]);
+    for (uint32_t i = 0; i < parsed_count; i++)
+        autodiff_check_attributes(checker, pool->decls.items[i]);
     for (uint32_t i = 0; i < parsed_count; i++)
         check_whole_decl(checker, pool->decls.items[i]);
     // What bodies declare has been checked with them, except for generic parameters.
     for (uint32_t i = parsed_count; i < pool->decls.count && !pool->diagnostics->error_count; i++)
         check_whole_decl(checker, pool->decls.items[i]);
+    if (pool->builtins && !pool->diagnostics->error_count) {
+        rules_check_constants(checker);
+        rules_check_capabilities(checker);
+    }
 }
 
 void frontend_compile(Symbols *symbols, const FrontendJob *job, ModuleSummary *summary)

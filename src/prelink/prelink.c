@@ -18,6 +18,14 @@ void prelink_check(Symbols *symbols, PrelinkOptions options)
                      fault);
         }
     }
+    uint32_t error_count = pool->diagnostics->error_count;
+    for (uint32_t i = 0; pool->builtins && i < pool->decls.count; i++) {
+        const Decl *decl = ir_decl(pool, pool->decls.items[i]);
+        if (decl->body && !(decl->modifiers & MODIFIER_SYNTHESIZED))
+            prelink_check_initialization(pool, decl);
+    }
+    if (pool->diagnostics->error_count > error_count)
+        ir_abandon(pool);
 }
 
 Bytes prelink_module(Symbols *symbols, const ModuleSummary *summary, PrelinkOptions options,

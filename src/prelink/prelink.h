@@ -11,6 +11,8 @@ typedef struct PrelinkOptions {
 
 // Runs the checks that work on IR. Abandons the compilation on errors.
 void prelink_check(Symbols *symbols, PrelinkOptions options);
+// Warns about one declaration that has a body.
+void prelink_check_initialization(Pool *pool, const Decl *decl);
 // Checks, then returns the image, which lives in `arena`.
 Bytes prelink_module(Symbols *symbols, const ModuleSummary *summary, PrelinkOptions options,
                      Arena *arena);

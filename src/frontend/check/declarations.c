@@ -121,6 +121,8 @@ static void check_signature(Checker *checker, Id id)
         decl->type = check_type(&scope, syntax->declarator.type);
     else if (is_parameter)
         decl->type = scope_basic_type(&scope, TYPE_INT32);
+    if (decl->kind == DECL_ALIAS && syntax->declarator.type)
+        check_inherit_matrix_order(&scope, decl, syntax->declarator.type);
     scope_close(&scope);
 }
 
@@ -211,7 +213,9 @@ static void check_members(Checker *checker, Id id)
             check_place_bit_field(checker, *child, &bits, &members);
         else if (member->kind == DECL_FIELD)
             bits = (BitStorage){0};
-        if ((member->kind == DECL_FIELD || is_bit_field) && decl->kind != DECL_STRUCT)
+        // An extension may redeclare a field as `extern`, to give it attributes.
+        if ((member->kind == DECL_FIELD || is_bit_field) && decl->kind != DECL_STRUCT &&
+            !(member->modifiers & MODIFIER_EXTERN))
             ir_error(pool, member->location, E_BAD_DECLARATION, "only a struct can have fields");
         else if (member->kind == DECL_FIELD)
             member->index = members.count;
@@ -246,13 +250,43 @@ static bool have_same_parameters(Checker *checker, Id first, Id second)
                               own);
 }
 
+// Equal for two functions that have the same parameters.
+static uint64_t signature_key(Checker *checker, Id id)
+{
+    Pool *pool = checker->pool;
+    const Decl *decl = symbols_decl(checker->symbols, id, PART_SIGNATURE);
+    uint64_t key = map_pair(decl->parent, decl->name);
+    IR_FOR_EACH (parameter, ir_items(pool, decl->parameters)) {
+        Id type = ir_field(pool, parameter)->type;
+        if (ir_has(pool, type, NODE_HAS_PARAMETER))
+            type = ir_kind(pool, type) == TYPE_STRUCT ? ir_operand(pool, type, 0) : 0;
+        key = (key + type) * 0x9E3779B97F4A7C15u;
+    }
+    return key | 1;
+}
+
 // The first function of the module with a body and this one's name and parameters, or 0.
 static Id find_definition(Checker *checker, Id id)
 {
-    const Decl *decl = ir_decl(checker->pool, id);
-    IR_FOR_EACH (other, symbols_find_in(checker->symbols, MODULE_OWN, decl->parent, decl->name)) {
-        if (ir_decl(checker->pool, other)->modifiers & MODIFIER_HAS_BODY &&
-            (other == id || have_same_parameters(checker, id, other)))
+    Pool *pool = checker->pool;
+    const Decl *decl = ir_decl(pool, id);
+    Map *definitions = &checker->unit.definitions;
+    uint64_t name_key = map_pair(decl->parent, decl->name << 1);
+    if (!map_get(definitions, name_key)) {
+        map_put(&pool->arena, definitions, name_key, 1);
+        IR_FOR_EACH (other,
+                     symbols_find_in(checker->symbols, MODULE_OWN, decl->parent, decl->name)) {
+            if (!(ir_decl(pool, other)->modifiers & MODIFIER_HAS_BODY))
+                continue;
+            uint64_t key = signature_key(checker, other);
+            map_put(&pool->arena, definitions, key,
+                    ir_list_append(pool, map_get(definitions, key), other));
+        }
+    }
+    IR_FOR_EACH (other, ir_items(pool, map_get(definitions, signature_key(checker, id)))) {
+        const Decl *defined = ir_decl(pool, other);
+        if (other == id || (defined->name == decl->name && defined->parent == decl->parent &&
+                            have_same_parameters(checker, id, other)))
             return other;
     }
     return 0;
@@ -358,9 +392,11 @@ static void check_uniqueness(Checker *checker, Id id)
     } else if (decl->modifiers & MODIFIER_HAS_BODY && pool->builtins) {
         first = find_definition(checker, id);
     }
-    if (first && first != id)
-        ir_error(pool, decl->location, E_REDECLARATION, "'%s' is already declared",
-                 ir_chars(pool, decl->name));
+    if (!first || first == id)
+        return;
+    ir_error(pool, decl->location, E_REDECLARATION, "'%s' is already declared",
+             ir_chars(pool, decl->name));
+    ir_note(pool, ir_decl(pool, first)->location, "the first is here");
 }
 
 void check_whole_decl(Checker *checker, Id id)

@@ -1,5 +1,6 @@
 // Checks the types and initial values of variables, fields and enum cases.
-#include "frontend/lower/lower.h"
+#include "frontend/check/declarations.h"
+#include "frontend/rules/rules.h"
 
 static bool is_unsized_array(const Pool *pool, Id type)
 {
@@ -19,7 +20,7 @@ Expr *check_declarator(Scope *scope, const Declarator *declarator, Id *type)
             !*type || (is_unsized_array(pool, *type) && value->type &&
                        ir_kind(pool, value->type) == TYPE_ARRAY &&
                        ir_operand(pool, value->type, 1) == ir_operand(pool, *type, 1));
-        value = gives_type ? expr_as_value(scope, value) : check_convert(scope, value, *type);
+        value = gives_type ? expr_as_value(scope, value) : rules_convert(scope, value, *type);
         if (!*type || is_unsized_array(pool, *type))
             *type = value->type;
     } else if (!*type) {
@@ -78,6 +79,29 @@ static void settle_variable(Checker *checker, Id id)
     scope_close(&scope);
 }
 
+void check_inherit_matrix_order(Scope *scope, Decl *decl, const Syntax *type)
+{
+    const uint32_t orders = MODIFIER_ROW_MAJOR | MODIFIER_COLUMN_MAJOR;
+    Pool *pool = scope->pool;
+    if (decl->modifiers & orders || !pool->builtins ||
+        ir_kind(pool, ir_innermost_element(pool, decl->type)) != TYPE_MATRIX)
+        return;
+    while (type->kind == SYNTAX_INDEX || type->kind == SYNTAX_GENERIC)
+        type = type->left;
+    Candidates found = {0};
+    const Expr *owner = type->kind == SYNTAX_MEMBER ? check_expr(scope, type->left) : NULL;
+    if (type->kind == SYNTAX_NAME)
+        lookup_name(scope, type->id, type->location, &found);
+    else if (owner && owner->kind == EXPR_NAMESPACE)
+        lookup_in_namespace(scope, owner->id, type->id, &found);
+    else if (owner && owner->kind == EXPR_TYPE)
+        lookup_member(scope, owner->id, NULL, type->id, &found);
+    VEC_FOR_EACH (candidate, &found) {
+        if (!(decl->modifiers & orders))
+            decl->modifiers |= ir_decl_of(pool, candidate->reference)->modifiers & orders;
+    }
+}
+
 // The type can wait for nothing but itself, unless it comes from the initializer.
 void check_variable_type(Checker *checker, Id id)
 {
@@ -87,6 +111,7 @@ void check_variable_type(Checker *checker, Id id)
         Scope scope;
         scope_open(&scope, checker, id);
         decl->type = check_type(&scope, declarator->type);
+        check_inherit_matrix_order(&scope, decl, declarator->type);
         scope_close(&scope);
     }
     if (!decl->type || (declarator->initializer && is_unsized_array(checker->pool, decl->type)))
@@ -112,7 +137,6 @@ void check_enum_case_value(Checker *checker, Id id)
     if (initializer) {
         Scope scope;
         scope_open(&scope, checker, decl->parent);
-        scope.treats_enums_as_tags = true;
         Id constant = check_constant(&scope, initializer, tag);
         if (constant && !ir_is_integer(pool, constant))
             check_unsupported(&scope, initializer->location,
@@ -140,4 +164,20 @@ bool check_is_shader_parameter(Checker *checker, Id id)
     const Decl *decl = ir_decl(checker->pool, id);
     return decl->kind == DECL_VARIABLE &&
            !(decl->modifiers & (MODIFIER_STATIC | MODIFIER_GROUPSHARED));
+}
+
+bool check_is_specialization_constant(Checker *checker, Id id)
+{
+    Pool *pool = checker->pool;
+    bool is_own = ir_decl(pool, id)->module < FIRST_LOADED_MODULE && !ir_is_builtin(pool, id);
+    static const Word names[] = {WORD_vk_constant_id, WORD_SpecializationConstant,
+                                 WORD_vk_specialization_constant};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        // The module's own are asked about before their attributes can be checked.
+        if (is_own ? syntax_attribute(pool, &unit_syntax(&checker->unit, id)->declarator.attributes,
+                                      names[i]) != NULL
+                   : symbols_attribute(checker->symbols, id, names[i]) != 0)
+            return true;
+    }
+    return false;
 }

@@ -56,6 +56,8 @@ typedef struct NumberLiteral {
 } NumberLiteral;
 
 NumberLiteral literal_number(Pool *pool, Token token);
+// After a minus sign, the lowest value of a signed type if the token spells that; otherwise 0.
+Id literal_lowest(Pool *pool, Token token);
 uint32_t literal_character(Pool *pool, Token token);
 // Appends the characters of a string or character literal.
 void literal_add_characters(Pool *pool, Token token, Text *characters);

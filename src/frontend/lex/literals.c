@@ -102,6 +102,25 @@ NumberLiteral literal_number(Pool *pool, Token token)
     return number;
 }
 
+Id literal_lowest(Pool *pool, Token token)
+{
+    static const struct {
+        const char *spelling;
+        NodeKind type;
+    } lowest[] = {{"2147483648", TYPE_INT32},
+                  {"2147483648l", TYPE_INT32},
+                  {"9223372036854775808", TYPE_INT64},
+                  {"9223372036854775808l", TYPE_INT64},
+                  {"9223372036854775808ll", TYPE_INT64},
+                  {"9223372036854775808z", TYPE_INTPTR}};
+    for (size_t i = 0; token.kind == TOKEN_NUMBER && i < COUNT_OF(lowest); i++) {
+        if (strcasecmp(lowest[i].spelling, ir_chars(pool, token.text)) == 0)
+            return ir_integer(pool, ir_basic_type(pool, lowest[i].type),
+                              lowest[i].type == TYPE_INT32 ? INT32_MIN : INT64_MIN);
+    }
+    return 0;
+}
+
 enum { MAX_CODE_POINT = 0x10FFFF };
 
 typedef struct Escaped {

@@ -1,5 +1,6 @@
 // Declares the variables and types of a body.
-#include "frontend/lower/lower.h"
+#include "frontend/autodiff/autodiff.h"
+#include "frontend/rules/rules.h"
 
 void lower_forget_locals(Scope *scope, uint32_t kept)
 {
@@ -58,6 +59,7 @@ void lower_local_variable(Scope *scope, const Declarator *declarator, bool is_in
     IrBuilder *builder = &scope->body->builder;
     Id type = 0;
     Expr *value = check_declarator(scope, declarator, &type);
+    rules_check_local(scope, declarator, type);
     bool is_const = declarator->modifiers & MODIFIER_CONST;
     if (!value && (scope->checker->unit.job->options->zeroes_variables ||
                    check_initializes_itself(scope, type)))
@@ -90,8 +92,11 @@ static void give_locals(Checker *checker, Id id, Locals *locals)
 
 static void check_deeply(Checker *checker, Id id)
 {
-    check_whole_decl(checker, id);
     check_conformances(checker, id);
+    VEC_FOR_EACH (child, &unit_syntax(&checker->unit, id)->children)
+        autodiff_check_attributes(checker, *child);
+    check_whole_decl(checker, id);
+    rules_check_decl(checker, id);
     VEC_FOR_EACH (child, &unit_syntax(&checker->unit, id)->children)
         check_deeply(checker, *child);
 }

@@ -1,5 +1,6 @@
 // Checks statements and lowers them to structured control flow.
-#include "frontend/lower/lower.h"
+#include "frontend/autodiff/autodiff.h"
+#include "frontend/rules/rules.h"
 
 BlockMark lower_enter_block(Scope *scope)
 {
@@ -51,20 +52,49 @@ void lower_deferred(Scope *scope, uint32_t kept)
         lower_deferred_statement(scope, i - 1);
 }
 
+static void lower_discarded(Scope *scope, const Syntax *syntax)
+{
+    Expr *value = check_value(scope, syntax);
+    rules_check_discarded(scope, value);
+    lower_effects(scope, value);
+}
+
 static Value lower_condition(Scope *scope, const Syntax *syntax)
 {
     return lower_value(scope, check_as(scope, syntax, scope_basic_type(scope, TYPE_BOOL)));
 }
 
-static void lower_if(Scope *scope, const Statement *statement)
+// Leaves the `if` open, at its `else`. If `exit` is a block, the first region leaves that.
+static void lower_then(Scope *scope, const Statement *statement, Value exit)
 {
     IrBuilder *builder = &scope->body->builder;
+    builder->location = statement->location;
     IR_EMIT(builder, IR_IF, 0, lower_condition(scope, statement->value));
     lower_in_block(scope, statement->body);
+    if (exit)
+        IR_EMIT(builder, IR_BREAK, 0, exit);
     ir_emit_bare(builder, IR_ELSE, 0);
-    if (statement->other)
-        lower_in_block(scope, statement->other);
-    ir_emit_bare(builder, IR_END, 0);
+}
+
+// A long chain of `else if` becomes a sequence in a block, since targets limit nesting.
+static void lower_if(Scope *scope, const Statement *statement)
+{
+    enum { MAX_NESTED_CHAIN = 64 };
+    IrBuilder *builder = &scope->body->builder;
+    uint32_t length = 0;
+    for (const Statement *link = statement; link && link->kind == STATEMENT_IF; link = link->other)
+        length++;
+    bool is_flat = length > MAX_NESTED_CHAIN;
+    Value block = is_flat ? ir_emit_block(builder) : 0;
+    for (uint32_t i = 0; i < length; i++, statement = statement->other) {
+        lower_then(scope, statement, block);
+        if (is_flat)
+            ir_emit_bare(builder, IR_END, 0);
+    }
+    if (statement)
+        lower_in_block(scope, statement);
+    for (uint32_t open = is_flat ? 1 : length; open; open--)
+        ir_emit_bare(builder, IR_END, 0);
 }
 
 static Value begin_loop(Scope *scope, const Statement *statement)
@@ -76,6 +106,7 @@ static Value begin_loop(Scope *scope, const Statement *statement)
             hint = word == WORD_unroll ? LOOP_UNROLL
                                        : (word == WORD_loop ? LOOP_DONT_UNROLL : LOOP_FORCE_UNROLL);
     }
+    autodiff_lower_loop_bound(scope, statement);
     return IR_EMIT(&scope->body->builder, IR_LOOP, 0, ir_int(scope->pool, hint));
 }
 
@@ -114,7 +145,7 @@ static void lower_for(Scope *scope, const Statement *statement)
     scope->body->targets.count--;
     ir_emit_bare(builder, IR_CONTINUING, 0);
     if (statement->step)
-        lower_effects(scope, check_value(scope, statement->step));
+        lower_discarded(scope, statement->step);
     ir_emit_bare(builder, IR_END, 0);
     lower_leave_block(scope, mark);
 }
@@ -313,8 +344,21 @@ static void lower_repeat(Scope *scope, const Statement *statement)
     }
 }
 
+static void check_statement_attributes(Scope *scope, const Statement *statement)
+{
+    StatementKind kind = statement->kind;
+    Site site = kind == STATEMENT_IF ? SITE_IF : SITE_STATEMENT;
+    if (kind == STATEMENT_FOR || kind == STATEMENT_DO || kind == STATEMENT_SWITCH)
+        site = kind == STATEMENT_SWITCH ? SITE_SWITCH : SITE_LOOP;
+    // A declaration has them too, and checks them itself.
+    if (kind != STATEMENT_SEQUENCE)
+        rules_check_attributes(scope, &statement->attributes, site);
+}
+
 void lower_statement(Scope *scope, const Statement *statement)
 {
+    if (statement->attributes.count)
+        check_statement_attributes(scope, statement);
     scope->body->builder.location = statement->location;
     switch (statement->kind) {
     case STATEMENT_BLOCK: {
@@ -327,7 +371,7 @@ void lower_statement(Scope *scope, const Statement *statement)
         lower_children(scope, statement);
         break;
     case STATEMENT_EXPRESSION:
-        lower_effects(scope, check_value(scope, statement->value));
+        lower_discarded(scope, statement->value);
         break;
     case STATEMENT_VARIABLE:
         lower_local_variable(scope, statement->variable, false);

@@ -54,6 +54,8 @@ void parse_buffer_block(Parser *parser, Prefix prefix, Word keyword)
     variable->name = parser_expect_name(parser);
     parse_annotations(parser, variable);
     Id contents = parse_contents(parser, variable);
+    VEC_PUSH(parser->arena, &unit_syntax(parser->unit, contents)->declarator.attributes,
+             {.name = ir_name(parser->pool, keyword)});
     variable->type =
         buffer_type(parser, keyword == WORD_cbuffer ? "ConstantBuffer" : "TextureBuffer", contents,
                     variable->location);

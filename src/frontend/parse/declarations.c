@@ -259,6 +259,10 @@ static Id parse_alias(Parser *parser, Word keyword, Prefix prefix)
         parse_bases(parser, id);
         if (keyword == WORD_typealias || parser_at(parser, WORD_ASSIGN)) {
             parser_expect(parser, WORD_ASSIGN);
+            if (parser_at(parser, WORD_row_major) || parser_at(parser, WORD_column_major))
+                ir_decl(parser->pool, id)->modifiers |= parser_next(parser)->word == WORD_row_major
+                                                            ? MODIFIER_ROW_MAJOR
+                                                            : MODIFIER_COLUMN_MAJOR;
             declarator_of(parser, id)->type = parse_type(parser);
             parse_where_clauses(parser, id);
         }
@@ -429,10 +433,14 @@ static void parse_declaration(Parser *parser)
     }
     prefix.declarator.location = parser->at->location;
     if (parser_is_at_type_declaration(parser)) {
-        prefix.declarator.type =
-            declared_type_syntax(parser, parse_prefixed_type_declaration(parser, prefix));
-        if (parser_is_at_trailing_variable(parser))
-            parse_variables(parser, prefix, false);
+        Id type = parse_prefixed_type_declaration(parser, prefix);
+        if (!parser_is_at_trailing_variable(parser))
+            return;
+        // What came first was meant for the variable.
+        declarator_of(parser, type)->modifiers &= MODIFIERS_OF_VISIBILITY;
+        declarator_of(parser, type)->attributes = (AttributeVec){0};
+        prefix.declarator.type = declared_type_syntax(parser, type);
+        parse_variables(parser, prefix, false);
         return;
     }
     if (parse_module_declaration(parser, prefix.declarator.modifiers) ||

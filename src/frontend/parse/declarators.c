@@ -34,6 +34,8 @@ static uint32_t modifier_bits(Word word)
         [WORD_row_major] = MODIFIER_ROW_MAJOR,
         [WORD_column_major] = MODIFIER_COLUMN_MAJOR,
         [WORD_override] = MODIFIER_OVERRIDE,
+        [WORD_deprecated] = MODIFIER_DEPRECATED,
+        [WORD_RemovedSince] = MODIFIER_DEPRECATED,
         [WORD_mutating] = MODIFIER_MUTATING,
         [WORD_ForceInline] = MODIFIER_INLINE,
         [WORD___unsafeForceInlineEarly] = MODIFIER_INLINE,
@@ -72,10 +74,14 @@ static AttributeSyntax parse_attribute(Parser *parser)
     parser_accept(parser, WORD_SCOPE);
     AttributeSyntax attribute = {.location = parser->at->location};
     attribute.name = parser_expect_name(parser);
-    while (parser_accept(parser, WORD_SCOPE))
+    while (parser_accept(parser, WORD_SCOPE)) {
+        if (!attribute.path.count)
+            VEC_PUSH(parser->arena, &attribute.path, attribute.name);
+        VEC_PUSH(parser->arena, &attribute.path, parser_expect_name(parser));
         attribute.name =
             ir_c_string(pool, string_format(parser->arena, "%s_%s", ir_chars(pool, attribute.name),
-                                            ir_chars(pool, parser_expect_name(parser))));
+                                            ir_chars(pool, VEC_LAST(&attribute.path))));
+    }
     Word word = ir_word(pool, attribute.name);
     if (word == WORD_NumThreads || word == WORD_Shader)
         attribute.name = ir_name(pool, word == WORD_Shader ? WORD_shader : WORD_numthreads);
@@ -91,6 +97,7 @@ void parse_attributes(Parser *parser, AttributeVec *attributes)
         bool is_doubled = parser_accept(parser, WORD_LEFT_BRACKET);
         while (parser_continues(parser, WORD_RIGHT_BRACKET)) {
             VEC_PUSH(parser->arena, attributes, parse_attribute(parser));
+            VEC_LAST(attributes).is_bracketed = true;
             parser_accept(parser, WORD_COMMA);
         }
         if (is_doubled)
@@ -147,6 +154,22 @@ static bool is_at_bare_attribute(const Parser *parser)
     return false;
 }
 
+static void add_modifier(Parser *parser, Declarator *declarator, const Token *token)
+{
+    uint32_t bits = modifier_bits(token->word);
+    uint32_t rivals = bits & MODIFIERS_OF_VISIBILITY
+                          ? MODIFIERS_OF_VISIBILITY
+                          : bits & (MODIFIER_IN | MODIFIER_OUT | MODIFIER_STATIC);
+    if (declarator->modifiers & rivals)
+        ir_error(parser->pool, token->location, E_BAD_MODIFIER,
+                 "'%s' repeats or contradicts an earlier modifier",
+                 ir_chars(parser->pool, token->text));
+    declarator->modifiers |= bits;
+    if (!bits)
+        VEC_PUSH(parser->arena, &declarator->attributes,
+                 {.name = token->text, .location = token->location});
+}
+
 void parse_modifiers(Parser *parser, Declarator *declarator)
 {
     for (;;) {
@@ -158,10 +181,7 @@ void parse_modifiers(Parser *parser, Declarator *declarator)
         } else if (is_at_bare_attribute(parser)) {
             VEC_PUSH(parser->arena, &declarator->attributes, parse_attribute(parser));
         } else if (parser_is_at_modifier(parser)) {
-            declarator->modifiers |= modifier_bits(parser_next(parser)->word);
-            if (!modifier_bits(token->word))
-                VEC_PUSH(parser->arena, &declarator->attributes,
-                         {.name = token->text, .location = token->location});
+            add_modifier(parser, declarator, parser_next(parser));
         } else {
             break;
         }

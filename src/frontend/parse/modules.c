@@ -38,6 +38,8 @@ static void import_module(Unit *unit, const char *name, bool is_exported, Locati
     symbols_forget(unit->symbols);
 }
 
+static void parse_part(Unit *unit, const SourceFile *file, Location included_at);
+
 static void include_part(Unit *unit, const char *name, Location location)
 {
     const FrontendHost *host = &unit->job->host;
@@ -45,7 +47,7 @@ static void include_part(Unit *unit, const char *name, Location location)
     if (!host->open_include(host->context, name, INCLUDE_MODULE_PART,
                             ir_chars(unit->pool, location.file), &file))
         ir_fatal(unit->pool, location, E_CANNOT_OPEN_FILE, "cannot find the file of '%s'", name);
-    parse_file(unit, &file);
+    parse_part(unit, &file, location);
 }
 
 bool parse_module_declaration(Parser *parser, uint32_t modifiers)
@@ -67,7 +69,23 @@ bool parse_module_declaration(Parser *parser, uint32_t modifiers)
     return true;
 }
 
-void parse_file(Unit *unit, const SourceFile *file)
+// A part of a module starts with `implementing`, and its primary file does not.
+static void check_role(Pool *pool, const Token *first, Location included_at)
+{
+    while (first->word == WORD_LEFT_BRACKET)
+        first = parser_skip_brackets(first);
+    bool is_part = first->word == WORD_implementing && first[1].kind != TOKEN_PUNCTUATION;
+    if (is_part && !included_at.file)
+        ir_fatal(
+            pool, first->location, E_BAD_MODULE_PART,
+            "this file is a part of a module; compile or import the file that declares the module");
+    if (!is_part && included_at.file && first->kind != TOKEN_END)
+        ir_fatal(pool, included_at, E_BAD_MODULE_PART,
+                 "a file that is named by '__include' must start with 'implementing'");
+}
+
+// The primary file is included at no place.
+static void parse_part(Unit *unit, const SourceFile *file, Location included_at)
 {
     Pool *pool = unit->pool;
     Id identity = ir_c_string(pool, file->identity);
@@ -78,6 +96,7 @@ void parse_file(Unit *unit, const SourceFile *file)
     TokenVec tokens = preprocess(pool, unit->job, file, &dialect);
     unit->language_version = dialect.version;
     unit->is_glsl |= dialect.is_glsl;
+    check_role(pool, tokens.items, included_at);
     Parser parser = {.unit = unit,
                      .pool = pool,
                      .arena = &pool->arena,
@@ -86,4 +105,9 @@ void parse_file(Unit *unit, const SourceFile *file)
     parse_declarations(&parser, WORD_UNKNOWN);
     if (parser.has_failed || parser.has_recovered)
         ir_abandon(pool);
+}
+
+void parse_file(Unit *unit, const SourceFile *file)
+{
+    parse_part(unit, file, (Location){0});
 }

@@ -91,6 +91,7 @@ static void parse_simple_statement(Parser *parser, Statement *statement)
         VEC_PUSH(parser->arena, &statement->children, type);
         if (!parser_is_at_trailing_variable(parser))
             return;
+        unit_syntax(parser->unit, type->id)->declarator.modifiers = 0; // they are the variable's
         start.type = parser_node_syntax(parser, type->id, type->location);
     }
     parse_local_variables(parser, statement, start);
@@ -182,14 +183,28 @@ static Statement *parse_controlled(Parser *parser)
     return parse_statement(parser);
 }
 
+// A chain of `else if` takes no stack.
+static void parse_if(Parser *parser, Statement *statement)
+{
+    for (;; statement = statement->other) {
+        statement->value = parse_condition(parser);
+        statement->body = parse_controlled(parser);
+        if (!parser_accept(parser, WORD_else))
+            return;
+        if (!parser_at(parser, WORD_if))
+            break;
+        statement->other = new_statement(parser, STATEMENT_IF);
+        parser_next(parser);
+    }
+    statement->other = parse_statement(parser);
+}
+
 // The keyword has been taken. Returns the kind of statement.
 static StatementKind parse_keyword_statement(Parser *parser, Statement *statement, Word keyword)
 {
     switch (keyword) {
     case WORD_if:
-        statement->value = parse_condition(parser);
-        statement->body = parse_controlled(parser);
-        statement->other = parser_accept(parser, WORD_else) ? parse_statement(parser) : NULL;
+        parse_if(parser, statement);
         return STATEMENT_IF;
     case WORD_for:
         parse_for(parser, statement);

@@ -1,0 +1,245 @@
+// Which attributes there are, what they take, and what they can be put on.
+#include "frontend/rules/rules.h"
+#include "ir/program.h"
+
+#include <string.h>
+
+enum { MAX_ANY_VALUE_SIZE = 32767 };
+
+typedef struct Spelling {
+    const char *name;
+    uint8_t fewest, most; // arguments
+} Spelling;
+
+static const struct {
+    unsigned sites;
+    const Spelling *spellings;
+} known[] = {
+    {SITE_LOOP, (const Spelling[]){{"unroll", 0, 1},
+                                   {"ForceUnroll", 0, 1},
+                                   {"loop", 0, 0},
+                                   {"fastopt", 0, 0},
+                                   {"allow_uav_condition", 0, 0},
+                                   {"MaxIters", 1, 1},
+                                   {0}}},
+    {SITE_IF | SITE_SWITCH, (const Spelling[]){{"flatten", 0, 0}, {"branch", 0, 0}, {0}}},
+    {SITE_SWITCH, (const Spelling[]){{"forcecase", 0, 0}, {"call", 0, 0}, {0}}},
+    {SITE_FUNCTION, (const Spelling[]){{"shader", 1, 1},
+                                       {"numthreads", 0, 3},
+                                       {"earlydepthstencil", 0, 0},
+                                       {"maxvertexcount", 1, 1},
+                                       {"instance", 1, 1},
+                                       {"domain", 1, 1},
+                                       {"partitioning", 1, 1},
+                                       {"outputtopology", 1, 1},
+                                       {"outputcontrolpoints", 1, 1},
+                                       {"patchconstantfunc", 1, 1},
+                                       {"maxtessfactor", 1, 1},
+                                       {"WaveSize", 1, 3},
+                                       {"DerivativeGroupQuad", 0, 0},
+                                       {"DerivativeGroupLinear", 0, 0},
+                                       {"MaximallyReconverges", 0, 0},
+                                       {"QuadDerivatives", 0, 0},
+                                       {"RequireFullQuads", 0, 0},
+                                       {"Shader64BitIndexing", 0, 0},
+                                       {"mutating", 0, 0},
+                                       {"nonmutating", 0, 0},
+                                       {"constref", 0, 0},
+                                       {"ForceInline", 0, 0},
+                                       {"noinline", 0, 0},
+                                       {"NoRefInline", 0, 0},
+                                       {"NoDiscard", 0, 0},
+                                       {"NoDiffThis", 0, 0},
+                                       {"Differentiable", 0, 1},
+                                       {"ForwardDifferentiable", 0, 0},
+                                       {"BackwardDifferentiable", 0, 1},
+                                       {"MaybeDifferentiable", 0, 0},
+                                       {"HasTrivialForwardDerivative", 0, 0},
+                                       {"ForwardDerivative", 1, 1},
+                                       {"BackwardDerivative", 1, 1},
+                                       {"ForwardDerivativeOf", 1, 1},
+                                       {"BackwardDerivativeOf", 1, 1},
+                                       {"PrimalSubstitute", 1, 1},
+                                       {"PrimalSubstituteOf", 1, 1},
+                                       {"PreferRecompute", 0, 1},
+                                       {"PreferCheckpoint", 0, 0},
+                                       {"NonUniformReturn", 0, 0},
+                                       {"vk_spirv_instruction", 1, 2},
+                                       {"spv_target_env_1_3", 0, 0},
+                                       {"CudaKernel", 0, 0},
+                                       {"CUDAKernel", 0, 0},
+                                       {"CudaHost", 0, 0},
+                                       {"CUDAHost", 0, 0},
+                                       {"CudaDeviceExport", 0, 0},
+                                       {"CUDADeviceExport", 0, 0},
+                                       {"TorchEntryPoint", 0, 0},
+                                       {"AutoPyBindCUDA", 0, 0},
+                                       {"DllImport", 1, 2},
+                                       {"DllExport", 0, 0},
+                                       {"NodeLaunch", 1, 1},
+                                       {"NodeID", 1, 2},
+                                       {"NodeIsProgramEntry", 0, 0},
+                                       {"NodeDispatchGrid", 3, 3},
+                                       {"NodeMaxDispatchGrid", 3, 3},
+                                       {0}}},
+    {SITE_GLOBAL, (const Spelling[]){{"vk_constant_id", 1, 1},
+                                     {"SpecializationConstant", 0, 0},
+                                     {"vk_specialization_constant", 0, 0},
+                                     {0}}},
+    {SITES_OF_VARIABLES, (const Spelling[]){{"vk_binding", 1, 2},
+                                            {"vk_push_constant", 0, 0},
+                                            {"push_constant", 0, 0},
+                                            {"vk_shader_record", 0, 0},
+                                            {"shader_record", 0, 0},
+                                            {"vk_location", 1, 1},
+                                            {"vk_index", 1, 1},
+                                            {"vk_input_attachment_index", 1, 1},
+                                            {"format", 1, 1},
+                                            {"vk_image_format", 1, 1},
+                                            {"disable_array_flattening", 0, 0},
+                                            {"vk_aliased_pointer", 0, 0},
+                                            {"vk_restrict_pointer", 0, 0},
+                                            {0}}},
+    {SITE_FIELD | SITE_GLOBAL | SITE_PARAMETER, (const Spelling[]){{"vk_offset", 1, 1}, {0}}},
+    {SITE_STRUCT, (const Spelling[]){{"raypayload", 0, 0}, {"PyExport", 1, 1}, {0}}},
+    {SITE_INTERFACE,
+     (const Spelling[]){{"anyValueSize", 1, 1}, {"COM", 1, 1}, {"Specialize", 0, 0}, {0}}},
+    {SITE_ENUM, (const Spelling[]){{"Flags", 0, 0}, {"UnscopedEnum", 0, 0}, {0}}},
+    {SITES_ALL, (const Spelling[]){{"require", 1, 255},
+                                   {"deprecated", 1, 1},
+                                   {"RemovedSince", 2, 2},
+                                   {"allow", 1, 1},
+                                   {"OverloadRank", 1, 1},
+                                   {"TreatAsDifferentiable", 0, 0},
+                                   {"DerivativeMember", 1, 1},
+                                   {"KnownBuiltin", 1, 1},
+                                   {"RequirePrelude", 2, 2},
+                                   {"builtin", 0, 0},
+                                   {"open", 0, 0},
+                                   {"sealed", 0, 0},
+                                   {"ExperimentalModule", 0, 0},
+                                   {0}}},
+};
+
+static const Spelling *find_known(const char *name, unsigned *sites)
+{
+    for (size_t i = 0; i < COUNT_OF(known); i++) {
+        for (const Spelling *spelling = known[i].spellings; spelling->name; spelling++) {
+            if (spelling->name[0] == name[0] && strcmp(spelling->name, name) == 0) {
+                *sites = known[i].sites;
+                return spelling;
+            }
+        }
+    }
+    return NULL;
+}
+
+Id rules_user_attribute(Scope *scope, const AttributeSyntax *attribute)
+{
+    Pool *pool = scope->pool;
+    const char *name = ir_chars(pool, attribute->name);
+    unsigned sites;
+    if (!attribute->is_bracketed || !pool->builtins || find_known(name, &sites))
+        return 0;
+    Syntax *path = NULL;
+    for (uint32_t i = 0; i < attribute->path.count || !path; i++) {
+        Id part = attribute->path.count ? attribute->path.items[i] : attribute->name;
+        if (i + 1 >= attribute->path.count)
+            part =
+                ir_c_string(pool, string_format(scope->arena, "%sAttribute", ir_chars(pool, part)));
+        path = arena_copy(
+            scope->arena,
+            &(Syntax){.kind = path ? SYNTAX_MEMBER : SYNTAX_NAME, .id = part, .left = path},
+            sizeof(Syntax));
+    }
+    Scope trial = *scope;
+    trial.is_quiet = true;
+    Expr *type = check_expr(&trial, path);
+    bool is_struct = type->kind == EXPR_TYPE && ir_kind(pool, type->id) == TYPE_STRUCT;
+    return is_struct && symbols_attribute(scope->symbols, ir_operand(pool, type->id, 0),
+                                          WORD___AttributeUsage)
+               ? type->id
+               : 0;
+}
+
+static unsigned sites_of_user_attribute(Scope *scope, Id type)
+{
+    // In the order of `_AttributeTargets`.
+    static const unsigned targets[] = {SITE_STRUCT | SITE_INTERFACE | SITE_ENUM, SITES_OF_VARIABLES,
+                                       SITE_FUNCTION, SITE_PARAMETER};
+    Pool *pool = scope->pool;
+    unsigned sites = 0;
+    IR_FOR_EACH (
+        usage, ir_items(pool, symbols_decl_of(scope->symbols, type, PART_ATTRIBUTES)->attributes)) {
+        uint64_t target = (uint64_t)ir_attribute_integer(pool, usage, 0, -1);
+        if (ir_word(pool, ir_operand(pool, usage, 0)) == WORD___AttributeUsage)
+            sites |= target < COUNT_OF(targets) ? targets[target] : SITES_ALL;
+    }
+    return sites;
+}
+
+// The value of an argument that is a literal or a named constant, or 0.
+static Id argument_value(Scope *scope, const Syntax *argument)
+{
+    Scope trial = *scope;
+    trial.is_quiet = true;
+    Expr *value = check_expr(&trial, argument);
+    return value->kind == EXPR_CONSTANT ? value->id : 0;
+}
+
+static void check_values(Scope *scope, const AttributeSyntax *attribute)
+{
+    Pool *pool = scope->pool;
+    const char *name = ir_chars(pool, attribute->name);
+    Word word = ir_word(pool, attribute->name);
+    bool is_size = strcmp(name, "anyValueSize") == 0;
+    if (word != WORD_shader && word != WORD_numthreads && !is_size)
+        return;
+    VEC_FOR_EACH (argument, &attribute->arguments) {
+        Id value = argument_value(scope, *argument);
+        Location location = (*argument)->location;
+        if (word == WORD_shader) {
+            const char *stage =
+                ir_kind(pool, value) == NODE_TEXT ? ir_chars(pool, ir_operand(pool, value, 1)) : "";
+            if (!ir_stage_named(stage) && strcmp(stage, "node") != 0)
+                check_error(scope, location, E_BAD_ATTRIBUTE, "'%s' is not a stage", stage);
+        } else if (ir_is_integer(pool, value)) {
+            int64_t number = ir_integer_value(pool, value);
+            if (is_size ? number < 0 || number > MAX_ANY_VALUE_SIZE : number < 1)
+                check_error(scope, location, E_BAD_ATTRIBUTE, "'%s' cannot be %s", name,
+                            ir_describe(pool, value));
+        }
+    }
+}
+
+static void check_attribute(Scope *scope, const AttributeSyntax *attribute, Site site)
+{
+    Pool *pool = scope->pool;
+    const char *name = ir_chars(pool, attribute->name);
+    unsigned sites = SITES_ALL;
+    const Spelling *spelling = find_known(name, &sites);
+    Id type = spelling ? 0 : rules_user_attribute(scope, attribute);
+    if (type)
+        sites = sites_of_user_attribute(scope, type);
+    else if (!spelling && strncmp(name, "__", 2) != 0)
+        ir_warning(pool, attribute->location, W_UNKNOWN_ATTRIBUTE,
+                   "the unknown attribute '%s' is ignored", name);
+    uint32_t count = attribute->arguments.count;
+    if (!(sites & site))
+        check_error(scope, attribute->location, E_BAD_ATTRIBUTE,
+                    "the attribute '%s' is not valid here", name);
+    else if (spelling && (count < spelling->fewest || count > spelling->most))
+        check_error(scope, attribute->location, E_BAD_ATTRIBUTE,
+                    "the attribute '%s' has too %s arguments", name,
+                    count > spelling->most ? "many" : "few");
+    else
+        check_values(scope, attribute);
+}
+
+void rules_check_attributes(Scope *scope, const AttributeVec *attributes, Site site)
+{
+    VEC_FOR_EACH (attribute, attributes) {
+        if (attribute->is_bracketed && scope->pool->builtins)
+            check_attribute(scope, attribute, site);
+    }
+}

@@ -1,0 +1,219 @@
+// Where each kind of declaration and each modifier may stand.
+#include "frontend/check/declarations.h"
+#include "frontend/rules/rules.h"
+
+#define KIND(name) (1u << DECL_##name)
+
+static Site site_of(const Decl *decl)
+{
+    static const Site sites[DECL_KIND_COUNT] = {
+        [DECL_STRUCT] = SITE_STRUCT,       [DECL_ENUM] = SITE_ENUM,
+        [DECL_INTERFACE] = SITE_INTERFACE, [DECL_ALIAS] = SITE_ALIAS,
+        [DECL_VARIABLE] = SITE_GLOBAL,     [DECL_FIELD] = SITE_FIELD,
+        [DECL_FUNCTION] = SITE_FUNCTION,   [DECL_CONSTRUCTOR] = SITE_FUNCTION,
+        [DECL_PROPERTY] = SITE_FUNCTION,   [DECL_SUBSCRIPT] = SITE_FUNCTION,
+        [DECL_ACCESSOR] = SITE_FUNCTION};
+    return sites[decl->kind] ? sites[decl->kind] : SITE_OTHER;
+}
+
+static void check_nesting(Scope *scope, const Decl *decl)
+{
+    static const char *const names[DECL_KIND_COUNT] = {[DECL_STRUCT] = "a struct",
+                                                       [DECL_ENUM] = "an enum",
+                                                       [DECL_INTERFACE] = "an interface",
+                                                       [DECL_EXTENSION] = "an extension",
+                                                       [DECL_ALIAS] = "an alias",
+                                                       [DECL_ASSOCIATED_TYPE] =
+                                                           "an associated type",
+                                                       [DECL_CONSTRUCTOR] = "a constructor",
+                                                       [DECL_SUBSCRIPT] = "a subscript",
+                                                       [DECL_NAMESPACE] = "a namespace"};
+    unsigned refused = KIND(ASSOCIATED_TYPE) | KIND(CONSTRUCTOR) | KIND(SUBSCRIPT);
+    if (ir_is_decl(scope->pool, decl->parent, DECL_INTERFACE))
+        refused = KIND(STRUCT) | KIND(ENUM) | KIND(INTERFACE) | KIND(EXTENSION) | KIND(ALIAS) |
+                  KIND(NAMESPACE);
+    else if (ir_kind(scope->pool, decl->parent) == NODE_DECL)
+        refused = KIND(INTERFACE) | KIND(EXTENSION) | KIND(ASSOCIATED_TYPE) | KIND(NAMESPACE);
+    if (refused >> decl->kind & 1)
+        check_error(scope, decl->location, E_BAD_NESTING, "%s cannot be declared here",
+                    names[decl->kind]);
+}
+
+static void check_volatile(Scope *scope, const Declarator *declarator, Site site)
+{
+    const Unit *unit = &scope->checker->unit;
+    const AttributeSyntax *modifier =
+        syntax_attribute(scope->pool, &declarator->attributes, WORD_volatile);
+    if (!modifier || (unit->is_glsl && site != SITE_ALIAS))
+        return;
+    if (site == SITE_ALIAS)
+        check_error(scope, modifier->location, E_BAD_MODIFIER,
+                    "'volatile' cannot be part of a type");
+    else if (unit->language_version >= 2026)
+        check_error(scope, modifier->location, E_BAD_MODIFIER,
+                    "'volatile' is not in this version of the language; use 'Atomic<T>'");
+    else if (unit->language_version >= 2025)
+        ir_warning(scope->pool, modifier->location, W_DEPRECATED,
+                   "'volatile' is deprecated; use 'Atomic<T>'");
+}
+
+static void check_declarator_rules(Scope *scope, const Declarator *declarator, Site site)
+{
+    static const struct {
+        uint32_t modifier;
+        Word word;
+        unsigned sites;
+    } allowed[] = {
+        {MODIFIER_IN, WORD_in, SITE_PARAMETER | SITE_GLOBAL},
+        {MODIFIER_OUT, WORD_out, SITE_PARAMETER | SITE_GLOBAL},
+        {MODIFIER_UNIFORM, WORD_uniform, SITE_PARAMETER | SITE_GLOBAL | SITE_FIELD},
+        {MODIFIER_GROUPSHARED, WORD_groupshared, SITE_PARAMETER | SITE_GLOBAL},
+        {MODIFIER_STATIC, WORD_static, SITES_OF_VARIABLES | SITE_FUNCTION | SITE_OTHER},
+    };
+    bool is_static_local = site == SITE_LOCAL && declarator->modifiers & MODIFIER_STATIC;
+    for (size_t i = 0; i < COUNT_OF(allowed); i++) {
+        if (declarator->modifiers & allowed[i].modifier &&
+            !(allowed[i].sites & (is_static_local ? SITE_GLOBAL : site)))
+            check_error(scope, declarator->location, E_BAD_MODIFIER, "'%s' is not allowed here",
+                        ir_chars(scope->pool, ir_name(scope->pool, allowed[i].word)));
+    }
+    if (!declarator->attributes.count)
+        return;
+    check_volatile(scope, declarator, site);
+    rules_check_attributes(scope, &declarator->attributes, site);
+}
+
+static void check_parameters(Scope *scope, const Decl *decl, const DeclSyntax *syntax)
+{
+    Ids fields = ir_items(scope->pool, decl->parameters);
+    bool has_default = false;
+    for (uint32_t i = 0; i < syntax->parameters.count && i < fields.count; i++) {
+        const Declarator *parameter = &syntax->parameters.items[i];
+        Id type = ir_field(scope->pool, fields.items[i])->type;
+        check_declarator_rules(scope, parameter, SITE_PARAMETER);
+        rules_check_storage(scope, type, SITE_PARAMETER, parameter->location);
+        if (has_default && !parameter->initializer && !ir_has(scope->pool, type, NODE_HAS_PACK))
+            check_error(scope, parameter->location, E_BAD_DECLARATION,
+                        "this parameter needs a default value, since the one before it has one");
+        has_default = parameter->initializer;
+    }
+}
+
+static void check_variable(Scope *scope, const Decl *decl, const Declarator *declarator)
+{
+    Pool *pool = scope->pool;
+    const uint32_t constant = MODIFIER_STATIC | MODIFIER_CONST;
+    bool is_constant = (decl->modifiers & constant) == constant;
+    const char *name = ir_chars(pool, decl->name);
+    rules_check_storage(scope, decl->type, site_of(decl), decl->location);
+    const AttributeSyntax *location =
+        syntax_attribute(pool, &declarator->attributes, WORD_vk_location);
+    if (location && location->is_bracketed && decl->kind == DECL_VARIABLE &&
+        ir_kind_is_opaque(ir_kind(pool, ir_innermost_element(pool, decl->type))))
+        check_error(scope, location->location, E_BAD_ATTRIBUTE,
+                    "'%s' is a resource, which takes 'vk::binding' and not 'vk::location'", name);
+    if (check_is_specialization_constant(scope->checker, scope->owner)) {
+        NodeKind kind = ir_kind(pool, decl->type);
+        if (decl->modifiers & MODIFIER_STATIC ||
+            !(ir_kind_is_scalar(kind) || kind == TYPE_ENUM || kind == TYPE_ERROR))
+            check_error(scope, decl->location, E_BAD_DECLARATION,
+                        "a specialization constant must be a scalar or an enum, and not 'static'");
+    } else if (!ir_is_decl(pool, decl->parent, DECL_INTERFACE)) {
+        if (is_constant && !declarator->initializer && !(decl->modifiers & MODIFIER_EXTERN))
+            check_error(scope, decl->location, E_BAD_INITIALIZER, "the constant '%s' needs a value",
+                        name);
+    } else if (decl->kind == DECL_VARIABLE && (!is_constant || declarator->initializer)) {
+        check_error(scope, decl->location, E_BAD_DECLARATION,
+                    "an interface can require '%s' only as 'static const', without a value", name);
+    }
+}
+
+static void check_storage_declaration(Scope *scope, Id id, const DeclSyntax *syntax)
+{
+    const Decl *decl = ir_decl(scope->pool, id);
+    if (!syntax->declarator.type)
+        check_error(scope, decl->location, E_BAD_DECLARATION,
+                    "a subscript needs '->' and the type of its elements");
+    Id with_body = 0;
+    bool lacks_body = false;
+    VEC_FOR_EACH (accessor, &syntax->children) {
+        bool has_body = ir_decl(scope->pool, *accessor)->modifiers & MODIFIER_HAS_BODY;
+        with_body = has_body && !with_body ? *accessor : with_body;
+        lacks_body |= !has_body;
+    }
+    if (with_body && lacks_body && ir_is_decl(scope->pool, decl->parent, DECL_INTERFACE))
+        check_error(scope, ir_decl(scope->pool, with_body)->location, E_BAD_DECLARATION,
+                    "either all accessors have a default implementation, or none");
+}
+
+static void check_function(Scope *scope, Id id, const DeclSyntax *syntax)
+{
+    Pool *pool = scope->pool;
+    const Decl *decl = ir_decl(pool, id);
+    if (ir_kind(pool, decl->type) == TYPE_VOID &&
+        syntax_attribute(pool, &syntax->declarator.attributes, WORD_NoDiscard))
+        check_error(scope, decl->location, E_BAD_ATTRIBUTE,
+                    "a 'void' function has no result for '[NoDiscard]' to keep");
+    if (decl->kind == DECL_CONSTRUCTOR && !decl->parameters &&
+        ir_is_decl(pool, decl->parent, DECL_EXTENSION))
+        check_error(scope, decl->location, E_BAD_NESTING,
+                    "an extension cannot add a constructor without parameters");
+    const Decl *definition = decl->kind == DECL_FUNCTION &&
+                                     symbols_decl(scope->symbols, id, PART_VALUE)->value &&
+                                     !decl->generic_count
+                                 ? ir_decl(pool, decl->value)
+                                 : decl;
+    if (definition->type != decl->type && !ir_has(pool, definition->type, NODE_HAS_ERROR))
+        check_error(scope, definition->location, E_REDECLARATION,
+                    "'%s' is also declared to return '%s'", ir_chars(pool, decl->name),
+                    ir_describe(pool, decl->type));
+}
+
+static void check_inheritance(Scope *scope, const Decl *decl)
+{
+    Pool *pool = scope->pool;
+    if (!decl->bases || ir_kind(pool, ir_operand(pool, decl->bases, 0)) != TYPE_STRUCT)
+        return;
+    if (scope->checker->unit.language_version >= 2026)
+        check_error(scope, decl->location, E_BAD_BASE,
+                    "in this version of the language, a struct can inherit only from interfaces");
+    else
+        ir_warning(pool, decl->location, W_STRUCT_INHERITANCE,
+                   "Slang 2026 removes inheritance from structs; a field does the same");
+}
+
+void rules_check_decl(Checker *checker, Id id)
+{
+    const Decl *decl = ir_decl(checker->pool, id);
+    const DeclSyntax *syntax = unit_syntax(&checker->unit, id);
+    if (!checker->pool->builtins || decl->kind == DECL_TYPE_PARAMETER ||
+        decl->kind == DECL_VALUE_PARAMETER)
+        return;
+    Scope scope;
+    scope_open(&scope, checker, id);
+    check_nesting(&scope, decl);
+    check_declarator_rules(&scope, &syntax->declarator,
+                           check_is_bit_field(checker, id) ? SITE_FIELD : site_of(decl));
+    rules_check_visibility(&scope, id);
+    if (decl->kind == DECL_STRUCT) {
+        check_inheritance(&scope, decl);
+        rules_check_fields(&scope, id);
+    } else if (decl->kind == DECL_VARIABLE || decl->kind == DECL_FIELD) {
+        check_variable(&scope, decl, &syntax->declarator);
+    } else if (decl->kind == DECL_PROPERTY || decl->kind == DECL_SUBSCRIPT) {
+        check_storage_declaration(&scope, id, syntax);
+    } else if (decl->kind == DECL_FUNCTION || decl->kind == DECL_CONSTRUCTOR) {
+        check_function(&scope, id, syntax);
+    }
+    if (decl->kind != DECL_ACCESSOR)
+        check_parameters(&scope, decl, syntax);
+    scope_close(&scope);
+}
+
+void rules_check_local(Scope *scope, const Declarator *variable, Id type)
+{
+    if (!scope->pool->builtins)
+        return;
+    check_declarator_rules(scope, variable, SITE_LOCAL);
+    rules_check_storage(scope, type, SITE_LOCAL, variable->location);
+}

@@ -1,0 +1,61 @@
+// Rules that code must keep beyond having types that fit. They run beside ordinary checking, only
+// report, and are skipped for the builtin library.
+#pragma once
+
+#include "frontend/lower/lower.h"
+
+// What a modifier or an attribute is written on.
+typedef enum Site {
+    SITE_FUNCTION = 1 << 0, // also a constructor, an accessor, a property or a subscript
+    SITE_GLOBAL = 1 << 1,
+    SITE_FIELD = 1 << 2,
+    SITE_PARAMETER = 1 << 3,
+    SITE_LOCAL = 1 << 4,
+    SITE_STRUCT = 1 << 5,
+    SITE_INTERFACE = 1 << 6,
+    SITE_ENUM = 1 << 7,
+    SITE_ALIAS = 1 << 8,
+    SITE_OTHER = 1 << 9,
+    SITE_LOOP = 1 << 10,
+    SITE_IF = 1 << 11,
+    SITE_SWITCH = 1 << 12,
+    SITE_STATEMENT = 1 << 13,
+    SITES_OF_VARIABLES = SITE_GLOBAL | SITE_FIELD | SITE_PARAMETER | SITE_LOCAL,
+    SITES_ALL = (1 << 14) - 1,
+} Site;
+
+// declarations.c
+// After the signatures and bases of the module have been checked.
+void rules_check_decl(Checker *checker, Id decl);
+void rules_check_local(Scope *scope, const Declarator *variable, Id type);
+
+// attributes.c
+void rules_check_attributes(Scope *scope, const AttributeVec *attributes, Site site);
+// The struct that declares an attribute of the user's, or 0.
+Id rules_user_attribute(Scope *scope, const AttributeSyntax *attribute);
+
+// visibility.c
+void rules_check_visibility(Scope *scope, Id decl);
+
+// storage.c
+// Whether a variable, a field or a parameter can have that type.
+void rules_check_storage(Scope *scope, Id type, Site site, Location location);
+void rules_check_fields(Scope *scope, Id structure);
+// After all bodies.
+void rules_check_constants(Checker *checker);
+
+// capabilities.c
+// After all bodies.
+void rules_check_capabilities(Checker *checker);
+
+// uses.c
+// For a declaration with MODIFIER_DEPRECATED.
+void rules_check_use(Scope *scope, Id decl, Location location);
+// An expression whose value is dropped.
+void rules_check_discarded(Scope *scope, const Expr *expr);
+// `check_convert`, which warns if it may lose the value.
+Expr *rules_convert(Scope *scope, Expr *value, Id to);
+
+// suggestions.c
+// "; did you mean 'x'?" or "". `owner` is a type or a namespace, or 0 for the names in scope.
+const char *rules_suggest(Scope *scope, Id owner, Id name);

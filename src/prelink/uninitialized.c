@@ -1,0 +1,97 @@
+// Warns of variables that are read before anything can have written them, and of `out` parameters
+// that are never written. One pass in program order; whatever is in doubt gets no warning.
+#include "prelink/prelink.h"
+
+#include "ir/body.h"
+
+typedef struct Usage {
+    uint32_t early_read; // 1 + the first load that no write precedes
+    uint32_t loop;       // 1 + the outermost loop around that load but not around the variable
+    uint32_t loop_depth; // where it is declared
+    bool is_written;
+} Usage;
+
+static bool holds_numbers(const Pool *pool, Id address)
+{
+    NodeKind kind = ir_scalar_kind(pool, ir_innermost_element(pool, ir_pointee(pool, address)));
+    return ir_kind_is_scalar(kind) || kind == TYPE_ENUM;
+}
+
+static void note_uses(const IrBody *body, uint32_t index, Usage *usages, const WordVec *loops)
+{
+    IrOp op = body->instructions[index].op;
+    IR_FOR_EACH (operand, op == IR_MEMBER ? (Ids){0} : ir_operands(body, index)) {
+        Value root = ir_is_local(operand) ? ir_address_root(body, operand) : 0;
+        if (!ir_is_whole_variable(body, root))
+            continue;
+        Usage *usage = &usages[ir_index(root)];
+        bool is_in_same_loop = usage->loop && loops->count > usage->loop_depth &&
+                               loops->items[usage->loop_depth] + 1 == usage->loop;
+        if (op != IR_LOAD) {
+            usage->is_written = true;
+            usage->early_read = is_in_same_loop ? 0 : usage->early_read;
+        } else if (!usage->is_written && !usage->early_read) {
+            usage->early_read = index + 1;
+            usage->loop =
+                loops->count > usage->loop_depth ? loops->items[usage->loop_depth] + 1 : 0;
+        }
+    }
+}
+
+static Usage *find_usages(Pool *pool, const IrBody *body)
+{
+    Usage *usages = ARENA_ARRAY(&pool->scratch, Usage, body->count);
+    WordVec constructs = {0};
+    WordVec loops = {0};
+    for (uint32_t i = 0; i < body->count; i++) {
+        IrOp op = body->instructions[i].op;
+        if (ir_op_opens_construct(op))
+            VEC_PUSH(&pool->scratch, &constructs, op);
+        if (op == IR_LOOP)
+            VEC_PUSH(&pool->scratch, &loops, i);
+        else if (op == IR_END && constructs.count)
+            loops.count -= constructs.items[--constructs.count] == IR_LOOP;
+        usages[i].loop_depth = loops.count;
+        note_uses(body, i, usages, &loops);
+    }
+    return usages;
+}
+
+static void check_outputs(Pool *pool, const Decl *decl, const IrBody *body, const Usage *usages)
+{
+    Ids parameters = ir_items(pool, decl->parameters);
+    uint32_t end = 0;
+    while (end < body->count && body->instructions[end].op == IR_PARAMETER)
+        end++;
+    for (uint32_t i = 0; i < parameters.count && end >= parameters.count; i++) {
+        const IrField *field = ir_field(pool, parameters.items[i]);
+        uint32_t index = end - parameters.count + i;
+        if ((field->modifiers & (MODIFIER_IN | MODIFIER_OUT)) != MODIFIER_OUT ||
+            !holds_numbers(pool, body->instructions[index].type))
+            continue;
+        if (usages[index].early_read)
+            ir_warning(pool, body->locations[usages[index].early_read - 1], W_UNINITIALIZED_OUT,
+                       "the 'out' parameter '%s' is read before it is written",
+                       ir_chars(pool, field->name));
+        else if (!usages[index].is_written)
+            ir_warning(pool, decl->location, W_UNWRITTEN_OUT,
+                       "the 'out' parameter '%s' is never written", ir_chars(pool, field->name));
+    }
+}
+
+void prelink_check_initialization(Pool *pool, const Decl *decl)
+{
+    IrBody body = ir_body(pool, decl->body);
+    ArenaMark mark = arena_mark(&pool->scratch);
+    const Usage *usages = find_usages(pool, &body);
+    check_outputs(pool, decl, &body, usages);
+    for (uint32_t i = 0; i < body.count; i++) {
+        if (body.instructions[i].op != IR_VARIABLE || !usages[i].early_read ||
+            !holds_numbers(pool, body.instructions[i].type))
+            continue;
+        ir_warning(pool, body.locations[usages[i].early_read - 1], W_UNINITIALIZED,
+                   "this variable is read before it has a value");
+        ir_note(pool, body.locations[i], "it is declared here");
+    }
+    arena_release(&pool->scratch, mark);
+}
