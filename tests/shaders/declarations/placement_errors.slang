@@ -16,11 +16,11 @@ interface IShape
     static const int sides = 3; // ERROR E31200
     private int hidden(); // ERROR E30604
 }
-struct Inner { Texture2D<float> texture; }
+struct Inner { StructuredBuffer<float> texture; }
 public Inner leak(); // ERROR E30604
 StructuredBuffer<Inner> inners; // ERROR E31215
 ParameterBlock<Inner> blocks[2]; // ERROR E31215
-[vk::location(1)] Texture2D<float> located; // ERROR E31002
+[vk::location(1)] StructuredBuffer<float> located; // ERROR E31002
 [vk::constant_id(1)] const float2 pair = 0; // ERROR E31200
 [unroll] void looped() {} // ERROR E31002
 [ForceInline(1)] void counted() {} // ERROR E31002
