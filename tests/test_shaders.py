@@ -3,7 +3,7 @@
 // FLAGS: -DFAST                     more arguments
 // EXPECT int: 1 2 3                 run it; the buffer at set 0, binding 0 ends up so
 // EXPECT float 0 2: 0.5             the same for set 0, binding 2
-// INPUT uniform float 0 1: 1 2      a buffer's first contents (storage or uniform)
+// INPUT uniform float 0 1: 1 2      a buffer's first contents (kinds: see runner/images.h)
 // SPIRV: OpImageSample.*Lod         the disassembly matches; SPIRV-NOT for the opposite
 code // ERROR E30015                 exactly these lines have errors; WARNING likewise
 """

@@ -1,6 +1,8 @@
 // The state of one link, and the steps that its files offer each other.
 #pragma once
 
+#include "finallink/choices/choices.h"
+#include "finallink/dynamic/dynamic.h"
 #include "finallink/finallink.h"
 #include "finallink/interface/interface.h"
 #include "finallink/library/library.h"
@@ -18,9 +20,10 @@ struct Link {
     Map builtins_reached;
     Location location;      // of the code being reached, for diagnostics about types
     uint32_t pointer_depth; // inside a pointer, a type may name itself
-    Map buffer_views;       // a variable and a buffer type, to its alias of that type
-    bool has_late_library_ops;
+    LinkLibrary library;
     LinkInterface interface;
+    LinkChoices choices;
+    LinkDynamic dynamic;
     struct Autodiff *autodiff; // null until a derivative is reached
 };
 
@@ -52,15 +55,14 @@ void link_optimize_program(Link *link);
 IrBody link_specialize(Link *link, Id generic_body, Id reference);
 // The same for code that is to be differentiated, which keeps its marks and all its calls.
 IrBody link_specialize_for_autodiff(Link *link, Id generic_body, Id reference);
+// The steps of that walk, for the instructions that involve interface values.
+Id link_substitute(Specializer *specializer, Id node);
+Value link_specialize_instruction(Specializer *specializer, Id type, Ids operands);
 // What `{}` makes of a type that is substituted, but not yet concrete.
 Value link_default_value(Link *link, IrBuilder *builder, Id type, bool calls_constructor);
 
 // --- reach/assembly.c
 
-// The one variable of that storage, SPIR-V built-in (or IR_UNSET) and type.
-Id link_implicit_variable(Link *link, IrStorage storage, int32_t built_in, Id type);
-// What an `implicit_variable` instruction stands for.
-Id link_assembly_variable(Link *link, Id address_type, Ids operands);
 // The instance of a function marked `[vk::spirv_instruction]`; 0 for any other.
 Id link_instruction_function(Link *link, Id reference);
 

@@ -121,6 +121,14 @@ static inline bool ir_is_decl(const Pool *pool, Id id, DeclKind kind)
     return ir_kind(pool, id) == NODE_DECL && ir_decl(pool, id)->kind == kind;
 }
 
+// Whether the final link may put another type in its place.
+static inline bool ir_is_link_time_type(const Decl *decl)
+{
+    return decl->kind == DECL_STRUCT &&
+           (decl->modifiers & MODIFIER_EXTERN ||
+            (decl->modifiers & (MODIFIER_EXPORT | MODIFIER_HAS_BODY)) == MODIFIER_EXPORT);
+}
+
 // The declaration or namespace around a declaration or namespace; 0 at the root.
 static inline Id ir_parent(const Pool *pool, Id id)
 {

@@ -36,7 +36,10 @@ static Id make_record(Link *link, Id type)
     Symbols *symbols = link->symbols;
     const Decl *decl = symbols_decl_of(symbols, type, PART_MEMBERS);
     if (!(decl->modifiers & MODIFIER_HAS_BODY) && decl->modifiers & MODIFIER_EXTERN)
-        ir_fatal(pool, decl->location, E_UNSUPPORTED, "a link-time type is not implemented");
+        link_report_unchosen(link, type);
+    Id stored_as = symbols_attribute(symbols, ir_operand(pool, type, 0), WORD___stored_as);
+    if (stored_as && decl->module == MODULE_BUILTIN)
+        return link_concrete(link, ir_operand(pool, stored_as, 1));
     Id record = ir_new_record(pool, type, decl->name);
     map_put(&pool->arena, &link->concrete, type, record);
     ((IrRecord *)ir_record(pool, record))->aux = 1; // while its fields are worked out
@@ -76,12 +79,14 @@ static Id make_pack_record(Link *link, Id pack)
 static Id fold_late(Link *link, const Node *node, Ids operands)
 {
     Pool *pool = link->pool;
+    if (node->aux == IR_LOAD) // of a specialization constant
+        return ir_intern(
+            pool, NODE_EXPRESSION, IR_LOAD,
+            IDS(operands.items[0], link_global(link, operands.items[1], link->location)));
     if (node->aux != IR_SIZE_OF && node->aux != IR_ALIGN_OF)
         return ir_fold_or_defer(pool, node->aux, operands.items[0], ids_from(operands, 1));
-    IrExtent extent =
-        ir_extent(&link->program->layouts, operands.items[1], (IrPacking){RULE_SCALAR, true});
     return ir_integer(pool, operands.items[0],
-                      node->aux == IR_SIZE_OF ? extent.size : extent.alignment);
+                      link_measure(link, node->aux, ids_from(operands, 1)));
 }
 
 static Id with_concrete_operands(Link *link, Id id)
@@ -90,7 +95,7 @@ static Id with_concrete_operands(Link *link, Id id)
     const Node *node = ir_node(pool, id);
     ArenaMark mark = arena_mark(&pool->scratch);
     Id *copy = arena_copy(&pool->scratch, node->operands, node->count * sizeof(Id));
-    link_replace_layout_type(link, node->kind, copy, node->count);
+    link_replace_layout_type(link, node, copy);
     link->pointer_depth += node->kind == TYPE_POINTER;
     for (uint32_t i = 0; i < ir_id_operand_count(node); i++)
         copy[i] = link_concrete(link, copy[i]);
@@ -108,12 +113,24 @@ static Id with_concrete_operands(Link *link, Id id)
     return id;
 }
 
+static bool is_specialized(const Pool *pool, Id constant)
+{
+    if (ir_kind(pool, constant) != NODE_EXPRESSION)
+        return ir_kind(pool, constant) == NODE_VARIABLE;
+    bool is = false;
+    IR_FOR_EACH (operand, ir_arguments(pool, constant))
+        is = is || is_specialized(pool, operand);
+    return is;
+}
+
 static void check_dimensions(Link *link, Id type)
 {
     Pool *pool = link->pool;
     bool is_array = ir_kind(pool, type) == TYPE_ARRAY;
     IR_FOR_EACH (length, ids_from(ir_arguments(pool, type), 1)) {
         int64_t count = ir_is_integer(pool, length) ? ir_integer_value(pool, length) : INT64_MIN;
+        if (is_array && is_specialized(pool, length))
+            continue;
         if (is_array ? count < IR_UNSIZED : count < 1 || count > 4)
             ir_fatal(pool, link->location, E_BAD_ARRAY_SIZE, "'%s' has an impossible size",
                      ir_describe(pool, type));
@@ -147,11 +164,7 @@ static Id make_concrete(Link *link, Id id)
         return symbols_type(link->symbols, id);
     case NODE_SYMBOL:
         return evaluate_symbol(link, id);
-    case TYPE_INTERFACE:
-    case TYPE_CONJUNCTION:
-    case TYPE_OPENED:
-        ir_fatal(pool, link->location, E_UNSUPPORTED,
-                 "a value of interface type is not implemented");
+
     case TYPE_PACK_QUERY:
     case TYPE_ASSOCIATED:
     case TYPE_PARAMETER:
@@ -180,7 +193,7 @@ Id link_concrete(Link *link, Id id)
     if (concrete)
         return concrete;
     ir_descend(pool, link->location);
-    concrete = make_concrete(link, id);
+    concrete = dynamic_is_boxed(pool, id) ? dynamic_concrete(link, id) : make_concrete(link, id);
     ir_ascend(pool);
     map_put(&pool->arena, &link->concrete, id, concrete);
     return concrete;

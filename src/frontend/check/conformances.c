@@ -327,6 +327,10 @@ void check_conformances(Checker *checker, Id container)
     Pool *pool = checker->pool;
     check_generic_rules(checker, container);
     const Decl *decl = symbols_decl(checker->symbols, container, PART_BASES);
+    if (decl->kind == DECL_STRUCT && decl->modifiers & MODIFIER_EXPORT && decl->bases &&
+        !decl->generic_count)
+        symbols_add(checker->symbols, symbols_summary(checker->symbols), ir_name(pool, WORD_export),
+                    container);
     bool is_external =
         decl->kind == DECL_STRUCT && !(decl->modifiers & MODIFIER_HAS_BODY) && !decl->intrinsic;
     if (!decl->bases || is_external || decl->kind == DECL_INTERFACE || decl->kind > DECL_EXTENSION)

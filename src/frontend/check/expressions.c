@@ -1,6 +1,7 @@
 // Checks each form of expression, and hands the larger jobs on.
 #include "frontend/assembly/assembly.h"
 #include "frontend/autodiff/autodiff.h"
+#include "frontend/dynamic/dynamic.h"
 #include "frontend/lex/operators.h"
 
 Expr *expr_as_value(Scope *scope, Expr *expr)
@@ -72,7 +73,7 @@ static Expr *check_keyword(Scope *scope, const Syntax *syntax)
     if (syntax->word == WORD_nullptr)
         return expr_with_id(scope, EXPR_NULL, 0, 0, syntax->location);
     if (syntax->word == WORD_none)
-        return check_unsupported(scope, syntax->location, "'none'");
+        return expr_none(scope, syntax->location);
     Expr *captured = syntax->word == WORD_this
                          ? check_capture(scope, ir_name(scope->pool, WORD_this), syntax->location)
                          : NULL;
@@ -109,28 +110,17 @@ Expr *expr_of_decl(Scope *scope, Id id, Location location)
                           : expr_of_reference(scope, found.items[0].reference, NULL, location);
 }
 
-static Expr *check_size(Scope *scope, const Syntax *syntax)
-{
-    Pool *pool = scope->pool;
-    Expr *operand = check_expr(scope, syntax->left);
-    Id type = operand->type ? operand->type : expr_as_type(scope, operand);
-    Id result = scope_basic_type(scope, TYPE_INT32);
-    NodeKind kind = ir_kind(pool, type);
-    if (kind == TYPE_ERROR)
-        return expr_error(scope);
-
-    if (ir_kind_is_scalar(kind))
-        return expr_constant(scope, ir_int(pool, ir_scalar_bits(kind) / 8), syntax->location);
-    return expr_op(scope, syntax->word == WORD_sizeof ? IR_SIZE_OF : IR_ALIGN_OF, result,
-                   syntax->location, EXPRS(expr_constant(scope, type, syntax->location)));
-}
-
 static Expr *check_prefix(Scope *scope, const Syntax *syntax)
 {
     Word word = syntax->word;
     if (word == WORD_where || word == WORD_each || word == WORD_expand || word == WORD_countof ||
         (word >= WORD___first && word <= WORD_nonempty))
         return check_pack_operator(scope, syntax);
+    if (word == WORD_row_major || word == WORD_column_major) {
+        check_matrix_order(scope,
+                           word == WORD_row_major ? MODIFIER_ROW_MAJOR : MODIFIER_COLUMN_MAJOR);
+        return check_expr(scope, syntax->left);
+    }
     if (word == WORD_sizeof || word == WORD_alignof)
         return check_size(scope, syntax);
     if (word == WORD_try)
@@ -157,19 +147,6 @@ static Expr *check_conjunction(Scope *scope, Expr *left, Expr *right)
             VEC_PUSH(scope->arena, &parts, part);
     }
     return expr_type(scope, ir_intern(pool, TYPE_CONJUNCTION, 0, IDS_OF(parts)), left->location);
-}
-
-static Expr *check_type_test(Scope *scope, Expr *left, const Syntax *syntax)
-{
-    Id tested = left->type ? left->type : expr_as_type(scope, left);
-    Id wanted = check_type(scope, syntax->right);
-    if (syntax->word == WORD_as || ir_kind(scope->pool, tested) == TYPE_INTERFACE)
-        return check_unsupported(scope, syntax->location, "testing the type of a value");
-    Expr *test = expr_new(scope, EXPR_OP, scope_basic_type(scope, TYPE_BOOL), syntax->location,
-                          EXPRS(expr_constant(scope, tested, syntax->location),
-                                expr_constant(scope, wanted, syntax->location)));
-    test->op = IR_TYPE_IS;
-    return test;
 }
 
 static Expr *check_infix(Scope *scope, Expr *left, const Syntax *syntax)

@@ -1,12 +1,25 @@
 // Turns what a lookup found into an expression, and checks `.name` and `[index]`.
 #include "frontend/check/checker.h"
+#include "frontend/dynamic/dynamic.h"
 
 #include <string.h>
 
 enum { MAX_SWIZZLE = 4 };
 
+bool check_is_descriptor_handle(const Pool *pool, Id type)
+{
+    return ir_kind(pool, type) == TYPE_STRUCT && ir_decl_of(pool, type)->module == MODULE_BUILTIN &&
+           ir_word(pool, ir_decl_of(pool, type)->name) == WORD_DescriptorHandle;
+}
+
 Expr *check_dereference(Scope *scope, Expr *base)
 {
+    if (check_is_descriptor_handle(scope->pool, base->type)) {
+        Id name = ir_name(scope->pool, WORD___descriptor);
+        Candidates found = {0};
+        lookup_member(scope, base->type, base, name, &found);
+        return expr_of_candidates(scope, found, name, base->location);
+    }
     NodeKind kind = expr_type_kind(scope, base);
     if (kind != TYPE_CONSTANT_BUFFER && kind != TYPE_PARAMETER_BLOCK && kind != TYPE_POINTER)
         return NULL;
@@ -26,9 +39,7 @@ Expr *check_receiver(Scope *scope, Id member, Expr *base, Location location)
         return check_error(scope, location, E_NEEDS_INSTANCE,
                            "'%s' is not static, so it needs an instance",
                            ir_describe(scope->pool, member));
-    NodeKind kind = expr_type_kind(scope, base);
-    if (kind == TYPE_INTERFACE || kind == TYPE_CONJUNCTION)
-        return check_unsupported(scope, location, "using a value of interface type");
+
     Id declared = check_this_type(symbols, ir_operand(scope->pool, member, 0));
     return check_convert(scope, base, symbols_substitute(symbols, declared, member));
 }
@@ -105,6 +116,8 @@ Expr *expr_of_reference(Scope *scope, Id reference, Expr *base, Location locatio
         return expr_with_id(scope, EXPR_NAMESPACE, 0, symbols_decl(symbols, id, PART_VALUE)->value,
                             location);
     case DECL_ALIAS:
+        symbols_decl(symbols, id, PART_SIGNATURE);
+        check_matrix_order(scope, decl->modifiers);
         return expr_type(scope, symbols_type(symbols, reference), location);
     case DECL_TYPE_PARAMETER:
         return expr_type(scope, symbols_parameter(symbols, id), location);
@@ -114,7 +127,7 @@ Expr *expr_of_reference(Scope *scope, Id reference, Expr *base, Location locatio
         return expr_constant(scope, symbols_parameter(symbols, id), location);
     case DECL_VARIABLE:
     case DECL_ENUM_CASE:
-        return expr_of_variable(scope, reference, location);
+        return check_static_use(scope, base, expr_of_variable(scope, reference, location));
     case DECL_FIELD:
         return expr_of_field(scope, reference, base, location);
     case DECL_PROPERTY:
@@ -124,7 +137,8 @@ Expr *expr_of_reference(Scope *scope, Id reference, Expr *base, Location locatio
                                 : (Exprs){0},
                             location);
     default:
-        return expr_type(scope, symbols_resolve(symbols, reference), location);
+        return check_static_use(scope, base,
+                                expr_type(scope, symbols_resolve(symbols, reference), location));
     }
 }
 
@@ -255,7 +269,7 @@ Expr *check_member(Scope *scope, Expr *base, Id name, Location location)
     } else if (base->kind == EXPR_TYPE) {
         lookup_member(scope, base->id, scope_self_as(scope, base->id), name, &found);
     } else {
-        base = expr_as_value(scope, base);
+        base = check_open(scope, expr_as_value(scope, base));
         if (base->kind == EXPR_ERROR)
             return base;
         Expr *other = check_swizzle(scope, base, ir_chars(pool, name), location);
@@ -267,7 +281,7 @@ Expr *check_member(Scope *scope, Expr *base, Id name, Location location)
         if (other)
             return other;
         other = check_dereference(scope, base);
-        if (other && expr_type_kind(scope, base) != TYPE_POINTER)
+        if (other && ir_kind_is_opaque(expr_type_kind(scope, base)))
             return check_member(scope, other, name, location);
         lookup_member(scope, base->type, base, name, &found);
         if (other && !found.count)
@@ -311,7 +325,7 @@ Expr *check_index(Scope *scope, Expr *base, Exprs indices, Location location)
 {
     if (base->kind == EXPR_TYPE || base->kind == EXPR_OVERLOADS)
         return check_array_type(scope, expr_as_type(scope, base), indices, location);
-    base = expr_as_value(scope, base);
+    base = check_open(scope, expr_as_value(scope, base));
     if (base->kind == EXPR_ERROR || exprs_have_error(indices))
         return expr_error(scope);
     NodeKind kind = expr_type_kind(scope, base);
@@ -322,7 +336,8 @@ Expr *check_index(Scope *scope, Expr *base, Exprs indices, Location location)
     if (found.count)
         return check_overloaded_call(scope, expr_overloads(scope, found, location), indices,
                                      location, false);
-    if (kind == TYPE_CONSTANT_BUFFER || kind == TYPE_PARAMETER_BLOCK)
+    if (kind == TYPE_CONSTANT_BUFFER || kind == TYPE_PARAMETER_BLOCK ||
+        check_is_descriptor_handle(scope->pool, base->type))
         return check_index(scope, check_dereference(scope, base), indices, location);
     return check_error(scope, location, E_NOT_SUBSCRIPTABLE, "'%s' cannot be indexed like this",
                        ir_describe(scope->pool, base->type));
