@@ -1,6 +1,7 @@
 // The front end's steps for one module, in order.
 #include "frontend/autodiff/autodiff.h"
 #include "frontend/check/declarations.h"
+#include "frontend/glsl/glsl.h"
 #include "frontend/rules/rules.h"
 
 static uint32_t default_visibility(const Checker *checker, const Decl *decl)
@@ -62,6 +63,8 @@ static void check_module(Checker *checker)
     uint32_t parsed_count = pool->decls.count;
     for (uint32_t i = 0; i < parsed_count; i++)
         classify(checker, pool->decls.items[i]);
+    for (uint32_t i = 0; i < parsed_count && checker->unit.entry_attributes.count; i++)
+        glsl_add_entry_attributes(checker, pool->decls.items[i]);
     check_usings(checker);
     for (uint32_t i = 0; i < parsed_count; i++) {
         if (ir_is_decl(pool, pool->decls.items[i], DECL_EXTENSION))

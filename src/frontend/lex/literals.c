@@ -3,6 +3,8 @@
 
 #include "base/os.h"
 
+#include <fenv.h>
+#include <float.h>
 #include <math.h>
 #include <string.h>
 #include <strings.h>
@@ -21,6 +23,37 @@ static void report_suffix(Pool *pool, Token token)
              ir_chars(pool, token.text));
 }
 
+static double parse_rounding(const char *digits, int direction)
+{
+    const char *end;
+    int usual = fegetround();
+    fesetround(direction);
+    double value = os_parse_real(digits, &end);
+    fesetround(usual);
+    return value;
+}
+
+// A double that the narrower type rounds as it would the digits. Hexadecimal ones are cut off.
+static double before_narrowing(const char *digits, double nearest, NodeKind type)
+{
+    bool is_hexadecimal = digits[0] == '0' && (digits[1] | 32) == 'x';
+    if (!isfinite(nearest) ||
+        (!is_hexadecimal && (type == TYPE_DOUBLE || strlen(digits) < DBL_DIG)))
+        return nearest;
+    double below = parse_rounding(digits, FE_DOWNWARD);
+    if (is_hexadecimal) {
+        enum { HALF_MANT_DIG = 11 };
+        int precision =
+            type == TYPE_HALF ? HALF_MANT_DIG : (type == TYPE_FLOAT ? FLT_MANT_DIG : DBL_MANT_DIG);
+        int exponent;
+        double fraction = frexp(below, &exponent);
+        return ldexp(trunc(ldexp(fraction, precision)), exponent - precision);
+    }
+    uint64_t bits;
+    memcpy(&bits, &below, sizeof bits);
+    return bits & 1 ? below : parse_rounding(digits, FE_UPWARD);
+}
+
 static NumberLiteral read_real(Pool *pool, Token token)
 {
     NumberLiteral number = {.type = TYPE_FLOAT};
@@ -36,6 +69,7 @@ static NumberLiteral read_real(Pool *pool, Token token)
         number.type = TYPE_DOUBLE;
     else if (*suffix && strcasecmp(suffix, "f") != 0)
         report_suffix(pool, token);
+    number.real = before_narrowing(ir_chars(pool, token.text), number.real, number.type);
     double rounded =
         ir_float_value(pool, ir_float(pool, ir_basic_type(pool, number.type), number.real));
     if (isinf(rounded) && !strchr(ir_chars(pool, token.text), '#'))

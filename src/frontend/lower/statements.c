@@ -1,5 +1,6 @@
 // Checks statements and lowers them to structured control flow.
 #include "frontend/autodiff/autodiff.h"
+#include "frontend/dynamic/dynamic.h"
 #include "frontend/rules/rules.h"
 
 BlockMark lower_enter_block(Scope *scope)
@@ -64,13 +65,40 @@ static Value lower_condition(Scope *scope, const Syntax *syntax)
     return lower_value(scope, check_as(scope, syntax, scope_basic_type(scope, TYPE_BOOL)));
 }
 
+static Expr *check_optional_value(Scope *scope, const Syntax *syntax)
+{
+    Expr *value = check_value(scope, syntax);
+    if (value->kind == EXPR_ERROR || check_optional_content(scope, value->type))
+        return expr_once(scope, value);
+    return check_error(scope, syntax->location, E_TYPE_MISMATCH,
+                       "'if (let ...)' needs an 'Optional', not '%s'",
+                       ir_describe(scope->pool, value->type));
+}
+
 // Leaves the `if` open, at its `else`. If `exit` is a block, the first region leaves that.
 static void lower_then(Scope *scope, const Statement *statement, Value exit)
 {
     IrBuilder *builder = &scope->body->builder;
     builder->location = statement->location;
-    IR_EMIT(builder, IR_IF, 0, lower_condition(scope, statement->value));
+    Pool *pool = scope->pool;
+    Location location = statement->location;
+    Expr *optional = statement->id ? check_optional_value(scope, statement->value) : NULL;
+    Expr *condition = optional
+                          ? check_member(scope, optional, ir_name(pool, WORD_hasValue), location)
+                          : check_as(scope, statement->value, scope_basic_type(scope, TYPE_BOOL));
+    IR_EMIT(builder, IR_IF, 0, lower_value(scope, condition));
+    Id environment = check_assume(scope, condition);
+    BlockMark mark = lower_enter_block(scope);
+    if (optional) {
+        Expr *held = check_member(scope, optional, ir_name(pool, WORD_value), location);
+        if (held->kind != EXPR_ERROR)
+            held = lower_variable_expr(scope, ir_emit_temporary(builder, lower_value(scope, held)),
+                                       false, location);
+        check_declare_local(scope, statement->id, location, held);
+    }
     lower_in_block(scope, statement->body);
+    lower_leave_block(scope, mark);
+    check_set_environment(scope, environment);
     if (exit)
         IR_EMIT(builder, IR_BREAK, 0, exit);
     ir_emit_bare(builder, IR_ELSE, 0);
@@ -207,8 +235,12 @@ static void lower_switch(Scope *scope, const Statement *statement)
     Body *body = scope->body;
     Expr *selector = check_value(scope, statement->value);
     NodeKind kind = expr_type_kind(scope, selector);
-    if (kind == TYPE_BOOL)
-        selector = check_cast(scope, selector, scope_basic_type(scope, TYPE_INT32));
+    Id tag = kind == TYPE_ENUM
+                 ? symbols_decl_of(scope->symbols, selector->type, PART_SIGNATURE)->type
+                 : selector->type;
+    if (ir_kind(scope->pool, tag) == TYPE_BOOL)
+        selector = check_cast(scope, check_cast(scope, selector, tag),
+                              scope_basic_type(scope, TYPE_INT32));
     else if (kind != TYPE_ENUM && kind != TYPE_ERROR &&
              (ir_kind_is_shaped(kind) ||
               check_number_class(scope, selector->type) != NUMBER_INTEGER))
@@ -228,10 +260,13 @@ static void lower_switch(Scope *scope, const Statement *statement)
     BlockMark mark = lower_enter_block(scope);
     Statement *const *at = statement->children.items;
     for (Statement *const *end = at ? at + statement->children.count : at; at != end;) {
-        if ((*at)->kind == STATEMENT_CASE)
-            at = lower_labels(scope, &state, at, end);
-        else
+        if ((*at)->kind != STATEMENT_CASE) {
             lower_switch_child(scope, *at++);
+            continue;
+        }
+        lower_deferred(scope, mark.deferred_count);
+        body->deferred.count = mark.deferred_count;
+        at = lower_labels(scope, &state, at, end);
     }
     lower_leave_block(scope, mark);
     if (!state.has_default) {

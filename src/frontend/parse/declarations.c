@@ -432,6 +432,8 @@ static void parse_declaration(Parser *parser)
         parse_modifiers(parser, &prefix.declarator);
     }
     prefix.declarator.location = parser->at->location;
+    if (parser->unit->is_glsl && parse_glsl_declaration(parser, &prefix))
+        return;
     if (parser_is_at_type_declaration(parser)) {
         Id type = parse_prefixed_type_declaration(parser, prefix);
         if (!parser_is_at_trailing_variable(parser))

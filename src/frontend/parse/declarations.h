@@ -18,9 +18,17 @@ void parse_members(Parser *parser, Id owner);
 // declarators.c
 void parser_treat_constexpr_as_const(Parser *parser, Declarator *variable);
 
+// layouts.c
+// `layout(...)`, as attributes.
+void parse_layout(Parser *parser, Declarator *declarator);
+// Returns false if the parser is not at one of GLSL's own declarations.
+bool parse_glsl_declaration(Parser *parser, Prefix *prefix);
+
 // intrinsics.c
 void parser_bind_intrinsic(Parser *parser, Id decl, const Declarator *declarator);
 
 // blocks.c
 // What follows `cbuffer` or `tbuffer`.
 void parse_buffer_block(Parser *parser, Prefix prefix, Word keyword);
+// `Name { ... } instance;` after `uniform`, `buffer`, `in` or `out`.
+void parse_interface_block(Parser *parser, Prefix prefix);

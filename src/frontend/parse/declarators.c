@@ -43,11 +43,17 @@ static uint32_t modifier_bits(Word word)
     return bits[word];
 }
 
+static bool is_glsl_modifier(Word word)
+{
+    return word >= WORD_buffer && word <= WORD_taskPayloadSharedEXT;
+}
+
 // Modifiers are not reserved: `sample` or `point` is one only where a declaration goes on after it.
 bool parser_is_at_modifier(const Parser *parser)
 {
     Word word = parser->at->word;
-    if ((word < WORD_in || word > WORD___postfix) && word != WORD_line && word != WORD_constexpr)
+    if ((word < WORD_in || word > WORD___postfix) && word != WORD_line && word != WORD_constexpr &&
+        !(parser->unit->is_glsl && is_glsl_modifier(word)))
         return false;
     const Token *next = parser->at + 1;
     if ((word >= WORD_in && word <= WORD_override) || word == WORD_constexpr)
@@ -105,38 +111,6 @@ void parse_attributes(Parser *parser, AttributeVec *attributes)
     }
 }
 
-// `layout(binding = 1, set = 2, location = 3)` means the same as the `vk::` attributes.
-static void parse_layout(Parser *parser, AttributeVec *attributes)
-{
-    Pool *pool = parser->pool;
-    Location location = parser_next(parser)->location;
-    Syntax *binding = NULL;
-    Syntax *set = parser_node_syntax(parser, ir_int(pool, 0), location);
-    for (parser_next(parser); parser_continues(parser, WORD_RIGHT_PAREN);
-         parser_accept(parser, WORD_COMMA)) {
-        Id name = parser_expect_name(parser);
-        Syntax *value = parser_accept(parser, WORD_ASSIGN) ? parse_argument(parser) : NULL;
-        AttributeSyntax attribute = {.location = location};
-        attribute.name =
-            ir_c_string(pool, string_format(parser->arena, "vk_%s", ir_chars(pool, name)));
-        if (value && ir_word(pool, attribute.name) == WORD_vk_binding) {
-            binding = value;
-        } else if (value && ir_word(pool, name) == WORD_set) {
-            set = value;
-        } else {
-            if (value)
-                VEC_PUSH(parser->arena, &attribute.arguments, value);
-            VEC_PUSH(parser->arena, attributes, attribute);
-        }
-    }
-    if (!binding)
-        return;
-    AttributeSyntax attribute = {.name = ir_name(pool, WORD_vk_binding), .location = location};
-    VEC_PUSH(parser->arena, &attribute.arguments, binding);
-    VEC_PUSH(parser->arena, &attribute.arguments, set);
-    VEC_PUSH(parser->arena, attributes, attribute);
-}
-
 // These are attributes without brackets.
 static bool is_at_bare_attribute(const Parser *parser)
 {
@@ -177,7 +151,7 @@ void parse_modifiers(Parser *parser, Declarator *declarator)
         if (token->word == WORD_LEFT_BRACKET) {
             parse_attributes(parser, &declarator->attributes);
         } else if (token->word == WORD_layout && token[1].word == WORD_LEFT_PAREN) {
-            parse_layout(parser, &declarator->attributes);
+            parse_layout(parser, declarator);
         } else if (is_at_bare_attribute(parser)) {
             VEC_PUSH(parser->arena, &declarator->attributes, parse_attribute(parser));
         } else if (parser_is_at_modifier(parser)) {
@@ -259,12 +233,38 @@ void parse_modern_declarator(Parser *parser, Declarator *declarator)
     parse_initializer(parser, declarator);
 }
 
+// `out vertices T name[N]` is an `OutputVertices<T, N>`.
+static void translate_mesh_output(Parser *parser, Declarator *parameter)
+{
+    static const char *const types[] = {"OutputVertices", "OutputIndices", "OutputPrimitives"};
+    Syntax *array = parameter->type;
+    for (Word word = WORD_vertices; word <= WORD_primitives; word++) {
+        if (array->kind != SYNTAX_INDEX || !array->items.count ||
+            !syntax_attribute(parser->pool, &parameter->attributes, word))
+            continue;
+        Syntax *name = parser_new_syntax(parser, SYNTAX_NAME, array->location, NULL);
+        name->id = ir_c_string(parser->pool, types[word - WORD_vertices]);
+        parameter->type = parser_new_syntax(parser, SYNTAX_GENERIC, array->location, name);
+        VEC_PUSH(parser->arena, &parameter->type->items, array->left);
+        VEC_PUSH(parser->arena, &parameter->type->items, array->items.items[0]);
+        parameter->modifiers &= ~(MODIFIER_IN | MODIFIER_OUT);
+    }
+}
+
 Declarator parse_parameter(Parser *parser)
 {
     Declarator parameter = {.location = parser->at->location};
     parse_modifiers(parser, &parameter);
     if (parser->at->kind == TOKEN_NAME && parser->at[1].word == WORD_COLON) {
         parse_modern_declarator(parser, &parameter);
+        return parameter;
+    }
+    // A setter knows the type of its new value.
+    bool is_in_storage = ir_is_decl(parser->pool, parser->scope, DECL_PROPERTY) ||
+                         ir_is_decl(parser->pool, parser->scope, DECL_SUBSCRIPT);
+    if (is_in_storage && parser->at[1].word == WORD_RIGHT_PAREN &&
+        parser->at[-1].word == WORD_LEFT_PAREN && parser->at[-2].word == WORD_set) {
+        parameter.name = parser_expect_name(parser);
         return parameter;
     }
     parameter.type = parse_type(parser);
@@ -274,6 +274,7 @@ Declarator parse_parameter(Parser *parser)
         parse_declarator(parser, &parameter);
     else
         parse_initializer(parser, &parameter);
+    translate_mesh_output(parser, &parameter);
     return parameter;
 }
 

@@ -22,6 +22,10 @@ static const char *parse_module_name(Parser *parser)
 
 static void import_module(Unit *unit, const char *name, bool is_exported, Location location)
 {
+    if (strcmp(name, "glsl") == 0) {
+        unit->is_glsl = true; // its library is a part of the builtin one
+        return;
+    }
     const FrontendHost *host = &unit->job->host;
     const Module *module = host->import(host->context, name, ir_chars(unit->pool, location.file),
                                         unit->pool, location);
@@ -95,7 +99,9 @@ static void parse_part(Unit *unit, const SourceFile *file, Location included_at)
     Dialect dialect = {unit->language_version, unit->is_glsl};
     TokenVec tokens = preprocess(pool, unit->job, file, &dialect);
     unit->language_version = dialect.version;
-    unit->is_glsl |= dialect.is_glsl;
+    const FrontendOptions *options = unit->job->options;
+    unit->is_glsl |= dialect.is_glsl || options->allows_glsl ||
+                     frontend_source_language(options, file->path) == LANGUAGE_GLSL;
     check_role(pool, tokens.items, included_at);
     Parser parser = {.unit = unit,
                      .pool = pool,

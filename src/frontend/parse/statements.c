@@ -100,8 +100,6 @@ static void parse_simple_statement(Parser *parser, Statement *statement)
 static Syntax *parse_condition(Parser *parser)
 {
     parser_expect(parser, WORD_LEFT_PAREN);
-    if (parser_at(parser, WORD_let))
-        parser_unsupported(parser, "'if (let ...)'");
     Syntax *condition = parse_expression(parser);
     parser_expect(parser, WORD_RIGHT_PAREN);
     return condition;
@@ -187,8 +185,18 @@ static Statement *parse_controlled(Parser *parser)
 static void parse_if(Parser *parser, Statement *statement)
 {
     for (;; statement = statement->other) {
-        statement->value = parse_condition(parser);
+        uint32_t shadowed_count = parser->shadowed.count;
+        parser_expect(parser, WORD_LEFT_PAREN);
+        if (parser_at(parser, WORD_let) && parser->at[1].kind == TOKEN_NAME) {
+            statement->id = parser->at[1].text;
+            parser->at += 2;
+            parser_expect(parser, WORD_ASSIGN);
+        }
+        statement->value = parse_expression(parser);
+        parser_expect(parser, WORD_RIGHT_PAREN);
+        parser_declare_local(parser, statement->id, MEANS_VARIABLE);
         statement->body = parse_controlled(parser);
+        leave_scope(parser, shadowed_count);
         if (!parser_accept(parser, WORD_else))
             return;
         if (!parser_at(parser, WORD_if))

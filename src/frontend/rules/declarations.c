@@ -99,6 +99,18 @@ static void check_parameters(Scope *scope, const Decl *decl, const DeclSyntax *s
     }
 }
 
+static void check_payload_field(Scope *scope, const Decl *decl, const Declarator *declarator)
+{
+    Pool *pool = scope->pool;
+    const AttributeVec *outer =
+        &unit_syntax(&scope->checker->unit, decl->parent)->declarator.attributes;
+    if (syntax_attribute(pool, outer, WORD_raypayload) &&
+        !syntax_attribute(pool, &declarator->attributes, WORD_read) &&
+        !syntax_attribute(pool, &declarator->attributes, WORD_write))
+        check_error(scope, decl->location, E_BAD_DECLARATION,
+                    "a field of a '[raypayload]' needs ': read(...)' or ': write(...)'");
+}
+
 static void check_variable(Scope *scope, const Decl *decl, const Declarator *declarator)
 {
     Pool *pool = scope->pool;
@@ -112,6 +124,15 @@ static void check_variable(Scope *scope, const Decl *decl, const Declarator *dec
         ir_kind_is_opaque(ir_kind(pool, ir_innermost_element(pool, decl->type))))
         check_error(scope, location->location, E_BAD_ATTRIBUTE,
                     "'%s' is a resource, which takes 'vk::binding' and not 'vk::location'", name);
+    const AttributeSyntax *binding =
+        syntax_attribute(pool, &declarator->attributes, WORD_vk_binding);
+    if (binding && ir_kind(pool, decl->type) == TYPE_PARAMETER_BLOCK &&
+        ir_attribute_integer(pool, symbols_attribute(scope->symbols, scope->owner, WORD_vk_binding),
+                             0, 0))
+        check_error(scope, binding->location, E_BAD_BINDING,
+                    "'%s' takes a whole set, so its binding must be 0", name);
+    if (decl->kind == DECL_FIELD)
+        check_payload_field(scope, decl, declarator);
     if (check_is_specialization_constant(scope->checker, scope->owner)) {
         NodeKind kind = ir_kind(pool, decl->type);
         if (decl->modifiers & MODIFIER_STATIC ||

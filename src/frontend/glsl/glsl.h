@@ -1,0 +1,16 @@
+// What means something else in a module that is GLSL, or that imports `glsl`. Its library is the
+// builtin namespace `__glsl`.
+#pragma once
+
+#include "frontend/check/checker.h"
+
+Id glsl_namespace(Pool *pool);
+// Null where the operator has its usual meaning.
+Expr *glsl_binary(Scope *scope, Word word, Expr *left, Expr *right, Location location);
+// Whether `*` is the product of linear algebra.
+bool glsl_is_product(const Scope *scope, const Expr *left, const Expr *right);
+// A function marked `[__by_location(qualifier)]` is given the variable that its last argument
+// numbers.
+void glsl_resolve_location(Scope *scope, const Expr *overloads, Exprs arguments);
+// Gives a function what `layout(...) in;` said, in case it is an entry point.
+void glsl_add_entry_attributes(Checker *checker, Id decl);

@@ -1,0 +1,191 @@
+// Parses `layout(...)`, and the declarations that only GLSL has. Each qualifier becomes the
+// attribute that means the same.
+#include "frontend/parse/declarations.h"
+
+#include <string.h>
+
+typedef struct Qualifier {
+    const char *name;
+    const char *attribute;
+    bool takes_value;
+} Qualifier;
+
+static const Qualifier qualifiers[] = {
+    {"binding", "vk_binding", true},
+    {"set", "set", true},
+    {"location", "vk_location", true},
+    {"index", "vk_index", true},
+    {"offset", "vk_offset", true},
+    {"constant_id", "vk_constant_id", true},
+    {"input_attachment_index", "vk_input_attachment_index", true},
+    {"local_size_x", "local_size_x", true},
+    {"local_size_y", "local_size_y", true},
+    {"local_size_z", "local_size_z", true},
+    {"local_size_x_id", "local_size_x_id", true},
+    {"local_size_y_id", "local_size_y_id", true},
+    {"local_size_z_id", "local_size_z_id", true},
+    {"push_constant", "vk_push_constant", false},
+    {"shaderRecordEXT", "vk_shader_record", false},
+    {"shaderRecordNV", "vk_shader_record", false},
+    {"std140", "vk_std140", false},
+    {"std430", "vk_std430", false},
+    {"scalar", "vk_scalar", false},
+    {"early_fragment_tests", "earlydepthstencil", false},
+    {"derivative_group_quadsNV", "DerivativeGroupQuad", false},
+    {"derivative_group_linearNV", "DerivativeGroupLinear", false},
+};
+
+static AttributeSyntax new_attribute(Parser *parser, const char *name, Location location,
+                                     Syntax *argument)
+{
+    AttributeSyntax attribute = {.name = ir_c_string(parser->pool, name), .location = location};
+    if (argument)
+        VEC_PUSH(parser->arena, &attribute.arguments, argument);
+    return attribute;
+}
+
+// Such as `rgba8` or `r32ui`. The link knows which there are.
+static bool looks_like_format(const char *name)
+{
+    size_t channels = strspn(name, "rgba");
+    return name[0] == 'r' && name[channels] >= '1' && name[channels] <= '9';
+}
+
+static void parse_qualifier(Parser *parser, AttributeVec *attributes)
+{
+    Pool *pool = parser->pool;
+    Location location = parser->at->location;
+    Id name = parser_expect_name(parser);
+    const char *spelling = ir_chars(pool, name);
+    Syntax *value = parser_accept(parser, WORD_ASSIGN) ? parse_argument(parser) : NULL;
+    const Qualifier *qualifier = qualifiers;
+    while (qualifier < qualifiers + COUNT_OF(qualifiers) && strcmp(qualifier->name, spelling) != 0)
+        qualifier++;
+    bool is_known = qualifier < qualifiers + COUNT_OF(qualifiers);
+    if (is_known && qualifier->takes_value == (value != NULL))
+        VEC_PUSH(parser->arena, attributes,
+                 new_attribute(parser, qualifier->attribute, location, value));
+    else if (!value && looks_like_format(spelling))
+        VEC_PUSH(parser->arena, attributes,
+                 new_attribute(parser, "format", location,
+                               parser_node_syntax(parser, ir_text(pool, name), location)));
+    else if (!parser->has_failed)
+        ir_error(pool, location, E_BAD_MODIFIER,
+                 is_known ? (value ? "'%s' takes no value" : "'%s' needs '=' and a value")
+                          : "'%s' is not a known layout qualifier",
+                 spelling);
+}
+
+void parse_layout(Parser *parser, Declarator *declarator)
+{
+    AttributeVec *attributes = &declarator->attributes;
+    parser->at += 2;
+    while (parser_continues(parser, WORD_RIGHT_PAREN)) {
+        parse_qualifier(parser, attributes);
+        if (!parser_at(parser, WORD_RIGHT_PAREN))
+            parser_expect(parser, WORD_COMMA);
+    }
+    const AttributeSyntax *set = syntax_attribute(parser->pool, attributes, WORD_set);
+    AttributeSyntax *binding =
+        (AttributeSyntax *)syntax_attribute(parser->pool, attributes, WORD_vk_binding);
+    if (set && set->arguments.count && binding && binding->arguments.count == 1)
+        VEC_PUSH(parser->arena, &binding->arguments, set->arguments.items[0]);
+}
+
+// `local_size_x_id = 3` declares a specialization constant, unless an earlier one has that number.
+static Syntax *size_by_constant(Parser *parser, Syntax *number, Syntax *initial)
+{
+    Pool *pool = parser->pool;
+    VEC_FOR_EACH (decl, &pool->decls) {
+        const AttributeSyntax *other = syntax_attribute(
+            pool, &unit_syntax(parser->unit, *decl)->declarator.attributes, WORD_vk_constant_id);
+        if (other && other->arguments.count && number->id &&
+            other->arguments.items[0]->id == number->id)
+            return parser_node_syntax(parser, *decl, number->location);
+    }
+    Declarator constant = {
+        .name = ir_c_string(pool, string_format(parser->arena, "local_size_%u", pool->decls.count)),
+        .location = number->location,
+        .modifiers = MODIFIER_CONST,
+        .type = parser_node_syntax(parser, ir_basic_type(pool, TYPE_INT32), number->location),
+        .initializer = initial};
+    VEC_PUSH(parser->arena, &constant.attributes,
+             new_attribute(parser, "vk_constant_id", number->location, number));
+    return parser_node_syntax(parser,
+                              unit_new_decl(parser->unit, DECL_VARIABLE, parser->scope, constant),
+                              number->location);
+}
+
+// `layout(...) in;` gives attributes to the module's entry points.
+static void add_entry_attributes(Parser *parser, const AttributeVec *attributes)
+{
+    Location location = parser->at->location;
+    Syntax *sizes[3] = {0};
+    Syntax *numbers[3] = {0};
+    bool has_size = false;
+    VEC_FOR_EACH (attribute, attributes) {
+        static const char prefix[] = "local_size_";
+        const char *name = ir_chars(parser->pool, attribute->name);
+        if (attribute->is_bracketed || strncmp(name, prefix, sizeof prefix - 1) != 0) {
+            VEC_PUSH(parser->arena, &parser->unit->entry_attributes, *attribute);
+            continue;
+        }
+        const char *axis = name + sizeof prefix - 1;
+        (axis[1] ? numbers : sizes)[*axis - 'x'] = attribute->arguments.items[0];
+        has_size = true;
+    }
+    if (!has_size)
+        return;
+    AttributeSyntax threads = new_attribute(parser, "numthreads", location, NULL);
+    for (int i = 0; i < 3; i++) {
+        Syntax *size =
+            sizes[i] ? sizes[i] : parser_node_syntax(parser, ir_int(parser->pool, 1), location);
+        VEC_PUSH(parser->arena, &threads.arguments,
+                 numbers[i] ? size_by_constant(parser, numbers[i], size) : size);
+    }
+    VEC_PUSH(parser->arena, &parser->unit->entry_attributes, threads);
+}
+
+// What rays and tasks carry are static variables, which the library's functions copy.
+static void translate_storage(Parser *parser, Declarator *declarator)
+{
+    Pool *pool = parser->pool;
+    VEC_FOR_EACH (attribute, &declarator->attributes) {
+        Word word = ir_word(pool, attribute->name);
+        if (word == WORD_shared)
+            declarator->modifiers |= MODIFIER_GROUPSHARED;
+        else if (word >= WORD_rayPayloadInEXT && word <= WORD_taskPayloadSharedEXT)
+            parser_unsupported(
+                parser, string_format(parser->arena, "'%s'", ir_chars(pool, attribute->name)));
+        else if (word >= WORD_rayPayloadEXT && word <= WORD_hitAttributeEXT)
+            declarator->modifiers |= MODIFIER_STATIC;
+        if (word == WORD_hitAttributeEXT)
+            attribute->name = ir_c_string(pool, "__vulkanHitAttributes");
+    }
+}
+
+bool parse_glsl_declaration(Parser *parser, Prefix *prefix)
+{
+    const Token *at = parser->at;
+    Declarator *declarator = &prefix->declarator;
+    if (at->word == WORD_precision && at[1].word >= WORD_highp && at[1].word <= WORD_lowp &&
+        at[2].kind == TOKEN_NAME) {
+        parser->at += 3;
+        parser_expect(parser, WORD_SEMICOLON);
+        return true;
+    }
+    if (at->word == WORD_in && at[1].word == WORD_SEMICOLON) {
+        add_entry_attributes(parser, &declarator->attributes);
+        parser->at += 2;
+        return true;
+    }
+    bool is_interface = declarator->modifiers & (MODIFIER_UNIFORM | MODIFIER_IN | MODIFIER_OUT) ||
+                        syntax_attribute(parser->pool, &declarator->attributes, WORD_buffer);
+    if (is_interface && at->kind == TOKEN_NAME && at[1].word == WORD_LEFT_BRACE &&
+        !parser_is_at_type_declaration(parser)) {
+        parse_interface_block(parser, *prefix);
+        return true;
+    }
+    translate_storage(parser, declarator);
+    return false;
+}
