@@ -147,7 +147,8 @@ typedef enum IrOpFlag {
     /* Marks for differentiation, which no linked function has */ \
     X(DETACH, detach, OP_READS, 0)             /* value, maybe another whose derivative it takes */ \
     X(NO_DIFF, no_diff, OP_EFFECT, 0)          /* the last call passes no derivative on */ \
-    X(LOOP_BOUND, loop_bound, OP_EFFECT, 0)    /* the most iterations that the next loop makes */
+    X(LOOP_BOUND, loop_bound, OP_EFFECT, 0)    /* the most iterations that the next loop makes */ \
+    X(ATTRIBUTE_AT_VERTEX, attribute_at_vertex, OP_PURE, 0) /* input, vertex; until varyings are resolved */
 
 typedef enum IrOp {
 #define X(opcode, name, flags, fold) IR_##opcode,

@@ -72,7 +72,7 @@ static void link_initial_value(Link *link, Id reference, Id id)
                  ir_describe(pool, reference));
     variable->initial = value && ir_kind(pool, value) != NODE_UNDEFINED ? value : 0;
     if (!value && !decl->body && decl->modifiers & MODIFIER_EXTERN)
-        link_report_unchosen(link, reference);
+        symbols_report_unchosen(link->symbols, reference);
 }
 
 Id link_global(Link *link, Id reference, Location use)

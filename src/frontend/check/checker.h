@@ -18,7 +18,7 @@ typedef struct Checker {
     uint32_t checked_using_count;
     Map buckets; // see narrowing.c; to the end of a pair in `bucket_links`: an item, the next
     WordVec bucket_links;
-    uint32_t opened_count;
+    Map opened_counts;       // for each declaration, so that an edit to one changes no other
     bool has_all_extensions; // from here on, lookups can be memoized
     Map members, resolved_calls, started_witnesses, derivatives;
 } Checker;
@@ -202,7 +202,6 @@ Expr *check_dereference(Scope *scope, Expr *base);
 Expr *check_size(Scope *scope, const Syntax *syntax);
 // `Buffer<row_major M>` keeps the order in its layout argument.
 Expr *check_stated_order(Scope *scope, Expr *applied, Word order);
-bool check_drop_matrix_layout(Scope *scope, const Expr *generic, WordVec *given);
 
 // --- types.c
 

@@ -33,8 +33,11 @@ Expr *check_open(Scope *scope, Expr *value)
     if (!ir_kind_is_interface(expr_type_kind(scope, value)))
         return value;
     Id identity = place_identity(scope, value);
-    if (!identity)
-        identity = ir_int(pool, ++scope->checker->opened_count);
+    if (!identity) {
+        uint32_t count = 1 + map_get(&scope->checker->opened_counts, scope->owner);
+        map_put(&pool->arena, &scope->checker->opened_counts, scope->owner, count);
+        identity = ir_int(pool, count);
+    }
     Expr *opened =
         expr_new(scope, EXPR_CONVERTED, ir_intern(pool, TYPE_OPENED, 0, IDS(value->type, identity)),
                  value->location, EXPRS(value));
@@ -96,4 +99,30 @@ Expr *check_static_use(Scope *scope, Expr *base, Expr *member)
     if (scope->body) // a type is not lowered, so nothing later would do it
         lower_value(scope, base);
     return member;
+}
+
+static bool is_interface_or_array(const Pool *pool, Id type)
+{
+    return ir_kind_is_interface(ir_kind(pool, ir_innermost_element(pool, type)));
+}
+
+bool check_may_default(Scope *scope, Id type, Location location)
+{
+    Pool *pool = scope->pool;
+    Symbols *symbols = scope->symbols;
+    if (scope->checker->unit.language_version < 2026)
+        return true;
+    bool needs_value = is_interface_or_array(pool, type);
+    if (ir_kind(pool, type) == TYPE_STRUCT && !symbols_default_constructor(symbols, type)) {
+        IR_FOR_EACH (field, ir_items(pool, symbols_decl_of(symbols, type, PART_MEMBERS)->members)) {
+            const Decl *decl = symbols_decl(symbols, field, PART_SIGNATURE);
+            needs_value |= is_interface_or_array(pool, decl->type) &&
+                           !symbols_decl(symbols, field, PART_VALUE)->value;
+        }
+    }
+    if (needs_value)
+        check_error(scope, location, E_BAD_INITIALIZER,
+                    "'%s' has no default value, as no interface value has one",
+                    ir_describe(pool, type));
+    return !needs_value;
 }
