@@ -54,8 +54,9 @@ typedef enum Modifier {
     MODIFIER_HAS_BODY = 1 << 27,
     MODIFIER_SYNTHESIZED = 1 << 28,
     MODIFIER_TRANSPARENT =
-        1 << 29,               // its members are in scope where it is: a cbuffer, an unscoped enum
-    MODIFIER_THROWS = 1 << 15, // the attribute `throws` has the type
+        1 << 29, // its members are in scope where it is: a cbuffer, an unscoped enum
+    MODIFIER_DEPRECATED = 1 << 14, // or removed: an attribute says which
+    MODIFIER_THROWS = 1 << 15,     // the attribute `throws` has the type
 
     MODIFIERS_BY_ADDRESS = MODIFIER_OUT | MODIFIER_REF | MODIFIER_CONSTREF,
     MODIFIERS_OF_FIELDS = 0xFFFF,

@@ -1,5 +1,6 @@
 // Finds the declarations that a name may mean.
-#include "frontend/lower/lower.h"
+#include "frontend/glsl/glsl.h"
+#include "frontend/rules/rules.h"
 
 // A nearer scope counts for more than any difference within one.
 enum { SCOPE_DISTANCE = 1 << 12, KNOWN_EMPTY = 1 };
@@ -219,6 +220,8 @@ void lookup_name(Scope *scope, Id name, Location location, Candidates *found)
         add_used_globals(scope, owner, name, distance, found);
         if (ir_kind(pool, owner) == NODE_NAMESPACE) {
             add_globals(scope, owner, name, distance, found);
+            if (scope->checker->unit.is_glsl && owner == pool->known->root_namespace)
+                add_globals(scope, glsl_namespace(pool), name, distance, found);
             continue;
         }
         Id parameter = find_generic_parameter(pool, owner, name);
@@ -269,8 +272,8 @@ Expr *check_name(Scope *scope, const Syntax *syntax)
     else
         lookup_name(scope, syntax->id, syntax->location, &found);
     if (!found.count)
-        return check_error(scope, syntax->location, E_UNDEFINED_NAME, "undefined identifier '%s'",
-                           spelling);
+        return check_error(scope, syntax->location, E_UNDEFINED_NAME, "undefined identifier '%s'%s",
+                           spelling, rules_suggest(scope, 0, syntax->id));
     return expr_of_candidates(scope, found, syntax->id, syntax->location);
 }
 

@@ -1,6 +1,6 @@
 // Turns what a lookup found into an expression, and checks `.name` and `[index]`.
-#include "frontend/check/checker.h"
 #include "frontend/dynamic/dynamic.h"
+#include "frontend/rules/rules.h"
 
 #include <string.h>
 
@@ -25,11 +25,15 @@ Expr *check_dereference(Scope *scope, Expr *base)
         return NULL;
     Id address = ir_address_type(scope->pool, ir_pointee(scope->pool, base->type));
     Id access = kind == TYPE_POINTER ? ir_operand(scope->pool, base->type, 2) : 0;
+    bool is_storage = kind == TYPE_CONSTANT_BUFFER &&
+                      ir_arguments(scope->pool, base->type).count > 2 &&
+                      ir_integer_argument(scope->pool, base->type, 2) == ACCESS_READ_WRITE;
     return expr_at(scope,
                    expr_op(scope, kind == TYPE_POINTER ? IR_DEREFERENCE : IR_BUFFER_CONTENTS,
                            address, base->location, EXPRS(base)),
-                   kind == TYPE_POINTER && (!ir_is_integer(scope->pool, access) ||
-                                            !ir_integer_value(scope->pool, access)));
+                   is_storage ||
+                       (kind == TYPE_POINTER && (!ir_is_integer(scope->pool, access) ||
+                                                 !ir_integer_value(scope->pool, access))));
 }
 
 Expr *check_receiver(Scope *scope, Id member, Expr *base, Location location)
@@ -99,6 +103,9 @@ static Expr *expr_of_field(Scope *scope, Id reference, Expr *base, Location loca
     Expr *field = expr_element(scope, check_receiver(scope, reference, base, location), decl->index,
                                symbols_type(symbols, reference));
     field->location = location;
+    field->is_assignable &=
+        !scope->checker->unit.is_glsl ||
+        !symbols_attribute(symbols, ir_operand(scope->pool, reference, 0), WORD_readonly);
     return field;
 }
 
@@ -111,6 +118,8 @@ Expr *expr_of_reference(Scope *scope, Id reference, Expr *base, Location locatio
     if ((decl->parts_started & ~decl->parts_done) >> PART_SIGNATURE & 1 && decl->kind != DECL_ENUM)
         return check_error(scope, location, E_CYCLIC_DECLARATION, "'%s' depends on itself",
                            ir_chars(pool, decl->name));
+    if (decl->modifiers & MODIFIER_DEPRECATED)
+        rules_check_use(scope, id, location);
     switch (decl->kind) {
     case DECL_NAMESPACE:
         return expr_with_id(scope, EXPR_NAMESPACE, 0, symbols_decl(symbols, id, PART_VALUE)->value,
@@ -288,9 +297,10 @@ Expr *check_member(Scope *scope, Expr *base, Id name, Location location)
             return check_member(scope, other, name, location);
     }
     if (!found.count)
-        return check_error(scope, location, E_NO_MEMBER, "'%s' is not a member of '%s'",
+        return check_error(scope, location, E_NO_MEMBER, "'%s' is not a member of '%s'%s",
                            ir_chars(pool, name),
-                           ir_describe(pool, base->type ? base->type : base->id));
+                           ir_describe(pool, base->type ? base->type : base->id),
+                           rules_suggest(scope, base->type ? base->type : base->id, name));
     return expr_of_candidates(scope, found, name, location);
 }
 

@@ -3,6 +3,8 @@
 
 #include "base/os.h"
 
+#include <fenv.h>
+#include <float.h>
 #include <math.h>
 #include <string.h>
 #include <strings.h>
@@ -21,6 +23,37 @@ static void report_suffix(Pool *pool, Token token)
              ir_chars(pool, token.text));
 }
 
+static double parse_rounding(const char *digits, int direction)
+{
+    const char *end;
+    int usual = fegetround();
+    fesetround(direction);
+    double value = os_parse_real(digits, &end);
+    fesetround(usual);
+    return value;
+}
+
+// A double that the narrower type rounds as it would the digits. Hexadecimal ones are cut off.
+static double before_narrowing(const char *digits, double nearest, NodeKind type)
+{
+    bool is_hexadecimal = digits[0] == '0' && (digits[1] | 32) == 'x';
+    if (!isfinite(nearest) ||
+        (!is_hexadecimal && (type == TYPE_DOUBLE || strlen(digits) < DBL_DIG)))
+        return nearest;
+    double below = parse_rounding(digits, FE_DOWNWARD);
+    if (is_hexadecimal) {
+        enum { HALF_MANT_DIG = 11 };
+        int precision =
+            type == TYPE_HALF ? HALF_MANT_DIG : (type == TYPE_FLOAT ? FLT_MANT_DIG : DBL_MANT_DIG);
+        int exponent;
+        double fraction = frexp(below, &exponent);
+        return ldexp(trunc(ldexp(fraction, precision)), exponent - precision);
+    }
+    uint64_t bits;
+    memcpy(&bits, &below, sizeof bits);
+    return bits & 1 ? below : parse_rounding(digits, FE_UPWARD);
+}
+
 static NumberLiteral read_real(Pool *pool, Token token)
 {
     NumberLiteral number = {.type = TYPE_FLOAT};
@@ -36,6 +69,7 @@ static NumberLiteral read_real(Pool *pool, Token token)
         number.type = TYPE_DOUBLE;
     else if (*suffix && strcasecmp(suffix, "f") != 0)
         report_suffix(pool, token);
+    number.real = before_narrowing(ir_chars(pool, token.text), number.real, number.type);
     double rounded =
         ir_float_value(pool, ir_float(pool, ir_basic_type(pool, number.type), number.real));
     if (isinf(rounded) && !strchr(ir_chars(pool, token.text), '#'))
@@ -100,6 +134,25 @@ NumberLiteral literal_number(Pool *pool, Token token)
         ir_error(pool, token.location, E_BAD_LITERAL, "this number does not fit in 64 bits");
     number.type = integer_type(pool, token, number.integer, at, base == 10);
     return number;
+}
+
+Id literal_lowest(Pool *pool, Token token)
+{
+    static const struct {
+        const char *spelling;
+        NodeKind type;
+    } lowest[] = {{"2147483648", TYPE_INT32},
+                  {"2147483648l", TYPE_INT32},
+                  {"9223372036854775808", TYPE_INT64},
+                  {"9223372036854775808l", TYPE_INT64},
+                  {"9223372036854775808ll", TYPE_INT64},
+                  {"9223372036854775808z", TYPE_INTPTR}};
+    for (size_t i = 0; token.kind == TOKEN_NUMBER && i < COUNT_OF(lowest); i++) {
+        if (strcasecmp(lowest[i].spelling, ir_chars(pool, token.text)) == 0)
+            return ir_integer(pool, ir_basic_type(pool, lowest[i].type),
+                              lowest[i].type == TYPE_INT32 ? INT32_MIN : INT64_MIN);
+    }
+    return 0;
 }
 
 enum { MAX_CODE_POINT = 0x10FFFF };

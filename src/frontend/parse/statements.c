@@ -91,6 +91,7 @@ static void parse_simple_statement(Parser *parser, Statement *statement)
         VEC_PUSH(parser->arena, &statement->children, type);
         if (!parser_is_at_trailing_variable(parser))
             return;
+        unit_syntax(parser->unit, type->id)->declarator.modifiers = 0; // they are the variable's
         start.type = parser_node_syntax(parser, type->id, type->location);
     }
     parse_local_variables(parser, statement, start);
@@ -99,8 +100,6 @@ static void parse_simple_statement(Parser *parser, Statement *statement)
 static Syntax *parse_condition(Parser *parser)
 {
     parser_expect(parser, WORD_LEFT_PAREN);
-    if (parser_at(parser, WORD_let))
-        parser_unsupported(parser, "'if (let ...)'");
     Syntax *condition = parse_expression(parser);
     parser_expect(parser, WORD_RIGHT_PAREN);
     return condition;
@@ -182,14 +181,38 @@ static Statement *parse_controlled(Parser *parser)
     return parse_statement(parser);
 }
 
+// A chain of `else if` takes no stack.
+static void parse_if(Parser *parser, Statement *statement)
+{
+    for (;; statement = statement->other) {
+        uint32_t shadowed_count = parser->shadowed.count;
+        parser_expect(parser, WORD_LEFT_PAREN);
+        if (parser_at(parser, WORD_let) && parser->at[1].kind == TOKEN_NAME) {
+            statement->id = parser->at[1].text;
+            parser->at += 2;
+            parser_expect(parser, WORD_ASSIGN);
+        }
+        statement->value = parse_expression(parser);
+        parser_expect(parser, WORD_RIGHT_PAREN);
+        parser_declare_local(parser, statement->id, MEANS_VARIABLE);
+        statement->body = parse_controlled(parser);
+        leave_scope(parser, shadowed_count);
+        if (!parser_accept(parser, WORD_else))
+            return;
+        if (!parser_at(parser, WORD_if))
+            break;
+        statement->other = new_statement(parser, STATEMENT_IF);
+        parser_next(parser);
+    }
+    statement->other = parse_statement(parser);
+}
+
 // The keyword has been taken. Returns the kind of statement.
 static StatementKind parse_keyword_statement(Parser *parser, Statement *statement, Word keyword)
 {
     switch (keyword) {
     case WORD_if:
-        statement->value = parse_condition(parser);
-        statement->body = parse_controlled(parser);
-        statement->other = parser_accept(parser, WORD_else) ? parse_statement(parser) : NULL;
+        parse_if(parser, statement);
         return STATEMENT_IF;
     case WORD_for:
         parse_for(parser, statement);
