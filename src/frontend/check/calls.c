@@ -1,6 +1,7 @@
 // Builds calls, once the callee is known.
-#include "frontend/check/checker.h"
 #include "frontend/dynamic/dynamic.h"
+#include "frontend/glsl/glsl.h"
+#include "frontend/rules/rules.h"
 
 Expr *expr_of_initial(Scope *scope, Id initial, Location location)
 {
@@ -12,7 +13,7 @@ Expr *expr_of_initial(Scope *scope, Id initial, Location location)
 static Expr *convert_argument(Scope *scope, const IrField *parameter, Id type, Expr *argument)
 {
     if (!(parameter->modifiers & (MODIFIER_OUT | MODIFIER_REF)))
-        return check_convert(scope, argument, type);
+        return rules_convert(scope, argument, type);
     if (argument->is_gathered)
         argument = check_convert(scope, argument, type);
     if (!argument->is_assignable && argument->kind != EXPR_ERROR)
@@ -35,6 +36,8 @@ Expr *expr_call(Scope *scope, Id reference, Expr *base, Exprs arguments, Locatio
     Ids parameters = ir_items(pool, decl->parameters);
     arguments = check_gather_packs(scope, reference, arguments, location);
     Exprs operands = {arena_take(scope->arena, (parameters.count + 1) * sizeof(Expr *)), 0, 0};
+    if (decl->modifiers & MODIFIER_DEPRECATED)
+        rules_check_use(scope, ir_operand(pool, reference, 0), location);
     bool takes_addresses = decl->modifiers & MODIFIER_MUTATING;
     if (check_has_this(pool, ir_operand(pool, reference, 0))) {
         base = check_receiver(scope, reference, base, location);
@@ -65,6 +68,8 @@ Expr *expr_call(Scope *scope, Id reference, Expr *base, Exprs arguments, Locatio
 
 Expr *check_call(Scope *scope, Expr *callee, Exprs arguments, Location location)
 {
+    if (callee->kind == EXPR_OVERLOADS && scope->checker->unit.is_glsl)
+        glsl_resolve_location(scope, callee, arguments);
     if (callee->kind == EXPR_ERROR || exprs_have_error(arguments))
         return expr_error(scope);
     bool is_function = false;

@@ -3,6 +3,7 @@
 #include "frontend/autodiff/autodiff.h"
 #include "frontend/dynamic/dynamic.h"
 #include "frontend/lex/operators.h"
+#include "frontend/rules/rules.h"
 
 Expr *expr_as_value(Scope *scope, Expr *expr)
 {
@@ -164,7 +165,8 @@ static Expr *check_infix(Scope *scope, Expr *left, const Syntax *syntax)
     left = left->kind == EXPR_NULL ? left : expr_as_value(scope, left);
     Expr *right = check_argument(scope, syntax->right);
     if (word == WORD_ASSIGN)
-        return check_assignment(scope, left, right, syntax->location);
+        return check_assignment(scope, left, rules_convert(scope, right, left->type),
+                                syntax->location);
     if (word == WORD_COMMA) {
         right = expr_as_value(scope, right);
         return expr_new(scope, EXPR_SEQUENCE, right->type, syntax->location, EXPRS(left, right));

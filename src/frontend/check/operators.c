@@ -2,6 +2,7 @@
 // declares an operator that takes exactly those operands.
 #include "frontend/lex/operators.h"
 #include "frontend/check/checker.h"
+#include "frontend/glsl/glsl.h"
 
 static bool has_exact_parameters(Scope *scope, Id reference, Exprs operands)
 {
@@ -192,6 +193,10 @@ Expr *check_binary(Scope *scope, Word word, Expr *left, Expr *right, Location lo
     Exprs operands = EXPRS(left, right);
     if (exprs_have_error(operands))
         return expr_error(scope);
+    Expr *as_glsl =
+        scope->checker->unit.is_glsl ? glsl_binary(scope, word, left, right, location) : NULL;
+    if (as_glsl)
+        return as_glsl;
     Expr *result = is_overridden(scope, word, operands)
                        ? NULL
                        : apply_binary_rule(scope, word, left, right, location);
@@ -253,7 +258,8 @@ Expr *check_compound_assignment(Scope *scope, Word word, Expr *place, Expr *valu
     value = value->type ? expr_once(scope, value) : check_convert(scope, value, place->type);
     Word plain = binary_operator(word).plain;
     // The operation is done in the place's own type: `i *= 0.5` multiplies by zero.
-    if (is_builtin && plain != WORD_SHIFT_LEFT && plain != WORD_SHIFT_RIGHT)
+    if (is_builtin && plain != WORD_SHIFT_LEFT && plain != WORD_SHIFT_RIGHT &&
+        !(plain == WORD_STAR && glsl_is_product(scope, place, value)))
         value = expr_once(scope, check_convert(scope, value, place->type));
     Expr *assignment = check_assignment(
         scope, place, check_binary(scope, plain, place, value, location), location);

@@ -56,9 +56,14 @@ void lower_begin_function(Scope *scope, Body *body, Id function)
     }
     Ids parameters = ir_items(pool, decl->parameters);
     Value first = IR_LOCAL | body->builder.body.count;
-    IR_FOR_EACH (parameter, parameters)
-        emit_parameter(scope, ir_field(pool, parameter)->type,
-                       ir_field(pool, parameter)->modifiers & MODIFIERS_BY_ADDRESS);
+    const DeclSyntax *syntax = unit_syntax(&scope->checker->unit, function);
+    for (uint32_t i = 0; i < parameters.count; i++) {
+        const IrField *field = ir_field(pool, parameters.items[i]);
+        if (i < syntax->parameters.count)
+            body->builder.location = syntax->parameters.items[i].location;
+        emit_parameter(scope, field->type, field->modifiers & MODIFIERS_BY_ADDRESS);
+    }
+    body->builder.location = location;
     for (uint32_t i = 0; i < parameters.count; i++) {
         const IrField *field = ir_field(pool, parameters.items[i]);
         bool is_fixed = field->modifiers & (MODIFIER_CONST | MODIFIER_CONSTREF);

@@ -1,5 +1,7 @@
 // Checks statements and lowers them to structured control flow.
-#include "frontend/lower/lower.h"
+#include "frontend/autodiff/autodiff.h"
+#include "frontend/dynamic/dynamic.h"
+#include "frontend/rules/rules.h"
 
 BlockMark lower_enter_block(Scope *scope)
 {
@@ -51,20 +53,76 @@ void lower_deferred(Scope *scope, uint32_t kept)
         lower_deferred_statement(scope, i - 1);
 }
 
+static void lower_discarded(Scope *scope, const Syntax *syntax)
+{
+    Expr *value = check_value(scope, syntax);
+    rules_check_discarded(scope, value);
+    lower_effects(scope, value);
+}
+
 static Value lower_condition(Scope *scope, const Syntax *syntax)
 {
     return lower_value(scope, check_as(scope, syntax, scope_basic_type(scope, TYPE_BOOL)));
 }
 
-static void lower_if(Scope *scope, const Statement *statement)
+static Expr *check_optional_value(Scope *scope, const Syntax *syntax)
+{
+    Expr *value = check_value(scope, syntax);
+    if (value->kind == EXPR_ERROR || check_optional_content(scope, value->type))
+        return expr_once(scope, value);
+    return check_error(scope, syntax->location, E_TYPE_MISMATCH,
+                       "'if (let ...)' needs an 'Optional', not '%s'",
+                       ir_describe(scope->pool, value->type));
+}
+
+// Leaves the `if` open, at its `else`. If `exit` is a block, the first region leaves that.
+static void lower_then(Scope *scope, const Statement *statement, Value exit)
 {
     IrBuilder *builder = &scope->body->builder;
-    IR_EMIT(builder, IR_IF, 0, lower_condition(scope, statement->value));
+    builder->location = statement->location;
+    Pool *pool = scope->pool;
+    Location location = statement->location;
+    Expr *optional = statement->id ? check_optional_value(scope, statement->value) : NULL;
+    Expr *condition = optional
+                          ? check_member(scope, optional, ir_name(pool, WORD_hasValue), location)
+                          : check_as(scope, statement->value, scope_basic_type(scope, TYPE_BOOL));
+    IR_EMIT(builder, IR_IF, 0, lower_value(scope, condition));
+    Id environment = check_assume(scope, condition);
+    BlockMark mark = lower_enter_block(scope);
+    if (optional) {
+        Expr *held = check_member(scope, optional, ir_name(pool, WORD_value), location);
+        if (held->kind != EXPR_ERROR)
+            held = lower_variable_expr(scope, ir_emit_temporary(builder, lower_value(scope, held)),
+                                       false, location);
+        check_declare_local(scope, statement->id, location, held);
+    }
     lower_in_block(scope, statement->body);
+    lower_leave_block(scope, mark);
+    check_set_environment(scope, environment);
+    if (exit)
+        IR_EMIT(builder, IR_BREAK, 0, exit);
     ir_emit_bare(builder, IR_ELSE, 0);
-    if (statement->other)
-        lower_in_block(scope, statement->other);
-    ir_emit_bare(builder, IR_END, 0);
+}
+
+// A long chain of `else if` becomes a sequence in a block, since targets limit nesting.
+static void lower_if(Scope *scope, const Statement *statement)
+{
+    enum { MAX_NESTED_CHAIN = 64 };
+    IrBuilder *builder = &scope->body->builder;
+    uint32_t length = 0;
+    for (const Statement *link = statement; link && link->kind == STATEMENT_IF; link = link->other)
+        length++;
+    bool is_flat = length > MAX_NESTED_CHAIN;
+    Value block = is_flat ? ir_emit_block(builder) : 0;
+    for (uint32_t i = 0; i < length; i++, statement = statement->other) {
+        lower_then(scope, statement, block);
+        if (is_flat)
+            ir_emit_bare(builder, IR_END, 0);
+    }
+    if (statement)
+        lower_in_block(scope, statement);
+    for (uint32_t open = is_flat ? 1 : length; open; open--)
+        ir_emit_bare(builder, IR_END, 0);
 }
 
 static Value begin_loop(Scope *scope, const Statement *statement)
@@ -76,6 +134,7 @@ static Value begin_loop(Scope *scope, const Statement *statement)
             hint = word == WORD_unroll ? LOOP_UNROLL
                                        : (word == WORD_loop ? LOOP_DONT_UNROLL : LOOP_FORCE_UNROLL);
     }
+    autodiff_lower_loop_bound(scope, statement);
     return IR_EMIT(&scope->body->builder, IR_LOOP, 0, ir_int(scope->pool, hint));
 }
 
@@ -114,7 +173,7 @@ static void lower_for(Scope *scope, const Statement *statement)
     scope->body->targets.count--;
     ir_emit_bare(builder, IR_CONTINUING, 0);
     if (statement->step)
-        lower_effects(scope, check_value(scope, statement->step));
+        lower_discarded(scope, statement->step);
     ir_emit_bare(builder, IR_END, 0);
     lower_leave_block(scope, mark);
 }
@@ -176,8 +235,12 @@ static void lower_switch(Scope *scope, const Statement *statement)
     Body *body = scope->body;
     Expr *selector = check_value(scope, statement->value);
     NodeKind kind = expr_type_kind(scope, selector);
-    if (kind == TYPE_BOOL)
-        selector = check_cast(scope, selector, scope_basic_type(scope, TYPE_INT32));
+    Id tag = kind == TYPE_ENUM
+                 ? symbols_decl_of(scope->symbols, selector->type, PART_SIGNATURE)->type
+                 : selector->type;
+    if (ir_kind(scope->pool, tag) == TYPE_BOOL)
+        selector = check_cast(scope, check_cast(scope, selector, tag),
+                              scope_basic_type(scope, TYPE_INT32));
     else if (kind != TYPE_ENUM && kind != TYPE_ERROR &&
              (ir_kind_is_shaped(kind) ||
               check_number_class(scope, selector->type) != NUMBER_INTEGER))
@@ -197,10 +260,13 @@ static void lower_switch(Scope *scope, const Statement *statement)
     BlockMark mark = lower_enter_block(scope);
     Statement *const *at = statement->children.items;
     for (Statement *const *end = at ? at + statement->children.count : at; at != end;) {
-        if ((*at)->kind == STATEMENT_CASE)
-            at = lower_labels(scope, &state, at, end);
-        else
+        if ((*at)->kind != STATEMENT_CASE) {
             lower_switch_child(scope, *at++);
+            continue;
+        }
+        lower_deferred(scope, mark.deferred_count);
+        body->deferred.count = mark.deferred_count;
+        at = lower_labels(scope, &state, at, end);
     }
     lower_leave_block(scope, mark);
     if (!state.has_default) {
@@ -313,8 +379,21 @@ static void lower_repeat(Scope *scope, const Statement *statement)
     }
 }
 
+static void check_statement_attributes(Scope *scope, const Statement *statement)
+{
+    StatementKind kind = statement->kind;
+    Site site = kind == STATEMENT_IF ? SITE_IF : SITE_STATEMENT;
+    if (kind == STATEMENT_FOR || kind == STATEMENT_DO || kind == STATEMENT_SWITCH)
+        site = kind == STATEMENT_SWITCH ? SITE_SWITCH : SITE_LOOP;
+    // A declaration has them too, and checks them itself.
+    if (kind != STATEMENT_SEQUENCE)
+        rules_check_attributes(scope, &statement->attributes, site);
+}
+
 void lower_statement(Scope *scope, const Statement *statement)
 {
+    if (statement->attributes.count)
+        check_statement_attributes(scope, statement);
     scope->body->builder.location = statement->location;
     switch (statement->kind) {
     case STATEMENT_BLOCK: {
@@ -327,7 +406,7 @@ void lower_statement(Scope *scope, const Statement *statement)
         lower_children(scope, statement);
         break;
     case STATEMENT_EXPRESSION:
-        lower_effects(scope, check_value(scope, statement->value));
+        lower_discarded(scope, statement->value);
         break;
     case STATEMENT_VARIABLE:
         lower_local_variable(scope, statement->variable, false);

@@ -34,6 +34,8 @@ static uint32_t modifier_bits(Word word)
         [WORD_row_major] = MODIFIER_ROW_MAJOR,
         [WORD_column_major] = MODIFIER_COLUMN_MAJOR,
         [WORD_override] = MODIFIER_OVERRIDE,
+        [WORD_deprecated] = MODIFIER_DEPRECATED,
+        [WORD_RemovedSince] = MODIFIER_DEPRECATED,
         [WORD_mutating] = MODIFIER_MUTATING,
         [WORD_ForceInline] = MODIFIER_INLINE,
         [WORD___unsafeForceInlineEarly] = MODIFIER_INLINE,
@@ -41,11 +43,17 @@ static uint32_t modifier_bits(Word word)
     return bits[word];
 }
 
+static bool is_glsl_modifier(Word word)
+{
+    return word >= WORD_buffer && word <= WORD_taskPayloadSharedEXT;
+}
+
 // Modifiers are not reserved: `sample` or `point` is one only where a declaration goes on after it.
 bool parser_is_at_modifier(const Parser *parser)
 {
     Word word = parser->at->word;
-    if ((word < WORD_in || word > WORD___postfix) && word != WORD_line && word != WORD_constexpr)
+    if ((word < WORD_in || word > WORD___postfix) && word != WORD_line && word != WORD_constexpr &&
+        !(parser->unit->is_glsl && is_glsl_modifier(word)))
         return false;
     const Token *next = parser->at + 1;
     if ((word >= WORD_in && word <= WORD_override) || word == WORD_constexpr)
@@ -72,10 +80,14 @@ static AttributeSyntax parse_attribute(Parser *parser)
     parser_accept(parser, WORD_SCOPE);
     AttributeSyntax attribute = {.location = parser->at->location};
     attribute.name = parser_expect_name(parser);
-    while (parser_accept(parser, WORD_SCOPE))
+    while (parser_accept(parser, WORD_SCOPE)) {
+        if (!attribute.path.count)
+            VEC_PUSH(parser->arena, &attribute.path, attribute.name);
+        VEC_PUSH(parser->arena, &attribute.path, parser_expect_name(parser));
         attribute.name =
             ir_c_string(pool, string_format(parser->arena, "%s_%s", ir_chars(pool, attribute.name),
-                                            ir_chars(pool, parser_expect_name(parser))));
+                                            ir_chars(pool, VEC_LAST(&attribute.path))));
+    }
     Word word = ir_word(pool, attribute.name);
     if (word == WORD_NumThreads || word == WORD_Shader)
         attribute.name = ir_name(pool, word == WORD_Shader ? WORD_shader : WORD_numthreads);
@@ -91,43 +103,12 @@ void parse_attributes(Parser *parser, AttributeVec *attributes)
         bool is_doubled = parser_accept(parser, WORD_LEFT_BRACKET);
         while (parser_continues(parser, WORD_RIGHT_BRACKET)) {
             VEC_PUSH(parser->arena, attributes, parse_attribute(parser));
+            VEC_LAST(attributes).is_bracketed = true;
             parser_accept(parser, WORD_COMMA);
         }
         if (is_doubled)
             parser_expect(parser, WORD_RIGHT_BRACKET);
     }
-}
-
-// `layout(binding = 1, set = 2, location = 3)` means the same as the `vk::` attributes.
-static void parse_layout(Parser *parser, AttributeVec *attributes)
-{
-    Pool *pool = parser->pool;
-    Location location = parser_next(parser)->location;
-    Syntax *binding = NULL;
-    Syntax *set = parser_node_syntax(parser, ir_int(pool, 0), location);
-    for (parser_next(parser); parser_continues(parser, WORD_RIGHT_PAREN);
-         parser_accept(parser, WORD_COMMA)) {
-        Id name = parser_expect_name(parser);
-        Syntax *value = parser_accept(parser, WORD_ASSIGN) ? parse_argument(parser) : NULL;
-        AttributeSyntax attribute = {.location = location};
-        attribute.name =
-            ir_c_string(pool, string_format(parser->arena, "vk_%s", ir_chars(pool, name)));
-        if (value && ir_word(pool, attribute.name) == WORD_vk_binding) {
-            binding = value;
-        } else if (value && ir_word(pool, name) == WORD_set) {
-            set = value;
-        } else {
-            if (value)
-                VEC_PUSH(parser->arena, &attribute.arguments, value);
-            VEC_PUSH(parser->arena, attributes, attribute);
-        }
-    }
-    if (!binding)
-        return;
-    AttributeSyntax attribute = {.name = ir_name(pool, WORD_vk_binding), .location = location};
-    VEC_PUSH(parser->arena, &attribute.arguments, binding);
-    VEC_PUSH(parser->arena, &attribute.arguments, set);
-    VEC_PUSH(parser->arena, attributes, attribute);
 }
 
 // These are attributes without brackets.
@@ -147,6 +128,22 @@ static bool is_at_bare_attribute(const Parser *parser)
     return false;
 }
 
+static void add_modifier(Parser *parser, Declarator *declarator, const Token *token)
+{
+    uint32_t bits = modifier_bits(token->word);
+    uint32_t rivals = bits & MODIFIERS_OF_VISIBILITY
+                          ? MODIFIERS_OF_VISIBILITY
+                          : bits & (MODIFIER_IN | MODIFIER_OUT | MODIFIER_STATIC);
+    if (declarator->modifiers & rivals)
+        ir_error(parser->pool, token->location, E_BAD_MODIFIER,
+                 "'%s' repeats or contradicts an earlier modifier",
+                 ir_chars(parser->pool, token->text));
+    declarator->modifiers |= bits;
+    if (!bits)
+        VEC_PUSH(parser->arena, &declarator->attributes,
+                 {.name = token->text, .location = token->location});
+}
+
 void parse_modifiers(Parser *parser, Declarator *declarator)
 {
     for (;;) {
@@ -154,14 +151,11 @@ void parse_modifiers(Parser *parser, Declarator *declarator)
         if (token->word == WORD_LEFT_BRACKET) {
             parse_attributes(parser, &declarator->attributes);
         } else if (token->word == WORD_layout && token[1].word == WORD_LEFT_PAREN) {
-            parse_layout(parser, &declarator->attributes);
+            parse_layout(parser, declarator);
         } else if (is_at_bare_attribute(parser)) {
             VEC_PUSH(parser->arena, &declarator->attributes, parse_attribute(parser));
         } else if (parser_is_at_modifier(parser)) {
-            declarator->modifiers |= modifier_bits(parser_next(parser)->word);
-            if (!modifier_bits(token->word))
-                VEC_PUSH(parser->arena, &declarator->attributes,
-                         {.name = token->text, .location = token->location});
+            add_modifier(parser, declarator, parser_next(parser));
         } else {
             break;
         }
@@ -239,12 +233,38 @@ void parse_modern_declarator(Parser *parser, Declarator *declarator)
     parse_initializer(parser, declarator);
 }
 
+// `out vertices T name[N]` is an `OutputVertices<T, N>`.
+static void translate_mesh_output(Parser *parser, Declarator *parameter)
+{
+    static const char *const types[] = {"OutputVertices", "OutputIndices", "OutputPrimitives"};
+    Syntax *array = parameter->type;
+    for (Word word = WORD_vertices; word <= WORD_primitives; word++) {
+        if (array->kind != SYNTAX_INDEX || !array->items.count ||
+            !syntax_attribute(parser->pool, &parameter->attributes, word))
+            continue;
+        Syntax *name = parser_new_syntax(parser, SYNTAX_NAME, array->location, NULL);
+        name->id = ir_c_string(parser->pool, types[word - WORD_vertices]);
+        parameter->type = parser_new_syntax(parser, SYNTAX_GENERIC, array->location, name);
+        VEC_PUSH(parser->arena, &parameter->type->items, array->left);
+        VEC_PUSH(parser->arena, &parameter->type->items, array->items.items[0]);
+        parameter->modifiers &= ~(MODIFIER_IN | MODIFIER_OUT);
+    }
+}
+
 Declarator parse_parameter(Parser *parser)
 {
     Declarator parameter = {.location = parser->at->location};
     parse_modifiers(parser, &parameter);
     if (parser->at->kind == TOKEN_NAME && parser->at[1].word == WORD_COLON) {
         parse_modern_declarator(parser, &parameter);
+        return parameter;
+    }
+    // A setter knows the type of its new value.
+    bool is_in_storage = ir_is_decl(parser->pool, parser->scope, DECL_PROPERTY) ||
+                         ir_is_decl(parser->pool, parser->scope, DECL_SUBSCRIPT);
+    if (is_in_storage && parser->at[1].word == WORD_RIGHT_PAREN &&
+        parser->at[-1].word == WORD_LEFT_PAREN && parser->at[-2].word == WORD_set) {
+        parameter.name = parser_expect_name(parser);
         return parameter;
     }
     parameter.type = parse_type(parser);
@@ -254,6 +274,7 @@ Declarator parse_parameter(Parser *parser)
         parse_declarator(parser, &parameter);
     else
         parse_initializer(parser, &parameter);
+    translate_mesh_output(parser, &parameter);
     return parameter;
 }
 

@@ -330,7 +330,11 @@ static Syntax *parse_unary(Parser *parser)
     ir_descend(parser->pool, parser->at->location);
     Syntax *syntax;
     bool is_whole = is_at_prefix(parser);
-    if (is_whole) {
+    Id lowest = parser_at(parser, WORD_MINUS) ? literal_lowest(parser->pool, parser->at[1]) : 0;
+    if (lowest) {
+        syntax = parser_node_syntax(parser, lowest, parser->at->location);
+        parser->at += 2;
+    } else if (is_whole) {
         syntax = parser_new_syntax(parser, SYNTAX_PREFIX, parser->at->location, NULL);
         syntax->word = parser_next(parser)->word;
         syntax->left = syntax->word == WORD_expand ? parse_binary(parser, PRECEDENCE_ASSIGNMENT)

@@ -24,7 +24,9 @@ typedef struct Unit {
     Map parsed_files; // by identity
     uint32_t language_version;
     bool uses_access_control, is_glsl;
-    Map definitions; // functions with bodies, by a summary of their signatures
+    AttributeVec entry_attributes; // from GLSL's `layout(...) in;`
+    Map contents;                  // what each struct holds: see rules/storage.c
+    Map definitions;               // functions with bodies, by a summary of their signatures
     // What a name, or a chain of them, means in a scope. Reports nothing.
     NameMeaning (*meaning_of)(struct Unit *unit, Id scope, Locals *locals, const Syntax *name);
 } Unit;

@@ -43,6 +43,8 @@ typedef struct AttributeSyntax {
     Id name;
     Location location;
     SyntaxVec arguments;
+    bool is_bracketed;
+    WordVec path; // the parts of a name that has `::`
 } AttributeSyntax;
 
 typedef VEC(AttributeSyntax) AttributeVec;
@@ -80,7 +82,7 @@ typedef enum StatementKind {
     STATEMENT_EXPRESSION,    // value
     STATEMENT_VARIABLE,      // variable
     STATEMENT_DECLARATION,   // id: a type or an alias
-    STATEMENT_IF,            // value, body, other
+    STATEMENT_IF,            // value, body, other; id names what `if (let ...)` unwraps
     STATEMENT_FOR,           // other (the start), value, step, body; also `while`
     STATEMENT_DO,            // body, value
     STATEMENT_SWITCH,        // value, children
