@@ -81,7 +81,6 @@ typedef enum IrOpFlag {
     X(STORE_BYTES, store_bytes, OP_EFFECT, 0)  /* buffer of words, offset, value */ \
     X(BUFFER_STRIDE, buffer_stride, OP_PURE, 0) /* buffer */ \
     X(BUFFER_VIEW, buffer_view, OP_PURE, 0)    /* buffer; gives it with another type */ \
-    X(REQUIRE_SHARED, require_shared, OP_EFFECT, 0) /* address; reports private memory */ \
     X(STRING_HASH, string_hash, OP_PURE, 0)    /* string */ \
     X(WRAP, wrap, OP_READS, 0)                 /* value; gives an interface value */ \
     X(OPEN, open, OP_READS, 0)                 /* interface value; gives a TYPE_OPENED */ \
