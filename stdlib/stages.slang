@@ -76,3 +76,36 @@ static int3 __workgroupSize;
 
 // The attribute is an input of the fragment shader, or a part of one.
 __intrinsic(attribute_at_vertex) T GetAttributeAtVertex<T>(T attribute, uint vertexIndex);
+
+// Leads from the value of a fragment shader's input back to its variable.
+struct __Inputs<T> { __subscript(T value) -> T { [nonmutating] __intrinsic(input_address) ref; } }
+
+#define INTERPOLATE(Place, PARAMETER, ARGUMENT, OPERAND) \
+    [ForceInline] T __interpolateVariableAt##Place<T>(__ref T variable PARAMETER) \
+    { \
+        return spirv_asm { \
+            OpCapability InterpolationFunction; \
+            result:$$T = OpExtInst glsl450 InterpolateAt##Place &variable OPERAND \
+        }; \
+    } \
+    [ForceInline] T __interpolateAt##Place<T>(T value PARAMETER) \
+    { \
+        return __interpolateVariableAt##Place(__Inputs<T>()[value] ARGUMENT); \
+    }
+#define WITH(...) , __VA_ARGS__
+
+INTERPOLATE(Centroid, , , )
+INTERPOLATE(Sample, WITH(int place), WITH(place), $place)
+INTERPOLATE(Offset, WITH(float2 place), WITH(place), $place)
+
+[ForceInline] T EvaluateAttributeAtCentroid<T>(T value) { return __interpolateAtCentroid(value); }
+[ForceInline] T EvaluateAttributeCentroid<T>(T value) { return __interpolateAtCentroid(value); }
+[ForceInline] T EvaluateAttributeAtSample<T>(T value, uint sampleIndex) { return __interpolateAtSample(value, int(sampleIndex)); }
+[ForceInline] T EvaluateAttributeSnapped<T>(T value, int2 offset) { return __interpolateAtOffset(value, float2(offset) / 16); }
+
+namespace __glsl
+{
+[ForceInline] T interpolateAtCentroid<T>(T value) { return __interpolateAtCentroid(value); }
+[ForceInline] T interpolateAtSample<T>(T value, int sampleIndex) { return __interpolateAtSample(value, sampleIndex); }
+[ForceInline] T interpolateAtOffset<T>(T value, float2 offset) { return __interpolateAtOffset(value, offset); }
+}

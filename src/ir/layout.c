@@ -13,8 +13,8 @@ static uint64_t align_up(uint64_t offset, uint32_t alignment)
 
 static uint32_t checked_size(const IrLayouts *layouts, uint64_t size)
 {
-    if (size > INT32_MAX)
-        ir_fatal(layouts->pool, (Location){0}, E_LIMIT, "a type is larger than 2 GiB");
+    if (size > UINT32_MAX)
+        ir_fatal(layouts->pool, (Location){0}, E_LIMIT, "a type is larger than 4 GiB");
     return (uint32_t)size;
 }
 
@@ -30,20 +30,23 @@ static IrExtent vector_extent(uint32_t size, uint32_t count, IrRule rule)
 }
 
 // The stride of an array, as its `size`, and the array's alignment.
-static IrExtent as_element(IrExtent element, IrRule rule)
+static IrExtent as_element(const IrLayouts *layouts, IrExtent element, IrRule rule)
 {
     if (aligns_to_registers(rule) && element.alignment < REGISTER_SIZE)
         element.alignment = REGISTER_SIZE;
-    return (IrExtent){(uint32_t)align_up(element.size, element.alignment), element.alignment};
+    return (IrExtent){checked_size(layouts, align_up(element.size, element.alignment)),
+                      element.alignment};
 }
 
 static IrExtent array_extent(const IrLayouts *layouts, IrExtent element, int64_t count, IrRule rule)
 {
-    IrExtent spaced = as_element(element, rule);
+    IrExtent spaced = as_element(layouts, element, rule);
     uint64_t size = count > 0 ? (uint64_t)count * spaced.size : 0;
     if (size && (rule == RULE_DIRECT3D || rule == RULE_SCALAR))
         size -= spaced.size - element.size;
-    return (IrExtent){checked_size(layouts, size), spaced.alignment};
+    // slangc does not round up the start of an unsized array.
+    return (IrExtent){checked_size(layouts, size),
+                      count < 0 ? element.alignment : spaced.alignment};
 }
 
 // As in slangc, a matrix that SPIR-V lacks is an array of its rows, whatever order is asked for.
@@ -95,12 +98,12 @@ IrExtent ir_extent(IrLayouts *layouts, Id type, IrPacking packing)
 
 uint32_t ir_stride(IrLayouts *layouts, Id element, IrPacking packing)
 {
-    return as_element(ir_extent(layouts, element, packing), packing.rule).size;
+    return as_element(layouts, ir_extent(layouts, element, packing), packing.rule).size;
 }
 
 uint32_t ir_matrix_stride(IrLayouts *layouts, Id matrix, IrPacking packing)
 {
-    return as_element(matrix_line(layouts->pool, matrix, packing), packing.rule).size;
+    return as_element(layouts, matrix_line(layouts->pool, matrix, packing), packing.rule).size;
 }
 
 IrPacking ir_field_packing(const IrLayouts *layouts, const IrField *field, IrRule rule)
@@ -160,7 +163,7 @@ IrRecordLayout ir_record_layout(IrLayouts *layouts, Id record, IrRule rule)
             continue;
         IrExtent extent = ir_extent(layouts, field->type, ir_field_packing(layouts, field, rule));
         offsets[i] = checked_size(layouts, place_field(pool, field, extent, whole.size, rule));
-        if (offsets[i] + extent.size > whole.size)
+        if ((uint64_t)offsets[i] + extent.size > whole.size)
             whole.size = checked_size(layouts, (uint64_t)offsets[i] + extent.size);
         if (extent.alignment > whole.alignment)
             whole.alignment = extent.alignment;

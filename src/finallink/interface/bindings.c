@@ -85,6 +85,10 @@ static IrResource resource_of_register(Binder *binder, const IrParameter *parame
     IrResource class = RESOURCE_B + (IrResource)(found - IR_REGISTER_CLASSES);
     if (ir_kind(pool, type) == TYPE_TEXTURE && ir_texture(pool, type).is_combined)
         return RESOURCE_COUNT;
+    IrResource own = ir_register_class(pool, type);
+    if (own != RESOURCE_SLOT && own != class)
+        ir_error(pool, parameter->location, E_BAD_BINDING, "'%s' needs a '%c' register",
+                 ir_chars(pool, parameter->field.name), IR_REGISTER_CLASSES[own - RESOURCE_B]);
     return parameter->usage.counts[class] ? class : RESOURCE_SLOT;
 }
 
@@ -142,7 +146,7 @@ static void state_places(Binder *binder, IrParameter *parameter)
         Word name = ir_word(pool, ir_operand(pool, attribute, 0));
         if (name == WORD_vk_binding)
             state_binding(binder, parameter, attribute);
-        else if (name == WORD_register && !has_binding)
+        else if (name == WORD_register && !has_binding && !parameter->entry_point)
             state_register(binder, parameter, attribute);
         else if (name == WORD_vk_constant_id || name == WORD_vk_input_attachment_index)
             state_place(binder, parameter,

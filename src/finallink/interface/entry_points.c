@@ -172,6 +172,8 @@ void link_add_entry_points(Link *link, const LinkJob *job)
     if (has_mesh_stage)
         link_check_mesh_outputs(link);
     link_place_varyings(link);
+    VEC_FOR_EACH (entry_point, &program->entry_points)
+        link_add_default_modes(pool, entry_point);
     if (program->entry_points.count == 1 && !link->options->interface.keeps_entry_point_names)
         program->entry_points.items[0].name = ir_c_string(pool, "main");
 }

@@ -9,12 +9,6 @@
 
 typedef struct Link Link;
 
-#define E_SYSTEM_VALUE_TYPE ((DiagnosticCode)30701)
-#define W_TREATED_AS_UNIFORM ((DiagnosticCode)38040)
-#define W_OVERLAPPING_BINDINGS ((DiagnosticCode)39001)
-#define E_MIXED_LOCATIONS ((DiagnosticCode)39023)
-#define W_TARGET_INDEX ((DiagnosticCode)39090)
-
 // Where the opaque parts of a parameter are bound. It has the shape of the parameter's type, with
 // arrays left out: those are flattened into the one dimension of the variables at the leaves.
 typedef struct Binding {
@@ -28,6 +22,9 @@ typedef struct BoundParameter {
     uint32_t field;
     bool is_buffer; // the declared type is what a constant buffer holds, as for a push constant
 } BoundParameter;
+
+// The most indices that lead from the variable of a leaf to a scalar.
+enum { MAX_LEAF_DEPTH = 3 };
 
 // One declared input or output of a stage.
 typedef struct VaryingRoot {
@@ -64,7 +61,7 @@ void link_declare_parameters(Link *link);
 void link_declare_uniform(Link *link, Id variable, Location location);
 IrField link_field_of(const Pool *pool, Id variable);
 
-// --- entry_points.c, signatures.c, stages.c
+// --- entry_points.c, signatures.c, stages.c, mesh_outputs.c
 
 void link_add_entry_points(Link *link, const LinkJob *job);
 // The function of that name, as seen from another; or 0.
@@ -73,6 +70,11 @@ Id link_find_function_near(Link *link, Id decl, const char *name);
 void link_call_entry_point(Link *link, IrBuilder *builder, Id reference);
 // Checks the attributes of the last entry point, and turns them into execution modes.
 void link_add_stage_modes(Link *link, Location location);
+// For an input of a geometry shader that has `count` vertices.
+void link_add_input_primitive(Pool *pool, IrEntryPoint *entry_point, const IrField *field,
+                              int64_t count, Location location);
+// Adds the modes that a stage needs and that neither its attributes nor its varyings gave.
+void link_add_default_modes(Pool *pool, IrEntryPoint *entry_point);
 // Reports where the code reached so far reads the outputs of a mesh shader.
 void link_check_mesh_outputs(Link *link);
 

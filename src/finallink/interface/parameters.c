@@ -58,7 +58,8 @@ void link_declare_uniform(Link *link, Id variable, Location location)
                              .entry_point = program->entry_points.count,
                              .variable = variable};
     IrField *field = &parameter.field;
-    parameter.counting.container = container_of(pool, field->attributes);
+    if (!parameter.entry_point)
+        parameter.counting.container = container_of(pool, field->attributes);
     if (parameter.counting.container != RESOURCE_SLOT &&
         !ir_kind_is_opaque(ir_kind(pool, field->type)))
         field->type =

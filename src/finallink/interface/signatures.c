@@ -9,7 +9,6 @@ typedef struct StageType {
     char name[20];
     uint32_t stages;
     IrStorage storage;
-    Word modifier; // that makes an array the same thing
     Word rate;
     SpvExecutionMode mode; // which takes the length, if there is one
 } StageType;
@@ -19,13 +18,12 @@ typedef struct StageType {
 static const StageType stage_types[] = {
     {"InputPatch", IN(HULL) | IN(DOMAIN) | IN(GEOMETRY), STORAGE_INPUT},
     {"OutputPatch", IN(HULL) | IN(DOMAIN), STORAGE_INPUT},
-    {"PointStream", IN(GEOMETRY), STORAGE_OUTPUT, 0, 0, SpvExecutionModeOutputPoints},
-    {"LineStream", IN(GEOMETRY), STORAGE_OUTPUT, 0, 0, SpvExecutionModeOutputLineStrip},
-    {"TriangleStream", IN(GEOMETRY), STORAGE_OUTPUT, 0, 0, SpvExecutionModeOutputTriangleStrip},
-    {"OutputVertices", IN(MESH), STORAGE_OUTPUT, WORD_vertices, 0, SpvExecutionModeOutputVertices},
-    {"OutputIndices", IN(MESH), STORAGE_OUTPUT, WORD_indices, WORD_indices,
-     SpvExecutionModeOutputPrimitivesEXT},
-    {"OutputPrimitives", IN(MESH), STORAGE_OUTPUT, WORD_primitives, WORD_perprimitiveEXT},
+    {"PointStream", IN(GEOMETRY), STORAGE_OUTPUT, 0, SpvExecutionModeOutputPoints},
+    {"LineStream", IN(GEOMETRY), STORAGE_OUTPUT, 0, SpvExecutionModeOutputLineStrip},
+    {"TriangleStream", IN(GEOMETRY), STORAGE_OUTPUT, 0, SpvExecutionModeOutputTriangleStrip},
+    {"OutputVertices", IN(MESH), STORAGE_OUTPUT, 0, SpvExecutionModeOutputVertices},
+    {"OutputIndices", IN(MESH), STORAGE_OUTPUT, WORD_indices, SpvExecutionModeOutputPrimitivesEXT},
+    {"OutputPrimitives", IN(MESH), STORAGE_OUTPUT, WORD_perprimitiveEXT},
 };
 
 static const StageType *const output_patch = &stage_types[1];
@@ -57,14 +55,13 @@ static IrEntryPoint *entry_point_of(const Caller *caller)
 
 static bool has_attribute(const Caller *caller, const IrField *field, Word name)
 {
-    return name && ir_find_attribute(caller->pool, field->attributes, name);
+    return ir_find_attribute(caller->pool, field->attributes, name);
 }
 
 static const StageType *stage_type_of(const Caller *caller, const IrField *field)
 {
     for (const StageType *type = stage_types; type < stage_types + COUNT_OF(stage_types); type++) {
-        if (ir_is_builtin_record(caller->pool, field->type, type->name) ||
-            has_attribute(caller, field, type->modifier))
+        if (ir_is_builtin_record(caller->pool, field->type, type->name))
             return type;
     }
     return NULL;
@@ -101,39 +98,10 @@ static Id declare_plain(Caller *caller, Argument *argument, IrStorage storage)
                            (VaryingRoot){.storage = storage, .rate = is_patch ? WORD_patch : 0});
 }
 
-static void add_input_primitive(Caller *caller, const IrParameter *parameter, int64_t count)
-{
-    static const struct {
-        Word modifier;
-        int64_t count;
-        SpvExecutionMode mode;
-    } primitives[] = {{WORD_point, 1, SpvExecutionModeInputPoints},
-                      {WORD_line, 2, SpvExecutionModeInputLines},
-                      {WORD_triangle, 3, SpvExecutionModeTriangles},
-                      {WORD_lineadj, 4, SpvExecutionModeInputLinesAdjacency},
-                      {WORD_triangleadj, 6, SpvExecutionModeInputTrianglesAdjacency}};
-    bool is_valid = false;
-    for (size_t i = 0; i < COUNT_OF(primitives); i++) {
-        if (primitives[i].count == count) {
-            ir_add_mode(caller->pool, entry_point_of(caller), primitives[i].mode, IR_UNSET);
-            is_valid = true;
-        } else if (has_attribute(caller, &parameter->field, primitives[i].modifier)) {
-            is_valid = false;
-            break;
-        }
-    }
-    if (!is_valid)
-        ir_fatal(caller->pool, parameter->location, E_BAD_ENTRY_POINT,
-                 "the length of '%s' is not that of its primitive",
-                 ir_chars(caller->pool, parameter->field.name));
-}
-
 static int64_t vertex_count_of(Caller *caller, const IrParameter *parameter)
 {
     Pool *pool = caller->pool;
     Id type = parameter->field.type;
-    if (ir_kind(pool, type) == TYPE_ARRAY)
-        return ir_element_count(pool, type);
     Ids arguments = ir_arguments(pool, ir_record(pool, type)->source);
     return arguments.count > 1
                ? ir_integer_value(pool, link_concrete(caller->link, arguments.items[1]))
@@ -145,13 +113,9 @@ static void pass_stage_type(Caller *caller, Argument *argument, const StageType 
     Pool *pool = caller->pool;
     const IrParameter *parameter = &argument->parameter;
     Id type = parameter->field.type;
-    bool is_array = ir_kind(pool, type) == TYPE_ARRAY;
-    if (!(stage_type->stages >> caller->stage & 1) || parameter->is_result ||
-        (is_array ? !(parameter->field.modifiers & MODIFIER_OUT)
-                  : !ir_is_builtin_record(pool, type, stage_type->name)))
-        ir_fatal(pool, parameter->location, E_BAD_ENTRY_POINT,
-                 "a %s shader cannot have '%s' as its %s", ir_stage_name(caller->stage),
-                 ir_describe(pool, type), stage_type->name);
+    if (!(stage_type->stages >> caller->stage & 1) || parameter->is_result)
+        ir_fatal(pool, parameter->location, E_BAD_ENTRY_POINT, "a %s shader cannot have '%s' here",
+                 ir_stage_name(caller->stage), ir_describe(pool, type));
     int64_t count = vertex_count_of(caller, parameter);
     bool is_stream = stage_type->stages == IN(GEOMETRY);
     if (!is_stream && (count <= 0 || count > UINT16_MAX))
@@ -160,11 +124,12 @@ static void pass_stage_type(Caller *caller, Argument *argument, const StageType 
     if (stage_type->mode)
         ir_add_mode(pool, entry_point_of(caller), stage_type->mode, (int32_t)count);
     if (caller->stage == STAGE_GEOMETRY && !is_stream)
-        add_input_primitive(caller, parameter, count);
-    caller->has_vertices |= stage_type->modifier == WORD_vertices;
-    caller->has_indices |= stage_type->modifier == WORD_indices;
+        link_add_input_primitive(pool, entry_point_of(caller), &parameter->field, count,
+                                 parameter->location);
+    caller->has_vertices |= stage_type->mode == SpvExecutionModeOutputVertices;
+    caller->has_indices |= stage_type->rate == WORD_indices;
 
-    Id stored = is_array ? type : ir_element_type(pool, type, 0);
+    Id stored = ir_element_type(pool, type, 0);
     uint32_t shared = stage_type == output_patch ? caller->output_patch : caller->input_patch;
     Id variable;
     if (caller->is_patch_function && shared) {
@@ -177,9 +142,8 @@ static void pass_stage_type(Caller *caller, Argument *argument, const StageType 
                                                  .rate = stage_type->rate});
         caller->input_patch = caller->link->interface.roots.count;
     }
-    argument->value = is_array ? variable
-                               : IR_EMIT(caller->builder, IR_CONSTRUCT, type,
-                                         ir_emit_load(caller->builder, variable));
+    argument->value =
+        IR_EMIT(caller->builder, IR_CONSTRUCT, type, ir_emit_load(caller->builder, variable));
 }
 
 // Data that one stage hands to another is used where it is, since some calls do not return.
@@ -220,7 +184,8 @@ static void pass_varying(Caller *caller, Argument *argument)
     if (caller->stage == STAGE_GEOMETRY && !is_written &&
         ir_kind(pool, field->type) == TYPE_ARRAY) {
         int64_t count = ir_element_count(pool, field->type);
-        add_input_primitive(caller, &argument->parameter, count);
+        link_add_input_primitive(pool, entry_point_of(caller), field, count,
+                                 argument->parameter.location);
         argument->value =
             declare_varying(caller, argument, field->type, ir_operand(pool, field->type, 1),
                             (VaryingRoot){.storage = STORAGE_INPUT, .vertex_count = count});
@@ -239,7 +204,7 @@ static bool is_uniform(Caller *caller, const IrParameter *parameter)
     const IrField *field = &parameter->field;
     IrStage stage = caller->stage;
     if (field->modifiers & MODIFIER_UNIFORM || ir_has(caller->pool, field->type, NODE_HAS_OPAQUE) ||
-        has_attribute(caller, field, WORD_vk_push_constant))
+        (ir_kind(caller->pool, field->type) == TYPE_POINTER && !(field->modifiers & MODIFIER_OUT)))
         return true;
     bool has_inputs =
         !ir_stage_has_groups(stage) && stage != STAGE_RAY_GENERATION && stage != STAGE_INTERSECTION;

@@ -95,76 +95,59 @@ void link_add_stage_modes(Link *link, Location location)
         apply_attribute(pool, entry_point, attribute, location);
     if (stage == STAGE_FRAGMENT)
         ir_add_mode(pool, entry_point, SpvExecutionModeOriginUpperLeft, IR_UNSET);
-    if (stage == STAGE_GEOMETRY)
-        ir_add_mode(pool, entry_point, SpvExecutionModeInvocations, 1);
     if (ir_stage_has_groups(stage))
         check_group_size(pool, attributes, location);
 }
 
-// Whether an address in code that is not yet linked is inside an output of a mesh shader.
-static bool is_mesh_output(Link *link, const Decl *decl, const IrBody *body, Value address)
-{
-    Pool *pool = link->pool;
-    Value root = ir_address_root(body, address);
-    Ids parameters = ir_items(pool, decl->parameters);
-    if (ir_op_of(body, root) == IR_CALL) {
-        Id callee = ir_operands(body, ir_index(root)).items[0];
-        return ir_kind(pool, callee) == NODE_REFERENCE &&
-               symbols_attribute(link->symbols, ir_operand(pool, callee, 0), WORD___write_only);
-    }
-    if (ir_op_of(body, root) != IR_PARAMETER || ir_index(root) >= parameters.count)
-        return false;
-    Id attributes = ir_field(pool, parameters.items[ir_index(root)])->attributes;
-    return ir_find_attribute(pool, attributes, WORD_vertices) ||
-           ir_find_attribute(pool, attributes, WORD_indices) ||
-           ir_find_attribute(pool, attributes, WORD_primitives);
-}
+static const struct {
+    Word modifier;
+    int64_t count;
+    SpvExecutionMode mode;
+} primitives[] = {{WORD_point, 1, SpvExecutionModeInputPoints},
+                  {WORD_line, 2, SpvExecutionModeInputLines},
+                  {WORD_triangle, 3, SpvExecutionModeTriangles},
+                  {WORD_lineadj, 4, SpvExecutionModeInputLinesAdjacency},
+                  {WORD_triangleadj, 6, SpvExecutionModeInputTrianglesAdjacency}};
 
-// Whether a call reads what its operand at `position` addresses.
-static bool reads_argument(Link *link, Ids operands, uint32_t position)
+// 0 if the geometry shader has no input primitive yet.
+static int64_t input_vertex_count(const IrEntryPoint *entry_point)
 {
-    Pool *pool = link->pool;
-    if (!position || ir_kind(pool, operands.items[0]) != NODE_REFERENCE)
-        return false;
-    Ids parameters = ir_items(
-        pool, symbols_decl_of(link->symbols, operands.items[0], PART_SIGNATURE)->parameters);
-    uint32_t from_end = operands.count - position;
-    return from_end > parameters.count ||
-           (ir_field(pool, parameters.items[parameters.count - from_end])->modifiers &
-            (MODIFIER_IN | MODIFIER_OUT)) != MODIFIER_OUT;
-}
-
-static void check_mesh_function(Link *link, const Decl *decl)
-{
-    IrBody body = ir_body(link->pool, decl->body);
-    for (uint32_t i = 0; i < body.count; i++) {
-        IrOp op = body.instructions[i].op;
-        Ids operands = ir_operands(&body, i);
-        for (uint32_t k = 0; k < operands.count && (op == IR_LOAD || op == IR_CALL); k++) {
-            if (is_mesh_output(link, decl, &body, operands.items[k]) &&
-                (op == IR_LOAD || reads_argument(link, operands, k)))
-                ir_error(link->pool, body.locations[i], E_BAD_VARYING,
-                         "the outputs of a mesh shader cannot be read");
+    for (size_t i = 0; i < COUNT_OF(primitives); i++) {
+        VEC_FOR_EACH (mode, &entry_point->modes) {
+            if (mode->mode == primitives[i].mode)
+                return primitives[i].count;
         }
     }
+    return 0;
 }
 
-// Inlining loses the difference between a read and the copy of an `out` argument, so this looks at
-// the source of every instance.
-void link_check_mesh_outputs(Link *link)
+void link_add_input_primitive(Pool *pool, IrEntryPoint *entry_point, const IrField *field,
+                              int64_t count, Location location)
 {
-    Pool *pool = link->pool;
-    Map checked = {0};
-    for (uint32_t i = 0; i < link->instances.capacity; i++) {
-        Id instance = link->instances.slots[i].value;
-        Id source =
-            ir_kind(pool, instance) == NODE_FUNCTION ? ir_function(pool, instance)->source : 0;
-        if (ir_kind(pool, source) != NODE_REFERENCE ||
-            map_get(&checked, ir_operand(pool, source, 0)))
-            continue;
-        map_put(&pool->arena, &checked, ir_operand(pool, source, 0), 1);
-        const Decl *decl = symbols_decl_of(link->symbols, source, PART_SIGNATURE);
-        if (decl->body && decl->module != MODULE_BUILTIN)
-            check_mesh_function(link, decl);
+    bool is_other = false;
+    for (size_t i = 0; i < COUNT_OF(primitives); i++) {
+        if (primitives[i].count != count)
+            is_other |= ir_find_attribute(pool, field->attributes, primitives[i].modifier) != 0;
+        else if (!input_vertex_count(entry_point))
+            ir_add_mode(pool, entry_point, primitives[i].mode, IR_UNSET);
     }
+    if (is_other || count <= 0 || input_vertex_count(entry_point) != count)
+        ir_fatal(pool, location, E_BAD_ENTRY_POINT,
+                 "the length of '%s' is not that of the input primitive",
+                 ir_chars(pool, field->name));
+}
+
+void link_add_default_modes(Pool *pool, IrEntryPoint *entry_point)
+{
+    if (entry_point->stage != STAGE_GEOMETRY)
+        return;
+    if (!input_vertex_count(entry_point))
+        ir_add_mode(pool, entry_point, SpvExecutionModeTriangles, IR_UNSET);
+    bool has_stream = false;
+    VEC_FOR_EACH (mode, &entry_point->modes)
+        has_stream |= mode->mode >= SpvExecutionModeOutputPoints &&
+                      mode->mode <= SpvExecutionModeOutputTriangleStrip;
+    if (!has_stream)
+        ir_add_mode(pool, entry_point, SpvExecutionModeOutputTriangleStrip, IR_UNSET);
+    ir_add_mode(pool, entry_point, SpvExecutionModeInvocations, 1);
 }

@@ -86,7 +86,10 @@ static bool is_system_semantic(const char *semantic)
 bool link_has_system_value(const Pool *pool, const IrField *field)
 {
     Id semantic = ir_find_attribute(pool, field->attributes, WORD___semantic);
-    bool has = is_system_semantic(ir_chars(pool, ir_attribute_string(pool, semantic, 0)));
+    const char *name = ir_chars(pool, ir_attribute_string(pool, semantic, 0));
+    // These two only repeat what the parameter of a ray-tracing stage is anyway.
+    bool has = is_system_semantic(name) && strcasecmp(name, "SV_RayPayload") != 0 &&
+               strcasecmp(name, "SV_IntersectionAttributes") != 0;
     if (ir_kind(pool, field->type) == TYPE_RECORD) {
         IR_FOR_EACH (part, ir_items(pool, ir_record(pool, field->type)->fields))
             has |= link_has_system_value(pool, ir_field(pool, part));

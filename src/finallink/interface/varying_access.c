@@ -4,7 +4,7 @@
 // differ from what is declared in its scalar, its length and its matrix order.
 #include "finallink/link.h"
 
-enum { MAX_LEAF_DEPTH = 2, Y = 1, W = 3 };
+enum { Y = 1, W = 3 };
 
 typedef struct Path {
     const VaryingRoot *root;
@@ -336,6 +336,19 @@ static bool rewrite_access(Rewriter *rewriter, Path path)
     }
 }
 
+static Value find_input_address(Rewriter *rewriter, Value value)
+{
+    Link *link = rewriter->link;
+    Path path = trace_input(link, &rewriter->copier.source, value);
+    Value address = path.root ? direct_address(rewriter, &path) : 0;
+    if (!address || path.varying->is_per_vertex ||
+        ir_scalar_kind(rewriter->pool, path.type) != TYPE_FLOAT ||
+        link->program->entry_points.items[path.root->entry_point].stage != STAGE_FRAGMENT)
+        ir_fatal(rewriter->pool, rewriter->builder.location, E_BAD_VARYING,
+                 "only a floating-point input of a fragment shader can be interpolated again");
+    return address;
+}
+
 static void rewrite_instruction(Rewriter *rewriter)
 {
     IrCopier *copier = &rewriter->copier;
@@ -344,6 +357,10 @@ static void rewrite_instruction(Rewriter *rewriter)
         Path path = trace_input(rewriter->link, &copier->source, written.items[0]);
         path.vertex = copier->operands.items[1];
         ir_copier_set(copier, load(rewriter, &path));
+        return;
+    }
+    if (copier->op == IR_INPUT_ADDRESS) {
+        ir_copier_set(copier, find_input_address(rewriter, written.items[1]));
         return;
     }
     const Path *first = written.count ? path_of(rewriter, written.items[0]) : NULL;
@@ -371,11 +388,13 @@ static bool uses_varyings(const Link *link, const IrBody *body)
 IrBody link_resolve_varyings(Link *link, IrBody body)
 {
     Pool *pool = link->pool;
+    bool names_inputs = false;
     for (uint32_t i = 0; i < body.count; i++) {
+        names_inputs |= body.instructions[i].op == IR_INPUT_ADDRESS;
         if (body.instructions[i].op == IR_ATTRIBUTE_AT_VERTEX)
             prepare_vertex_read(link, &body, i);
     }
-    if (!link->interface.roots.count || !uses_varyings(link, &body))
+    if (!names_inputs && (!link->interface.roots.count || !uses_varyings(link, &body)))
         return body;
     Rewriter rewriter = {
         .link = link, .pool = pool, .paths = ARENA_ARRAY(&pool->scratch, const Path *, body.count)};

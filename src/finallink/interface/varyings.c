@@ -108,12 +108,17 @@ static void check_type(Layer *layer, const IrField *field)
 
 static bool is_leaf(const Pool *pool, Id type)
 {
-    if (ir_kind(pool, type) != TYPE_ARRAY)
-        return ir_kind(pool, type) != TYPE_RECORD;
-    Id element = ir_operand(pool, type, 1);
-    NodeKind scalar = ir_scalar_kind(pool, element);
-    return ir_kind(pool, element) != TYPE_MATRIX && ir_kind_is_scalar(scalar) &&
-           scalar != TYPE_BOOL;
+    uint32_t depth = 0;
+    for (; ir_kind(pool, type) == TYPE_ARRAY; type = ir_operand(pool, type, 1)) {
+        if (++depth == MAX_LEAF_DEPTH || ir_element_count(pool, type) <= 0 ||
+            ir_element_count(pool, type) >= MAX_LOCATIONS)
+            return false;
+    }
+    NodeKind scalar = ir_scalar_kind(pool, type);
+    if (!depth)
+        return scalar != TYPE_RECORD;
+    return ir_kind(pool, type) != TYPE_MATRIX && scalar != TYPE_BOOL &&
+           (ir_kind_is_scalar(scalar) || scalar == TYPE_POINTER);
 }
 
 static void lay_out(Layer *layer, IrVarying *varying, const IrField *field, Inherited *outer);
@@ -214,6 +219,9 @@ static void declare_global(Link *link, Id variable, uint32_t entry_point, Locati
         if (root.vertex_count <= 0)
             ir_fatal(pool, location, E_UNSUPPORTED, "'%s' must state its number of vertices",
                      ir_chars(pool, field.name));
+        if (stage == STAGE_GEOMETRY)
+            link_add_input_primitive(pool, &link->program->entry_points.items[entry_point], &field,
+                                     root.vertex_count, location);
     }
     link_declare_varying(link, variable, &field, root);
 }
@@ -262,8 +270,10 @@ static void place_leaves(Link *link, const VaryingRoot *root, IrVarying *varying
     varying->variable = link_new_varying_variable(link, root, varying, stored_type(pool, varying));
     IrVariable *variable = ir_variable(pool, varying->variable);
     variable->location = location;
-    variable->index = (int32_t)ir_attribute_integer(
-        pool, ir_find_attribute(pool, variable->attributes, WORD_vk_index), 0, IR_UNSET);
+    if (root->storage == STORAGE_OUTPUT &&
+        link->program->entry_points.items[root->entry_point].stage == STAGE_FRAGMENT)
+        variable->index = (int32_t)ir_attribute_integer(
+            pool, ir_find_attribute(pool, variable->attributes, WORD_vk_index), 0, IR_UNSET);
     if (ir_find_attribute(pool, variable->attributes, WORD_pervertex) &&
         root->storage == STORAGE_INPUT &&
         link->program->entry_points.items[root->entry_point].stage == STAGE_FRAGMENT)

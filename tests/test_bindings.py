@@ -1,0 +1,160 @@
+"""Descriptor sets, bindings and offsets. The expected numbers are those that slangc gives."""
+
+import re
+
+import pytest
+from conftest import Buffer
+
+MAIN = '[shader("compute")] [numthreads(1, 1, 1)] void main() {}\n'
+
+
+def disassemble(shc, source, *flags):
+    return shc.execute("spirv-dis", shc.spirv(shc.write("main.slang", source), *flags)).stdout
+
+
+def places(shc, source, *flags):
+    text = disassemble(shc, source, "-preserve-params", *flags)
+    sets = dict(re.findall(r"OpDecorate %(\w+) DescriptorSet (\d+)", text))
+    bindings = re.findall(r"OpDecorate %(\w+) Binding (\d+)", text)
+    return {re.sub(r"_\d+$", "", name): (int(sets[name]), int(at)) for name, at in bindings}
+
+
+def test_imports_are_bound_breadth_first(shc):
+    shc.write("near.slang", "import far; Texture2D inNear;")
+    shc.write("far.slang", "Texture2D inFar;")
+    shc.write("next.slang", "Texture2D inNext;")
+    found = places(shc, "import near; import next; Texture2D own;" + MAIN)
+    assert found == {"own": (0, 0), "inNear": (0, 1), "inNext": (0, 2), "inFar": (0, 3)}
+
+
+def test_stated_places_come_first_and_gaps_are_filled(shc):
+    source = """
+        struct Pair { Texture2D first; SamplerState second[3]; };
+        uniform float loose;
+        uniform Pair pair;
+        Texture2D single;
+        RWStructuredBuffer<int> stated : register(u2);
+        [[vk::binding(4, 3)]] Texture2D far;
+        Sampler2D combined : register(t9);
+    """
+    assert places(shc, source + MAIN) == {
+        "globalParams": (0, 0),
+        "single": (0, 1),
+        "stated": (0, 2),
+        "first": (0, 3),
+        "second": (0, 4),
+        "combined": (0, 5),
+        "far": (3, 4),
+    }
+
+
+def test_each_parameter_block_has_a_set(shc):
+    source = """
+        struct Inner { Texture2D deep; };
+        struct Outer { float scale; ParameterBlock<Inner> inner; SamplerState shallow; };
+        struct Third { Texture2D last; };
+        Texture2D far : register(t0, space2);
+        ParameterBlock<Outer> outer;
+        ParameterBlock<Third> third;
+    """
+    assert places(shc, source + MAIN) == {
+        "far": (2, 0),
+        "outer": (0, 0),
+        "shallow": (0, 1),
+        "deep": (1, 0),
+        "last": (3, 0),
+    }
+
+
+def test_entry_point_resources_share_one_range(shc):
+    source = """
+        [[vk::binding(1)]] Texture2D global;
+        [shader("compute")] void main(Texture2D a, uniform float pushed, Texture2D b) {}
+    """
+    assert places(shc, source) == {"global": (0, 1), "a": (0, 2), "b": (0, 3)}
+
+
+def test_shifts_move_each_register_class(shc):
+    source = """
+        uniform float loose;
+        Texture2D implied;
+        Texture2D stated : register(t3, space1);
+        [[vk::binding(2)]] Texture2D fixed;
+        SamplerState smooth : register(s4);
+        RWByteAddressBuffer bytes;
+    """
+    flags = "-fvk-t-shift 10 all -fvk-t-shift 40 1 -fvk-s-shift -3 0 -fvk-u-shift 20 0"
+    assert places(shc, source + MAIN, *flags.split(), "-fvk-bind-globals", 7, 5) == {
+        "globalParams": (5, 7),
+        "implied": (0, 10),
+        "stated": (1, 43),
+        "fixed": (0, 2),
+        "smooth": (0, 1),
+        "bytes": (0, 20),
+    }
+
+
+@pytest.mark.parametrize(
+    ("flags", "offsets"),
+    [
+        ([], [0, 16, 32, 48, 80, 96, 128, 144, 160]),
+        (["-fvk-use-dx-layout"], [0, 16, 28, 32, 56, 64, 92, 96, 106]),
+        (["-fvk-use-scalar-layout"], [0, 4, 16, 20, 36, 40, 64, 72, 82]),
+        (["-fvk-use-c-layout"], [0, 4, 16, 20, 36, 40, 64, 72, 88]),
+    ],
+)
+def test_constant_buffer_layouts(shc, flags, offsets):
+    source = """
+        struct Three { float3 v; };
+        struct Ragged { double d; half h; };
+        struct All { float a; Three b; float c; float2 d[2]; float e; float3x2 f; float g;
+                     Ragged h; half i; };
+        ConstantBuffer<All> all;
+    """
+    text = disassemble(shc, source + MAIN, "-preserve-params", *flags)
+    assert [
+        int(at) for at in re.findall(r"OpMemberDecorate %All \d+ Offset (\d+)", text)
+    ] == offsets
+
+
+def test_packed_offsets_are_read(shc):
+    source = """
+        RWStructuredBuffer<int> output;
+        cbuffer Packed { int late : packoffset(c1.y); int2 early : packoffset(c0.z); }
+        [shader("compute")] void main() { output[0] = late; output[1] = early.y; }
+    """
+    shader = shc.spirv(shc.write("main.slang", source))
+    buffers = [Buffer("int", [0, 0]), Buffer("int", list(range(8)), "uniform", 0, 1)]
+    assert shc.dispatch(shader, buffers)[0] == [5, 3]
+
+
+def test_nested_arrays_of_resources_are_flattened(shc):
+    source = """
+        struct Layer { RWStructuredBuffer<int> levels[3]; };
+        uniform Layer layers[2];
+        [shader("compute")] void main() { layers[1].levels[2][0] = 1; }
+    """
+    assert re.search(r"OpAccessChain %\w+ %levels %int_5", disassemble(shc, source))
+
+
+def test_formats_are_stated_or_inferred(shc):
+    source = '[format("rg8")] RWTexture2D<float2> a; RWTexture2D<uint2> b; RWTexture2D<float> c;'
+    found = re.findall(r"OpTypeImage .* (\w+)", disassemble(shc, source + MAIN, "-preserve-params"))
+    assert found == ["Rg8", "Rg32ui", "Unknown"]
+    text = disassemble(shc, source + MAIN, "-preserve-params", "-default-image-format-unknown")
+    assert "Rg32ui" not in text
+
+
+@pytest.mark.parametrize(
+    ("declaration", "message"),
+    [
+        ("Texture2D t : register(u0);", "needs a 't' register"),
+        ("Texture2D t : register(q0);", "register class"),
+        ("[[vk::binding(1, 1)]] ParameterBlock<float4> b;", "binding"),
+        ("Texture2D t[2][];", "unsized"),
+    ],
+)
+def test_impossible_bindings_are_refused(shc, declaration, message):
+    result = shc.attempt(shc.write("main.slang", declaration + MAIN), "-o", "out.spv")
+    assert result.returncode == 1
+    assert message in result.stderr

@@ -1,0 +1,159 @@
+"""The inputs, outputs and modes of each stage. Expected locations are those that slangc gives."""
+
+import re
+
+import pytest
+
+MESH = """
+    struct Vertex { float4 position : SV_Position; float3 tint; };
+    struct Face { float shade; bool hidden : SV_CullPrimitive; };
+    [shader("mesh")] [outputtopology("triangle")] [numthreads(1, 1, 1)]
+    void main(out vertices Vertex points[3], OutputIndices<uint3, 1> corners,
+              OutputPrimitives<Face, 1> faces)
+    {
+        SetMeshOutputCounts(3, 1);
+        corners[0] = uint3(0, 1, 2);
+        faces[0] = { 0.5, false };
+        points[1].tint = 1;
+        %s
+    }
+"""
+
+
+def disassemble(shc, source, *flags):
+    return shc.execute("spirv-dis", shc.spirv(shc.write("main.slang", source), *flags)).stdout
+
+
+def locations(shc, source):
+    found = re.findall(r"OpDecorate %(\w+) Location (\d+)", disassemble(shc, source))
+    return {name: int(location) for name, location in found}
+
+
+def test_locations_follow_the_order_of_parameters(shc):
+    source = """
+        struct Input { float3 a; float3x4 columns; row_major float3x4 rows; uint id : SV_VertexID;
+                       float z; };
+        struct Output { [vk::location(3)] float late; [vk::location(1)] float early; };
+        [shader("vertex")]
+        Output main(out float before, Input input, [vk::location(1)] float stated, float gap)
+        {
+            before = stated + gap + input.z;
+            return { input.a.x + input.columns[0].x, input.rows[0].x };
+        }
+    """
+    inputs = {"gap": 0, "stated": 1, "a": 2, "columns": 3, "rows": 7, "z": 10}
+    assert locations(shc, source) == {**inputs, "before": 0, "early": 2, "late": 4}
+
+
+def test_targets_are_numbered_by_order_with_a_warning(shc):
+    source = '[shader("fragment")] float4 main() : SV_Target3 { return 1; }'
+    assert list(locations(shc, source).values()) == [0]
+    assert "E39090" in shc("main.slang", "-o", "out.spv").stderr
+
+
+def test_global_varyings_count_only_if_used(shc):
+    source = """
+        in float unused; in float2 uv; layout(location = 2) out float4 color;
+        [shader("fragment")] void main() { color = uv.xyxy; }
+    """
+    assert locations(shc, source) == {"uv": 0, "color": 2}
+
+
+@pytest.mark.parametrize(
+    ("source", "patterns"),
+    [
+        (
+            """struct Out { float a : SV_ClipDistance0; float b[2] : SV_ClipDistance1; };
+               [shader("vertex")] Out main() { return { 1, { 2, 3 } }; }""",
+            ["OpTypeArray %float %uint_3", "BuiltIn ClipDistance"],
+        ),
+        (
+            """[shader("fragment")] float main(int id, sample float s, centroid float c,
+                   noperspective float3 b : SV_Barycentrics, uint mask : SV_Coverage)
+                   : SV_DepthLessEqual { return id + s + c + b.x + mask; }""",
+            ["%id Flat", "%s Sample", "%c Centroid", "BaryCoordNoPersp", "SampleMask", "DepthLess"],
+        ),
+        (
+            """struct In { nointerpolation float4 color; };
+               [ForceInline] float4 second(In input)
+               { return GetAttributeAtVertex(input.color, 1); }
+               [shader("fragment")] float4 main(In input)
+               { return second(input) + input.color; }""",
+            ["%color PerVertex", r"OpAccessChain \S+ %color %uint_1"],
+        ),
+        (
+            """[shader("fragment")] float2 main(float2 uv)
+               { return EvaluateAttributeAtCentroid(uv) + EvaluateAttributeAtSample(uv.x, 2) +
+                        EvaluateAttributeSnapped(uv, int2(1, 2)); }""",
+            ["InterpolateAtCentroid %uv", "InterpolateAtSample", "InterpolateAtOffset %uv"],
+        ),
+        (
+            """[shader("geometry")] [maxvertexcount(2)] [instance(3)]
+               void main(line float4 ends[2] : SV_Position, inout PointStream<float4> points)
+               { points.Append(ends[1]); }""",
+            ["InputLines", "OutputPoints", "Invocations 3", "OutputVertices 2", "OpEmitVertex"],
+        ),
+        (
+            MESH % "points[0].position.y = 2;",
+            ["OutputVertices 3", "%shade PerPrimitive", "PrimitiveTriangleIndicesEXT"],
+        ),
+        (
+            """struct Work { int items[8]; }; groupshared Work work;
+               [shader("amplification")] [numthreads(8, 1, 1)]
+               void main(uint i : SV_GroupIndex)
+               { work.items[i] = 1; DispatchMesh(1, 1, 1, work); }""",
+            [r"%work = OpVariable \S+ TaskPayloadWorkgroupEXT", "OpEmitMeshTasksEXT .* %work"],
+        ),
+        (
+            """[shader("closesthit")]
+               void main(inout float3 color : SV_RayPayload, float2 weights, uniform float gain)
+               { color.xy = weights * gain; }""",
+            ["%color = .* IncomingRayPayload", "%weights = .* HitAttribute", "ShaderRecordBuffer"],
+        ),
+    ],
+)
+def test_stage_interfaces(shc, source, patterns):
+    text = disassemble(shc, source)
+    assert [pattern for pattern in patterns if not re.search(pattern, text)] == []
+
+
+def test_group_size_is_that_of_the_entry_point(shc):
+    source = """
+        RWStructuredBuffer<int> output;
+        static int area = WorkgroupSize().x * WorkgroupSize().y;
+        [shader("compute")] [numthreads(2, 3, 1)] void main() { output[0] = area; }
+    """
+    assert shc.results(shc.write("main.slang", source)) == [6]
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ('[shader("vertex")] void main(uint x : SV_Nothing) {}', "no system value"),
+        ('[shader("vertex")] float main() : SV_Depth { return 0; }', "cannot be an output"),
+        ('[shader("vertex")] void main(float x : SV_VertexID) {}', "cannot have the type"),
+        ('[shader("vertex")] void main(int2x2 m) {}', "cannot be an input or output"),
+        (
+            """struct In { [vk::location(1)] float a; float b; };
+               [shader("vertex")] void main(In input) {}""",
+            "must state a location",
+        ),
+        (
+            """[shader("fragment")] float main(out float a : SV_Depth) : SV_DepthLessEqual
+               { a = 0; return 0; }""",
+            "one depth",
+        ),
+        ('[shader("geometry")] [maxvertexcount(1)] void main(line float a[3]) {}', "primitive"),
+        ('[shader("miss")] void main(float a) {}', "'in' parameter"),
+        ('[shader("mesh")] [outputtopology("line")] void main() {}', "needs outputs"),
+        (MESH % "points[0].position.y += 2;", "cannot be read"),
+        (
+            '[shader("fragment")] float main(float a) { return GetAttributeAtVertex(a * 2, 0); }',
+            "needs a 'pervertex'",
+        ),
+    ],
+)
+def test_invalid_entry_points_are_refused(shc, source, message):
+    result = shc.attempt(shc.write("main.slang", source), "-o", "out.spv")
+    assert result.returncode == 1
+    assert message in result.stderr
