@@ -166,8 +166,7 @@ SpvId spirv_emit_aggregate(Spirv *spirv, IrOp op, Id type, Ids operands)
         // A string has no value, and neither has what holds one: see spirv_emitted.
         if (ir_kind(spirv->pool, spirv_type_of(spirv, at[i])) == TYPE_STRING)
             return 0;
-        bool is_void = !at[i] || !spirv_type_of(spirv, at[i]);
-        values[i] = is_void ? spirv_uint(spirv, 0) : spirv_value(spirv, at[i]);
+        values[i] = spirv_value(spirv, at[i]);
     }
     if (op == IR_CONSTRUCT)
         return spirv_construct(spirv, type, (Ids){values, operands.count});

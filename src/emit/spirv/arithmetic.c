@@ -208,9 +208,8 @@ static SpvId column_of(Spirv *spirv, Id type, SpvId matrix, uint32_t column)
                            (Ids){parts, count});
 }
 
-SpvId spirv_transpose(Spirv *spirv, Id type, SpvId matrix)
+static SpvId transpose(Spirv *spirv, Id result, Id type, SpvId matrix)
 {
-    Id result = spirv_transposed_type(spirv->pool, type);
     if (spirv_is_native_matrix(spirv->pool, type))
         return SPIRV_OP(spirv, SpvOpTranspose, spirv_type(spirv, result), matrix);
     SpvId columns[4];
@@ -245,7 +244,7 @@ SpvId spirv_emit_arithmetic(Spirv *spirv, IrOp op, Id type, Ids operands)
     if (op == IR_MATRIX_MULTIPLY)
         return multiply_matrices(spirv, type, (Ids){types, 2}, (Ids){values, 2});
     if (op == IR_TRANSPOSE)
-        return spirv_transpose(spirv, types[0], values[0]);
+        return transpose(spirv, type, types[0], values[0]);
     if (op >= IR_DOT && spirv_is_single_vector(spirv->pool, types[0])) {
         if (op != IR_DOT)
             return values[0];

@@ -97,6 +97,13 @@ static bool is_atomic(uint32_t op)
            op == SpvOpAtomicFMaxEXT || op == SpvOpAtomicFAddEXT;
 }
 
+static bool is_shared(SpvStorageClass storage)
+{
+    return storage == SpvStorageClassStorageBuffer || storage == SpvStorageClassWorkgroup ||
+           storage == SpvStorageClassImage || storage == SpvStorageClassPhysicalStorageBuffer ||
+           storage == SpvStorageClassTaskPayloadWorkgroupEXT;
+}
+
 static Value quoted_value(const Block *block, AssemblyPart part)
 {
     if (part.value >= block->quoted.count)
@@ -114,13 +121,10 @@ static uint32_t quoted_word(Block *block, AssemblyPart part)
     case ASSEMBLY_VALUE: {
         Emitted emitted = spirv_emitted(spirv, value);
         block->is_non_uniform |= emitted.is_non_uniform;
-        bool is_private =
-            emitted.storage == SpvStorageClassFunction || emitted.storage == SpvStorageClassPrivate;
-        if (is_private && is_atomic(block->opcode))
+        if (is_atomic(block->opcode) && ir_kind(pool, type) == TYPE_ADDRESS &&
+            !is_shared(emitted.storage))
             ir_fatal(pool, spirv->location, E_TYPE_MISMATCH,
                      "an atomic operation needs memory that threads share");
-        if (emitted.row)
-            fail(block, "a row of a column-major matrix has no address");
         // A ray query that has been used can no longer become another's name.
         if (ir_op_of(&spirv->body, value) == IR_VARIABLE)
             spirv->values[ir_index(value)].source = emitted.id;

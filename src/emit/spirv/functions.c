@@ -262,6 +262,12 @@ static SpvId emit_call(Spirv *spirv, Id type, Ids operands)
     return spirv_op(spirv, SpvOpFunctionCall, spirv_type(spirv, type), (Ids){ids, operands.count});
 }
 
+static void emit_demote(Spirv *spirv)
+{
+    spirv_require(spirv, SpvCapabilityDemoteToHelperInvocation);
+    spirv_put(spirv, SECTION_CODE, SpvOpDemoteToHelperInvocation, (Ids){0});
+}
+
 static Emitted emit_non_uniform(Spirv *spirv, Id type, Value operand)
 {
     Emitted value = spirv_emitted(spirv, operand);
@@ -295,10 +301,15 @@ static Emitted emit_instruction(Flow *flow, uint32_t index)
                               (uint32_t)ir_integer_value(spirv->pool, operands.items[0]))};
     if (flow->is_in_header && op != IR_NOP)
         finish_header(flow);
+    if (spirv->options->debug_level && op != IR_NOP &&
+        (!ir_op_is(op, OP_STRUCTURE) || ir_op_opens_construct(op)))
+        spirv_debug_line(spirv);
     if (op == IR_SPIRV || op == IR_SPIRV_VALUE)
         return spirv_emit_assembly(spirv, operands);
+    if (op == IR_VOLATILE)
+        return spirv_emit_pointer(spirv, op, type, operands);
     if (op == IR_TEXEL)
-        return spirv_emit_texel(spirv, operands);
+        return spirv_emit_texel(spirv, ir_pointee(spirv->pool, type), operands);
     if (op == IR_NON_UNIFORM)
         return emit_non_uniform(spirv, type, operands.items[0]);
     if (op == IR_CALL)
@@ -318,6 +329,10 @@ static Emitted emit_instruction(Flow *flow, uint32_t index)
         divide_construct(flow, op);
     else if (ir_op_is(op, OP_EXIT))
         emit_exit(flow, op, operands);
+    else if (op == IR_DEMOTE)
+        emit_demote(spirv);
+    else if (op == IR_DEBUG_VALUE)
+        spirv_debug_value(spirv, operands);
     else if (op != IR_NOP && op != IR_STATIC_ASSERT)
         ir_fatal(spirv->pool, spirv->location, E_UNSUPPORTED, "'%s' is not implemented for SPIR-V",
                  ir_op_name(op));
@@ -357,7 +372,9 @@ void spirv_emit_function(Spirv *spirv, Id function)
     spirv->values = ARENA_ARRAY(&pool->scratch, Emitted, spirv->body.count);
     spirv->location = spirv->body.locations[0];
     Flow flow = {.spirv = spirv};
-    for (uint32_t i = emit_signature(spirv, function); i < spirv->body.count; i++) {
+    uint32_t parameter_count = emit_signature(spirv, function);
+    spirv_debug_function(spirv, parameter_count);
+    for (uint32_t i = parameter_count; i < spirv->body.count; i++) {
         spirv->location = spirv->body.locations[i];
         spirv->values[i] = emit_instruction(&flow, i);
         Instruction instruction = spirv->body.instructions[i];

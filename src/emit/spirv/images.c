@@ -126,7 +126,7 @@ SpvId spirv_handle_type(Spirv *spirv, Id handle)
     }
 }
 
-Emitted spirv_emit_texel(Spirv *spirv, Ids operands)
+Emitted spirv_emit_texel(Spirv *spirv, Id scalar, Ids operands)
 {
     Pool *pool = spirv->pool;
     Id type = spirv_type_of(spirv, operands.items[0]);
@@ -136,11 +136,11 @@ Emitted spirv_emit_texel(Spirv *spirv, Ids operands)
         texture.format == SpvImageFormatR32f || texture.format == SpvImageFormatR32i ||
         texture.format == SpvImageFormatR32ui || texture.format >= SpvImageFormatR64ui;
     if (!image.source || !has_atomic_format || texture.is_combined ||
-        texture.element != ir_scalar_of(pool, spirv_sampled_type(spirv, texture.element)))
+        scalar != ir_scalar_of(pool, spirv_sampled_type(spirv, texture.element)))
         ir_fatal(pool, spirv->location, E_TYPE_MISMATCH,
                  "a texel has an address only if its format is one number of 32 or 64 bits");
     Emitted texel = {.storage = SpvStorageClassImage, .is_non_uniform = image.is_non_uniform};
-    SpvId pointer = spirv_pointer_type(spirv, texel.storage, spirv_type(spirv, texture.element));
+    SpvId pointer = spirv_pointer_type(spirv, texel.storage, spirv_type(spirv, scalar));
     SpvId sample =
         operands.count > 2 ? spirv_value(spirv, operands.items[2]) : spirv_uint(spirv, 0);
     texel.id = SPIRV_OP(spirv, SpvOpImageTexelPointer, pointer, image.source,

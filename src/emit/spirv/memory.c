@@ -13,29 +13,11 @@ Emitted spirv_chain(Spirv *spirv, Emitted base, Id type, SpvId index)
     return base;
 }
 
-// An element of a row of a matrix that is stored as an array of its columns.
-static Emitted element_of_row(Spirv *spirv, Emitted row, Id scalar, SpvId column)
-{
-    SpvId pointer =
-        spirv_pointer_type(spirv, row.storage, spirv_packed_type(spirv, scalar, row.packing));
-    uint32_t operands[] = {row.id, column, row.row};
-    row.id = spirv_op(spirv, SpvOpAccessChain, pointer, (Ids){operands, row.is_only_row ? 2 : 3});
-    row.row = 0;
-    return row;
-}
-
 static Emitted emit_member(Spirv *spirv, Value address, Value index, Id element)
 {
     Pool *pool = spirv->pool;
     Emitted base = spirv_emitted(spirv, address);
     Id type = ir_pointee(pool, spirv_type_of(spirv, address));
-    if (base.row)
-        return element_of_row(spirv, base, element, spirv_value(spirv, index));
-    if (spirv_is_transposed(pool, type, base.packing)) {
-        base.row = spirv_value(spirv, index);
-        base.is_only_row = ir_element_count(pool, type) == 1;
-        return base;
-    }
     if (spirv_is_single_vector(pool, type))
         return base;
     base.is_non_uniform |=
@@ -53,46 +35,30 @@ static Emitted emit_member(Spirv *spirv, Value address, Value index, Id element)
 }
 
 // A pointer's target is known to be aligned only as its scalars are.
-static Ids with_alignment(Spirv *spirv, uint32_t *operands, uint32_t count, Emitted address,
-                          Id type)
+static Ids with_access(Spirv *spirv, uint32_t *operands, uint32_t count, Emitted address, Id type)
 {
+    operands[count] = address.is_volatile ? SpvMemoryAccessVolatileMask : 0;
     if (address.storage != SpvStorageClassPhysicalStorageBuffer)
-        return (Ids){operands, count};
-    operands[count] = SpvMemoryAccessAlignedMask;
-    operands[count + 1] = ir_extent(&spirv->program->layouts, type, address.packing).alignment;
+        return (Ids){operands, count + address.is_volatile};
+    uint32_t alignment = ir_extent(&spirv->program->layouts, type, address.packing).alignment;
+    operands[count] |= SpvMemoryAccessAlignedMask;
+    operands[count + 1] = alignment;
     return (Ids){operands, count + 2};
 }
 
 static SpvId load(Spirv *spirv, Emitted address, Id type)
 {
-    Pool *pool = spirv->pool;
-    if (address.row) {
-        SpvId parts[4];
-        uint32_t count = (uint32_t)ir_element_count(pool, type);
-        Id scalar = ir_scalar_of(pool, type);
-        for (uint32_t i = 0; i < count; i++)
-            parts[i] =
-                load(spirv, element_of_row(spirv, address, scalar, spirv_uint(spirv, i)), scalar);
-        return spirv_construct(spirv, type, (Ids){parts, count});
-    }
     SpvId stored = address.block ? address.block : spirv_packed_type(spirv, type, address.packing);
     uint32_t operands[3] = {address.id};
     SpvId value =
-        spirv_op(spirv, SpvOpLoad, stored, with_alignment(spirv, operands, 1, address, type));
+        spirv_op(spirv, SpvOpLoad, stored, with_access(spirv, operands, 1, address, type));
     return spirv_repack(spirv, type, value, address.packing, false);
 }
 
 static void store(Spirv *spirv, Emitted address, Id type, SpvId value)
 {
-    Id scalar = ir_scalar_of(spirv->pool, type);
-    for (uint32_t i = 0; address.row && i < ir_element_count(spirv->pool, type); i++) {
-        SpvId part = spirv_extract(spirv, type, value, i);
-        store(spirv, element_of_row(spirv, address, scalar, spirv_uint(spirv, i)), scalar, part);
-    }
-    if (address.row)
-        return;
     uint32_t operands[4] = {address.id, spirv_repack(spirv, type, value, address.packing, true)};
-    spirv_put(spirv, SECTION_CODE, SpvOpStore, with_alignment(spirv, operands, 2, address, type));
+    spirv_put(spirv, SECTION_CODE, SpvOpStore, with_access(spirv, operands, 2, address, type));
 }
 
 // Ray queries and hit objects cannot be copied. Their value is the variable that holds them.

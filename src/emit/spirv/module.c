@@ -116,6 +116,7 @@ void spirv_name(Spirv *spirv, SpvId id, Id name)
 
 Bytes spirv_assemble(Spirv *spirv)
 {
+    spirv_debug_program(spirv);
     spirv_settle_requirements(spirv);
     Ids header =
         IDS(SpvMagicNumber, 1 << 16 | spirv->options->minor_version << 8, 0, spirv->next_id, 0);

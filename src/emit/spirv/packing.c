@@ -10,9 +10,8 @@ static bool has_same_shape(Spirv *spirv, Id type)
 {
     Pool *pool = spirv->pool;
     type = ir_innermost_element(pool, type);
-    bool has = ir_scalar_kind(pool, type) != TYPE_BOOL &&
-               ir_has_data(&spirv->program->layouts, type) &&
-               (ir_kind(pool, type) != TYPE_MATRIX || spirv_is_native_matrix(pool, type));
+    bool has =
+        ir_scalar_kind(pool, type) != TYPE_BOOL && ir_has_data(&spirv->program->layouts, type);
     for (uint32_t i = 0;
          has && ir_kind(pool, type) == TYPE_RECORD && i < ir_element_count(pool, type); i++)
         has = has_same_shape(spirv, ir_element_type(pool, type, i));
@@ -46,22 +45,11 @@ static SpvId repack_elements(Spirv *spirv, Id type, SpvId value, IrPacking packi
                        : spirv_declare(spirv, SpvOpUndef, result, (Ids){0});
 }
 
-static SpvId repack_transposed(Spirv *spirv, Id type, SpvId value, IrRule rule, bool is_to_memory)
-{
-    Id stored = spirv_transposed_type(spirv->pool, type);
-    IrPacking packing = {rule, true};
-    if (is_to_memory)
-        return spirv_repack(spirv, stored, spirv_transpose(spirv, type, value), packing, true);
-    return spirv_transpose(spirv, stored, spirv_repack(spirv, stored, value, packing, false));
-}
-
 SpvId spirv_repack(Spirv *spirv, Id type, SpvId value, IrPacking packing, bool is_to_memory)
 {
     Pool *pool = spirv->pool;
     if (!packing.rule || spirv_packed_type(spirv, type, packing) == spirv_type(spirv, type))
         return value;
-    if (spirv_is_transposed(pool, type, packing))
-        return repack_transposed(spirv, type, value, packing.rule, is_to_memory);
     if (ir_kind(pool, type) == TYPE_BOOL || ir_kind(pool, type) == TYPE_VECTOR) {
         Id stored = spirv_stored_bool(spirv, type, packing);
         return spirv_componentwise(spirv, IR_CONVERT, is_to_memory ? stored : type,

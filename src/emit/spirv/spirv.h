@@ -2,8 +2,8 @@
 //
 // A type has a logical form, for values and private memory, and one laid-out form for each packing
 // that a buffer gives it. Loads and stores convert between them. A vector of one is a scalar. A
-// matrix that SPIR-V lacks (not of floats, or with one row or column) is an array of its rows, or
-// in column-major memory, transposed: of its columns. A pointer is a 64-bit integer until it is
+// matrix that SPIR-V lacks (not of floats, or with one row or column) is an array of its rows. A
+// pointer to device memory is a 64-bit integer until it is
 // dereferenced.
 #pragma once
 
@@ -36,8 +36,7 @@ typedef struct Emitted {
     IrPacking packing;   // RULE_DEFAULT for the logical form
     bool is_non_uniform; // it comes from `NonUniformResourceIndex`
     bool is_pointer;     // a pointer that is not a number: see pointers.c
-    bool is_only_row;
-    SpvId row;    // if the address is of this row of the transposed matrix at `id`
+    bool is_volatile;
     SpvId block;  // the type at the address, if that is a block
     SpvId index;  // of a pointer, in the array at `source`
     SpvId source; // the address that a texture is loaded from, or that a variable stands for
@@ -50,6 +49,15 @@ typedef struct RequestedMode {
     uint32_t *words;
     uint32_t count;
 } RequestedMode;
+
+typedef struct Debug {
+    SpvId unit, expression; // the compilation unit, and the empty expression
+    SpvId function;
+    Map sources, types, functions, variables;
+    // Where the last line was given
+    Location location;
+    SpvId label;
+} Debug;
 
 typedef struct Spirv {
     Pool *pool;
@@ -64,6 +72,7 @@ typedef struct Spirv {
     bool uses_pointers;
     WordVec choices; // each a count, then capabilities of which one is needed
     VEC(RequestedMode) requested_modes;
+    Debug debug;
     // The current function
     Id function;
     IrBody body;
@@ -126,9 +135,19 @@ SpvId spirv_texture_type(Spirv *spirv, Id texture);
 SpvId spirv_handle_type(Spirv *spirv, Id handle);
 SpvId spirv_image_of(Spirv *spirv, Id type, Emitted texture);
 // The address of a texel, for atomic instructions.
-Emitted spirv_emit_texel(Spirv *spirv, Ids operands);
+Emitted spirv_emit_texel(Spirv *spirv, Id scalar, Ids operands);
 // Decorates the value, if it is not uniform.
 void spirv_mark_non_uniform(Spirv *spirv, Emitted value);
+
+// --- debug.c: each does what the debug level asks for
+
+// Follows the signature of the current function.
+void spirv_debug_function(Spirv *spirv, uint32_t parameter_count);
+// Says where the next instructions come from.
+void spirv_debug_line(Spirv *spirv);
+void spirv_debug_value(Spirv *spirv, Ids operands);
+// Describes the entry points and the global variables.
+void spirv_debug_program(Spirv *spirv);
 
 // --- assembly.c
 
@@ -145,8 +164,6 @@ SpvId spirv_block_type(Spirv *spirv, Id buffer, IrPacking packing);
 // A structured buffer that is chosen at run time: `id` points to its block.
 Emitted spirv_chosen_buffer(Spirv *spirv, Id type, SpvId id);
 bool spirv_is_native_matrix(const Pool *pool, Id type);
-bool spirv_is_transposed(const Pool *pool, Id type, IrPacking packing);
-Id spirv_transposed_type(Pool *pool, Id matrix);
 // Whether it is a record whose last field is an unsized array.
 bool spirv_ends_unsized(const Pool *pool, Id type);
 // The integers that a bool, or a vector of them, is in memory.
@@ -190,7 +207,6 @@ SpvId spirv_extract(Spirv *spirv, Id aggregate_type, SpvId aggregate, uint32_t i
 SpvId spirv_construct(Spirv *spirv, Id type, Ids elements);
 // What does that operation on specialization constants, or 0.
 SpvOp spirv_specialization_opcode(const Pool *pool, IrOp op, Id type, Id operand_type);
-SpvId spirv_transpose(Spirv *spirv, Id type, SpvId matrix);
 
 // --- functions.c
 

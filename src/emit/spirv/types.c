@@ -9,19 +9,6 @@ bool spirv_is_native_matrix(const Pool *pool, Id type)
            ir_integer_argument(pool, type, 1) > 1 && ir_integer_argument(pool, type, 2) > 1;
 }
 
-bool spirv_is_transposed(const Pool *pool, Id type, IrPacking packing)
-{
-    return packing.rule && !packing.is_row_major && ir_kind(pool, type) == TYPE_MATRIX &&
-           !spirv_is_native_matrix(pool, type);
-}
-
-Id spirv_transposed_type(Pool *pool, Id matrix)
-{
-    Ids arguments = ir_arguments(pool, matrix);
-    return ir_magic_type(pool, TYPE_MATRIX,
-                         IDS(arguments.items[0], arguments.items[2], arguments.items[1]));
-}
-
 bool spirv_ends_unsized(const Pool *pool, Id type)
 {
     int64_t count = ir_kind(pool, type) == TYPE_RECORD ? ir_element_count(pool, type) : 0;
@@ -104,9 +91,7 @@ static SpvId member_type(Spirv *spirv, Id type, IrPacking packing)
         ir_fatal(spirv->pool, spirv->location, E_DYNAMIC_RESOURCE,
                  "which '%s' is used here must be known when linking",
                  ir_describe(spirv->pool, type));
-    // A pack may have elements that are void.
-    return ir_kind(spirv->pool, type) == TYPE_VOID ? scalar_type(spirv, TYPE_UINT32, false)
-                                                   : spirv_packed_type(spirv, type, packing);
+    return spirv_packed_type(spirv, type, packing);
 }
 
 static SpvId record_type(Spirv *spirv, Id type, IrRule rule)
@@ -172,9 +157,6 @@ SpvId spirv_block_type(Spirv *spirv, Id buffer, IrPacking packing)
 static SpvId sequence_type(Spirv *spirv, Id type, IrPacking packing)
 {
     Pool *pool = spirv->pool;
-    if (spirv_is_transposed(pool, type, packing))
-        return spirv_packed_type(spirv, spirv_transposed_type(pool, type),
-                                 (IrPacking){packing.rule, true});
     Id element = ir_element_type(pool, type, 0);
     SpvId element_id = spirv_packed_type(spirv, element, packing);
     int64_t count = ir_element_count(pool, type);
