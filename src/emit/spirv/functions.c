@@ -306,8 +306,6 @@ static Emitted emit_instruction(Flow *flow, uint32_t index)
         spirv_debug_line(spirv);
     if (op == IR_SPIRV || op == IR_SPIRV_VALUE)
         return spirv_emit_assembly(spirv, operands);
-    if (op == IR_VOLATILE)
-        return spirv_emit_pointer(spirv, op, type, operands);
     if (op == IR_TEXEL)
         return spirv_emit_texel(spirv, ir_pointee(spirv->pool, type), operands);
     if (op == IR_NON_UNIFORM)

@@ -35,14 +35,13 @@ static Emitted emit_member(Spirv *spirv, Value address, Value index, Id element)
 }
 
 // A pointer's target is known to be aligned only as its scalars are.
-static Ids with_access(Spirv *spirv, uint32_t *operands, uint32_t count, Emitted address, Id type)
+static Ids with_alignment(Spirv *spirv, uint32_t *operands, uint32_t count, Emitted address,
+                          Id type)
 {
-    operands[count] = address.is_volatile ? SpvMemoryAccessVolatileMask : 0;
     if (address.storage != SpvStorageClassPhysicalStorageBuffer)
-        return (Ids){operands, count + address.is_volatile};
-    uint32_t alignment = ir_extent(&spirv->program->layouts, type, address.packing).alignment;
-    operands[count] |= SpvMemoryAccessAlignedMask;
-    operands[count + 1] = alignment;
+        return (Ids){operands, count};
+    operands[count] = SpvMemoryAccessAlignedMask;
+    operands[count + 1] = ir_extent(&spirv->program->layouts, type, address.packing).alignment;
     return (Ids){operands, count + 2};
 }
 
@@ -51,14 +50,14 @@ static SpvId load(Spirv *spirv, Emitted address, Id type)
     SpvId stored = address.block ? address.block : spirv_packed_type(spirv, type, address.packing);
     uint32_t operands[3] = {address.id};
     SpvId value =
-        spirv_op(spirv, SpvOpLoad, stored, with_access(spirv, operands, 1, address, type));
+        spirv_op(spirv, SpvOpLoad, stored, with_alignment(spirv, operands, 1, address, type));
     return spirv_repack(spirv, type, value, address.packing, false);
 }
 
 static void store(Spirv *spirv, Emitted address, Id type, SpvId value)
 {
     uint32_t operands[4] = {address.id, spirv_repack(spirv, type, value, address.packing, true)};
-    spirv_put(spirv, SECTION_CODE, SpvOpStore, with_access(spirv, operands, 2, address, type));
+    spirv_put(spirv, SECTION_CODE, SpvOpStore, with_alignment(spirv, operands, 2, address, type));
 }
 
 // Ray queries and hit objects cannot be copied. Their value is the variable that holds them.

@@ -14,7 +14,6 @@ static Emitted emit_dereference(Spirv *spirv, Value pointer)
     }
     SpvId number = address.id;
     address = (Emitted){.storage = SpvStorageClassPhysicalStorageBuffer,
-                        .is_volatile = address.is_volatile,
                         .packing = ir_buffer_packing(&spirv->program->layouts, type, false)};
     // A matrix gets its layout from the struct around it, and an unsized array must end one.
     bool is_wrapped = ir_kind(pool, ir_innermost_element(pool, pointee)) == TYPE_MATRIX ||
@@ -96,7 +95,6 @@ Emitted spirv_emit_pointer(Spirv *spirv, IrOp op, Id type, Ids operands)
     if (op == IR_ADDRESS_OF)
         return emit_address_of(spirv, type, first);
     Emitted pointer = spirv_emitted(spirv, first);
-    pointer.is_volatile |= op == IR_VOLATILE;
     if (pointer.is_pointer &&
         ir_pointee(spirv->pool, type) != ir_pointee(spirv->pool, spirv_type_of(spirv, first)))
         spirv_unsupported(spirv, "casting a pointer to a variable to", type);

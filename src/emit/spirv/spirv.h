@@ -36,10 +36,9 @@ typedef struct Emitted {
     IrPacking packing;   // RULE_DEFAULT for the logical form
     bool is_non_uniform; // it comes from `NonUniformResourceIndex`
     bool is_pointer;     // a pointer that is not a number: see pointers.c
-    bool is_volatile;
-    SpvId block;  // the type at the address, if that is a block
-    SpvId index;  // of a pointer, in the array at `source`
-    SpvId source; // the address that a texture is loaded from, or that a variable stands for
+    SpvId block;         // the type at the address, if that is a block
+    SpvId index;         // of a pointer, in the array at `source`
+    SpvId source;        // the address that a texture is loaded from, or that a variable stands for
 } Emitted;
 
 // An execution mode for each entry point that reaches a function. The first word is left for it.
