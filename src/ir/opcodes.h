@@ -142,6 +142,8 @@ typedef enum IrOpFlag {
     X(SPIRV_VALUE, spirv_value, OP_READS, 0)   /* the same, if it writes nothing */ \
     X(IMPLICIT_VARIABLE, implicit_variable, OP_PURE, 0) /* a SPIR-V built-in; gives its address; before linking */ \
     X(TEXEL, texel, OP_PURE, 0)                /* texture, place, maybe a sample; gives an address */ \
+    X(DEMOTE, demote, OP_EFFECT, 0)            /* discards, but goes on as a helper */ \
+    X(DEBUG_VALUE, debug_value, OP_EFFECT, 0)  /* value, and its variable's name, line and column */ \
     X(NON_UNIFORM, non_uniform, OP_READS, 0)   /* an index that differs between threads */ \
     /* Marks for differentiation, which no linked function has */ \
     X(DETACH, detach, OP_READS, 0)             /* value, maybe another whose derivative it takes */ \
