@@ -150,3 +150,11 @@ Id symbols_type(Symbols *symbols, Id reference)
     Id type = symbols_decl_of(symbols, reference, PART_SIGNATURE)->type;
     return type ? symbols_substitute(symbols, type, reference) : symbols->pool->known->error_type;
 }
+
+Id symbols_thrown_type(Symbols *symbols, Id function)
+{
+    Id attribute = symbols_attribute(symbols, ir_operand(symbols->pool, function, 0), WORD_throws);
+    return attribute
+               ? symbols_substitute(symbols, ir_operand(symbols->pool, attribute, 1), function)
+               : 0;
+}

@@ -106,6 +106,8 @@ Id symbols_parent_reference(Symbols *symbols, Id reference);
 Id symbols_substitute(Symbols *symbols, Id node, Id reference);
 // The type of a variable, the result of a function, the target of an alias.
 Id symbols_type(Symbols *symbols, Id reference);
+// What a function throws, or 0.
+Id symbols_thrown_type(Symbols *symbols, Id function);
 // The value of a constant: a literal, a symbolic constant, or 0 if it must be computed.
 Id symbols_constant(Symbols *symbols, Id reference);
 

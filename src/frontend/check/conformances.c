@@ -70,6 +70,7 @@ static bool has_required_signature(const Need *need, Id offer)
         (offered->modifiers ^ required->modifiers) & (MODIFIER_STATIC | MODIFIER_MUTATING) ||
         ir_items(pool, offered->parameters).count != parameters.count ||
         symbols_type(symbols, offer) != symbols_type(symbols, need->requirement) ||
+        symbols_thrown_type(symbols, offer) != symbols_thrown_type(symbols, need->requirement) ||
         symbols_substitute(symbols, check_this_type(symbols, offered->parent), offer) != need->type)
         return false;
     for (uint32_t i = 0; i < parameters.count; i++) {
@@ -173,7 +174,9 @@ static Id satisfy_with_adapter(const Need *need)
     scope.is_quiet = true;
     lower_begin_function(&scope, &body, adapter);
     Expr *result = adapt(&scope, need, given, location);
-    bool is_fit = result->kind != EXPR_ERROR;
+    Id thrown = result->kind == EXPR_CALL ? symbols_thrown_type(checker->symbols, result->id) : 0;
+    bool is_fit = result->kind != EXPR_ERROR &&
+                  (!thrown || thrown == symbols_thrown_type(checker->symbols, instance));
     if (is_fit)
         lower_return(&scope, result, location);
     is_fit &= !scope.error_count;

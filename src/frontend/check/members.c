@@ -318,6 +318,8 @@ static Expr *check_element(Scope *scope, Expr *base, Expr *index)
 {
     Pool *pool = scope->pool;
     index = check_element_index(scope, index);
+    if (index->kind == EXPR_ERROR)
+        return index;
     if (expr_type_kind(scope, base) == TYPE_POINTER)
         return check_dereference(
             scope, expr_op(scope, IR_OFFSET, base->type, index->location, EXPRS(base, index)));

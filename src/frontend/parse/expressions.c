@@ -142,7 +142,8 @@ static Syntax *parse_parenthesized(Parser *parser, bool *is_whole)
     bool has_tuples = parser->unit->language_version >= 2026;
     if (has_tuples && parser_at(parser, WORD_RIGHT_PAREN))
         return parse_tuple(parser, NULL, location);
-    bool is_type = parser_is_at_modifier(parser) || parser_at(parser, WORD_unsigned);
+    bool is_type = (parser_is_at_modifier(parser) && !parser_at(parser, WORD_no_diff)) ||
+                   parser_at(parser, WORD_unsigned);
     Syntax *inside = is_type ? parse_type(parser)
                              : (has_tuples ? parse_argument(parser) : parse_expression(parser));
     if (parser_accept(parser, WORD_COMMA))
