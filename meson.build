@@ -1,32 +1,84 @@
-project('shc', 'c',
+project('shc', 'c', 'cpp',
   version: '0.1.0',
   meson_version: '>=1.0',
-  default_options: ['buildtype=release', 'c_std=gnu17', 'warning_level=2', 'b_ndebug=if-release'])
+  default_options: ['buildtype=release', 'c_std=gnu17', 'cpp_std=c++17', 'warning_level=2',
+    'b_ndebug=if-release'])
 
 compiler = meson.get_compiler('c')
 python = find_program('python3')
+plugin_folder = get_option('libdir') / 'shc'
+plugins_from_program = run_command(python, '-c', 'import os, sys; print(os.path.relpath(*sys.argv[1:]))',
+  get_option('prefix') / plugin_folder, get_option('prefix') / get_option('bindir'),
+  check: true).stdout().strip()
 add_project_arguments('-D_GNU_SOURCE', '-DSHC_VERSION="@0@"'.format(meson.project_version()),
+  '-DSHC_PLUGINS_FROM_PROGRAM="@0@"'.format(plugins_from_program), '-fvisibility=hidden',
   '-Wno-missing-field-initializers', '-fno-strict-aliasing', language: 'c')
-includes = include_directories('src', 'include')
-libraries = [compiler.find_library('m'), dependency('libzstd', static: true), dependency('libxxhash').partial_dependency(includes: true)]
+# The store's keys hold the build ID.
+add_project_link_arguments('-Wl,--build-id', language: 'c')
+includes = include_directories('src', 'include', '.')
 
-# The front is what compiling the builtin library needs.
+# Debian's static archives start faster, but cannot go into a shared library.
+system_libraries = [compiler.find_library('m'), dependency('threads'), dependency('dl'),
+  dependency('libxxhash').partial_dependency(includes: true)]
+libraries = system_libraries
+shared_libraries = system_libraries
+foreach name : ['libzstd', 'lmdb', 'jansson']
+  libraries += dependency(name, static: true)
+  shared_libraries += dependency(name)
+endforeach
+
 list_files = files('tools/list_files.py')
-front_sources = run_command(python, list_files, '.c', 'src/base', 'src/ir', 'src/serialize',
-  'src/symbols', 'src/frontend', 'src/prelink', check: true).stdout().split()
-front_sources += files('src/driver/files.c', 'src/driver/modules.c', 'src/driver/steps.c')
 subdir('src/ir/spirv')
-front_sources += spirv_tables
+core_sources = run_command(python, list_files, '.c', 'src/base', 'src/ir', 'src/serialize',
+  'src/symbols', 'store', check: true).stdout().split()
+core_sources += spirv_tables
+core_sources += files('src/driver/files.c', 'src/driver/module_files.c', 'src/driver/modules.c',
+  'src/driver/packs.c', 'src/driver/recipes.c', 'src/driver/runs.c', 'src/driver/session.c',
+  'src/driver/symbols.c')
+front_sources = run_command(python, list_files, '.c', 'src/frontend', 'src/prelink',
+  check: true).stdout().split()
+front_sources += files('src/driver/front_end.c')
 back_sources = run_command(python, list_files, '.c', 'src/finallink', 'src/emit',
-  'src/driver/options', check: true).stdout().split()
-back_sources += files('src/driver/reports.c', 'src/driver/run.c')
+  'src/driver/commands', check: true).stdout().split()
+back_sources += files('src/driver/api.c', 'src/driver/links.c', 'src/driver/program.c',
+  'src/driver/reports.c', 'src/driver/targets.c')
+foreach path : run_command(python, list_files, '.c', 'src/driver/options', check: true).stdout().split()
+  if path.endswith('/language.c')
+    front_sources += path
+  else
+    core_sources += path
+  endif
+endforeach
 
-front = static_library('shc-front', front_sources, include_directories: includes, dependencies: libraries)
+core = static_library('core', core_sources, include_directories: includes, dependencies: libraries)
+front = static_library('front', front_sources, include_directories: includes, dependencies: libraries)
 bootstrap = executable('shc-bootstrap', 'src/driver/bootstrap.c',
-  include_directories: includes, link_with: front, dependencies: libraries)
+  include_directories: includes, link_with: [front, core], dependencies: libraries)
 subdir('stdlib')
-back = static_library('shc-back', back_sources, builtin_stub,
-  include_directories: includes, link_with: front, dependencies: libraries)
-shc = executable('shc', 'src/cli/main.c',
-  include_directories: includes, link_with: back, dependencies: libraries, install: true)
+back = static_library('back', back_sources, builtin_stub,
+  include_directories: includes, dependencies: libraries)
+no_front = static_library('no-front', 'src/driver/no_front_end.c', include_directories: includes)
+
+# libshc, and libshc-link, which has no front end.
+static_builds = {}
+shared_builds = {}
+foreach name, parts : {'shc': [back, front, core], 'shc-link': [back, no_front, core]}
+  static_builds += {name: static_library(name, link_whole: parts, install: true)}
+  shared_builds += {name: shared_library(name, link_whole: parts, dependencies: shared_libraries,
+    soversion: 0, install: true)}
+  import('pkgconfig').generate(shared_builds[name], name: name,
+    description: 'A compiler for the Slang shading language')
+endforeach
+install_headers('include/shc.h')
+
+shc = executable('shc', 'src/cli/main.c', include_directories: includes,
+  link_with: static_builds['shc'], dependencies: libraries, install: true)
+
+spirv_tools = dependency('SPIRV-Tools', required: false)
+if spirv_tools.found()
+  shared_module('shc-spirv-tools', 'src/emit/downstream/plugin.cpp', name_prefix: '',
+    include_directories: includes, dependencies: spirv_tools, gnu_symbol_visibility: 'hidden',
+    link_args: ['-static-libstdc++', '-static-libgcc', '-Wl,--exclude-libs,ALL', '-s'],
+    install: true, install_dir: plugin_folder)
+endif
 subdir('tests')

@@ -47,6 +47,18 @@ void *arena_take_from_new_block(Arena *arena, size_t size)
     return block_start(block);
 }
 
+void *arena_try_take(Arena *arena, size_t size)
+{
+    Escape escape;
+    Escape *outer = arena->escape;
+    void *volatile memory = NULL;
+    arena->escape = &escape;
+    if (!setjmp(escape.target))
+        memory = arena_take(arena, size);
+    arena->escape = outer;
+    return memory;
+}
+
 void *arena_zeroed(Arena *arena, size_t size)
 {
     return memset(arena_take(arena, size), 0, size);

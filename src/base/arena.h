@@ -44,6 +44,8 @@ static inline void *arena_take(Arena *arena, size_t size)
     return memory;
 }
 
+// Null when memory runs out, for code that holds a lock and so must not jump.
+void *arena_try_take(Arena *arena, size_t size);
 void *arena_zeroed(Arena *arena, size_t size);
 void *arena_copy(Arena *arena, const void *bytes, size_t size);
 char *arena_string(Arena *arena, const char *chars, size_t length);

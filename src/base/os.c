@@ -1,11 +1,13 @@
 // The POSIX implementation of memory, file and clock access.
 #include "base/os.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <iconv.h>
 #include <limits.h>
 #include <locale.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -81,21 +83,47 @@ static const char *write_whole(const char *path, int flags, Bytes contents)
     return fault;
 }
 
+const char *os_stage_file(Arena *arena, StagedFile *file)
+{
+    static atomic_uint serial;
+    struct stat status;
+    bool exists = lstat(file->path, &status) == 0;
+    if (exists && S_ISDIR(status.st_mode))
+        return strerror(EISDIR);
+    if (exists && !S_ISREG(status.st_mode))
+        return NULL;
+    file->temporary = path_join(arena, path_directory(arena, file->path),
+                                string_format(arena, ".shc-%llx-%x", (long long)os_nanoseconds(),
+                                              serial++ ^ getpid() << 8));
+    const char *fault = write_whole(file->temporary, O_EXCL, file->contents);
+    if (fault)
+        os_discard_file(file);
+    return fault;
+}
+
+const char *os_commit_file(StagedFile *file)
+{
+    if (!file->temporary)
+        return write_whole(file->path, O_TRUNC, file->contents);
+    const char *fault = os_rename_file(file->temporary, file->path);
+    if (fault)
+        os_discard_file(file);
+    file->temporary = NULL;
+    return fault;
+}
+
+void os_discard_file(StagedFile *file)
+{
+    if (file->temporary)
+        unlink(file->temporary);
+    file->temporary = NULL;
+}
+
 const char *os_write_file(Arena *arena, const char *path, Bytes contents)
 {
-    // Renaming over a device, a pipe or a link would replace it.
-    struct stat status;
-    if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode))
-        return write_whole(path, O_TRUNC, contents);
-    const char *temporary =
-        path_join(arena, path_directory(arena, path),
-                  string_format(arena, ".shc-%d-%llx", getpid(), (long long)os_nanoseconds()));
-    const char *fault = write_whole(temporary, O_EXCL, contents);
-    if (!fault && rename(temporary, path))
-        fault = strerror(errno);
-    if (fault)
-        unlink(temporary);
-    return fault;
+    StagedFile file = {path, contents, NULL};
+    const char *fault = os_stage_file(arena, &file);
+    return fault ? fault : os_commit_file(&file);
 }
 
 void os_remove_file(const char *path)
@@ -105,39 +133,73 @@ void os_remove_file(const char *path)
         unlink(path);
 }
 
-bool os_is_file(const char *path)
+const char *os_rename_file(const char *from, const char *to)
+{
+    return rename(from, to) ? strerror(errno) : NULL;
+}
+
+const char *os_map_file(const char *path, Bytes *contents)
+{
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return strerror(errno);
+    struct stat status = {0};
+    const char *fault = fstat(file, &status) ? strerror(errno) : NULL;
+    size_t size = (size_t)status.st_size;
+    void *memory = size ? mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0) : NULL;
+    if (memory == MAP_FAILED)
+        fault = strerror(errno);
+    *contents = fault ? (Bytes){0} : (Bytes){memory, size};
+    close(file);
+    return fault;
+}
+
+void os_unmap_file(Bytes contents)
+{
+    os_unreserve((void *)contents.data, contents.size);
+}
+
+FileStatus os_file_status(const char *path)
 {
     struct stat status;
-    return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
+    if (stat(path, &status))
+        return (FileStatus){0};
+    return (FileStatus){status.st_dev, status.st_ino, (uint64_t)status.st_size,
+                        (uint64_t)status.st_mtim.tv_sec * 1000000000u + status.st_mtim.tv_nsec,
+                        S_ISDIR(status.st_mode) ? FILE_DIRECTORY : FILE_PLAIN};
 }
 
-const char *os_canonical_path(Arena *arena, const char *path)
+const char *os_make_directory(const char *path, bool is_private)
 {
-    char resolved[PATH_MAX];
-    return realpath(path, resolved) ? arena_string(arena, resolved, strlen(resolved)) : path;
+    mode_t mode = is_private ? 0700 : 0777;
+    if (mkdir(path, mode) == 0 || errno == EEXIST)
+        return NULL;
+    char parent[PATH_MAX];
+    size_t length = strlen(path);
+    if (errno != ENOENT || length >= sizeof parent)
+        return strerror(errno);
+    memcpy(parent, path, length + 1);
+    for (size_t i = 1; i < length; i++) {
+        parent[i] = (char)(path[i] == '/' ? 0 : path[i]);
+        if (!parent[i])
+            mkdir(parent, mode);
+        parent[i] = path[i];
+    }
+    return mkdir(path, mode) == 0 || errno == EEXIST ? NULL : strerror(errno);
 }
 
-const char *path_file_name(const char *path)
+const char *os_list_directory(Arena *arena, const char *path, Strings *names)
 {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
-const char *path_directory(Arena *arena, const char *path)
-{
-    return arena_string(arena, path, (size_t)(path_file_name(path) - path));
-}
-
-const char *path_join(Arena *arena, const char *directory, const char *name)
-{
-    if (name[0] == '/' || !directory[0])
-        return name;
-    Text path = {.arena = arena};
-    text_add(&path, directory);
-    if (!string_ends_with(directory, "/"))
-        text_add_char(&path, '/');
-    text_add(&path, name);
-    return text_string(&path);
+    DIR *directory = opendir(path);
+    if (!directory)
+        return strerror(errno);
+    for (const struct dirent *entry; (entry = readdir(directory));) {
+        if (entry->d_name[0] != '.')
+            VEC_PUSH(arena, names, string_copy(arena, entry->d_name));
+    }
+    closedir(directory);
+    strings_sort(names);
+    return NULL;
 }
 
 static const char *convert_to_utf8(Arena *arena, const char *encoding, Bytes encoded, Bytes *text)
@@ -191,4 +253,15 @@ uint64_t os_nanoseconds(void)
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (uint64_t)now.tv_sec * 1000000000u + (uint64_t)now.tv_nsec;
+}
+
+void os_sleep(uint32_t microseconds)
+{
+    usleep(microseconds);
+}
+
+const char *os_environment(const char *name)
+{
+    const char *value = getenv(name);
+    return value && value[0] ? value : NULL;
 }

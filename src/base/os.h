@@ -1,4 +1,4 @@
-// Every call to the operating system. Functions that can fail return null on success, and
+// Calls to the operating system. Functions that can fail return null on success, and
 // otherwise the system's description of the fault.
 #pragma once
 
@@ -12,14 +12,47 @@ void os_unreserve(void *memory, size_t size);
 const char *os_read_file(Arena *arena, const char *path, Bytes *contents);
 // Readers of a regular file see the old contents or the new, never a part.
 const char *os_write_file(Arena *arena, const char *path, Bytes contents);
+
+// The two halves of os_write_file, so that several files can appear together or not at all.
+typedef struct StagedFile {
+    const char *path;
+    Bytes contents;
+    const char *temporary; // null for what cannot be replaced: a device, a pipe or a link
+} StagedFile;
+
+const char *os_stage_file(Arena *arena, StagedFile *file);
+const char *os_commit_file(StagedFile *file);
+// Does nothing after a commit.
+void os_discard_file(StagedFile *file);
+
+// Removes a regular file, and nothing else.
 void os_remove_file(const char *path);
-bool os_is_file(const char *path);
-// The one name of a file, whatever links lead to it; the path itself if there is no such file.
-const char *os_canonical_path(Arena *arena, const char *path);
+const char *os_rename_file(const char *from, const char *to);
+// The mapping is read-only. An empty file gives no bytes.
+const char *os_map_file(const char *path, Bytes *contents);
+void os_unmap_file(Bytes contents);
+
+typedef struct FileStatus {
+    uint64_t device, inode; // together, equal for all paths to one file
+    uint64_t size, modified;
+    uint64_t kind; // a FileKind, as wide as the rest so that there is no padding
+} FileStatus;
+
+typedef enum FileKind { FILE_ABSENT, FILE_PLAIN, FILE_DIRECTORY } FileKind;
+
+FileStatus os_file_status(const char *path);
+// Makes the missing parents too.
+const char *os_make_directory(const char *path, bool is_private);
+// Appends the names in a folder, sorted, without the hidden ones.
+const char *os_list_directory(Arena *arena, const char *path, Strings *names);
 
 const char *path_directory(Arena *arena, const char *path);
 const char *path_file_name(const char *path);
 const char *path_join(Arena *arena, const char *directory, const char *name);
+// The way from a folder to a path, by their text alone. Null if that does not tell.
+const char *path_relative(Arena *arena, const char *directory, const char *path);
+// Without `.`, doubled slashes and `name/..`. Does not look at the disk.
+const char *path_normalize(Arena *arena, const char *path);
 
 // UTF-8 without a byte order mark, from UTF-8 or from UTF-16 or UTF-32 with such a mark.
 const char *os_decode_text(Arena *arena, Bytes encoded, Bytes *text);
@@ -28,3 +61,6 @@ const char *os_decode_text(Arena *arena, Bytes encoded, Bytes *text);
 double os_parse_real(const char *digits, const char **end);
 
 uint64_t os_nanoseconds(void);
+void os_sleep(uint32_t microseconds);
+// Null if it is unset or empty.
+const char *os_environment(const char *name);

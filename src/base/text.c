@@ -2,6 +2,7 @@
 #include "base/text.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 void text_append(Text *text, const void *bytes, size_t size)
@@ -27,10 +28,15 @@ void text_format_list(Text *text, const char *format, va_list arguments)
 {
     va_list measured;
     va_copy(measured, arguments);
-    int length = vsnprintf(NULL, 0, format, measured);
+    char small[256];
+    int length = vsnprintf(small, sizeof small, format, measured);
     va_end(measured);
     if (length < 0)
         return;
+    if ((size_t)length < sizeof small) {
+        text_append(text, small, (size_t)length);
+        return;
+    }
     VEC_RESERVE(text->arena, text, (size_t)length + 1);
     vsnprintf(text->items + text->count, (size_t)length + 1, format, arguments);
     text->count += (uint32_t)length;
@@ -42,6 +48,20 @@ void text_format(Text *text, const char *format, ...)
     va_start(arguments, format);
     text_format_list(text, format, arguments);
     va_end(arguments);
+}
+
+void text_add_json(Text *text, const char *string)
+{
+    text_add_char(text, '"');
+    for (const char *at = string; *at; at++) {
+        if (*at == '"' || *at == '\\')
+            text_add_char(text, '\\');
+        if ((unsigned char)*at < ' ')
+            text_format(text, "\\u%04x", *at);
+        else
+            text_add_char(text, *at);
+    }
+    text_add_char(text, '"');
 }
 
 const char *text_string(const Text *text)
@@ -69,4 +89,36 @@ bool string_ends_with(const char *string, const char *suffix)
     size_t length = strlen(string);
     size_t suffix_length = strlen(suffix);
     return length >= suffix_length && strcmp(string + length - suffix_length, suffix) == 0;
+}
+
+bool string_starts_with(const char *string, const char *prefix)
+{
+    return strncmp(string, prefix, strlen(prefix)) == 0;
+}
+
+const char *string_copy(Arena *arena, const char *string)
+{
+    return arena_string(arena, string, strlen(string));
+}
+
+Bytes bytes_copy(Arena *arena, Bytes bytes)
+{
+    return (Bytes){arena_string(arena, bytes.data, bytes.size), bytes.size};
+}
+
+bool bytes_equal(Bytes first, Bytes second)
+{
+    return first.size == second.size &&
+           (!first.size || memcmp(first.data, second.data, first.size) == 0);
+}
+
+static int compare_strings(const void *first, const void *second)
+{
+    return strcmp(*(const char *const *)first, *(const char *const *)second);
+}
+
+void strings_sort(Strings *strings)
+{
+    if (strings->count)
+        qsort(strings->items, strings->count, sizeof *strings->items, compare_strings);
 }

@@ -1,7 +1,7 @@
 // The build's own tool: compiles stdlib into the image that the compiler embeds.
 //
 //     shc-bootstrap IMAGE FILE...
-#include "driver/driver.h"
+#include "driver/front_end.h"
 
 #include "prelink/prelink.h"
 
@@ -10,17 +10,19 @@
 static void compile_library(Run *run, Symbols *symbols, void *context)
 {
     const char *const *paths = context;
-    VEC(SourceFile) files = {0};
+    Compiled compiled = {0};
     for (const char *const *path = paths + 1; *path; path++) {
-        SourceFile file;
-        if (!driver_read_source(run, *path, &file))
+        const File *file = driver_file(run, *path);
+        if (!driver_read(run, file))
             ir_abandon(symbols->pool);
         // The image must not depend on where the sources are.
-        file.path = path_file_name(file.path);
-        diagnostics_add_source(run->diagnostics, file.path, file.text);
-        VEC_PUSH(run->arena, &files, file);
+        File *renamed = arena_copy(run->arena, file, sizeof *file);
+        renamed->path = path_file_name(file->path);
+        diagnostics_add_source(run->diagnostics, renamed->path, file->contents);
+        VEC_PUSH(run->arena, &compiled.queries, {.kind = QUERY_INPUT, .file = renamed});
     }
-    FrontendJob job = {files.items, files.count, &run->options.frontend, driver_host(run)};
+    Host host = {run, &compiled};
+    FrontendJob job = driver_frontend_job(&host);
     frontend_compile(symbols, &job, &(ModuleSummary){.name = "core", .path = ""});
     prelink_check(symbols, (PrelinkOptions){.validates_ir = true});
     const char *fault =
@@ -30,17 +32,24 @@ static void compile_library(Run *run, Symbols *symbols, void *context)
                  paths[0], fault);
 }
 
+static bool bootstrap(Run *run, void *context)
+{
+    const char *const *paths = context;
+    run->diagnostics->all_warnings_are_errors = true;
+    VEC_PUSH(run->arena, &run->options.search_paths, path_directory(run->arena, paths[1]));
+    return driver_enter(run) && driver_run_step(run, compile_library, context);
+}
+
 int main(int argument_count, char **arguments)
 {
-    static Escape escape;
-    static Arena arena = {.escape = &escape};
-    static Diagnostics diagnostics = {.output.arena = &arena, .all_warnings_are_errors = true};
-    static Run run = {.arena = &arena, .diagnostics = &diagnostics};
-    if (argument_count < 3 || setjmp(escape.target))
+    static Run run;
+    Session *session = argument_count > 2 ? session_open(NULL, (StoreOptions){0}) : NULL;
+    if (!session)
         return 1;
-    VEC_PUSH(&arena, &run.options.search_paths, path_directory(&arena, arguments[2]));
-    bool succeeded = driver_run_step(&run, compile_library, arguments + 1);
-    fputs(text_string(&diagnostics.output), stderr);
-    arena_free(&arena);
+    driver_start(&run, session);
+    bool succeeded = driver_perform(&run, bootstrap, arguments + 1);
+    fputs(driver_diagnostics(&run), stderr);
+    arena_free(run.arena);
+    session_close(session);
     return !succeeded;
 }

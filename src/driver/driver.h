@@ -1,50 +1,233 @@
-// One run of the compiler: its options, the files and modules that it has loaded, and its counts.
+// One run of the compiler, on one thread: its options, the modules that it loads, and its counts.
 #pragma once
 
 #include "driver/options.h"
+#include "driver/session.h"
+
+// X(key of -stats-json, member of Counts)
+#define COUNTS(X) \
+    X("modules_compiled", modules_compiled) \
+    X("modules_from_cache", modules_from_cache) \
+    X("links", links) \
+    X("links_from_cache", links_from_cache) \
+    X("symbols_total", link.symbols_total) \
+    X("symbols_decoded", link.symbols_decoded) \
+    X("witness_entries_cloned", link.witness_entries_cloned) \
+    X("autodiff_symbols_decoded", link.autodiff_symbols_decoded) \
+    X("downstream_loaded", downstream_loaded)
+
+typedef struct Counts {
+    uint32_t modules_compiled, modules_from_cache, links, links_from_cache, downstream_loaded;
+    LinkCounts link;
+    Timers timers;
+} Counts;
+
+// What a compilation asked of its host: an IncludeKind, or one of these.
+enum { QUERY_IMPORT = 16, QUERY_INPUT };
+
+typedef struct Query {
+    uint32_t kind;
+    const char *name, *from;
+    const File *file;                  // for an include or an input; null if there is none
+    const struct LoadedModule *module; // for an import
+} Query;
+
+// A module's image, and all that went into it.
+typedef struct Compiled {
+    Bytes image;
+    VEC(Query) queries; // the inputs come first
+    Bytes macro_names;  // those asked about: see driver_has_name
+    Bytes trace, warnings;
+} Compiled;
 
 typedef struct LoadedModule {
-    const char *identity;
-    const Module *module; // null while it compiles, and after it fails
-    bool is_compiling;
+    Module module;
+    bool is_loading, has_failed;
+    // These cover all that it imports too.
+    Hash128 graph;            // paths and imports
+    Hash128 variant;          // tells it from the same module under other macros
+    Hash128 exact;            // every byte of source
+    bool *reads_macros;       // for each -D
+    const Compiled *compiled; // if it is from source; without `image` and `trace`
+    uint32_t pack_variant;    // if it is from a pack
 } LoadedModule;
 
-typedef struct Run {
-    Arena *arena; // holds all but the pools
-    Diagnostics *diagnostics;
+typedef VEC(const LoadedModule *) ModuleList;
+
+typedef struct MacroHash {
+    uint32_t name;
+    Hash128 definition;
+} MacroHash;
+
+typedef struct NamedPack {
+    const char *name;
+    const Pack *pack;
+} NamedPack;
+
+// The modules of one set of inputs, macros and options. One run has it at a time.
+struct Workspace {
+    Hash128 key;
+    Workspace *next;
+    Arena arena;
+    bool is_reusable;
+    MacroHash *macros; // for each -D
+    VEC(NamedPack) packs;
+    VEC(LoadedModule *) modules;
+    Map module_numbers; // identity, or an import's name and folder, to 1 + an index into `modules`
+    VEC(const File *) files; // those that were read
+    Map file_set;
+    ModuleList inputs, added;
+    Bytes warnings;
+};
+
+struct Run {
+    Escape escape;
+    Arena own_arena, *arena;
+    Diagnostics own_diagnostics, *diagnostics;
     Options options;
-    const Builtins *builtins;
-    VEC(SourceFile) files;
-    VEC(LoadedModule) modules;
+    Session *session;
+    Workspace *workspace;
     ImageInflater inflater;
+    Counts counts;
+    Text explanations;
     uint32_t import_depth;
-    Timers timers;
-    LinkCounts link_counts;
-    uint32_t modules_compiled, modules_from_cache, links, links_from_cache, downstream_loaded;
-} Run;
+    uint64_t awaited_claim; // under the session's mutex
+    bool holds_lock, ran_out_of_memory;
+};
 
-// --- steps.c
+// --- runs.c
 
+// The run must not move afterwards.
+void driver_start(Run *run, Session *session);
+// Calls the action, and gives back to the session whatever the run then holds. False if the action
+// failed, reported an error or ran out of memory.
+bool driver_perform(Run *run, bool (*action)(Run *run, void *context), void *context);
 // Runs a step with a pool of its own, and frees that however the step ends. False if it failed.
 bool driver_run_step(Run *run, void (*step)(Run *run, Symbols *symbols, void *context),
                      void *context);
+// A null run is one that there was no memory for.
+const char *driver_diagnostics(const Run *run);
+// What has been reported since the text had that length.
+Bytes driver_diagnostics_since(const Run *run, uint32_t start);
+void driver_warn(Diagnostics *diagnostics, DiagnosticCode code, const char *format, ...)
+    PRINTF_LIKE(3);
+void driver_explain(Run *run, const char *format, ...) PRINTF_LIKE(2);
+
+// Adds arguments that are taken from the working folder.
+void driver_add_arguments(Run *run, Strings arguments);
+#define DRIVER_ADD_ARGUMENTS(run, ...) \
+    driver_add_arguments( \
+        run, (Strings){(const char *[]){__VA_ARGS__}, COUNT_OF(((const char *[]){__VA_ARGS__}))})
 
 // --- files.c
 
-// Reads and decodes a source file, once. Reports why it cannot.
-bool driver_read_source(Run *run, const char *path, SourceFile *file);
-// Searches beside `from` (unless it is null), then along the search paths. Null if there is none.
-const char *driver_find_file(Run *run, const char *name, const char *from);
-// The same for a module's name. With `allows_binary`, a .slang-module file is preferred.
-const char *driver_find_module(Run *run, const char *name, const char *from, bool allows_binary);
+const File *driver_file(Run *run, const char *path);
+// Reads source, a module file or a pack, by its extension. Reports why it cannot.
+bool driver_read(Run *run, const File *file);
+// These search beside `from` (unless it is null), then along the search paths. Null if there is
+// none.
+const File *driver_find_module_file(Run *run, const char *name, const char *from,
+                                    const char *extension);
+const File *driver_find_include(Run *run, uint32_t kind, const char *name, const char *from);
 
-// --- modules.c: these return null after reporting errors
+// --- modules.c: the functions that load return null after reporting errors
 
-// Compiles source files as one module, or loads one .slang-module file.
-const Module *driver_load_module(Run *run, const char *const *paths, uint32_t count);
-FrontendHost driver_host(Run *run);
+// Takes the workspace for the run's options, and opens the packs.
+bool driver_enter(Run *run);
+// Compiles source files as one module, or loads one module file.
+const LoadedModule *driver_load(Run *run, const char *const *paths, uint32_t count,
+                                const char *name);
+// Sets `is_missing`, and reports nothing, if there is no such module. The result may be loading.
+const LoadedModule *driver_import(Run *run, const char *name, const char *from, bool *is_missing);
+LoadedModule *driver_loaded(const Run *run, uint64_t identity);
+// Registers a module as loading. False, with an error, if imports are nested too deeply.
+bool driver_begin_module(Run *run, uint64_t identity, const char *path, LoadedModule **module);
+// Completes it from its image and direct imports. It has failed if there is no image.
+const LoadedModule *driver_end_module(Run *run, LoadedModule *module, const Image *image,
+                                      ModuleList imports);
+
+// --- module_files.c
+
+const LoadedModule *driver_load_module_file(Run *run, const File *file, LoadedModule *module);
+// Whether a module file was made from other text than `source` and what that includes now have.
+bool driver_is_stale(Run *run, const File *binary, const File *source);
+// Empty after reporting an error.
+Bytes driver_module_file(Run *run, const LoadedModule *module);
+
+// --- recipes.c
+
+// Takes a module from the store, or compiles it. `compiled` has its inputs, and gains the rest.
+const Image *driver_obtain_image(Run *run, const char *name, Compiled *compiled);
+ModuleList driver_imports_of(Run *run, const Compiled *compiled);
+// The first of the modules, or of their imports, for which a trace no longer holds; else null.
+const Module *driver_find_change(Run *run, ModuleList modules, Bytes trace);
+// A set of names is a hash table of the low halves of their hashes, in which 0 is an empty slot.
+Bytes driver_name_set(Arena *arena, WordVec hashes);
+bool driver_has_name(Bytes set, uint32_t hash);
+uint32_t driver_macro_hash(const char *name);
+
+// --- front_end.c, or no_front_end.c in the library that only links
+
+bool driver_compile(Run *run, const char *name, Compiled *compiled);
+bool driver_preprocess(Run *run, Compiled *compiled, Text *output);
+
+// --- packs.c
+
+// Null, with no error, if no pack has that module.
+const LoadedModule *driver_import_from_packs(Run *run, const char *name, bool *is_missing);
+// The modules of a link: the inputs, those of the entry points, those of -with, then those of the
+// choices, in the order of their names.
+bool driver_choose_program(Run *run, ModuleList *program);
+// One spelling for all that name a module.
+const char *driver_packed_name(Arena *arena, const char *name);
+
+// --- symbols.c
+
+typedef struct ModuleSymbol {
+    const char *name; // qualified with dots
+    DeclKind kind;
+    uint32_t modifiers;
+    bool is_entry_point;
+} ModuleSymbol;
+
+typedef VEC(ModuleSymbol) ModuleSymbols;
+
+// Its types, and its global functions and variables.
+ModuleSymbols driver_module_symbols(Run *run, const Module *module);
+bool driver_module_has_function(Run *run, const Module *module, const char *name);
+
+// --- program.c
+
+// Loads the inputs and what -with names, into the workspace.
+bool driver_load_inputs(Run *run);
+
+typedef struct Product {
+    Target target;
+    bool splits_entry_points, has_reflection;
+    VEC(Bytes) codes; // one, or one for each entry point
+    Bytes reflection;
+} Product;
+
+// For a request of the library or a permutation of a manifest, which has one target and no files
+// to write: settles the options and loads the inputs.
+bool driver_load_request(Run *run, Target *target);
+
+// --- links.c
+
+// Fills in the product, from the store or by linking the loaded inputs.
+bool driver_link(Run *run, Product *product);
+
+// --- targets.c
+
+// Checks that the tools which a target needs are there.
+bool driver_prepare_target(Run *run, Target target);
+// The result lives in the run's arena. Abandons the link on errors.
+Bytes driver_generate(Run *run, IrProgram *program, Target target);
 
 // --- reports.c
 
-void driver_add_time_report(const Run *run, Text *text);
-Bytes driver_stats_json(const Run *run);
+void driver_add_counts(Counts *total, const Counts *counts);
+void driver_add_time_report(const Counts *counts, Text *text);
+Bytes driver_stats_json(Arena *arena, const Counts *counts);
+// Empty after reporting a name that make cannot express.
+Bytes driver_depfile(Run *run, Strings targets, Strings files);

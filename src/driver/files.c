@@ -1,58 +1,126 @@
-// Finds and reads files.
+// Finds and reads files. The session looks at each path once, until it is reloaded.
 #include "driver/driver.h"
 
 #include <string.h>
 
-bool driver_read_source(Run *run, const char *path, SourceFile *file)
+static void examine(const Session *session, Arena *arena, File *file)
 {
-    VEC_FOR_EACH (known, &run->files) {
-        if (strcmp(known->path, path) == 0) {
-            *file = *known;
-            return true;
-        }
+    const ShcFiles *host = &session->host_files;
+    if (!host->read) {
+        file->status = os_file_status(file->path);
+        if (file->status.kind)
+            file->identity = string_format(arena, "%llx:%llx", (long long)file->status.device,
+                                           (long long)file->status.inode);
+        return;
     }
-    Bytes encoded;
-    const char *fault = os_read_file(run->arena, path, &encoded);
-    fault = fault ? fault : os_decode_text(run->arena, encoded, &file->text);
-    if (fault) {
-        diagnostics_error(run->diagnostics, E_CANNOT_OPEN_FILE, "cannot read '%s': %s", path,
-                          fault);
+    const void *data = NULL;
+    size_t size = 0;
+    file->identity = path_normalize(arena, file->path);
+    if (host->read(host->context, file->identity, &data, &size)) {
+        file->contents = bytes_copy(arena, (Bytes){data, size});
+        file->status.kind = FILE_PLAIN;
+    }
+}
+
+const File *driver_file(Run *run, const char *path)
+{
+    Generation *current = &run->session->current;
+    uint64_t key = hash_of_string(path);
+    session_lock(run);
+    uint32_t number = map_get(&current->file_numbers, key);
+    if (!number) {
+        File *file = ARENA_NEW(&current->arena, File);
+        file->identity = file->path = string_copy(&current->arena, path);
+        examine(run->session, &current->arena, file);
+        VEC_PUSH(&current->arena, &current->files, file);
+        number = current->files.count;
+        map_put(&current->arena, &current->file_numbers, key, number);
+    }
+    const File *file = current->files.items[number - 1];
+    session_unlock(run);
+    return file;
+}
+
+static const char *read_contents(Run *run, File *file)
+{
+    Arena *arena = &run->session->current.arena;
+    Target kind = target_of_path(file->path);
+    const char *fault;
+    if (run->session->host_files.read) {
+        fault = file->status.kind ? NULL : "there is no such file";
+    } else if (kind == TARGET_PACK) {
+        fault = os_map_file(file->path, &file->contents);
+        file->is_mapped = !fault;
+    } else {
+        fault = os_read_file(arena, file->path, &file->contents);
+    }
+    if (fault || kind == TARGET_MODULE)
+        return fault;
+    if (kind == TARGET_PACK) {
+        Pack *pack = ARENA_NEW(arena, Pack);
+        file->pack = pack;
+        return pack_open(pack, arena, file->contents, &run->inflater);
+    }
+    fault = os_decode_text(arena, file->contents, &file->contents);
+    file->hash = hash_bytes_128(file->contents.data, file->contents.size);
+    return fault;
+}
+
+bool driver_read(Run *run, const File *file)
+{
+    Workspace *workspace = run->workspace;
+    if (map_get(&workspace->file_set, (uintptr_t)file))
+        return true;
+    session_lock(run);
+    if (!file->is_read) {
+        File *unread = (File *)file;
+        unread->fault = read_contents(run, unread);
+        unread->is_read = true;
+    }
+    session_unlock(run);
+    if (file->fault) {
+        diagnostics_error(run->diagnostics, E_CANNOT_OPEN_FILE, "cannot read '%s': %s", file->path,
+                          file->fault);
         return false;
     }
-    file->path = arena_string(run->arena, path, strlen(path));
-    file->identity = os_canonical_path(run->arena, file->path);
-    diagnostics_add_source(run->diagnostics, file->path, file->text);
-    VEC_PUSH(run->arena, &run->files, *file);
+    VEC_PUSH(&workspace->arena, &workspace->files, file);
+    map_put(&workspace->arena, &workspace->file_set, (uintptr_t)file, 1);
+    if (!target_of_path(file->path))
+        diagnostics_add_source(run->diagnostics, file->path, file->contents);
     return true;
 }
 
-static const char *probe(Run *run, const char *directory, const char *name)
+static const File *probe(Run *run, const char *directory, const char *name)
 {
-    const char *path = path_join(run->arena, directory, name);
-    return os_is_file(path) ? path : NULL;
+    const File *file = driver_file(run, path_join(run->arena, directory, name));
+    return file->status.kind == FILE_PLAIN ? file : NULL;
 }
 
-const char *driver_find_file(Run *run, const char *name, const char *from)
+static const File *search(Run *run, const char *name, const char *from)
 {
-    const char *path = from ? probe(run, path_directory(run->arena, from), name) : NULL;
-    for (uint32_t i = 0; !path && i < run->options.search_paths.count; i++)
-        path = probe(run, run->options.search_paths.items[i], name);
-    return path;
+    const File *file = from ? probe(run, path_directory(run->arena, from), name) : NULL;
+    for (uint32_t i = 0; !file && i < run->options.search_paths.count; i++)
+        file = probe(run, run->options.search_paths.items[i], name);
+    return file;
 }
 
-const char *driver_find_module(Run *run, const char *name, const char *from, bool allows_binary)
+const File *driver_find_module_file(Run *run, const char *name, const char *from,
+                                    const char *extension)
 {
-    size_t length = strlen(name) - (string_ends_with(name, ".slang") ? strlen(".slang") : 0);
-    const char *path = NULL;
-    for (int is_source = !allows_binary; is_source <= 1 && !path; is_source++) {
-        char *stem = arena_string(run->arena, name, length);
-        const char *extension = is_source ? ".slang" : ".slang-module";
-        path = driver_find_file(run, string_format(run->arena, "%s%s", stem, extension), from);
-        if (path || !strchr(stem, '_'))
-            continue;
-        for (char *at = stem; (at = strchr(at, '_'));)
-            *at = '-';
-        path = driver_find_file(run, string_format(run->arena, "%s%s", stem, extension), from);
-    }
-    return path;
+    Text spelling = {.arena = run->arena};
+    text_append(&spelling, name,
+                strlen(name) - (string_ends_with(name, ".slang") ? strlen(".slang") : 0));
+    text_add(&spelling, extension);
+    const File *file = search(run, spelling.items, from);
+    if (file || !strchr(spelling.items, '_'))
+        return file;
+    for (char *at = spelling.items; (at = strchr(at, '_'));)
+        *at = '-';
+    return search(run, spelling.items, from);
+}
+
+const File *driver_find_include(Run *run, uint32_t kind, const char *name, const char *from)
+{
+    return kind == INCLUDE_MODULE_PART ? driver_find_module_file(run, name, from, ".slang")
+                                       : search(run, name, kind == INCLUDE_ANGLED ? NULL : from);
 }

@@ -1,144 +1,230 @@
-// Loads modules, from source or from files, with all that they import.
+// Resolves imports, and keeps the modules of a workspace.
 #include "driver/driver.h"
-
-#include "prelink/prelink.h"
 
 #include <string.h>
 
-typedef struct Compilation {
-    FrontendJob job;
-    Bytes image;
-} Compilation;
+enum { MAX_IMPORT_DEPTH = 256 };
 
-static bool open_include(void *context, const char *name, IncludeKind kind, const char *from,
-                         SourceFile *file)
+static void hash_strings(Hash128 *hash, Strings strings)
 {
-    Run *run = context;
-    const char *path = kind == INCLUDE_MODULE_PART
-                           ? driver_find_module(run, name, from, false)
-                           : driver_find_file(run, name, kind == INCLUDE_QUOTED ? from : NULL);
-    return path && driver_read_source(run, path, file);
+    hash_add_number(hash, strings.count);
+    VEC_FOR_EACH (string, &strings)
+        hash_add_string(hash, *string);
 }
 
-static const LoadedModule *find_loaded(const Run *run, const char *identity)
+bool driver_enter(Run *run)
 {
-    VEC_FOR_EACH (loaded, &run->modules) {
-        if (strcmp(loaded->identity, identity) == 0)
-            return loaded;
+    const Options *options = &run->options;
+    Hash128 key = options->module_key;
+    hash_strings(&key, options->inputs);
+    hash_strings(&key, options->search_paths);
+    hash_strings(&key, options->added_modules);
+    hash_add_string(&key, options->module_name ? options->module_name : "");
+    MacroHash *macros = ARENA_ARRAY(run->arena, MacroHash, options->frontend.macros.count);
+    for (uint32_t i = 0; i < options->frontend.macros.count; i++) {
+        const MacroDefinition *macro = &options->frontend.macros.items[i];
+        macros[i].name = driver_macro_hash(macro->name);
+        hash_add_string(&macros[i].definition, macro->name);
+        hash_add_string(&macros[i].definition, macro->value);
+        hash_add_hash(&key, macros[i].definition);
+    }
+    session_enter(run, key);
+    Workspace *workspace = run->workspace;
+    workspace->macros = macros;
+    if (workspace->is_reusable)
+        return true;
+    VEC_FOR_EACH (pack, &run->session->packs)
+        VEC_PUSH(&workspace->arena, &workspace->packs, {(*pack)->name, &(*pack)->pack});
+    VEC_FOR_EACH (input, &options->inputs) {
+        const File *file = target_of_path(*input) == TARGET_PACK ? driver_file(run, *input) : NULL;
+        if (file && !driver_read(run, file))
+            return false;
+        if (file)
+            VEC_PUSH(&workspace->arena, &workspace->packs, {file->path, file->pack});
+    }
+    return true;
+}
+
+LoadedModule *driver_loaded(const Run *run, uint64_t identity)
+{
+    uint32_t number = map_get(&run->workspace->module_numbers, identity);
+    return number ? run->workspace->modules.items[number - 1] : NULL;
+}
+
+bool driver_begin_module(Run *run, uint64_t identity, const char *path, LoadedModule **module)
+{
+    if (run->import_depth >= MAX_IMPORT_DEPTH) {
+        diagnostics_error(run->diagnostics, E_LIMIT, "imports are nested more than %d deep at '%s'",
+                          MAX_IMPORT_DEPTH, path);
+        return false;
+    }
+    Workspace *workspace = run->workspace;
+    *module = ARENA_NEW(&workspace->arena, LoadedModule);
+    (*module)->module.path = path;
+    (*module)->is_loading = true;
+    (*module)->reads_macros =
+        ARENA_ARRAY(&workspace->arena, bool, run->options.frontend.macros.count);
+    VEC_PUSH(&workspace->arena, &workspace->modules, *module);
+    map_put(&workspace->arena, &workspace->module_numbers, identity, workspace->modules.count);
+    run->import_depth++;
+    return true;
+}
+
+static bool connect_imports(Run *run, Module *module, ModuleList direct)
+{
+    module->imports =
+        ARENA_ARRAY(&run->workspace->arena, const Module *, module->image.imports.count);
+    for (uint32_t i = 0; i < module->image.imports.count; i++) {
+        const ImageImport *import = &module->image.imports.items[i];
+        if (import->importer)
+            module->imports[i] =
+                module_import_named(module->imports[import->importer - 1], import->name);
+        else if (i < direct.count)
+            module->imports[i] = &direct.items[i]->module;
+        if (!module->imports[i]) {
+            diagnostics_error(run->diagnostics, E_BAD_MODULE_FILE,
+                              "the module '%s' needs '%s', which its imports no longer import; "
+                              "rebuild it from source",
+                              module->path, import->name);
+            return false;
+        }
+    }
+    return true;
+}
+
+static void compute_hashes(const Run *run, LoadedModule *loaded, ModuleList imports)
+{
+    const Image *image = &loaded->module.image;
+    const Compiled *compiled = loaded->compiled;
+    uint32_t macro_count = run->options.frontend.macros.count;
+    hash_add_string(&loaded->graph, loaded->module.path);
+    hash_add_string(&loaded->graph, image->name);
+    loaded->exact = (Hash128){image->header.content_hash[0], image->header.content_hash[1]};
+    if (!compiled)
+        loaded->variant = loaded->exact;
+    for (uint32_t i = 0; compiled && i < compiled->queries.count; i++) {
+        if (compiled->queries.items[i].file)
+            hash_add_hash(&loaded->exact, compiled->queries.items[i].file->hash);
+    }
+    for (uint32_t i = 0; compiled && i < macro_count; i++) {
+        const MacroHash *macro = &run->workspace->macros[i];
+        loaded->reads_macros[i] = driver_has_name(compiled->macro_names, macro->name);
+        if (loaded->reads_macros[i])
+            hash_add_hash(&loaded->variant, macro->definition);
+    }
+    for (uint32_t i = 0; i < imports.count && i < image->imports.count; i++) {
+        const LoadedModule *import = imports.items[i];
+        hash_add_hash(&loaded->graph,
+                      (Hash128){import->graph.low + image->imports.items[i].is_exported,
+                                import->graph.high + hash_of_string(image->imports.items[i].name)});
+        hash_add_hash(&loaded->variant, import->variant);
+        hash_add_hash(&loaded->exact, import->exact);
+        for (uint32_t j = 0; j < macro_count; j++)
+            loaded->reads_macros[j] |= import->reads_macros[j];
+    }
+}
+
+const LoadedModule *driver_end_module(Run *run, LoadedModule *module, const Image *image,
+                                      ModuleList imports)
+{
+    run->import_depth--;
+    module->is_loading = false;
+    if (image)
+        module->module.image = *image;
+    module->has_failed = !image || !connect_imports(run, &module->module, imports);
+    if (module->has_failed)
+        return NULL;
+    compute_hashes(run, module, imports);
+    return module;
+}
+
+static const LoadedModule *load_source(Run *run, const char *const *paths, uint32_t count,
+                                       const char *name, LoadedModule *module)
+{
+    Arena *arena = &run->workspace->arena;
+    Compiled *compiled = ARENA_NEW(arena, Compiled);
+    module->compiled = compiled;
+    for (uint32_t i = 0; i < count; i++) {
+        const File *file = driver_file(run, paths[i]);
+        if (!driver_read(run, file))
+            return driver_end_module(run, module, NULL, (ModuleList){0});
+        VEC_PUSH(arena, &compiled->queries, {QUERY_INPUT, path_file_name(file->path), "", file});
+    }
+    const char *file_name = path_file_name(paths[0]);
+    name = name ? name : arena_string(run->arena, file_name, strcspn(file_name, "."));
+    const Image *image = driver_obtain_image(run, name, compiled);
+    return driver_end_module(run, module, image, driver_imports_of(run, compiled));
+}
+
+const LoadedModule *driver_load(Run *run, const char *const *paths, uint32_t count,
+                                const char *name)
+{
+    const File *file = driver_file(run, paths[0]);
+    uint64_t identity = hash_of_string(file->identity);
+    LoadedModule *module = driver_loaded(run, identity);
+    if (module)
+        return module->has_failed ? NULL : module;
+    if (!driver_begin_module(run, identity, file->path, &module))
+        return NULL;
+    return target_of_path(file->path) == TARGET_MODULE
+               ? driver_load_module_file(run, file, module)
+               : load_source(run, paths, count, name, module);
+}
+
+// A module file among the inputs is imported by its name, wherever it is.
+static const File *find_among_inputs(Run *run, const char *name)
+{
+    name = path_file_name(name);
+    size_t length = strlen(name) - (string_ends_with(name, ".slang") ? strlen(".slang") : 0);
+    VEC_FOR_EACH (input, &run->options.inputs) {
+        const char *other = path_file_name(*input);
+        size_t same = 0;
+        while (same < length &&
+               (other[same] == name[same] || (other[same] == '-' && name[same] == '_')))
+            same++;
+        if (same == length && strcmp(other + same, ".slang-module") == 0)
+            return driver_file(run, *input);
     }
     return NULL;
 }
 
-// A module file among the inputs is imported by its name, wherever it is.
-static const char *find_imported_file(Run *run, const char *name, const char *from)
+// As in slangc a module file comes before source, but only if it was made from that source.
+static const File *find_on_disk(Run *run, const char *name, const char *from)
 {
-    VEC_FOR_EACH (input, &run->options.inputs) {
-        if (strcmp(path_file_name(*input), string_format(run->arena, "%s.slang-module", name)) == 0)
-            return *input;
+    const File *binary = driver_find_module_file(run, name, from, ".slang-module");
+    const File *source = driver_find_module_file(run, name, from, ".slang");
+    if (!binary || !source)
+        return binary ? binary : source;
+    if (!driver_is_stale(run, binary, source))
+        return binary;
+    if (!driver_loaded(run, hash_of_string(source->identity)))
+        driver_warn(run->diagnostics, E_BAD_MODULE_FILE,
+                    "'%s' was not made by shc from '%s' as it is now, so the source is used",
+                    binary->path, source->path);
+    return source;
+}
+
+const LoadedModule *driver_import(Run *run, const char *name, const char *from, bool *is_missing)
+{
+    Workspace *workspace = run->workspace;
+    uint64_t request =
+        hash_combine(hash_of_string(name), hash_bytes(from, (size_t)(path_file_name(from) - from)));
+    const LoadedModule *module = driver_loaded(run, request);
+    *is_missing = false;
+    if (module)
+        return module->has_failed ? NULL : module;
+    const File *file = find_among_inputs(run, name);
+    if (!file) {
+        module = driver_import_from_packs(run, name, is_missing);
+        if (!*is_missing)
+            return module;
+        file = find_on_disk(run, name, from);
     }
-    return driver_find_module(run, name, from, true);
-}
-
-static const Module *import(void *context, const char *name, const char *from, Pool *pool,
-                            Location location)
-{
-    Run *run = context;
-    const char *path = find_imported_file(run, name, from);
-    if (!path)
-        ir_fatal(pool, location, strcmp(name, "glsl") ? E_CANNOT_OPEN_FILE : E_UNSUPPORTED,
-                 "cannot find the module '%s'", name);
-    const LoadedModule *loaded = find_loaded(run, os_canonical_path(run->arena, path));
-    if (loaded && loaded->is_compiling)
-        ir_fatal(pool, location, E_CYCLIC_IMPORT, "the module '%s' imports itself", name);
-    return loaded ? loaded->module : driver_load_module(run, &path, 1);
-}
-
-FrontendHost driver_host(Run *run)
-{
-    return (FrontendHost){run, open_include, import};
-}
-
-static void compile(Run *run, Symbols *symbols, void *context)
-{
-    Compilation *compilation = context;
-    const char *path = compilation->job.files[0].path;
-    const char *name = path_file_name(path);
-    ModuleSummary summary = {.name = arena_string(run->arena, name, strcspn(name, ".")),
-                             .path = path};
-    frontend_compile(symbols, &compilation->job, &summary);
-    compilation->image = prelink_module(
-        symbols, &summary, (PrelinkOptions){run->options.link.validates_ir}, run->arena);
-    run->modules_compiled++;
-}
-
-static bool compile_sources(Run *run, const char *const *paths, uint32_t count, Bytes *image)
-{
-    SourceFile *files = ARENA_ARRAY(run->arena, SourceFile, count);
-    for (uint32_t i = 0; i < count; i++) {
-        if (!driver_read_source(run, paths[i], &files[i]))
-            return false;
-    }
-    Compilation compilation = {{files, count, &run->options.frontend, driver_host(run)}, {0}};
-    bool succeeded = driver_run_step(run, compile, &compilation);
-    *image = compilation.image;
-    return succeeded;
-}
-
-static const Module *find_import(Run *run, const Module *module, const ImageImport *import)
-{
-    if (import->importer)
-        return module_import_named(module->imports[import->importer - 1], import->name);
-    const char *path = find_imported_file(run, import->name, module->path);
-    return path ? driver_load_module(run, &path, 1) : NULL;
-}
-
-static const Module *open_module(Run *run, const char *path, Bytes image)
-{
-    Module *module = ARENA_NEW(run->arena, Module);
-    module->path = path;
-    const char *fault = image_open(&module->image, run->arena, image, &run->inflater);
-    if (fault) {
-        diagnostics_error(run->diagnostics, E_BAD_MODULE_FILE, "cannot use the module '%s': %s",
-                          path, fault);
+    *is_missing = !file;
+    if (!file)
         return NULL;
-    }
-    module->imports = ARENA_ARRAY(run->arena, const Module *, module->image.imports.count);
-    for (uint32_t i = 0; i < module->image.imports.count; i++) {
-        const ImageImport *import = &module->image.imports.items[i];
-        module->imports[i] = find_import(run, module, import);
-        if (!module->imports[i]) {
-            diagnostics_error(run->diagnostics, E_CANNOT_OPEN_FILE,
-                              "cannot load the module '%s', which '%s' needs", import->name, path);
-            return NULL;
-        }
-    }
-    return module;
-}
-
-static const Module *load(Run *run, const char *const *paths, uint32_t count)
-{
-    Bytes image;
-    if (!string_ends_with(paths[0], ".slang-module"))
-        return compile_sources(run, paths, count, &image) ? open_module(run, paths[0], image)
-                                                          : NULL;
-    const char *fault = os_read_file(run->arena, paths[0], &image);
-    if (fault)
-        diagnostics_error(run->diagnostics, E_CANNOT_OPEN_FILE, "cannot read '%s': %s", paths[0],
-                          fault);
-    return fault ? NULL : open_module(run, paths[0], image);
-}
-
-const Module *driver_load_module(Run *run, const char *const *paths, uint32_t count)
-{
-    const char *identity = os_canonical_path(run->arena, paths[0]);
-    const LoadedModule *loaded = find_loaded(run, identity);
-    if (loaded)
-        return loaded->module;
-    uint32_t index = run->modules.count;
-    VEC_PUSH(run->arena, &run->modules, {identity, NULL, true});
-    run->import_depth++;
-    const Module *module = load(run, paths, count);
-    run->import_depth--;
-    run->modules.items[index] = (LoadedModule){identity, module, false};
+    module = driver_load(run, &file->path, 1, NULL);
+    map_put(&workspace->arena, &workspace->module_numbers, request,
+            map_get(&workspace->module_numbers, hash_of_string(file->identity)));
     return module;
 }

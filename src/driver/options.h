@@ -5,23 +5,61 @@
 #include "finallink/finallink.h"
 #include "frontend/frontend.h"
 
-typedef enum Target { TARGET_NONE, TARGET_SPIRV, TARGET_SPIRV_ASSEMBLY, TARGET_MODULE } Target;
+// X(TARGET, names, file extension)
+#define TARGETS(X) \
+    X(SPIRV, "spirv", ".spv") \
+    X(SPIRV_ASSEMBLY, "spirv-asm spirv-assembly", ".spv-asm") \
+    X(MODULE, "", ".slang-module") \
+    X(PACK, "", ".shcpack")
 
-typedef VEC(const char *) Strings;
+typedef enum Target {
+    TARGET_NONE,
+#define X(target, names, extension) TARGET_##target,
+    TARGETS(X)
+#undef X
+        TARGET_COUNT
+} Target;
+
+typedef struct Output {
+    const char *path; // null or "-" for the standard output
+    Target target;
+    uint32_t entry_point; // 1 + its index, or 0 for all of them
+} Output;
 
 typedef struct Options {
-    Strings inputs, search_paths;
-    const char *output;
-    Target target;
+    Strings inputs, search_paths, added_modules;
+    const char *module_name;
+    VEC(Target) targets;
+    VEC(Output) outputs;
+    const char *reflection_path, *stats_path, *depfile_path;
     IrStage pending_stage; // given before any `-entry`
     FrontendOptions frontend;
     LinkOptions link;
     SpirvOptions spirv;
-    bool shows_help, shows_version, reports_times;
-    const char *stats_path;
+    Strings capabilities;
+    uint32_t downstream_level; // of SPIRV-Tools' optimizer, or 0
+    bool validates_spirv, only_preprocesses, skips_code;
+    bool shows_help, shows_version, reports_times, explains, watches;
+    const char *cache_directory;
+    uint64_t cache_capacity;
+    bool has_no_cache;
+    uint32_t thread_count; // 0 for one on each core
+    // Hashes of the options that can change a module, and of those that can change a link. Inputs,
+    // search paths and macros are not in them: results record which of those they used.
+    Hash128 module_key, link_key;
 } Options;
 
-// Reports what is wrong. Options about warnings are applied to `diagnostics`.
-bool options_parse(Options *options, Arena *arena, Diagnostics *diagnostics, int count,
-                   const char *const *arguments);
+// These report what is wrong. Options about warnings are applied to `diagnostics`.
+void options_start(Options *options);
+// Relative inputs and search paths are taken from `directory`.
+void options_add(Options *options, Diagnostics *diagnostics, Strings arguments,
+                 const char *directory);
+// Gives each entry point its stage, and each output its target and entry point.
+void options_settle(Options *options, Diagnostics *diagnostics);
+
 void options_add_help(Text *text);
+const char *target_extension(Target target);
+// By the extension. TARGET_NONE for source.
+Target target_of_path(const char *path);
+// A number of bytes, perhaps with K, M, G or T after it.
+bool options_parse_size(const char *text, uint64_t *size);

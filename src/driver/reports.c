@@ -1,7 +1,21 @@
-// Reports the times and counts of a run.
+// Reports the times, the counts and the dependencies of a run.
 #include "driver/driver.h"
 
-void driver_add_time_report(const Run *run, Text *text)
+#include <string.h>
+
+void driver_add_counts(Counts *total, const Counts *counts)
+{
+#define X(key, member) total->member += counts->member;
+    COUNTS(X)
+#undef X
+    total->downstream_loaded = total->downstream_loaded > 0;
+    for (Timer timer = 0; timer < TIMER_COUNT; timer++) {
+        total->timers.nanoseconds[timer] += counts->timers.nanoseconds[timer];
+        total->timers.counts[timer] += counts->timers.counts[timer];
+    }
+}
+
+void driver_add_time_report(const Counts *counts, Text *text)
 {
     static const char *const names[] = {
 #define X(timer, name) name,
@@ -9,29 +23,55 @@ void driver_add_time_report(const Run *run, Text *text)
 #undef X
     };
     for (Timer timer = 0; timer < TIMER_COUNT; timer++) {
-        if (run->timers.counts[timer])
-            text_format(text, "[*] %s %u %.3fms\n", names[timer], run->timers.counts[timer],
-                        (double)run->timers.nanoseconds[timer] / 1e6);
+        if (counts->timers.counts[timer])
+            text_format(text, "[*] %s %u %.3fms\n", names[timer], counts->timers.counts[timer],
+                        (double)counts->timers.nanoseconds[timer] / 1e6);
     }
 }
 
-Bytes driver_stats_json(const Run *run)
+Bytes driver_stats_json(Arena *arena, const Counts *counts)
 {
-    const struct {
-        const char *key;
-        uint32_t value;
-    } counts[] = {{"modules_compiled", run->modules_compiled},
-                  {"modules_from_cache", run->modules_from_cache},
-                  {"links", run->links},
-                  {"links_from_cache", run->links_from_cache},
-                  {"symbols_total", run->link_counts.symbols_total},
-                  {"symbols_decoded", run->link_counts.symbols_decoded},
-                  {"witness_entries_cloned", run->link_counts.witness_entries_cloned},
-                  {"autodiff_symbols_decoded", run->link_counts.autodiff_symbols_decoded},
-                  {"downstream_loaded", run->downstream_loaded}};
-    Text json = {.arena = run->arena};
-    for (size_t i = 0; i < COUNT_OF(counts); i++)
-        text_format(&json, "%s\n  \"%s\": %u", i ? "," : "{", counts[i].key, counts[i].value);
+    Text json = {.arena = arena};
+#define X(key, member) \
+    text_format(&json, "%s\n  \"" key "\": %u", json.count ? "," : "{", counts->member);
+    COUNTS(X)
+#undef X
     text_add(&json, "\n}\n");
     return text_bytes(&json);
+}
+
+static bool add_make_name(Run *run, Text *rule, const char *name)
+{
+    if (strpbrk(name, "\r\n")) {
+        diagnostics_error(run->diagnostics, E_CANNOT_WRITE_FILE,
+                          "a depfile cannot name '%s', which has a line break in it", name);
+        return false;
+    }
+    for (const char *at = name; *at; at++) {
+        bool is_special = strchr(" \t#:", *at);
+        // Backslashes escape each other only before a character that needs one.
+        for (const char *before = at; is_special && before > name && before[-1] == '\\'; before--)
+            text_add_char(rule, '\\');
+        if (is_special || *at == '$')
+            text_add_char(rule, is_special ? '\\' : '$');
+        text_add_char(rule, *at);
+    }
+    return true;
+}
+
+Bytes driver_depfile(Run *run, Strings targets, Strings files)
+{
+    Text rules = {.arena = run->arena};
+    VEC_FOR_EACH (target, &targets) {
+        if (!add_make_name(run, &rules, *target))
+            return (Bytes){0};
+        text_add_char(&rules, ':');
+        VEC_FOR_EACH (file, &files) {
+            text_add_char(&rules, ' ');
+            if (!add_make_name(run, &rules, *file))
+                return (Bytes){0};
+        }
+        text_add_char(&rules, '\n');
+    }
+    return text_bytes(&rules);
 }

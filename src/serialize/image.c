@@ -1,6 +1,8 @@
 // Packs a stream into chunks, and checks and inflates them on demand.
 #include "serialize/image.h"
 
+#include "base/map.h"
+
 #include <string.h>
 #include <zstd.h>
 
@@ -52,6 +54,33 @@ Bytes image_get_bytes(ImageCursor *cursor)
     return (Bytes){(const char *)cursor->at - size, size};
 }
 
+void image_put_string(Text *stream, const char *string)
+{
+    image_put_bytes(stream, (Bytes){string, strlen(string) + 1});
+}
+
+const char *image_get_string(ImageCursor *cursor)
+{
+    Bytes bytes = image_get_bytes(cursor);
+    cursor->has_failed |= !bytes.size || bytes.data[bytes.size - 1];
+    return cursor->has_failed ? "" : bytes.data;
+}
+
+void image_put_hash(Text *stream, Hash128 hash)
+{
+    image_put_bytes(stream, (Bytes){(const char *)&hash, sizeof hash});
+}
+
+Hash128 image_get_hash(ImageCursor *cursor)
+{
+    Hash128 hash = {0};
+    Bytes bytes = image_get_bytes(cursor);
+    cursor->has_failed |= bytes.size != sizeof hash;
+    if (!cursor->has_failed)
+        memcpy(&hash, bytes.data, sizeof hash);
+    return hash;
+}
+
 Bytes image_pack(Arena *arena, Bytes stream, ImageSections sections, bool compresses)
 {
     size_t count = chunk_count(stream.size);
@@ -85,13 +114,16 @@ Bytes image_pack(Arena *arena, Bytes stream, ImageSections sections, bool compre
     return (Bytes){file, size};
 }
 
-Bytes image_compress(Arena *arena, const Image *image, ImageInflater *inflater)
+Bytes image_compress(Arena *arena, const Image *image, Bytes trailer, ImageInflater *inflater)
 {
     ImageSections sections = image->header.sections;
     const char *stream = image_read(image, inflater, 0, sections.stream_size);
     if (!stream)
         return (Bytes){0};
-    return image_pack(arena, (Bytes){stream, sections.stream_size}, sections, true);
+    Text whole = {.arena = arena};
+    text_append(&whole, stream, sections.stream_size - image->trailer.size);
+    text_append(&whole, trailer.data, trailer.size);
+    return image_pack(arena, text_bytes(&whole), sections, true);
 }
 
 void image_inflater_free(ImageInflater *inflater)
@@ -147,10 +179,38 @@ const char *image_read(const Image *image, ImageInflater *inflater, uint32_t off
     return image->stream + offset;
 }
 
-static const char *get_string(Arena *arena, ImageCursor *cursor)
+ImageCursor image_record_at(const Image *image, ImageInflater *inflater, uint32_t offset)
 {
-    Bytes bytes = image_get_bytes(cursor);
-    return arena_string(arena, bytes.data, bytes.size);
+    enum { LONGEST_LENGTH = 5 }; // tables follow the records, so these bytes exist
+    const char *start = image_read(image, inflater, offset, LONGEST_LENGTH);
+    if (!start)
+        return (ImageCursor){.has_failed = true};
+    ImageCursor cursor = image_cursor((Bytes){start, LONGEST_LENGTH});
+    uint64_t size = image_get_number(&cursor);
+    start = image_read(image, inflater, offset + (uint32_t)((const char *)cursor.at - start), size);
+    return start && !cursor.has_failed ? image_cursor((Bytes){start, size})
+                                       : (ImageCursor){.has_failed = true};
+}
+
+bool image_find(const Image *image, ImageInflater *inflater, uint64_t key, uint32_t *value)
+{
+    const ImageSections *sections = &image->header.sections;
+    uint32_t at = map_home(key, sections->table_capacity);
+    *value = 0;
+    for (uint32_t tries = 0; tries < sections->table_capacity; tries++) {
+        MapSlot slot;
+        const char *bytes = image_read(image, inflater,
+                                       (uint32_t)(sections->table + at * sizeof slot), sizeof slot);
+        if (!bytes)
+            return false;
+        memcpy(&slot, bytes, sizeof slot);
+        if (map_slot_key(&slot) == key || !map_slot_key(&slot)) {
+            *value = slot.value;
+            break;
+        }
+        at = (at + 1) & (sections->table_capacity - 1);
+    }
+    return true;
 }
 
 static bool read_summary(Image *image, Arena *arena, ImageInflater *inflater)
@@ -161,14 +221,15 @@ static bool read_summary(Image *image, Arena *arena, ImageInflater *inflater)
     if (!start)
         return false;
     ImageCursor cursor = {start, start + size, false};
-    image->name = get_string(arena, &cursor);
+    image->name = image_get_string(&cursor);
     for (uint64_t count = image_get_number(&cursor); count && !cursor.has_failed; count--) {
-        ImageImport import = {.name = get_string(arena, &cursor)};
+        ImageImport import = {.name = image_get_string(&cursor)};
         import.importer = (uint32_t)image_get_number(&cursor);
         import.is_exported = image_get_number(&cursor);
         cursor.has_failed |= import.importer > image->imports.count;
         VEC_PUSH(arena, &image->imports, import);
     }
+    image->trailer = (Bytes){(const char *)cursor.at, (size_t)(cursor.end - cursor.at)};
     return !cursor.has_failed;
 }
 

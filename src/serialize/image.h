@@ -18,7 +18,7 @@ typedef struct ImageSections {
     uint32_t table, table_capacity;   // MapSlots from stable keys to records
     uint32_t summary;                 // to the end of the stream
     uint32_t symbol_count;
-    uint32_t unused;
+    uint32_t uses; // what it was compiled against, up to the summary: see trace.h
 } ImageSections;
 
 typedef struct ImageHeader {
@@ -43,6 +43,7 @@ typedef struct Image {
     atomic_uchar *chunk_states; // all zeros at first
     const char *name;
     VEC(ImageImport) imports; // the direct ones come first
+    Bytes trailer;            // what follows the summary: a module file's sources, a pack's modules
 } Image;
 
 // A decompression context, made on first use. Each thread needs its own.
@@ -57,18 +58,28 @@ const char *image_open(Image *image, Arena *arena, Bytes file, ImageInflater *in
 // Part of the stream; null if it is out of range or damaged.
 const char *image_read(const Image *image, ImageInflater *inflater, uint32_t offset, size_t size);
 Bytes image_pack(Arena *arena, Bytes stream, ImageSections sections, bool compresses);
-// The same module with its chunks compressed, for a file or the store. Empty if it is damaged.
-Bytes image_compress(Arena *arena, const Image *image, ImageInflater *inflater);
+// The same module with its chunks compressed and another trailer. Empty if it is damaged.
+Bytes image_compress(Arena *arena, const Image *image, Bytes trailer, ImageInflater *inflater);
+// The value in the hash table, or 0. False if the table is damaged.
+bool image_find(const Image *image, ImageInflater *inflater, uint64_t key, uint32_t *value);
 
 // Numbers in the stream are LEB128.
 void image_put_number(Text *stream, uint64_t number);
 void image_put_bytes(Text *stream, Bytes bytes);
+void image_put_string(Text *stream, const char *string);
+void image_put_hash(Text *stream, Hash128 hash);
 
 // Reading past the end gives zeros and sets `has_failed`.
 typedef struct ImageCursor {
     const unsigned char *at, *end;
     bool has_failed;
 } ImageCursor;
+
+static inline ImageCursor image_cursor(Bytes bytes)
+{
+    const unsigned char *start = (const unsigned char *)bytes.data;
+    return (ImageCursor){start, start + bytes.size, false};
+}
 
 static inline uint64_t image_get_number(ImageCursor *cursor)
 {
@@ -84,3 +95,8 @@ static inline uint64_t image_get_number(ImageCursor *cursor)
 }
 
 Bytes image_get_bytes(ImageCursor *cursor);
+// Points into the stream.
+const char *image_get_string(ImageCursor *cursor);
+Hash128 image_get_hash(ImageCursor *cursor);
+// The bytes that image_put_bytes wrote at that offset. Has failed if they are damaged.
+ImageCursor image_record_at(const Image *image, ImageInflater *inflater, uint32_t offset);

@@ -31,16 +31,29 @@ static uint64_t key_of_decl(Keys *keys, Id id)
     Decl *decl = ir_decl(keys->pool, id);
     if (stored_key(decl))
         return stored_key(decl);
-    uint64_t key =
-        hash_combine(keys_of(keys, decl->parent) + decl->kind, keys_of(keys, decl->name));
+    uint64_t parent = keys_of(keys, decl->parent);
+    // Members do not depend on which of the like extensions of a module has them.
+    if (ir_is_decl(keys->pool, decl->parent, DECL_EXTENSION) &&
+        map_get(&keys->known, decl->parent) && decl->kind != DECL_TYPE_PARAMETER &&
+        decl->kind != DECL_VALUE_PARAMETER)
+        parent = keys->values.items[map_get(&keys->known, decl->parent) - 1];
+    uint64_t key = hash_combine(parent + decl->kind, keys_of(keys, decl->name));
     if (stored_key(decl)) // its parent's signature names it
         return stored_key(decl);
     store_key(decl, key); // for a signature that names something inside the declaration
     if (decl->kind == DECL_EXTENSION || decl->kind == DECL_FUNCTION ||
         decl->kind == DECL_CONSTRUCTOR || decl->kind == DECL_SUBSCRIPT)
         key = add_signature(keys, decl, key);
-    while (map_get(&keys->decls, key))
-        key = hash_combine(key, 1);
+    uint64_t shared = key;
+    if (decl->kind == DECL_EXTENSION) {
+        VEC_PUSH(&keys->pool->arena, &keys->values, shared);
+        map_put(&keys->pool->arena, &keys->known, id, keys->values.count);
+    }
+    while (map_get(&keys->decls, key)) {
+        uint32_t ordinal = map_get(&keys->collisions, shared) + 1;
+        map_put(&keys->pool->arena, &keys->collisions, shared, ordinal);
+        key = hash_combine(shared, ordinal);
+    }
     map_put(&keys->pool->arena, &keys->decls, key, id);
     store_key(decl, key);
     return key;

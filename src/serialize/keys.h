@@ -10,7 +10,8 @@ typedef struct Keys {
     Pool *pool;
     Map known; // node to 1 + an index into `values`
     VEC(uint64_t) values;
-    Map decls; // key to declaration, for the pool's own
+    Map collisions; // how many more declarations would have had that key
+    Map decls;      // key to declaration, for the pool's own
 } Keys;
 
 // The pool's own declarations must have their signatures.

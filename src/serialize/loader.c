@@ -86,31 +86,38 @@ static uint32_t get_count(Reader *reader)
 
 static void open_record(Reader *reader, uint32_t record)
 {
-    enum { LONGEST_LENGTH = 5 }; // the directory follows the records, so these bytes exist
-    const ImageSections *sections = &reader->module->image.header.sections;
-    require(reader, record < sections->record_count);
+    const Image *image = &reader->module->image;
+    require(reader, record < image->header.sections.record_count);
     uint32_t offset;
-    memcpy(&offset, read_stream(reader, sections->directory + record * 4ull, 4), 4);
-    const unsigned char *start = read_stream(reader, offset, LONGEST_LENGTH);
-    reader->cursor = (ImageCursor){start, start + LONGEST_LENGTH, false};
-    uint32_t size = get_word(reader);
-    start = read_stream(reader, offset + (uint64_t)(reader->cursor.at - start), size);
-    reader->cursor = (ImageCursor){start, start + size, false};
+    memcpy(&offset, read_stream(reader, image->header.sections.directory + record * 4ull, 4), 4);
+    reader->cursor = image_record_at(image, &reader->loader->inflater, offset);
+    require(reader, !reader->cursor.has_failed);
 }
 
 static uint32_t find_record(const Reader *reader, uint64_t key)
 {
-    const ImageSections *sections = &reader->module->image.header.sections;
-    uint32_t at = map_home(key, sections->table_capacity);
-    for (uint32_t tries = 0; tries < sections->table_capacity; tries++) {
-        MapSlot slot;
-        memcpy(&slot, read_stream(reader, sections->table + at * sizeof slot, sizeof slot),
-               sizeof slot);
-        if (map_slot_key(&slot) == key || !map_slot_key(&slot))
-            return slot.value;
-        at = (at + 1) & (sections->table_capacity - 1);
-    }
-    return 0;
+    uint32_t record;
+    require(reader, image_find(&reader->module->image, &reader->loader->inflater, key, &record));
+    return record;
+}
+
+// How the record of a declaration or of an index entry begins.
+typedef struct Hashes {
+    uint64_t key, own, body;
+} Hashes;
+
+static Hashes get_hashes(Reader *reader, uint32_t tag)
+{
+    Hashes hashes = {0};
+    hashes.key = image_get_number(&reader->cursor);
+    hashes.own = image_get_number(&reader->cursor);
+    hashes.body = tag == NODE_DECL ? image_get_number(&reader->cursor) : 0;
+    return hashes;
+}
+
+static void note_use(const Reader *reader, uint64_t key, uint64_t hash, bool is_entry)
+{
+    VEC_PUSH(&reader->pool->arena, &reader->loader->uses, {key, hash, reader->number, is_entry});
 }
 
 static Id decode(const Reader *from, uint32_t record);
@@ -141,17 +148,18 @@ static Id decode_external(Reader *reader)
 }
 
 // Reads the fields up to the records of the parts.
-static void get_decl_numbers(Reader *reader, Decl *decl)
+static Hashes get_decl_numbers(Reader *reader, Decl *decl)
 {
-    uint64_t key = image_get_number(&reader->cursor);
-    decl->key[0] = (uint32_t)key;
-    decl->key[1] = (uint32_t)(key >> 32);
+    Hashes hashes = get_hashes(reader, NODE_DECL);
+    decl->key[0] = (uint32_t)hashes.key;
+    decl->key[1] = (uint32_t)(hashes.key >> 32);
     decl->kind = (uint8_t)get_below(reader, DECL_KIND_COUNT);
     decl->intrinsic =
         (uint16_t)get_below(reader, decl->kind == DECL_STRUCT ? NODE_KIND_COUNT : IR_OP_COUNT);
     decl->generic_count = (uint16_t)get_below(reader, UINT16_MAX);
     decl->modifiers = get_word(reader);
     decl->index = get_word(reader);
+    return hashes;
 }
 
 static Id decode_decl(Reader *reader, uint32_t record)
@@ -163,7 +171,8 @@ static Id decode_decl(Reader *reader, uint32_t record)
     Decl *decl = ir_decl(pool, id);
     decl->module = reader->number;
     decl->origin = record;
-    get_decl_numbers(reader, decl);
+    Hashes hashes = get_decl_numbers(reader, decl);
+    note_use(reader, hashes.key, hashes.own, false);
     unsigned present = 0;
 #define X(field, part) present |= get_word(reader) ? 1 << (part) : 0;
     RECORD_DECL_PARTS(X)
@@ -184,7 +193,9 @@ void loader_decode_part(Loader *loader, Id id, DeclPart wanted)
     Reader reader = reader_of(loader, decl->module);
     open_record(&reader, decl->origin);
     get_word(&reader);
-    get_decl_numbers(&reader, &(Decl){0});
+    Hashes hashes = get_decl_numbers(&reader, &(Decl){0});
+    if (wanted == PART_BODY)
+        note_use(&reader, hashes.key - 1, hashes.body, false);
 #define X(field, part) \
     if (wanted == (part)) \
         decl->field = get_node(&reader); \
@@ -277,6 +288,10 @@ static Id decode(const Reader *from, uint32_t record)
         id = decode_text(&reader, tag == RECORD_FILE);
     } else if (tag == NODE_DECL) {
         id = decode_decl(&reader, record);
+    } else if (tag == RECORD_ENTRY) {
+        Hashes hashes = get_hashes(&reader, tag);
+        note_use(&reader, hashes.key, hashes.own, true);
+        id = get_node(&reader);
     } else if (tag == NODE_BODY) {
         id = decode_body(&reader);
     } else {
@@ -292,5 +307,51 @@ static Id decode(const Reader *from, uint32_t record)
 Id loader_find(Loader *loader, uint32_t module, uint64_t entry_key)
 {
     Reader reader = reader_of(loader, module);
-    return decode(&reader, find_record(&reader, entry_key));
+    uint32_t record = find_record(&reader, entry_key);
+    if (!record && !map_get(&loader->missed, entry_key))
+        map_put(&reader.pool->arena, &loader->missed, entry_key, 1);
+    return decode(&reader, record);
+}
+
+// The tag of the first record that is not a declaration, on the way out from this one.
+static uint32_t outermost_tag(Reader reader, uint32_t record)
+{
+    for (uint32_t left = reader.module->image.header.sections.record_count; record && left;
+         left--) {
+        open_record(&reader, record);
+        uint32_t tag = get_word(&reader);
+        if (tag != NODE_DECL)
+            return tag;
+        get_decl_numbers(&reader, &(Decl){0});
+#define X(field, part) get_word(&reader);
+        RECORD_DECL_PARTS(X)
+#undef X
+        get_word(&reader);
+        record = get_word(&reader);
+    }
+    return NODE_NONE;
+}
+
+Id loader_outer_decls(Loader *loader, uint32_t module)
+{
+    Reader reader = reader_of(loader, module);
+    WordVec decls = {0};
+    for (uint32_t record = 1; record < reader.module->image.header.sections.record_count;
+         record++) {
+        open_record(&reader, record);
+        if (get_word(&reader) == NODE_DECL && outermost_tag(reader, record) == NODE_NAMESPACE)
+            VEC_PUSH(&reader.pool->arena, &decls, decode(&reader, record));
+    }
+    return ir_list(reader.pool, IDS_OF(decls));
+}
+
+uint64_t loader_hash_of(Loader *loader, uint32_t module, uint64_t key)
+{
+    Reader reader = reader_of(loader, module);
+    uint32_t record = find_record(&reader, key | 1);
+    if (!record)
+        return 0;
+    open_record(&reader, record);
+    Hashes hashes = get_hashes(&reader, get_word(&reader));
+    return key & 1 ? hashes.own : hashes.body;
 }

@@ -14,6 +14,14 @@ typedef struct Module {
 // The direct import of that name, or null.
 const Module *module_import_named(const Module *module, const char *name);
 
+// Something that was read from an image. See trace.h.
+typedef struct LoaderUse {
+    uint64_t key; // of a declaration or an index entry; less one for the declaration's body
+    uint64_t hash;
+    uint32_t module;
+    bool is_entry;
+} LoaderUse;
+
 // Set `keys.pool`.
 typedef struct Loader {
     Keys keys;
@@ -21,6 +29,8 @@ typedef struct Loader {
     Map decoded;                 // module and record, to node
     ImageInflater inflater;
     uint32_t decoded_decl_count;
+    VEC(LoaderUse) uses;
+    Map missed; // the keys of index entries that some module did not have
 } Loader;
 
 void loader_close(Loader *loader);
@@ -35,3 +45,7 @@ static inline const Module *loader_module(const Loader *loader, uint32_t number)
 // An entry of a module's index, as a list, oldest first.
 Id loader_find(Loader *loader, uint32_t module, uint64_t entry_key);
 void loader_decode_part(Loader *loader, Id decl, DeclPart part);
+// The declarations of a module that are not inside one of another module, as a list.
+Id loader_outer_decls(Loader *loader, uint32_t module);
+// What a LoaderUse of that key would have as its hash; 0 if the module has no such thing.
+uint64_t loader_hash_of(Loader *loader, uint32_t module, uint64_t key);

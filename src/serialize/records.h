@@ -2,8 +2,10 @@
 //
 //     an interned node   its NodeKind, aux, count, operands
 //     NODE_STRING        bytes
-//     NODE_DECL          key, kind, intrinsic, generic count, modifiers, index, the record of each
-//                        field in RECORD_DECL_PARTS, then name, parent, generics and location
+//     NODE_DECL          key, hash, hash of the body, kind, intrinsic, generic count, modifiers,
+//                        index, the record of each field in RECORD_DECL_PARTS, then name, parent,
+//                        generics and location
+//     RECORD_ENTRY       an entry of the index: key, hash, its list
 //     NODE_BODY          count, then for each instruction: opcode, type, count, operands, location
 //     RECORD_EXTERNAL    module (0 for the builtin library, else 1 + its import entry), key
 //     RECORD_FILE        bytes: a path relative to the module's own file
@@ -15,7 +17,7 @@
 
 #include "ir/decl.h"
 
-enum { RECORD_EXTERNAL = 126, RECORD_FILE = 127 };
+enum { RECORD_ENTRY = 125, RECORD_EXTERNAL = 126, RECORD_FILE = 127 };
 
 #define RECORD_DECL_PARTS(X) \
     X(constraints, PART_CONSTRAINTS) \

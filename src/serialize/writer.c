@@ -4,6 +4,7 @@
 
 #include "base/os.h"
 #include "ir/body.h"
+#include "serialize/contents.h"
 #include "serialize/records.h"
 
 #include <string.h>
@@ -19,6 +20,7 @@ typedef struct Writer {
     Pool *pool;
     Arena *arena;
     const char *directory; // of the module's source
+    Contents contents;
     Text stream, record;
     Map records; // node, and whether it is a file name, to record
     WordVec offsets;
@@ -92,6 +94,8 @@ static void put_decl(Writer *writer, Id id)
     }
     put(writer, NODE_DECL);
     put(writer, key);
+    put(writer, contents_of_decl(&writer->contents, id));
+    put(writer, contents_of(&writer->contents, decl->body));
     put(writer, decl->kind);
     put(writer, decl->intrinsic);
     put(writer, decl->generic_count);
@@ -133,9 +137,8 @@ static void put_body(Writer *writer, Id id)
 static void put_file(Writer *writer, Id name)
 {
     const char *path = ir_chars(writer->pool, name);
-    size_t length = strlen(writer->directory);
-    bool is_inside = strncmp(path, writer->directory, length) == 0 && path[length] != '/';
-    path = is_inside ? path + length : path_file_name(path);
+    const char *relative = path_relative(writer->arena, writer->directory, path);
+    path = relative ? relative : path_file_name(path);
     put(writer, RECORD_FILE);
     image_put_bytes(&writer->record, (Bytes){path, strlen(path)});
 }
@@ -164,9 +167,9 @@ static void put_record(Writer *writer, Pending pending)
     }
 }
 
-static void publish(Writer *writer, uint64_t key, Id node)
+static void publish(Writer *writer, uint64_t key, uint32_t record)
 {
-    map_put(writer->arena, &writer->table, key, record_of(writer, node, false));
+    map_put(writer->arena, &writer->table, key, record);
     while (writer->pending.count) {
         Pending pending = writer->pending.items[--writer->pending.count];
         writer->record.count = 0;
@@ -181,18 +184,37 @@ static void publish_index(Writer *writer)
     Pool *pool = writer->pool;
     VEC_FOR_EACH (entry, &pool->index_order) {
         Id items = ir_index_items(pool, &pool->index, entry->owner, entry->key);
-        publish(writer, keys_of_index_entry(&writer->loader->keys, entry->owner, entry->key),
-                items);
+        uint64_t key = keys_of_index_entry(&writer->loader->keys, entry->owner, entry->key);
+        writer->record.count = 0;
+        put(writer, RECORD_ENTRY);
+        put(writer, key);
+        put(writer, contents_of(&writer->contents, items));
+        put_node(writer, items);
+        VEC_PUSH(writer->arena, &writer->offsets, writer->stream.count);
+        image_put_bytes(&writer->stream, text_bytes(&writer->record));
+        publish(writer, key, writer->offsets.count - 1);
+    }
+}
+
+static void put_uses(Writer *writer)
+{
+    VEC_FOR_EACH (use, &writer->loader->uses) {
+        if (use->is_entry)
+            continue;
+        image_put_number(&writer->stream,
+                         import_entry(writer, loader_module(writer->loader, use->module)));
+        image_put_number(&writer->stream, use->key);
+        image_put_number(&writer->stream, use->hash);
     }
 }
 
 static void put_summary(Writer *writer, const char *name)
 {
     Text *stream = &writer->stream;
-    image_put_bytes(stream, (Bytes){name, strlen(name)});
+    image_put_string(stream, name);
     image_put_number(stream, writer->imports.count);
     VEC_FOR_EACH (import, &writer->imports) {
-        image_put_bytes(stream, (Bytes){import->name, strlen(import->name)});
+        image_put_string(stream, import->name);
         image_put_number(stream, import->importer);
         image_put_number(stream, import->is_exported);
     }
@@ -206,6 +228,7 @@ Bytes serialize_module(Loader *loader, const ModuleSummary *summary, Arena *outp
                      .pool = pool,
                      .arena = arena,
                      .directory = path_directory(arena, summary->path),
+                     .contents.loader = loader,
                      .stream.arena = arena,
                      .record.arena = arena};
     VEC_PUSH(arena, &writer.offsets, 0);
@@ -216,7 +239,7 @@ Bytes serialize_module(Loader *loader, const ModuleSummary *summary, Arena *outp
     keys_assign(&loader->keys);
     publish(&writer, 2, 0); // keys are odd; this one keeps the table from being empty
     VEC_FOR_EACH (decl, &pool->decls)
-        publish(&writer, keys_of(&loader->keys, *decl), *decl);
+        publish(&writer, keys_of(&loader->keys, *decl), record_of(&writer, *decl, false));
     publish_index(&writer);
 
     Text *stream = &writer.stream;
@@ -227,6 +250,8 @@ Bytes serialize_module(Loader *loader, const ModuleSummary *summary, Arena *outp
     text_append(stream, writer.offsets.items, writer.offsets.count * sizeof(uint32_t));
     sections.table = stream->count;
     text_append(stream, writer.table.slots, writer.table.capacity * sizeof(MapSlot));
+    sections.uses = stream->count;
+    put_uses(&writer);
     sections.summary = stream->count;
     put_summary(&writer, summary->name);
     return image_pack(output, text_bytes(stream), sections, false);

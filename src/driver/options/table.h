@@ -12,6 +12,14 @@ typedef struct OptionParser {
     const char *const *values; // all of them, if it takes several
 } OptionParser;
 
+// Which cache keys an option is part of.
+typedef enum OptionScope {
+    SCOPE_OF_GROUP, // that of its group, and if the group has none, both keys
+    SCOPE_BOTH,
+    SCOPE_LINK, // only the link's
+    SCOPE_NONE, // it cannot change code, or the results record what they used of it
+} OptionScope;
+
 typedef struct Option {
     const char *name;
     const char *value; // in the help, a word for each value that it takes; null if none
@@ -20,9 +28,11 @@ typedef struct Option {
     bool (*apply)(OptionParser *parser);
     size_t offset;
     const char *help;
+    OptionScope scope;
 } Option;
 
 #define SETS(member) NULL, offsetof(Options, member)
 
 // Each ends with a row that has no name.
-extern const Option language_options[], interface_options[];
+extern const Option source_options[], language_options[], target_options[], interface_options[],
+    choice_options[], run_options[];

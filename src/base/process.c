@@ -1,0 +1,206 @@
+// The Linux implementation of locks, isolation and loading.
+#include "base/process.h"
+
+#include "base/os.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <link.h>
+#include <linux/magic.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <sys/vfs.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+static bool is_remote(int descriptor)
+{
+    static const uint32_t kinds[] = {NFS_SUPER_MAGIC, SMB_SUPER_MAGIC,  0xFF534D42 /* CIFS */,
+                                     AFS_SUPER_MAGIC, CEPH_SUPER_MAGIC, 0xFE534D42 /* SMB2 */};
+    struct statfs status = {0};
+    fstatfs(descriptor, &status);
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        if ((uint32_t)status.f_type == kinds[i])
+            return true;
+    }
+    return false;
+}
+
+bool lock_file_open(LockFile *file, const char *path)
+{
+    file->descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
+    file->is_read_only = file->descriptor < 0 && (errno == EACCES || errno == EROFS);
+    if (file->is_read_only)
+        file->descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    file->is_open = file->descriptor >= 0;
+    if (file->is_open && is_remote(file->descriptor))
+        lock_file_close(file);
+    return file->is_open;
+}
+
+void lock_file_close(LockFile *file)
+{
+    if (file->is_open)
+        close(file->descriptor);
+    file->is_open = false;
+}
+
+bool lock_file_lock(LockFile *file, bool is_exclusive, uint32_t milliseconds)
+{
+    enum { FIRST_PAUSE = 50, LONGEST_PAUSE = 2000 };
+    uint64_t deadline = os_nanoseconds() + milliseconds * 1000000ull;
+    for (uint32_t pause = FIRST_PAUSE;
+         flock(file->descriptor, (is_exclusive ? LOCK_EX : LOCK_SH) | LOCK_NB);
+         pause += pause < LONGEST_PAUSE ? pause : 0) {
+        if ((errno != EWOULDBLOCK && errno != EINTR) || os_nanoseconds() > deadline)
+            return false;
+        os_sleep(pause);
+    }
+    return true;
+}
+
+void lock_file_unlock(LockFile *file)
+{
+    flock(file->descriptor, LOCK_UN);
+}
+
+bool lock_file_read(LockFile *file, void *note, size_t size)
+{
+    return pread(file->descriptor, note, size, 0) == (ssize_t)size;
+}
+
+bool lock_file_write(LockFile *file, const void *note, size_t size)
+{
+    return pwrite(file->descriptor, note, size, 0) == (ssize_t)size;
+}
+
+void process_close_on_exec(int descriptor)
+{
+    fcntl(descriptor, F_SETFD, FD_CLOEXEC);
+}
+
+void process_stamp_file(int descriptor)
+{
+    struct timespec times[2] = {{.tv_nsec = UTIME_OMIT}};
+    clock_gettime(CLOCK_REALTIME, &times[1]);
+    times[1].tv_sec -= 2;
+    futimens(descriptor, times);
+}
+
+uint64_t process_boot_id(void)
+{
+    char text[64];
+    int file = open("/proc/sys/kernel/random/boot_id", O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return 0;
+    ssize_t size = read(file, text, sizeof text);
+    close(file);
+    return size > 0 ? hash_bytes(text, (size_t)size) : 0;
+}
+
+// Neither the host's handlers nor a core dump may see the end of an isolated process.
+static void end_quietly_on_faults(void)
+{
+    static const int signals[] = {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGALRM, SIGXFSZ};
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    for (size_t i = 0; i < COUNT_OF(signals); i++)
+        signal(signals[i], _exit);
+}
+
+bool process_isolate(void (*work)(const void *context, void *result), const void *context,
+                     void *result, size_t size, uint32_t seconds)
+{
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC))
+        return false;
+    pid_t child = fork();
+    if (child == 0) {
+        end_quietly_on_faults();
+        int results = fcntl(ends[1], F_DUPFD, STDERR_FILENO + 1);
+        dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
+        alarm(seconds);
+        work(context, result);
+        _exit(write(results, result, size) < 0);
+    }
+    close(ends[1]);
+    ssize_t got;
+    do {
+        got = read(ends[0], result, size);
+    } while (got < 0 && errno == EINTR);
+    close(ends[0]);
+    while (child > 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR) {
+    }
+    return got == (ssize_t)size;
+}
+
+typedef struct OwnCode {
+    const char *path; // empty for the main program
+    Bytes build_id;
+} OwnCode;
+
+static Bytes find_build_id(const char *notes, size_t size, size_t alignment)
+{
+    for (size_t at = 0; at + sizeof(ElfW(Nhdr)) <= size;) {
+        const ElfW(Nhdr) *note = (const void *)(notes + at);
+        at = (at + sizeof *note + note->n_namesz + alignment - 1) & -alignment;
+        if (note->n_type == NT_GNU_BUILD_ID && memcmp(note + 1, "GNU", 4) == 0)
+            return (Bytes){notes + at, note->n_descsz};
+        at = (at + note->n_descsz + alignment - 1) & -alignment;
+    }
+    return (Bytes){0};
+}
+
+static int examine_object(struct dl_phdr_info *object, size_t size, void *context)
+{
+    (void)size;
+    OwnCode code = {object->dlpi_name, {0}};
+    bool is_own = false;
+    for (size_t i = 0; i < object->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
+        uintptr_t start = object->dlpi_addr + segment->p_vaddr;
+        is_own |=
+            segment->p_type == PT_LOAD && (uintptr_t)examine_object - start < segment->p_memsz;
+        const char *table = (const char *)object->dlpi_phdr;
+        if (segment->p_type == PT_NOTE && !code.build_id.size)
+            code.build_id = find_build_id(table + (start - (uintptr_t)table), segment->p_memsz,
+                                          segment->p_align == 8 ? 8 : 4);
+    }
+    if (is_own)
+        *(OwnCode *)context = code;
+    return is_own;
+}
+
+bool process_build_id(Hash128 *id)
+{
+    OwnCode code = {"", {0}};
+    dl_iterate_phdr(examine_object, &code);
+    *id = hash_bytes_128(code.build_id.data, code.build_id.size);
+    return code.build_id.size;
+}
+
+const char *process_code_directory(Arena *arena)
+{
+    OwnCode code = {"", {0}};
+    dl_iterate_phdr(examine_object, &code);
+    char path[PATH_MAX];
+    return realpath(code.path[0] ? code.path : "/proc/self/exe", path) ? path_directory(arena, path)
+                                                                       : "/";
+}
+
+void *process_load_symbol(Arena *arena, const char *path, const char *name, const char **fault)
+{
+    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    void *symbol = library ? dlsym(library, name) : NULL;
+    const char *message = symbol ? NULL : dlerror();
+    if (!symbol)
+        *fault = string_copy(arena, message ? message : "it is empty");
+    return symbol;
+}

@@ -1,0 +1,83 @@
+// What the `shc` command can do, one file for each.
+#pragma once
+
+#include "driver/driver.h"
+
+typedef struct Command {
+    Strings arguments; // after the command's name
+    ShcObserver observer;
+    uint64_t start;
+    Text output; // for the standard output
+} Command;
+
+// The run has its options and a session.
+typedef bool CommandFunction(Run *run, Command *command);
+
+CommandFunction command_compile, command_build, command_precompile, command_inspect, command_cache;
+
+// --- commands.c
+
+// Removes the command's name, if the arguments start with one.
+CommandFunction *command_choose(Strings *arguments);
+
+typedef VEC(StagedFile) OutputFiles;
+
+// Adds a file to write, or text for the standard output if the path is null or "-".
+void command_add_output(Run *run, Command *command, OutputFiles *files, const char *path,
+                        Bytes contents);
+// Adds what -depfile and -stats-json ask for, and writes all of the files or none.
+bool command_write(Run *run, Command *command, OutputFiles files, Strings dependencies);
+// The paths of the files that the run has read.
+Strings command_dependencies(Run *run);
+// Appends what -explain and -report-perf-benchmark ask for to the diagnostics.
+void command_add_reports(Run *run);
+
+// --- batches.c
+
+// Many runs on many threads, which one run leads.
+typedef struct Batch {
+    Run *leader;
+    Command *command;
+    uint32_t count;
+    bool (*work)(Run *run, struct Batch *batch, uint32_t index);
+    void *context;
+    // The rest is filled in.
+    struct BatchJob *jobs;
+    Mutex mutex;
+    Arena arena; // for what jobs leave behind, under the mutex
+    uint32_t done_count;
+    uint64_t last_progress;
+    Counts counts;
+    Map dependency_set, texts;
+    Strings dependencies, kept_texts;
+    bool ran_out_of_memory;
+} Batch;
+
+typedef struct BatchJob {
+    bool succeeded;
+    // Equal texts have one address.
+    const char *diagnostics, *explanations;
+} BatchJob;
+
+// Adds the jobs' counts to the leader's, and sorts the dependencies. Free the arena afterwards.
+void batch_run(Batch *batch);
+// Gives the command line's options to a job, without its inputs and outputs.
+void batch_inherit_options(Run *run, const Command *command);
+// A copy that lasts as long as the batch, or null if there is no memory. Takes the mutex.
+const char *batch_keep(Batch *batch, const char *text, bool *is_new);
+// Appends the text to the leader's diagnostics, but for what `shown` says was appended already.
+void batch_show(Run *leader, Map *shown, const char *diagnostics);
+
+// --- packer.c
+
+// Set `writer.arena`. The arena's escape is set while a run adds to it.
+typedef struct Packer {
+    PackWriter writer;
+    Strings roots;  // paths in the pack are relative to the first of these that holds the file
+    Strings macros; // the names of all that any setting defines, sorted
+    Map modules, variants, images, choices, indexed; // to 1 + an index
+    VEC(Bytes) compressed;
+} Packer;
+
+// Adds the modules that the run has loaded.
+bool packer_add(Packer *packer, Run *run);

@@ -1,0 +1,115 @@
+// Reads and writes .slang-module files. The trailer of such a file lists its sources: for each, the
+// kind of query and the name that found it, the index of the source that asked, and a hash.
+#include "driver/driver.h"
+
+#include "serialize/trace.h"
+
+#include <string.h>
+
+static const char *open_file(Run *run, const File *file, const Image **image)
+{
+    return session_open_image(run, hash_combine((uintptr_t)file, 0), file->contents, false, image);
+}
+
+static void check_imports(Run *run, Symbols *symbols, void *context)
+{
+    const Module *module = context;
+    const Module *changed = trace_find_incompatible(&symbols->loader, module);
+    (void)run;
+    if (changed == module)
+        ir_fatal(symbols->pool, (Location){0}, E_BAD_MODULE_FILE,
+                 "the module '%s' is damaged; rebuild it from source", module->path);
+    if (changed)
+        ir_fatal(
+            symbols->pool, (Location){0}, E_BAD_MODULE_FILE,
+            "the module '%s' uses declarations of '%s' that have changed; rebuild it from source",
+            module->path, changed->path);
+}
+
+static bool load_imports(Run *run, const File *file, const Image *image, ModuleList *imports)
+{
+    VEC_FOR_EACH (import, &image->imports) {
+        if (import->importer)
+            continue;
+        const LoadedModule *module = driver_import(run, import->name, file->path, &(bool){false});
+        if (!module || module->is_loading) {
+            diagnostics_error(run->diagnostics, module ? E_CYCLIC_IMPORT : E_CANNOT_OPEN_FILE,
+                              module ? "the module '%s' imports itself, through '%s'"
+                                     : "cannot load the module '%s', which '%s' needs",
+                              import->name, file->path);
+            return false;
+        }
+        VEC_PUSH(run->arena, imports, module);
+    }
+    return true;
+}
+
+const LoadedModule *driver_load_module_file(Run *run, const File *file, LoadedModule *module)
+{
+    const Image *image = NULL;
+    ModuleList imports = {0};
+    const char *fault = driver_read(run, file) ? open_file(run, file, &image) : NULL;
+    if (fault)
+        diagnostics_error(run->diagnostics, E_BAD_MODULE_FILE, "cannot use the module '%s': %s",
+                          file->path, fault);
+    if (image && !load_imports(run, file, image, &imports))
+        image = NULL;
+    if (!driver_end_module(run, module, image, imports))
+        return NULL;
+    module->has_failed = imports.count && !driver_run_step(run, check_imports, &module->module);
+    return module->has_failed ? NULL : module;
+}
+
+bool driver_is_stale(Run *run, const File *binary, const File *source)
+{
+    const Image *image;
+    if (!driver_read(run, binary) || open_file(run, binary, &image))
+        return true;
+    Strings paths = {0};
+    ImageCursor cursor = image_cursor(image->trailer);
+    while (cursor.at < cursor.end && !cursor.has_failed) {
+        uint32_t kind = (uint32_t)image_get_number(&cursor);
+        const char *name = image_get_string(&cursor);
+        uint64_t from = image_get_number(&cursor);
+        Hash128 hash = image_get_hash(&cursor);
+        const File *file =
+            paths.count ? driver_find_include(run, kind, name,
+                                              from < paths.count ? paths.items[from] : source->path)
+                        : source;
+        // A source that was not shipped cannot be newer.
+        if (file && (!driver_read(run, file) || !hash_equals(file->hash, hash)))
+            return true;
+        VEC_PUSH(run->arena, &paths, file ? file->path : source->path);
+    }
+    return cursor.has_failed;
+}
+
+static Bytes list_sources(Run *run, const Compiled *compiled)
+{
+    Text list = {.arena = run->arena};
+    Map indices = {0};
+    uint32_t count = 0;
+    VEC_FOR_EACH (query, &compiled->queries) {
+        if (!query->file)
+            continue;
+        image_put_number(&list, query->kind);
+        image_put_string(&list, query->name);
+        image_put_number(&list, map_get(&indices, hash_of_string(query->from)));
+        image_put_hash(&list, query->file->hash);
+        map_put(run->arena, &indices, hash_of_string(query->file->path), count++);
+    }
+    return text_bytes(&list);
+}
+
+Bytes driver_module_file(Run *run, const LoadedModule *module)
+{
+    const Image *image = &module->module.image;
+    Bytes file = image_compress(
+        run->arena, image, module->compiled ? list_sources(run, module->compiled) : image->trailer,
+        &run->inflater);
+    if (!file.size)
+        diagnostics_error(run->diagnostics, E_BAD_MODULE_FILE,
+                          "the module '%s' is damaged; rebuild it from source",
+                          module->module.path);
+    return file;
+}

@@ -1,0 +1,94 @@
+// What the runs of one process or one host share, on any number of threads: files as they were when
+// first read, open images, the store, and sets of loaded modules.
+#pragma once
+
+#include "base/map.h"
+#include "base/os.h"
+#include "base/threads.h"
+#include "ir/pool.h"
+#include "serialize/pack.h"
+#include "store/store.h"
+
+#include <shc.h>
+
+typedef struct Run Run;
+typedef struct Workspace Workspace;
+
+// What is at a path, perhaps nothing. The members after `status` are set once, when it is read.
+typedef struct File {
+    const char *path;
+    const char *identity; // equal for all paths to one file
+    FileStatus status;
+    bool is_read, is_mapped;
+    const char *fault;
+    Bytes contents; // source is decoded to UTF-8
+    Hash128 hash;   // of source
+    const Pack *pack;
+} File;
+
+typedef struct SessionPack {
+    const char *name;
+    Pack pack;
+    Bytes mapping;
+} SessionPack;
+
+// A module that one run is compiling, and that others wait for sooner than compile it too.
+typedef struct Claim {
+    uint64_t key;
+    const Run *owner;
+} Claim;
+
+// All that a reload discards.
+typedef struct Generation {
+    Arena arena;
+    Map file_numbers, image_numbers; // to 1 + an index
+    VEC(File *) files;
+    VEC(const Image *) images;
+    VEC(Claim) claims;
+    Workspace *idle_workspaces; // the last used comes first
+} Generation;
+
+typedef struct ShcSession {
+    // Constant
+    Builtins embedded;
+    const Builtins *builtins; // null while the builtin library itself compiles
+    ShcFiles host_files;
+    Store *store;
+    bool has_disk_store;
+    bool is_lasting; // results may be wanted again after a reload
+    Hash128 build_id;
+    // Changes only while no run is active
+    Arena lasting_arena;
+    VEC(SessionPack *) packs;
+    // Under the mutex
+    Mutex mutex;
+    Condition change;
+    Generation current;
+    uint32_t active_count, waiting_reload_count;
+    atomic_uint released_claim_count;
+} Session;
+
+// Null if there is no memory.
+Session *session_open(const void *builtin_image, StoreOptions store);
+void session_close(Session *session);
+
+// While it holds the lock, a run may allocate from the session's arenas.
+void session_lock(Run *run);
+void session_unlock(Run *run);
+// Takes the lock when no run is active, and forgets all files and loaded modules.
+void session_lock_and_reload(Run *run);
+
+// Gives the run a workspace: the one that has this key, if it is idle, or else an empty one.
+void session_enter(Run *run, Hash128 key);
+// Takes back the run's workspace, lock and claims, whichever it has.
+void session_leave(Run *run);
+
+// Returns when no other run is compiling under that key, or when waiting would never end.
+void session_claim(Run *run, uint64_t key);
+void session_release(Run *run, uint64_t key);
+
+// Null if no image was opened under that key.
+const Image *session_image(Run *run, uint64_t key);
+// Returns null, or why the bytes are not an image. With `copies` they need not last.
+const char *session_open_image(Run *run, uint64_t key, Bytes bytes, bool copies,
+                               const Image **image);

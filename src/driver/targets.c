@@ -1,0 +1,59 @@
+// Turns a linked program into the bytes of a target.
+#include "driver/driver.h"
+
+#include "emit/downstream/downstream.h"
+
+#include <string.h>
+
+static bool needs_spirv_tools(const Options *options, Target target)
+{
+    return target == TARGET_SPIRV_ASSEMBLY ||
+           (target == TARGET_SPIRV && (options->downstream_level || options->validates_spirv));
+}
+
+bool driver_prepare_target(Run *run, Target target)
+{
+    if (!needs_spirv_tools(&run->options, target))
+        return true;
+    run->counts.downstream_loaded = downstream_load(run->diagnostics) != NULL;
+    return run->counts.downstream_loaded;
+}
+
+static Bytes pass_downstream(Run *run, Pool *pool, SpirvToolsTask task, Bytes code)
+{
+    if (!downstream_run(run->diagnostics, task, &code))
+        ir_abandon(pool);
+    return code;
+}
+
+// Only what the modules were compiled from, which is what the link's key covers.
+static Bytes read_source(void *context, const char *path)
+{
+    Run *run = context;
+    const File *wanted = driver_file(run, path);
+    VEC_FOR_EACH (module, &run->workspace->modules) {
+        const Compiled *compiled = (*module)->compiled;
+        for (uint32_t i = 0; compiled && i < compiled->queries.count; i++) {
+            const File *file = compiled->queries.items[i].file;
+            if (file && strcmp(file->identity, wanted->identity) == 0)
+                return file->contents;
+        }
+    }
+    return (Bytes){0};
+}
+
+Bytes driver_generate(Run *run, IrProgram *program, Target target)
+{
+    const Options *options = &run->options;
+    SpirvOptions spirv = options->spirv;
+    spirv.read_source = read_source;
+    spirv.source_context = run;
+    Bytes code = bytes_copy(run->arena, emit_spirv(program, &spirv));
+    if (options->downstream_level)
+        code = pass_downstream(run, program->pool, SPIRV_TOOLS_OPTIMIZE, code);
+    if (options->validates_spirv)
+        pass_downstream(run, program->pool, SPIRV_TOOLS_VALIDATE, code);
+    if (target == TARGET_SPIRV_ASSEMBLY)
+        code = pass_downstream(run, program->pool, SPIRV_TOOLS_DISASSEMBLE, code);
+    return code;
+}
