@@ -8,7 +8,7 @@
 // An interface value as a value of the type inside it, which is a TYPE_OPENED. A place stays a
 // place. Any other expression comes back unchanged.
 Expr *check_open(Scope *scope, Expr *value);
-// Opens the arguments that are passed for a constrained generic parameter.
+// Opens the arguments that are passed for a generic parameter that is inferred.
 Exprs check_open_arguments(Scope *scope, const Expr *overloads, Exprs arguments);
 // A static member needs no instance, but that of an opened value needs the value to be evaluated.
 Expr *check_static_use(Scope *scope, Expr *base, Expr *member);

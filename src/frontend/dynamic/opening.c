@@ -45,16 +45,31 @@ Expr *check_open(Scope *scope, Expr *value)
     return opened;
 }
 
-static bool is_constrained_parameter(Scope *scope, Id function, Id type)
+static bool mentions(const Pool *pool, Id id, Id parameter)
 {
-    Pool *pool = scope->pool;
-    IR_FOR_EACH (
-        constraint,
-        ir_items(pool, symbols_decl(scope->symbols, function, PART_CONSTRAINTS)->constraints)) {
-        if (ir_operand(pool, constraint, 0) == type)
+    const Node *node = ir_node(pool, id);
+    if (id == parameter || !(node->flags & NODE_HAS_PARAMETER))
+        return id == parameter;
+    for (uint32_t i = 0; i < ir_id_operand_count(node); i++) {
+        if (mentions(pool, node->operands[i], parameter))
             return true;
     }
     return false;
+}
+
+// Two opened values have different types, so `swap(a, b)` is better off with the interface.
+static bool infers_opened(Scope *scope, Id function, Id type, uint32_t given_count)
+{
+    Pool *pool = scope->pool;
+    const Decl *decl = symbols_decl(scope->symbols, function, PART_CONSTRAINTS);
+    Ids generics = ir_items(pool, decl->generics);
+    if (ir_kind(pool, type) != TYPE_PARAMETER || given_count >= generics.count ||
+        !ids_contain(ids_from(generics, given_count), ir_operand(pool, type, 0)))
+        return false;
+    uint32_t use_count = 0;
+    IR_FOR_EACH (parameter, ir_items(pool, decl->parameters))
+        use_count += mentions(pool, ir_field(pool, parameter)->type, type);
+    return use_count == 1 || mentions(pool, decl->constraints, type);
 }
 
 // An overload that takes an interface value there gets it as it is.
@@ -70,8 +85,7 @@ static bool wants_opened(Scope *scope, const Expr *overloads, uint32_t position)
             position < parameters.count ? ir_field(pool, parameters.items[position])->type : 0;
         if (ir_kind_is_interface(ir_kind(pool, type)))
             return false;
-        wants |= ir_kind(pool, type) == TYPE_PARAMETER &&
-                 is_constrained_parameter(scope, function, type);
+        wants |= infers_opened(scope, function, type, ir_items(pool, overloads->id).count);
     }
     return wants;
 }

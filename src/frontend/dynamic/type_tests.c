@@ -8,6 +8,21 @@ static bool is_unsettled(const Pool *pool, Id type)
            ir_has(pool, type, NODE_HAS_PARAMETER | NODE_HAS_LATE_VALUE | NODE_HAS_OPENED);
 }
 
+// The builtin library may ask about any type.
+static bool may_conform(Scope *scope, Id type, Id interface)
+{
+    if (!scope->pool->builtins)
+        return true;
+    IR_FOR_EACH (listed, ir_items(scope->pool, scope->environment)) {
+        const Node *constraint = ir_node(scope->pool, listed);
+        if (constraint->aux == CONSTRAINT_OPTIONAL && constraint->operands[0] == type &&
+            symbols_is_subtype(scope->symbols, constraint->operands[1], interface,
+                               scope->environment))
+            return true;
+    }
+    return symbols_is_subtype(scope->symbols, type, interface, scope->environment);
+}
+
 static Expr *emitted_op(Scope *scope, IrOp op, Id type, Location location, Exprs operands)
 {
     Expr *expr = expr_new(scope, EXPR_OP, type, location, operands);
@@ -24,11 +39,14 @@ Expr *check_type_test(Scope *scope, Expr *left, const Syntax *syntax)
     Id tested = left->type ? left->type : expr_as_type(scope, left);
     Id wanted = check_type(scope, syntax->right);
     bool wants_interface = ir_kind_is_interface(ir_kind(pool, wanted));
-    if (wants_interface && ir_kind_is_interface(ir_kind(pool, tested)) &&
-        !symbols_is_subtype(scope->symbols, tested, wanted, scope->environment))
+    if (wants_interface && is_cast)
         return check_error(scope, location, E_TYPE_MISMATCH,
-                           "an interface value cannot be tested for the unrelated interface '%s'",
-                           ir_describe(pool, wanted));
+                           "'as' needs a type on its right, not an interface");
+    if (wants_interface && !may_conform(scope, tested, wanted))
+        return check_error(
+            scope, location, E_TYPE_MISMATCH,
+            "'is' can test for the interface '%s' only with a constraint, such as 'where optional'",
+            ir_describe(pool, wanted));
     if (left->type && !is_unsettled(pool, tested) && !is_unsettled(pool, wanted) &&
         !symbols_is_subtype(scope->symbols, tested, wanted, 0))
         return check_error(scope, location, E_TYPE_MISMATCH, "a '%s' is never a '%s'",
@@ -44,9 +62,8 @@ Expr *check_type_test(Scope *scope, Expr *left, const Syntax *syntax)
         test = expr_new(scope, EXPR_SEQUENCE, answer, location, EXPRS(value, test));
     if (!is_cast || test->kind == EXPR_ERROR)
         return test;
-    return expr_optional_if(
-        scope, test,
-        emitted_op(scope, wants_interface ? IR_WRAP : IR_UNWRAP, wanted, location, EXPRS(value)));
+    return expr_optional_if(scope, test,
+                            emitted_op(scope, IR_UNWRAP, wanted, location, EXPRS(value)));
 }
 
 void check_set_environment(Scope *scope, Id environment)

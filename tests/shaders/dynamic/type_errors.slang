@@ -11,3 +11,10 @@ void test(IShape shape, Square square, Optional<Square> maybe)
     Optional<IOther> fourth = maybe; // ERROR E30019
     int fifth = none; // ERROR E30019
 }
+
+int unchecked<T>(T shape) where optional T : IShape
+{
+    if (T is IOther) // ERROR E30019
+        return 0;
+    return shape.area(); // ERROR E30027
+}
