@@ -158,7 +158,7 @@ static void add_constraints(FacetSearch *search, Id constraints, Id reference)
         const Node *constraint = ir_node(
             symbols->pool, reference ? symbols_substitute(symbols, listed, reference) : listed);
         if (constraint->operands[0] == symbols_pack_of(symbols->pool, search->type) &&
-            constraint->aux != CONSTRAINT_CONVERTS && constraint->aux != CONSTRAINT_CASTS)
+            (constraint->aux == CONSTRAINT_CONFORMS || constraint->aux == CONSTRAINT_EQUALS))
             add_base(search, constraint->operands[1], 0);
     }
 }
