@@ -303,7 +303,7 @@ static Expr *construct_by_rule(Scope *scope, Id type, Exprs arguments, Location 
         return expr_new(scope, EXPR_SEQUENCE, type, location, EXPRS(value));
     if (value || (kind == TYPE_STRUCT && declares_constructor(scope, type)))
         return value;
-    if (!arguments.count && kind != TYPE_INTERFACE)
+    if (!arguments.count)
         return expr_default(scope, type, location);
     if (ir_kind_is_shaped(kind))
         return construct_from_components(scope, type, arguments, location);
