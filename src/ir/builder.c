@@ -5,6 +5,8 @@
 #include <string.h>
 
 enum { MAX_INSTRUCTIONS = 1 << 24 };
+// An `if` with more work than this in its two regions is cheaper as a branch.
+enum { MAX_SPECULATED = 8, MAX_SELECTS = 4 };
 
 static void reserve(IrBuilder *builder, uint32_t count)
 {
@@ -51,29 +53,9 @@ static Value append(IrBuilder *builder, IrOp op, Id type, Ids operands)
     return IR_LOCAL | body->count++;
 }
 
-// Appends a pure instruction, unless an equal one is visible.
-static Value append_numbered(IrBuilder *builder, IrOp op, Id type, Ids operands)
-{
-    uint32_t hash = op + type * 31;
-    IR_FOR_EACH (operand, operands)
-        hash = (hash ^ operand) * 0x9E3779B1u;
-    IrNumbered *known = &builder->numbered[(hash >> 16) % IR_NUMBERED_COUNT];
-    if (known->value && known->depth < builder->frames.count &&
-        builder->frames.items[known->depth].region == known->region) {
-        const Instruction *other = &builder->body.instructions[ir_index(known->value)];
-        if (other->op == op && other->type == type && other->count == operands.count &&
-            memcmp(ir_operands(&builder->body, ir_index(known->value)).items, operands.items,
-                   operands.count * sizeof(Value)) == 0)
-            return known->value;
-    }
-    *known = (IrNumbered){append(builder, op, type, operands), builder->frames.count - 1,
-                          VEC_LAST(&builder->frames).region};
-    return known->value;
-}
-
 static Value open_construct(IrBuilder *builder, IrOp op, Ids operands)
 {
-    IrFrame frame = {.op = op, .region = ++builder->region_count};
+    IrFrame frame = {.op = op, .numbered_count = builder->numbering.entries.count};
     if (!builder->is_dead) {
         Value head = operands.items[0];
         frame.carried_count = operands.count - 1;
@@ -82,10 +64,28 @@ static Value open_construct(IrBuilder *builder, IrOp op, Ids operands)
         frame.opener = frame.is_elided ? append(builder, IR_NOP, 0, (Ids){0})
                                        : append(builder, op, 0, operands);
         builder->is_dead = frame.takes_else || op == IR_SWITCH;
+        builder->decided_count += frame.is_elided;
     }
     builder->joined = NULL;
     VEC_PUSH(builder->arena, &builder->frames, frame);
     return frame.opener;
+}
+
+Value ir_emit_known_switch(IrBuilder *builder, uint32_t position, Ids operands)
+{
+    Value *copy = arena_copy(builder->arena, operands.items, operands.count * sizeof(Value));
+    copy[0] = ir_int(builder->pool, 0);
+    Value opener = open_construct(builder, IR_BLOCK, (Ids){copy, operands.count});
+    VEC_LAST(&builder->frames).is_known_switch = true;
+    VEC_LAST(&builder->frames).cases_to_skip = position + 1;
+    builder->is_dead = true;
+    builder->decided_count++;
+    return opener;
+}
+
+static bool is_undefined(const Pool *pool, Value value)
+{
+    return !ir_is_local(value) && ir_kind(pool, value) == NODE_UNDEFINED;
 }
 
 static void merge(IrBuilder *builder, IrIncoming *incoming, Ids values)
@@ -95,7 +95,10 @@ static void merge(IrBuilder *builder, IrIncoming *incoming, Ids values)
         return;
     }
     for (uint32_t i = 0; i < values.count; i++) {
-        if (incoming->values[i] != values.items[i])
+        if (is_undefined(builder->pool, incoming->values[i]))
+            incoming->values[i] = values.items[i];
+        else if (incoming->values[i] != values.items[i] &&
+                 !is_undefined(builder->pool, values.items[i]))
             incoming->values[i] = 0;
     }
 }
@@ -108,7 +111,7 @@ static void jump(IrBuilder *builder, IrOp op, Ids operands)
     assert(operands.count - 1 == frame->carried_count);
     if (op != IR_REPEAT)
         merge(builder, op == IR_BREAK ? &frame->breaks : &frame->next, ids_from(operands, 1));
-    if (!frame->is_elided)
+    if (!frame->is_elided && !(frame->is_known_switch && op == IR_FALLTHROUGH))
         append(builder, op, 0, operands);
     builder->is_dead = true;
 }
@@ -117,7 +120,6 @@ static void leave_region(IrBuilder *builder, IrFrame *frame, IrOp exit)
 {
     if (!builder->is_dead)
         jump(builder, exit, IDS(frame->opener));
-    frame->region = ++builder->region_count;
 }
 
 // Values from inside a construct are not visible at its joins, even where all exits agree on one.
@@ -128,6 +130,20 @@ static const Value *outer_values(const IrFrame *frame, const IrIncoming *incomin
             incoming->values[i] = 0;
     }
     return incoming->values;
+}
+
+static Ids entry_values(const IrBuilder *builder, const IrFrame *frame)
+{
+    return ids_from(ir_operands(&builder->body, ir_index(frame->opener)), 1);
+}
+
+static void enter_known_case(IrBuilder *builder, IrFrame *frame)
+{
+    if (frame->cases_to_skip && !--frame->cases_to_skip)
+        merge(builder, &frame->next, entry_values(builder, frame));
+    builder->is_dead = !frame->next.exit_count;
+    builder->joined = frame->next.values;
+    frame->next = (IrIncoming){0};
 }
 
 static void divide_construct(IrBuilder *builder, IrOp op, Ids operands)
@@ -142,26 +158,96 @@ static void divide_construct(IrBuilder *builder, IrOp op, Ids operands)
         builder->is_dead = !frame->takes_else;
         return;
     }
+    if (frame->is_known_switch) {
+        enter_known_case(builder, frame);
+        return;
+    }
     if (op == IR_CASE)
-        merge(builder, &frame->next,
-              ids_from(ir_operands(&builder->body, ir_index(frame->opener)), 1));
+        merge(builder, &frame->next, entry_values(builder, frame));
+    ir_forget_numbered(&builder->numbering, frame->numbered_count);
     append(builder, op, 0, operands);
     builder->is_dead = op == IR_CONTINUING && !frame->next.exit_count;
     builder->joined = outer_values(frame, &frame->next);
     frame->next = (IrIncoming){0};
 }
 
-// Turns a block whose only break is its last instruction into straight code.
+static void erase(IrBuilder *builder, uint32_t index)
+{
+    ((Instruction *)builder->body.instructions)[index] = (Instruction){.op = IR_NOP};
+}
+
+static bool is_break_to(const IrBody *body, uint32_t index, Value opener)
+{
+    return body->instructions[index].op == IR_BREAK && ir_operands(body, index).items[0] == opener;
+}
+
+// Turns a block that is left only at its end, or never, into straight code.
 static bool dissolve_block(IrBuilder *builder, const IrFrame *frame)
 {
     IrBody *body = &builder->body;
-    uint32_t last = body->count - 1;
-    if (frame->op != IR_BLOCK || frame->breaks.exit_count != 1 ||
-        body->instructions[last].op != IR_BREAK ||
-        ir_operands(body, last).items[0] != frame->opener)
+    uint32_t exit_count = frame->breaks.exit_count;
+    if (frame->op != IR_BLOCK || exit_count != is_break_to(body, body->count - 1, frame->opener))
         return false;
+    body->count -= exit_count;
+    erase(builder, ir_index(frame->opener));
+    return true;
+}
+
+// Whether it is harmless where the source would not have run it.
+static bool can_speculate(const IrBuilder *builder, uint32_t index)
+{
+    const Pool *pool = builder->pool;
+    const Instruction *instruction = &builder->body.instructions[index];
+    IrOp op = instruction->op;
+    if (op == IR_EXTRACT || op == IR_INSERT)
+        return ir_is_integer(pool, ir_operands(&builder->body, index).items[1]);
+    if (op == IR_DIVIDE || op == IR_REMAINDER)
+        return ir_kind_is_float(ir_scalar_kind(pool, instruction->type));
+    return ir_op_is(op, OP_COMPONENTWISE) || op == IR_DOT ||
+           (op >= IR_CONSTRUCT && op <= IR_BIT_CAST);
+}
+
+// The `else` of the `if` that has just ended, if both its regions can always run; otherwise 0.
+static uint32_t speculated_else(const IrBuilder *builder, const IrFrame *frame)
+{
+    uint32_t divider = 0;
+    uint32_t cost = 0;
+    for (uint32_t i = ir_index(frame->opener) + 1; i < builder->body.count; i++) {
+        IrOp op = builder->body.instructions[i].op;
+        if (op == IR_ELSE)
+            divider = i;
+        else if (op != IR_NOP && op != IR_BREAK &&
+                 (!can_speculate(builder, i) || ++cost > MAX_SPECULATED))
+            return 0;
+    }
+    return divider;
+}
+
+static bool turn_into_selects(IrBuilder *builder, IrFrame *frame)
+{
+    IrBody *body = &builder->body;
+    if (!builder->makes_selects || frame->op != IR_IF || frame->breaks.exit_count != 2 ||
+        frame->carried_count > MAX_SELECTS)
+        return false;
+    uint32_t divider = speculated_else(builder, frame);
+    if (!divider)
+        return false;
+    Value sides[2][MAX_SELECTS];
+    for (uint32_t i = 0; i < frame->carried_count; i++) {
+        sides[0][i] = ir_operands(body, divider - 1).items[i + 1];
+        sides[1][i] = ir_operands(body, body->count - 1).items[i + 1];
+        NodeKind kind = ir_kind(builder->pool, ir_value_type(builder, sides[0][i]));
+        if (!ir_kind_is_scalar(kind) && kind != TYPE_VECTOR)
+            return false;
+    }
+    Value condition = ir_operands(body, ir_index(frame->opener)).items[0];
+    erase(builder, ir_index(frame->opener));
+    erase(builder, divider - 1);
+    erase(builder, divider);
     body->count--;
-    ((Instruction *)body->instructions)[ir_index(frame->opener)] = (Instruction){.op = IR_NOP};
+    for (uint32_t i = 0; i < frame->carried_count; i++)
+        frame->breaks.values[i] = IR_EMIT(builder, IR_SELECT, ir_value_type(builder, sides[0][i]),
+                                          condition, sides[0][i], sides[1][i]);
     return true;
 }
 
@@ -173,9 +259,12 @@ static void close_construct(IrBuilder *builder)
             divide_construct(builder, frame->op == IR_IF ? IR_ELSE : IR_CONTINUING, (Ids){0});
         leave_region(builder, frame, frame->op == IR_LOOP ? IR_REPEAT : IR_BREAK);
         builder->is_dead = !frame->breaks.exit_count;
-        if (frame->is_elided || dissolve_block(builder, frame)) {
+        if (frame->is_elided || dissolve_block(builder, frame) ||
+            turn_into_selects(builder, frame)) {
             builder->joined = frame->breaks.values;
+            builder->folded_count++;
         } else {
+            ir_forget_numbered(&builder->numbering, frame->numbered_count);
             append(builder, IR_END, 0, (Ids){0});
             builder->joined = outer_values(frame, &frame->breaks);
             if (builder->is_dead)
@@ -211,13 +300,17 @@ Value ir_emit(IrBuilder *builder, IrOp op, Id type, Ids operands)
         return type ? ir_undefined(builder->pool, type) : 0;
     if (op == IR_RESULT && builder->joined) {
         Value known = builder->joined[ir_integer_value(builder->pool, operands.items[0])];
+        builder->folded_count += known != 0;
         if (known)
             return known;
     }
-    if (!ir_op_is(op, OP_PURE) || !operands.count)
-        return append(builder, op, type, operands);
-    Value simpler = ir_simplify(builder, op, type, operands);
-    return simpler ? simpler : append_numbered(builder, op, type, operands);
+    bool is_pure = op == IR_LOAD ? ir_is_immutable(builder->pool, &builder->body, operands.items[0])
+                                 : ir_op_is(op, OP_PURE) && operands.count;
+    Value equal = is_pure && op != IR_LOAD ? ir_simplify(builder, op, type, operands) : 0;
+    builder->folded_count += equal != 0;
+    if (is_pure && !equal)
+        equal = ir_number(builder, op, type, operands);
+    return equal ? equal : append(builder, op, type, operands);
 }
 
 Value ir_emit_variable(IrBuilder *builder, Id stored_type)
@@ -270,36 +363,4 @@ Value ir_emit_element(IrBuilder *builder, Value aggregate, uint32_t index)
 Value ir_emit_block(IrBuilder *builder)
 {
     return IR_EMIT(builder, IR_BLOCK, 0, ir_int(builder->pool, 0));
-}
-
-void ir_copier_start(IrCopier *copier, IrBuilder *builder, const IrBody *source)
-{
-    *copier = (IrCopier){.builder = builder, .source = *source};
-    copier->values = ARENA_ARRAY(builder->arena, Value, source->count);
-}
-
-bool ir_copier_next(IrCopier *copier)
-{
-    const IrBody *source = &copier->source;
-    IrBuilder *builder = copier->builder;
-    for (; copier->next < source->count; copier->next++) {
-        IrOp op = source->instructions[copier->next].op;
-        if (op != IR_NOP && (!builder->is_dead || ir_op_is(op, OP_STRUCTURE)))
-            break;
-    }
-    if (copier->next == source->count)
-        return false;
-    uint32_t index = copier->index = copier->next++;
-    Ids operands = ir_operands(source, index);
-    VEC_RESERVE(builder->arena, &copier->buffer, operands.count);
-    for (uint32_t i = 0; i < operands.count; i++) {
-        Value operand = operands.items[i];
-        copier->buffer.items[i] =
-            ir_is_local(operand) ? copier->values[ir_index(operand)] : operand;
-    }
-    copier->op = source->instructions[index].op;
-    copier->type = source->instructions[index].type;
-    copier->operands = (Ids){copier->buffer.items, operands.count};
-    builder->location = source->locations[index];
-    return true;
 }

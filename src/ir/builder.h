@@ -13,20 +13,28 @@ typedef struct IrIncoming {
 typedef struct IrFrame {
     Value opener; // 0 if the whole construct is dead
     IrOp op;
-    bool is_elided;  // an `if` whose condition is known
-    bool takes_else; // if elided
-    bool is_divided; // past its `else`, its `continuing` or its first `case`
+    bool is_elided;         // an `if` whose condition is known
+    bool takes_else;        // if elided
+    bool is_known_switch;   // it is built as a block
+    uint32_t cases_to_skip; // of a known switch, counting the one that is taken
+    bool is_divided;        // past its `else`, its `continuing` or its first `case`
     uint32_t carried_count;
-    uint32_t region;         // a number that no other region has
+    uint32_t numbered_count; // when it was opened
     IrIncoming breaks, next; // `next`: the continues, or the fallthrough
 } IrFrame;
 
 typedef struct IrNumbered {
     Value value;
-    uint32_t depth, region;
+    uint32_t hash;
+    uint32_t previous; // 1 + the index of the entry before it in its bucket
 } IrNumbered;
 
-enum { IR_NUMBERED_COUNT = 64 };
+// The pure instructions in scope, as a stack that is also a hash table.
+typedef struct IrNumbering {
+    VEC(IrNumbered) entries;
+    uint32_t *buckets;
+    uint32_t bucket_count;
+} IrNumbering;
 
 typedef struct IrBuilder {
     Pool *pool;
@@ -36,10 +44,13 @@ typedef struct IrBuilder {
     WordVec overflow;
     VEC(IrFrame) frames;
     const Value *joined; // for each `result` of the last join, its value if that is known
-    uint32_t region_count;
-    Location location; // given to each new instruction
-    bool is_dead;      // control cannot get here: nothing is appended
-    IrNumbered numbered[IR_NUMBERED_COUNT];
+    Location location;   // given to each new instruction
+    bool is_dead;        // control cannot get here: nothing is appended
+    bool makes_selects; // of small `if`s. Code that is yet to be differentiated needs its branches.
+    bool ignores_signed_zero;
+    uint32_t decided_count; // of the branches whose condition was known
+    uint32_t folded_count;  // of the simplifications that can leave earlier values unused
+    IrNumbering numbering;
 } IrBuilder;
 
 // The body lives in the arena.
@@ -72,8 +83,18 @@ Value ir_emit_extract(IrBuilder *builder, Value aggregate, Value index);
 Value ir_emit_element(IrBuilder *builder, Value aggregate, uint32_t index);
 Value ir_emit_block(IrBuilder *builder);
 
-// A simpler value equal to the instruction, or 0. For the builder's use.
+// Opens a switch that is known to take the case at that position.
+Value ir_emit_known_switch(IrBuilder *builder, uint32_t position, Ids operands);
+
+// Whether no shader can write there, so that a load gives the same value wherever it is.
+bool ir_is_immutable(const Pool *pool, const IrBody *body, Value address);
+
+// For the builder's use. A simpler value equal to the instruction, or 0.
 Value ir_simplify(IrBuilder *builder, IrOp op, Id type, Ids operands);
+Value ir_simplify_arithmetic(IrBuilder *builder, IrOp op, Id type, Ids operands);
+// An equal instruction in scope. Otherwise 0, and the caller must append this one next.
+Value ir_number(IrBuilder *builder, IrOp op, Id type, Ids operands);
+void ir_forget_numbered(IrNumbering *numbering, uint32_t kept);
 
 // Copies one body into a builder, with the loop left to the pass:
 //
@@ -103,9 +124,4 @@ static inline void ir_copier_set(IrCopier *copier, Value value)
 }
 
 // Appends the current instruction as it stands.
-static inline Value ir_copier_keep(IrCopier *copier)
-{
-    Value value = ir_emit(copier->builder, copier->op, copier->type, copier->operands);
-    ir_copier_set(copier, value);
-    return value;
-}
+Value ir_copier_keep(IrCopier *copier);

@@ -40,6 +40,8 @@ static Id fold_floats(Pool *pool, IrOp op, Id type, Ids operands)
     double a = ir_float_value(pool, operands.items[0]);
     double b = ir_float_value(pool, operands.items[operands.count > 1]);
     switch (op) {
+    case IR_FMA:
+        return ir_float(pool, type, fma(a, b, ir_float_value(pool, operands.items[2])));
     case IR_ADD:
         return ir_float(pool, type, a + b);
     case IR_SUBTRACT:
@@ -82,7 +84,7 @@ static uint64_t compute(IrOp op, NodeKind kind, uint64_t a, uint64_t b)
 {
     bool is_signed = ir_kind_is_signed(kind);
     bool less = is_signed ? (int64_t)a < (int64_t)b : a < b;
-    unsigned shift = b & (ir_scalar_bits(kind) - 1);
+    unsigned shift = b & (ir_scalar_bits(kind) == 64 ? 63 : 31);
     switch (op) {
     case IR_ADD:
         return a + b;
@@ -235,6 +237,18 @@ static Id fold_scalars(Pool *pool, IrOp op, Id type, Ids operands)
                               : fold_integers(pool, op, type, operands);
 }
 
+// Combines the components of a vector, from the first on.
+static Id fold_reduction(Pool *pool, IrOp op, Id type, Id vector)
+{
+    if (!vector || ir_kind(pool, vector) != NODE_COMPOSITE)
+        return 0;
+    Ids components = ir_arguments(pool, vector);
+    Id result = components.items[0];
+    for (uint32_t i = 1; i < components.count && result; i++)
+        result = ir_fold(pool, op, type, IDS(result, components.items[i]));
+    return result;
+}
+
 Id ir_fold(Pool *pool, IrOp op, Id type, Ids operands)
 {
     if (ir_has(pool, type, NODE_HAS_PARAMETER | NODE_HAS_LATE_VALUE | NODE_HAS_ERROR))
@@ -252,6 +266,11 @@ Id ir_fold(Pool *pool, IrOp op, Id type, Ids operands)
         return fold_extract(pool, type, first, ir_integer_value(pool, operands.items[1]));
     if (op == IR_SELECT && ir_kind(pool, first) == NODE_INTEGER)
         return operands.items[ir_integer_value(pool, first) ? 1 : 2];
+    if (op == IR_ANY || op == IR_ALL)
+        return fold_reduction(pool, op == IR_ANY ? IR_OR : IR_AND, type, first);
+    if (op == IR_DOT)
+        return fold_reduction(pool, IR_ADD, type,
+                              ir_fold(pool, IR_MULTIPLY, ir_operand(pool, first, 0), operands));
     bool is_componentwise = ir_op_is(op, OP_COMPONENTWISE);
     if (ir_kind_is_shaped(ir_kind(pool, type))) {
         bool applies = is_componentwise || op == IR_SELECT || op == IR_SPLAT || op == IR_SWIZZLE;

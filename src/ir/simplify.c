@@ -1,17 +1,32 @@
-// The identities that the builder applies to each pure instruction.
+// The identities that the builder applies to each pure instruction other than arithmetic.
 #include "ir/builder.h"
 
 // Above this, rebuilding an aggregate costs more than inserting into it.
-enum { MAX_REBUILT_ELEMENTS = 16, MAX_SKIPPED_INSERTS = 64 };
+enum { MAX_REBUILT_ELEMENTS = 16, MAX_SKIPPED_INSERTS = 64, MAX_COMPONENTS = 4 };
 
 static Ids operands_of(const IrBuilder *builder, Value value)
 {
     return ir_operands(&builder->body, ir_index(value));
 }
 
+// A part of a struct or an array that cannot change is read by itself.
+static Value load_member(IrBuilder *builder, Id type, Value whole, Value index)
+{
+    Pool *pool = builder->pool;
+    Value address = operands_of(builder, whole).items[0];
+    NodeKind kind = ir_kind(pool, ir_value_type(builder, whole));
+    if ((kind != TYPE_RECORD && kind != TYPE_ARRAY) ||
+        !ir_is_immutable(pool, &builder->body, address))
+        return 0;
+    return IR_EMIT(builder, IR_LOAD, type,
+                   IR_EMIT(builder, IR_MEMBER, ir_address_type(pool, type), address, index));
+}
+
 static Value simplify_extract(IrBuilder *builder, Id type, Value aggregate, Value index)
 {
     Pool *pool = builder->pool;
+    if (ir_op_of(&builder->body, aggregate) == IR_LOAD)
+        return load_member(builder, type, aggregate, index);
     if (!ir_is_integer(pool, index))
         return 0;
     uint64_t position = (uint64_t)ir_integer_value(pool, index);
@@ -29,7 +44,7 @@ static Value simplify_extract(IrBuilder *builder, Id type, Value aggregate, Valu
     if (op == IR_CONSTRUCT && position < parts.count)
         return parts.items[position];
     if (op == IR_SPLAT)
-        return ir_emit(builder, IR_SPLAT, type, parts);
+        return IR_EMIT(builder, IR_SPLAT, type, parts.items[0]);
     if (op == IR_SWIZZLE && position + 1 < parts.count)
         return IR_EMIT(builder, IR_EXTRACT, type, parts.items[0], parts.items[position + 1]);
     return inner != aggregate && op != IR_INSERT ? IR_EMIT(builder, IR_EXTRACT, type, inner, index)
@@ -54,63 +69,83 @@ static Value simplify_insert(IrBuilder *builder, Id type, Ids operands)
     return ir_emit(builder, IR_CONSTRUCT, type, (Ids){elements, (uint32_t)count});
 }
 
-// An aggregate built from all the elements of another, in order, is that other.
+// The aggregate that a value was taken from, and its index there; or 0.
+static Value source_of(const IrBuilder *builder, Value element, Value *index)
+{
+    if (ir_op_of(&builder->body, element) != IR_EXTRACT)
+        return 0;
+    *index = operands_of(builder, element).items[1];
+    return ir_is_integer(builder->pool, *index) ? operands_of(builder, element).items[0] : 0;
+}
+
+// An aggregate built from the elements of one other is that other, or a swizzle of it.
 static Value simplify_construct(IrBuilder *builder, Id type, Ids elements)
 {
-    Value whole = 0;
+    Pool *pool = builder->pool;
+    bool is_vector = ir_kind(pool, type) == TYPE_VECTOR && elements.count <= MAX_COMPONENTS;
+    bool is_in_order = true;
+    Value swizzle[1 + MAX_COMPONENTS] = {0};
     for (uint32_t i = 0; i < elements.count; i++) {
-        if (ir_op_of(&builder->body, elements.items[i]) != IR_EXTRACT)
+        Value index = 0;
+        Value whole = source_of(builder, elements.items[i], &index);
+        if (!whole || (i && whole != swizzle[0]))
             return 0;
-        Ids extract = operands_of(builder, elements.items[i]);
-        if ((whole && extract.items[0] != whole) || extract.items[1] != ir_int(builder->pool, i))
-            return 0;
-        whole = extract.items[0];
+        swizzle[0] = whole;
+        is_in_order &= ir_integer_value(pool, index) == i;
+        if (is_vector)
+            swizzle[i + 1] = ir_int(pool, ir_integer_value(pool, index));
     }
-    return ir_value_type(builder, whole) == type ? whole : 0;
+    Id source_type = ir_value_type(builder, swizzle[0]);
+    if (is_in_order && source_type == type)
+        return swizzle[0];
+    return is_vector && elements.count > 1 && ir_kind(pool, source_type) == TYPE_VECTOR &&
+                   ir_element_count(pool, source_type) > 1
+               ? ir_emit(builder, IR_SWIZZLE, type, (Ids){swizzle, elements.count + 1})
+               : 0;
 }
 
 static Value simplify_swizzle(IrBuilder *builder, Id type, Ids operands)
 {
+    Pool *pool = builder->pool;
+    Value vector = operands.items[0];
+    IrOp op = ir_op_of(&builder->body, vector);
+    if (op == IR_SPLAT)
+        return IR_EMIT(builder, IR_SPLAT, type, operands_of(builder, vector).items[0]);
+    bool is_identity = ir_value_type(builder, vector) == type;
+    bool merges = (op == IR_SWIZZLE || op == IR_CONSTRUCT) && operands.count <= 1 + MAX_COMPONENTS;
+    Value picked[1 + MAX_COMPONENTS] = {merges ? operands_of(builder, vector).items[0] : 0};
     for (uint32_t i = 1; i < operands.count; i++) {
-        if (operands.items[i] != ir_int(builder->pool, i - 1))
-            return 0;
+        int64_t position = ir_integer_value(pool, operands.items[i]);
+        is_identity &= position == i - 1;
+        position += op == IR_SWIZZLE;
+        merges = merges && position < operands_of(builder, vector).count;
+        if (merges)
+            picked[i] = operands_of(builder, vector).items[position];
     }
-    return ir_value_type(builder, operands.items[0]) == type ? operands.items[0] : 0;
+    if (is_identity)
+        return vector;
+    if (!merges)
+        return 0;
+    return ir_emit(builder, op, type, ids_from((Ids){picked, operands.count}, op == IR_CONSTRUCT));
 }
 
-// `value op constant`, for integers and bools.
-static Value simplify_with_integer(IrBuilder *builder, IrOp op, Value value, Id constant)
+static Value simplify_select(IrBuilder *builder, Id type, Value condition, Value yes, Value no)
 {
     Pool *pool = builder->pool;
-    int64_t number = ir_integer_value(pool, constant);
-    bool is_true = number && ir_kind(pool, ir_operand(pool, constant, 0)) == TYPE_BOOL;
-    switch (op) {
-    case IR_ADD:
-    case IR_SUBTRACT:
-    case IR_XOR:
-    case IR_SHIFT_LEFT:
-    case IR_SHIFT_RIGHT:
-        return number == 0 ? value : 0;
-    case IR_OR:
-        return number == 0 ? value : (is_true ? constant : 0);
-    case IR_AND:
-        return number == 0 ? constant : (is_true ? value : 0);
-    case IR_MULTIPLY:
-        return number == 0 ? constant : (number == 1 ? value : 0);
-    case IR_DIVIDE:
-        return number == 1 ? value : 0;
-    default:
+    if (ir_is_integer(pool, condition))
+        return ir_integer_value(pool, condition) ? yes : no;
+    if (yes == no || (!ir_is_local(no) && ir_kind(pool, no) == NODE_UNDEFINED))
+        return yes;
+    if (!ir_is_local(yes) && ir_kind(pool, yes) == NODE_UNDEFINED)
+        return no;
+    if (ir_op_of(&builder->body, condition) == IR_NOT)
+        return IR_EMIT(builder, IR_SELECT, type, operands_of(builder, condition).items[0], no, yes);
+    if (ir_kind(pool, type) != TYPE_BOOL)
         return 0;
-    }
-}
-
-static Value simplify_binary(IrBuilder *builder, IrOp op, Value left, Value right)
-{
-    bool commutes = op == IR_ADD || op == IR_MULTIPLY || (op >= IR_AND && op <= IR_XOR);
-    if (ir_is_integer(builder->pool, right))
-        return simplify_with_integer(builder, op, left, right);
-    if (commutes && ir_is_integer(builder->pool, left))
-        return simplify_with_integer(builder, op, right, left);
+    if (yes == condition || yes == ir_bool(pool, true))
+        return IR_EMIT(builder, IR_OR, type, condition, no);
+    if (no == condition || no == ir_bool(pool, false))
+        return IR_EMIT(builder, IR_AND, type, condition, yes);
     return 0;
 }
 
@@ -124,8 +159,11 @@ Value ir_simplify(IrBuilder *builder, IrOp op, Id type, Ids operands)
         return folded;
     Value first = operands.items[0];
     switch (op) {
-    case IR_CONVERT:
     case IR_BIT_CAST:
+        if (ir_op_of(&builder->body, first) == op &&
+            ir_value_type(builder, operands_of(builder, first).items[0]) == type)
+            return operands_of(builder, first).items[0];
+        return ir_value_type(builder, first) == type ? first : 0;
     case IR_SPLAT:
         return ir_value_type(builder, first) == type ? first : 0;
     case IR_EXTRACT:
@@ -137,17 +175,13 @@ Value ir_simplify(IrBuilder *builder, IrOp op, Id type, Ids operands)
     case IR_SWIZZLE:
         return simplify_swizzle(builder, type, operands);
     case IR_SELECT:
-        if (ir_is_integer(builder->pool, first))
-            return operands.items[ir_integer_value(builder->pool, first) ? 1 : 2];
-        return operands.items[1] == operands.items[2] ? operands.items[1] : 0;
-    case IR_NOT:
-    case IR_NEGATE:
-        return ir_op_of(&builder->body, first) == op ? operands_of(builder, first).items[0] : 0;
+        return simplify_select(builder, type, first, operands.items[1], operands.items[2]);
     case IR_ADDRESS_OF:
         return ir_op_of(&builder->body, first) == IR_DEREFERENCE
                    ? IR_EMIT(builder, IR_BIT_CAST, type, operands_of(builder, first).items[0])
                    : 0;
     default:
-        return operands.count == 2 ? simplify_binary(builder, op, first, operands.items[1]) : 0;
+        return ir_op_is(op, OP_COMPONENTWISE) ? ir_simplify_arithmetic(builder, op, type, operands)
+                                              : 0;
     }
 }

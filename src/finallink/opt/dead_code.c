@@ -1,68 +1,167 @@
-// Removes what has no effect and is not used: values, carried values, and whole `if`s.
+// Removes what has no effect and is not used: values, carried values, whole constructs, calls, and
+// the stores to variables that nothing reads.
+#include "finallink/opt/nesting.h"
 #include "finallink/opt/opt.h"
+#include "ir/program.h"
 
-typedef struct Facts {
-    uint32_t construct; // 1 + the opener of the construct around it; for a result, of its own
-    uint32_t next_exit; // a list through each opener and the exits that target it
-    uint32_t positions; // of an opener: where its carried values start in `new_positions`
-    bool is_live;
-} Facts;
+// Each sweep can fold more, which leaves more unused. Later ones find next to nothing.
+enum { MAX_SWEEPS = 4 };
 
 typedef struct Sweeper {
     Pool *pool;
     const IrBody *body;
-    Facts *facts;
+    Nesting *nesting; // `next` also lists the stores to each variable
+    bool *is_live;
+    Replacements replacements;
+    Map first_positions;   // for each opener that carries, where its part of `new_positions` starts
     WordVec new_positions; // for each carried value: 0 if it is dead
+    WordVec results;
     WordVec pending;
+    bool has_loops;
 } Sweeper;
+
+bool opt_is_pure_call(const Pool *pool, const IrBody *body, uint32_t index)
+{
+    if (body->instructions[index].op != IR_CALL)
+        return false;
+    Value callee = ir_operands(body, index).items[0];
+    return !ir_is_local(callee) && ir_kind(pool, callee) == NODE_FUNCTION &&
+           ir_function(pool, callee)->is_pure;
+}
+
+// The local variable that an instruction stores to, or 0.
+static Value stored_variable(const IrBody *body, uint32_t index)
+{
+    if (body->instructions[index].op != IR_STORE)
+        return 0;
+    Value root = ir_address_root(body, ir_operands(body, index).items[0]);
+    return ir_op_of(body, root) == IR_VARIABLE ? root : 0;
+}
+
+// A loop that reads what another thread can write may be waiting for it.
+static bool reads_shared_memory(const Pool *pool, const IrBody *body, uint32_t index)
+{
+    IrOp op = body->instructions[index].op;
+    if (op != IR_LOAD)
+        return op == IR_LOAD_BYTES;
+    Value address = ir_operands(body, index).items[0];
+    return !ir_is_whole_variable(body, ir_address_root(body, address)) &&
+           !ir_is_immutable(pool, body, address);
+}
+
+bool opt_is_pure(const Pool *pool, const IrBody *body)
+{
+    bool has_loop = false;
+    for (uint32_t i = 0; i < body->count; i++) {
+        IrOp op = body->instructions[i].op;
+        has_loop |= op == IR_LOOP;
+        if (op == IR_DISCARD || (has_loop && reads_shared_memory(pool, body, i)) ||
+            (ir_op_is(op, OP_EFFECT) && op != IR_PARAMETER && !stored_variable(body, i) &&
+             !opt_is_pure_call(pool, body, i)))
+            return false;
+    }
+    return true;
+}
+
+static void mark_instruction(Sweeper *sweeper, uint32_t index)
+{
+    if (sweeper->is_live[index])
+        return;
+    sweeper->is_live[index] = true;
+    sweeper->pending.items[sweeper->pending.count++] = index;
+}
 
 static void mark(Sweeper *sweeper, Value value)
 {
-    if (!ir_is_local(value) || sweeper->facts[ir_index(value)].is_live)
+    value = opt_replaced(sweeper->replacements, value);
+    if (ir_is_local(value))
+        mark_instruction(sweeper, ir_index(value));
+}
+
+static bool is_replaced(const Sweeper *sweeper, uint32_t index)
+{
+    return sweeper->replacements.values && sweeper->replacements.values[index];
+}
+
+static void add_to_list(Sweeper *sweeper, Value head, uint32_t index)
+{
+    sweeper->nesting[index].next = sweeper->nesting[ir_index(head)].next;
+    sweeper->nesting[ir_index(head)].next = index;
+}
+
+static void survey_opener(Sweeper *sweeper, uint32_t index)
+{
+    const Instruction *opener = &sweeper->body->instructions[index];
+    Arena *scratch = &sweeper->pool->scratch;
+    sweeper->has_loops |= opener->op == IR_LOOP;
+    if (opener->count > 1)
+        map_put(scratch, &sweeper->first_positions, IR_LOCAL | index, sweeper->new_positions.count);
+    for (uint32_t i = 1; i < opener->count; i++)
+        VEC_PUSH(scratch, &sweeper->new_positions, 0);
+}
+
+static void survey_effect(Sweeper *sweeper, uint32_t index)
+{
+    Value variable = stored_variable(sweeper->body, index);
+    if (is_replaced(sweeper, index))
         return;
-    sweeper->facts[ir_index(value)].is_live = true;
-    VEC_PUSH(&sweeper->pool->scratch, &sweeper->pending, ir_index(value));
+    if (variable)
+        add_to_list(sweeper, variable, index);
+    else if (!opt_is_pure_call(sweeper->pool, sweeper->body, index))
+        mark_instruction(sweeper, index);
 }
 
 static void survey(Sweeper *sweeper)
 {
     const IrBody *body = sweeper->body;
+    Nesting *nesting = sweeper->nesting;
     uint32_t around = 0;
-    uint32_t joined = 0;
+    uint32_t loop_depth = 0;
+    Nesting joined = {0};
     for (uint32_t i = 0; i < body->count; i++) {
         IrOp op = body->instructions[i].op;
-        Facts *facts = &sweeper->facts[i];
-        facts->construct = op == IR_RESULT ? joined : around;
-        bool is_root = op == IR_LOOP || ir_op_is(op, OP_EFFECT | OP_EXIT);
+        nesting[i] = op == IR_RESULT ? joined : (Nesting){around, 0};
+        if (ir_op_is(op, OP_PURE))
+            continue;
         if (ir_op_opens_construct(op)) {
+            survey_opener(sweeper, i);
+            loop_depth += op == IR_LOOP;
             around = i + 1;
-            facts->positions = sweeper->new_positions.count;
-            for (uint32_t j = 1; j < body->instructions[i].count; j++)
-                VEC_PUSH(&sweeper->pool->scratch, &sweeper->new_positions, 0);
         } else if (ir_op_is_jump(op)) {
-            uint32_t target = ir_index(ir_operands(body, i).items[0]);
-            facts->next_exit = sweeper->facts[target].next_exit;
-            sweeper->facts[target].next_exit = i;
-            is_root = target + 1 != around;
+            add_to_list(sweeper, ir_operands(body, i).items[0], i);
+        } else if (ir_op_is(op, OP_EFFECT | OP_EXIT)) {
+            survey_effect(sweeper, i);
+        } else if (op == IR_RESULT) {
+            VEC_PUSH(&sweeper->pool->scratch, &sweeper->results, i);
+        } else if (loop_depth && reads_shared_memory(sweeper->pool, body, i)) {
+            mark_instruction(sweeper, around - 1);
         }
-        joined = ir_op_is(op, OP_STRUCTURE) ? around : joined;
-        around = op == IR_END ? sweeper->facts[around - 1].construct : around;
-        if (is_root)
-            mark(sweeper, IR_LOCAL | i);
+        if (ir_op_is(op, OP_STRUCTURE))
+            joined = (Nesting){around, i};
+        if (op != IR_END)
+            continue;
+        if (body->instructions[i + 1].op == IR_UNREACHABLE) // it may never end
+            mark_instruction(sweeper, around - 1);
+        loop_depth -= body->instructions[around - 1].op == IR_LOOP;
+        around = nesting[around - 1].construct;
     }
+}
+
+static uint32_t *new_positions_of(const Sweeper *sweeper, uint32_t opener)
+{
+    return sweeper->new_positions.items + map_get(&sweeper->first_positions, IR_LOCAL | opener);
 }
 
 static void mark_carried(Sweeper *sweeper, uint32_t opener, uint32_t position)
 {
-    uint32_t *slot = &sweeper->new_positions.items[sweeper->facts[opener].positions + position];
+    uint32_t *slot = new_positions_of(sweeper, opener) + position;
     if (*slot)
         return;
     *slot = 1;
     IrOp op = sweeper->body->instructions[opener].op;
     if (op == IR_LOOP || op == IR_SWITCH)
         mark(sweeper, ir_operands(sweeper->body, opener).items[position + 1]);
-    for (uint32_t exit = sweeper->facts[opener].next_exit; exit;
-         exit = sweeper->facts[exit].next_exit)
+    for (uint32_t exit = sweeper->nesting[opener].next; exit; exit = sweeper->nesting[exit].next)
         mark(sweeper, ir_operands(sweeper->body, exit).items[position + 1]);
 }
 
@@ -72,25 +171,29 @@ static void propagate(Sweeper *sweeper)
         uint32_t index = sweeper->pending.items[--sweeper->pending.count];
         IrOp op = sweeper->body->instructions[index].op;
         Ids operands = ir_operands(sweeper->body, index);
-        uint32_t construct = sweeper->facts[index].construct;
-        if (construct)
-            mark(sweeper, IR_LOCAL | (construct - 1));
+        Nesting nesting = sweeper->nesting[index];
+        if (nesting.construct)
+            mark_instruction(sweeper, nesting.construct - 1);
         if (op == IR_RESULT)
-            mark_carried(sweeper, construct - 1,
+            mark_carried(sweeper, nesting.construct - 1,
                          (uint32_t)ir_integer_value(sweeper->pool, operands.items[0]));
+        if (op == IR_VARIABLE || ir_op_opens_construct(op)) {
+            for (uint32_t at = nesting.next; at; at = sweeper->nesting[at].next)
+                mark_instruction(sweeper, at);
+        }
         if (ir_op_opens_construct(op) || ir_op_is_jump(op))
             operands.count = 1;
-        IR_FOR_EACH (operand, operands)
-            mark(sweeper, operand);
+        for (uint32_t i = 0; i < operands.count; i++)
+            mark(sweeper, operands.items[i]);
     }
 }
 
 static void drop_dead_carried(Sweeper *sweeper, IrCopier *copier, uint32_t opener)
 {
     Ids written = ir_operands(sweeper->body, copier->index);
+    uint32_t *slot = written.count > 1 ? new_positions_of(sweeper, opener) : NULL;
     uint32_t kept = 1;
-    for (uint32_t i = 1; i < written.count; i++) {
-        uint32_t *slot = &sweeper->new_positions.items[sweeper->facts[opener].positions + i - 1];
+    for (uint32_t i = 1; i < written.count; i++, slot++) {
         if (!*slot)
             continue;
         *slot = kept;
@@ -106,37 +209,80 @@ static void drop_dead_carried(Sweeper *sweeper, IrCopier *copier, uint32_t opene
 static bool is_kept(const Sweeper *sweeper, uint32_t index)
 {
     IrOp op = sweeper->body->instructions[index].op;
-    const Facts *facts = &sweeper->facts[index];
-    bool follows_construct =
-        ir_op_is_jump(op) || (ir_op_is(op, OP_STRUCTURE) && !ir_op_opens_construct(op));
-    return follows_construct ? sweeper->facts[facts->construct - 1].is_live : facts->is_live;
+    bool follows_construct = ir_op_is(op, OP_STRUCTURE) && !ir_op_opens_construct(op);
+    return sweeper->is_live[follows_construct ? sweeper->nesting[index].construct - 1 : index];
+}
+
+static bool has_dead_code(const Sweeper *sweeper)
+{
+    for (uint32_t i = 0; i < sweeper->body->count; i++) {
+        if (!sweeper->is_live[i] && sweeper->body->instructions[i].op != IR_NOP &&
+            !is_kept(sweeper, i))
+            return true;
+    }
+    return ids_contain(IDS_OF(sweeper->new_positions), 0);
+}
+
+static void copy_instruction(Sweeper *sweeper, IrCopier *copier)
+{
+    uint32_t index = copier->index;
+    if (is_replaced(sweeper, index) && copier->op != IR_STORE) {
+        Value value = sweeper->replacements.values[index];
+        ir_copier_set(copier, ir_is_local(value) ? copier->values[ir_index(value)] : value);
+    }
+    if (!is_kept(sweeper, index))
+        return;
+    if (ir_op_opens_construct(copier->op)) {
+        drop_dead_carried(sweeper, copier, index);
+    } else if (ir_op_is_jump(copier->op)) {
+        drop_dead_carried(sweeper, copier, ir_index(ir_operands(sweeper->body, index).items[0]));
+    } else if (copier->op == IR_RESULT) {
+        const uint32_t *positions =
+            new_positions_of(sweeper, sweeper->nesting[index].construct - 1);
+        copier->buffer.items[0] =
+            ir_int(sweeper->pool,
+                   positions[ir_integer_value(sweeper->pool, copier->operands.items[0])] - 1);
+    }
+    ir_copier_keep(copier);
+}
+
+// Returns whether the new body may be worth another sweep.
+static bool sweep(Pool *pool, IrBody *body, unsigned flags, bool is_first)
+{
+    Arena *scratch = &pool->scratch;
+    Sweeper sweeper = {.pool = pool,
+                       .body = body,
+                       .nesting = arena_take(scratch, body->count * sizeof(Nesting)),
+                       .is_live = ARENA_ARRAY(scratch, bool, body->count)};
+    VEC_RESERVE(scratch, &sweeper.pending, body->count);
+    if (is_first && flags & OPT_FORWARDS_STORES)
+        opt_forward_stores(pool, body, &sweeper.replacements);
+    survey(&sweeper);
+    if (sweeper.has_loops)
+        opt_find_trivial_results(pool, body, sweeper.nesting, IDS_OF(sweeper.results),
+                                 &sweeper.replacements);
+    propagate(&sweeper);
+    if (!(is_first && flags) && !has_dead_code(&sweeper))
+        return false;
+    IrBuilder builder;
+    IrCopier copier;
+    ir_builder_start(&builder, pool, scratch, body->count);
+    builder.makes_selects = flags & OPT_MAKES_SELECTS;
+    builder.ignores_signed_zero = flags & OPT_IGNORES_SIGNED_ZERO;
+    for (ir_copier_start(&copier, &builder, body); ir_copier_next(&copier);)
+        copy_instruction(&sweeper, &copier);
+    *body = builder.body;
+    return builder.folded_count;
+}
+
+IrBody opt_simplify(Pool *pool, IrBody body, unsigned flags)
+{
+    for (int count = 0; count < MAX_SWEEPS && sweep(pool, &body, flags, !count);)
+        count++;
+    return body;
 }
 
 IrBody opt_remove_dead_code(Pool *pool, IrBody body)
 {
-    Sweeper sweeper = {
-        .pool = pool, .body = &body, .facts = ARENA_ARRAY(&pool->scratch, Facts, body.count)};
-    survey(&sweeper);
-    propagate(&sweeper);
-    IrBuilder builder;
-    IrCopier copier;
-    ir_builder_start(&builder, pool, &pool->scratch, body.count);
-    for (ir_copier_start(&copier, &builder, &body); ir_copier_next(&copier);) {
-        if (!is_kept(&sweeper, copier.index))
-            continue;
-        if (ir_op_opens_construct(copier.op)) {
-            drop_dead_carried(&sweeper, &copier, copier.index);
-        } else if (ir_op_is_jump(copier.op)) {
-            drop_dead_carried(&sweeper, &copier,
-                              ir_index(ir_operands(&body, copier.index).items[0]));
-        } else if (copier.op == IR_RESULT) {
-            uint32_t first = sweeper.facts[sweeper.facts[copier.index].construct - 1].positions;
-            copier.buffer.items[0] = ir_int(
-                pool, sweeper.new_positions
-                              .items[first + ir_integer_value(pool, copier.operands.items[0])] -
-                          1);
-        }
-        ir_copier_keep(&copier);
-    }
-    return builder.body;
+    return opt_simplify(pool, body, 0);
 }

@@ -1,8 +1,10 @@
-// The order of the passes.
-#include "finallink/link.h"
+// The order of the passes: first on each instance as it is made, then on the whole program.
+#include "finallink/opt/steps.h"
 
 // Copying in a builtin function this small costs less than calling it.
 enum { MAX_INLINED_BUILTIN_SIZE = 48 };
+// `AddressSpace.GroupShared` in the builtin library.
+enum { GROUP_SHARED_ADDRESS_SPACE = 1 };
 
 static IrBody validated(const Link *link, Id function, const char *pass, IrBody body)
 {
@@ -16,41 +18,128 @@ static IrBody validated(const Link *link, Id function, const char *pass, IrBody 
     return body;
 }
 
-// Opaque values and true addresses cannot cross a call.
-static bool needs_inlining(Link *link, const Decl *decl, const IrFunction *function)
+static IrBody run_passes(Link *link, Id function, IrBody body, unsigned flags)
 {
     Pool *pool = link->pool;
-    IrBody body = ir_body(pool, function->body);
-    bool needs = decl->modifiers & MODIFIER_INLINE ||
-                 ir_has(pool, function->result, NODE_HAS_OPAQUE) ||
-                 ir_kind(pool, function->result) == TYPE_ADDRESS ||
-                 (decl->module == MODULE_BUILTIN && body.count <= MAX_INLINED_BUILTIN_SIZE);
-    for (uint32_t i = 0; body.instructions[i].op == IR_PARAMETER; i++) {
-        Id type = body.instructions[i].type;
-        Id stored = ir_kind(pool, type) == TYPE_ADDRESS ? ir_pointee(pool, type) : type;
-        needs |= ir_has(pool, type, NODE_HAS_OPAQUE) || ir_kind(pool, stored) == TYPE_STRING ||
-                 (ir_kind(pool, stored) == TYPE_ARRAY && ir_element_count(pool, stored) < 0);
+    body = validated(link, function, "copying", body);
+    body = validated(link, function, "legalizing exits", opt_legalize_exits(pool, body));
+    body = validated(link, function, "promoting", opt_promote_variables(pool, body));
+    body = validated(link, function, "simplifying", opt_simplify(pool, body, flags));
+    return body;
+}
+
+IrBody opt_run_passes(Link *link, Id function, IrBody body)
+{
+    unsigned flags = OPT_FORWARDS_STORES | OPT_MAKES_SELECTS | OPT_IGNORES_SIGNED_ZERO;
+    return run_passes(link, function, body, link->options->optimization_level ? flags : 0);
+}
+
+void opt_store_function(Link *link, Id function, IrBody body)
+{
+    Pool *pool = link->pool;
+    body = validated(link, function, "optimizing", body);
+    ir_function(pool, function)->body = ir_store_body(pool, &body);
+    ir_function(pool, function)->is_pure = opt_is_pure(pool, &body);
+}
+
+Id opt_new_variant(Pool *pool, Id function, Id result)
+{
+    const IrFunction *original = ir_function(pool, function);
+    Id variant = ir_new_function(pool, original->name, result);
+    ir_function(pool, variant)->source = original->source;
+    ir_function(pool, variant)->attributes = original->attributes;
+    return variant;
+}
+
+// Whether it holds an object with a state of its own, such as a ray query, which cannot be copied.
+static bool holds_object(Pool *pool, Id type)
+{
+    if (!ir_has(pool, type, NODE_HAS_OPAQUE))
+        return false;
+    type = ir_innermost_element(pool, type);
+    if (ir_kind(pool, type) == TYPE_HANDLE)
+        return ir_integer_argument(pool, type, 0) != HANDLE_ACCELERATION_STRUCTURE;
+    for (uint32_t i = 0; ir_kind(pool, type) == TYPE_RECORD && i < ir_element_count(pool, type);
+         i++) {
+        if (holds_object(pool, ir_element_type(pool, type, i)))
+            return true;
     }
-    IR_FOR_EACH (parameter, ir_items(pool, decl->parameters))
+    return false;
+}
+
+// The library's resource functions need their other arguments too, such as constant offsets.
+static bool cannot_cross_call(Pool *pool, Id type, bool is_builtin)
+{
+    Id stored = ir_kind(pool, type) == TYPE_ADDRESS ? ir_pointee(pool, type) : type;
+    if (ir_has(pool, stored, NODE_HAS_OPAQUE))
+        return is_builtin || holds_object(pool, stored);
+    if (ir_kind(pool, stored) == TYPE_POINTER)
+        return ir_integer_argument(pool, stored, 2) == GROUP_SHARED_ADDRESS_SPACE;
+    return ir_kind(pool, stored) == TYPE_STRING ||
+           (ir_kind(pool, stored) == TYPE_ARRAY && ir_element_count(pool, stored) < 0);
+}
+
+// Whether an instruction must see the caller's variable itself, as an atomic operation must.
+static bool needs_true_arguments(const Pool *pool, const IrBody *body)
+{
+    for (uint32_t i = 0; i < body->count; i++) {
+        IrOp op = body->instructions[i].op;
+        if (op == IR_ATTRIBUTE_AT_VERTEX)
+            return true;
+        IR_FOR_EACH (operand, op == IR_SPIRV ? ir_operands(body, i) : (Ids){0}) {
+            if (ir_op_of(body, ir_address_root(body, operand)) == IR_PARAMETER &&
+                ir_kind(pool, ir_type_of(pool, body, operand)) == TYPE_ADDRESS)
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool needs_inlining(Link *link, const IrFunction *function)
+{
+    Pool *pool = link->pool;
+    const Decl *decl = function->source ? ir_decl_of(pool, function->source) : NULL;
+    IrBody body = ir_body(pool, function->body);
+    bool is_builtin = decl && decl->module == MODULE_BUILTIN;
+    bool needs = (decl && decl->modifiers & MODIFIER_INLINE) ||
+                 cannot_cross_call(pool, function->result, is_builtin) ||
+                 ir_kind(pool, function->result) == TYPE_ADDRESS ||
+                 (is_builtin && body.count <= MAX_INLINED_BUILTIN_SIZE);
+    for (uint32_t i = 0; body.instructions[i].op == IR_PARAMETER && !needs; i++)
+        needs = cannot_cross_call(pool, body.instructions[i].type, is_builtin);
+    IR_FOR_EACH (parameter, ir_items(pool, decl ? decl->parameters : 0))
         needs |= ir_field(pool, parameter)->modifiers & (MODIFIER_REF | MODIFIER_CONSTREF);
-    return needs;
+    return needs || needs_true_arguments(pool, &body);
 }
 
 void link_finish_function(Link *link, Id function, IrBody body)
 {
     Pool *pool = link->pool;
-    body = validated(link, function, "specializing", body);
-    body = validated(link, function, "legalizing exits", opt_legalize_exits(pool, body));
-    body = validated(link, function, "splitting", opt_split_opaque_variables(pool, body));
-    body = validated(link, function, "promoting", opt_promote_variables(pool, body));
-    body = validated(link, function, "removing dead code", opt_remove_dead_code(pool, body));
-    ir_function(pool, function)->body = ir_store_body(pool, &body);
-    IrFunction *finished = ir_function(pool, function);
-    if (finished->source)
-        finished->must_inline |= needs_inlining(link, ir_decl_of(pool, finished->source), finished);
+    opt_store_function(link, function, opt_unroll_loops(pool, run_passes(link, function, body, 0)));
+    ir_function(pool, function)->must_inline |= needs_inlining(link, ir_function(pool, function));
+}
+
+static void report_forced_loops(Pool *pool, Id function)
+{
+    IrBody body = opt_body_of(pool, function);
+    for (uint32_t i = 0; i < body.count; i++) {
+        if (opt_is_forced_loop(pool, &body, i))
+            ir_fatal(pool, body.locations[i], E_CANNOT_UNROLL,
+                     "this '[ForceUnroll]' loop does not end within %d iterations that are known "
+                     "when linking, or would grow by more than %d instructions",
+                     OPT_MAX_ITERATIONS, OPT_MAX_GROWTH);
+    }
 }
 
 void link_optimize_program(Link *link)
 {
-    (void)link;
+    Map seen = {0};
+    WordVec functions = {0};
+    WordVec variables = {0};
+    VEC_FOR_EACH (entry_point, &link->program->entry_points)
+        ir_collect_reached(link->pool, entry_point->function, &seen, &functions, &variables);
+    VEC_FOR_EACH (function, &functions)
+        report_forced_loops(link->pool, *function);
+    opt_inline_calls(link, IDS_OF(functions));
+    opt_specialize_calls(link);
 }

@@ -1,9 +1,7 @@
 // Turns local variables into SSA values. Each construct carries the variables from outside it that
 // it writes; the builder and the removal of dead code then drop those that need not be carried.
 #include "finallink/opt/opt.h"
-
-// Above this, copying an array on each write costs more than keeping it in memory.
-enum { MAX_PROMOTED_ELEMENTS = 32 };
+#include "finallink/opt/slots.h"
 
 typedef struct OpenConstruct {
     uint32_t opener;
@@ -14,80 +12,105 @@ typedef struct Promoter {
     Pool *pool;
     IrBuilder builder;
     IrCopier copier;
-    uint32_t *roots;  // for each address in a variable, 1 + that variable's index
-    bool *is_kept;    // for each variable
-    WordVec *written; // for each opener, the variables to carry
-    Value *current;   // for each variable
+    Slots slots;
+    uint32_t *written_numbers; // for each opener, an index into `written`
+    VEC(WordVec) written;      // the slots to carry; the first list is empty
     VEC(OpenConstruct) open;
 } Promoter;
 
-static uint32_t root_of(const Promoter *promoter, Value value)
+static Slot *slot_at(const Promoter *promoter, uint32_t slot)
 {
-    return ir_is_local(value) ? promoter->roots[ir_index(value)] : 0;
+    return &promoter->slots.all.items[slot];
 }
 
-static uint32_t promoted_root(const Promoter *promoter, Value value)
+// The slot whose value or memory is at an address of the source, or 0.
+static uint32_t owner_of(const Promoter *promoter, Value address)
 {
-    uint32_t root = root_of(promoter, value);
-    return root && !promoter->is_kept[root - 1] ? root : 0;
+    return ir_is_local(address)
+               ? slot_at(promoter, promoter->slots.uses[ir_index(address)].slot)->owner
+               : 0;
 }
 
-static bool needs_memory(const Promoter *promoter, const IrBody *body, Ids member)
+// Whether the address is that of all of its owner.
+static bool is_whole_slot(const Promoter *promoter, Value address)
 {
-    const Pool *pool = promoter->pool;
-    Id type = ir_pointee(pool, ir_type_of(pool, body, member.items[0]));
-    int64_t count = ir_element_count(pool, type);
-    if (ir_has(pool, type, NODE_HAS_OPAQUE) || ir_kind(pool, type) == TYPE_RECORD || count < 0)
-        return false;
-    return !ir_is_integer(pool, member.items[1]) || count > MAX_PROMOTED_ELEMENTS;
+    SlotUse use = promoter->slots.uses[ir_index(address)];
+    return !use.is_inside && slot_at(promoter, use.slot)->owner == use.slot;
 }
 
-// Returns whether any variable can be promoted.
-static bool find_promotable(Promoter *promoter, const IrBody *body)
+static const WordVec *written_in(const Promoter *promoter, uint32_t opener)
 {
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < body->count; i++) {
-        IrOp op = body->instructions[i].op;
-        Ids operands = ir_operands(body, i);
-        if (op == IR_VARIABLE) {
-            promoter->roots[i] = i + 1;
-            count++;
+    return &promoter->written.items[promoter->written_numbers[opener]];
+}
+
+static void note_write(Promoter *promoter, const WordVec *open, uint32_t number, uint32_t store)
+{
+    Arena *arena = &promoter->pool->scratch;
+    Slot *slot = slot_at(promoter, number);
+    for (uint32_t i = 0; slot->kind == SLOT_SPLIT && i < slot->part_count; i++)
+        note_write(promoter, open, slot->first_part + i, store);
+    if (slot->kind != SLOT_VALUE)
+        return;
+    // Constructs that were open at the last write have the slot already.
+    for (uint32_t depth = open->count;
+         depth-- && open->items[depth] > slot->variable && open->items[depth] > slot->last_write;) {
+        uint32_t *list = &promoter->written_numbers[open->items[depth]];
+        if (!*list) {
+            *list = promoter->written.count;
+            VEC_PUSH(arena, &promoter->written, {0});
         }
-        for (uint32_t j = 0; j < operands.count; j++) {
-            uint32_t root = promoted_root(promoter, operands.items[j]);
-            if (!root)
-                continue;
-            if (op == IR_MEMBER)
-                promoter->roots[i] = root;
-            if (j || (op == IR_MEMBER ? needs_memory(promoter, body, operands)
-                                      : op != IR_LOAD && op != IR_STORE)) {
-                promoter->is_kept[root - 1] = true;
-                count--;
-            }
-        }
+        VEC_PUSH(arena, &promoter->written.items[*list], number);
     }
-    return count;
+    slot->last_write = store;
 }
 
 static void find_writes(Promoter *promoter, const IrBody *body)
 {
     Arena *arena = &promoter->pool->scratch;
-    uint32_t *last_write = ARENA_ARRAY(arena, uint32_t, body->count);
+    promoter->written_numbers = ARENA_ARRAY(arena, uint32_t, body->count);
+    VEC_PUSH(arena, &promoter->written, {0});
     WordVec open = {0};
     for (uint32_t i = 0; i < body->count; i++) {
         IrOp op = body->instructions[i].op;
         if (ir_op_opens_construct(op))
             VEC_PUSH(arena, &open, i);
         open.count -= op == IR_END;
-        uint32_t root = op == IR_STORE ? promoted_root(promoter, ir_operands(body, i).items[0]) : 0;
-        if (!root--)
-            continue;
-        // Constructs that were open at the last write have the variable already.
-        for (uint32_t depth = open.count;
-             depth-- && open.items[depth] > root && open.items[depth] > last_write[root];)
-            VEC_PUSH(arena, &promoter->written[open.items[depth]], root);
-        last_write[root] = i;
+        uint32_t slot = op == IR_STORE ? owner_of(promoter, ir_operands(body, i).items[0]) : 0;
+        if (slot && open.count)
+            note_write(promoter, &open, slot, i);
     }
+}
+
+static void declare_slot(Promoter *promoter, Slot *slot)
+{
+    if (slot->kind == SLOT_VALUE)
+        slot->value = ir_undefined(promoter->pool, slot->type);
+    if (slot->kind == SLOT_MEMORY)
+        slot->value = ir_emit_variable(&promoter->builder, slot->type);
+    for (uint32_t i = 0; slot->kind == SLOT_SPLIT && i < slot->part_count; i++)
+        declare_slot(promoter, slot_at(promoter, slot->first_part + i));
+}
+
+static Value read_slot(Promoter *promoter, const Slot *slot)
+{
+    IrBuilder *builder = &promoter->builder;
+    if (slot->kind != SLOT_SPLIT)
+        return slot->kind == SLOT_VALUE ? slot->value : ir_emit_load(builder, slot->value);
+    Value *parts = arena_take(builder->arena, slot->part_count * sizeof(Value));
+    for (uint32_t i = 0; i < slot->part_count; i++)
+        parts[i] = read_slot(promoter, slot_at(promoter, slot->first_part + i));
+    return ir_emit(builder, IR_CONSTRUCT, slot->type, (Ids){parts, slot->part_count});
+}
+
+static void write_slot(Promoter *promoter, Slot *slot, Value value)
+{
+    if (slot->kind == SLOT_VALUE)
+        slot->value = value;
+    if (slot->kind == SLOT_MEMORY)
+        ir_emit_store(&promoter->builder, slot->value, value);
+    for (uint32_t i = 0; slot->kind == SLOT_SPLIT && i < slot->part_count; i++)
+        write_slot(promoter, slot_at(promoter, slot->first_part + i),
+                   ir_emit_element(&promoter->builder, value, i));
 }
 
 static Value member_index(const Promoter *promoter, Value address)
@@ -96,27 +119,28 @@ static Value member_index(const Promoter *promoter, Value address)
     return ir_is_local(index) ? promoter->copier.values[ir_index(index)] : index;
 }
 
-static Value read_variable(Promoter *promoter, Value address)
+static Value read_address(Promoter *promoter, Value address)
 {
+    if (is_whole_slot(promoter, address))
+        return read_slot(promoter, slot_at(promoter, owner_of(promoter, address)));
     const IrBody *source = &promoter->copier.source;
-    if (ir_op_of(source, address) == IR_VARIABLE)
-        return promoter->current[ir_index(address)];
-    Value whole = read_variable(promoter, ir_operands(source, ir_index(address)).items[0]);
-    return ir_emit_extract(&promoter->builder, whole, member_index(promoter, address));
+    Value whole = read_address(promoter, ir_operands(source, ir_index(address)).items[0]);
+    return IR_EMIT(&promoter->builder, IR_EXTRACT,
+                   ir_pointee(promoter->pool, source->instructions[ir_index(address)].type), whole,
+                   member_index(promoter, address));
 }
 
-static void write_variable(Promoter *promoter, Value address, Value value)
+static void write_address(Promoter *promoter, Value address, Value value)
 {
-    const IrBody *source = &promoter->copier.source;
     IrBuilder *builder = &promoter->builder;
-    while (ir_op_of(source, address) == IR_MEMBER) {
-        Value base = ir_operands(source, ir_index(address)).items[0];
-        Value whole = read_variable(promoter, base);
+    while (!is_whole_slot(promoter, address)) {
+        Value base = ir_operands(&promoter->copier.source, ir_index(address)).items[0];
+        Value whole = read_address(promoter, base);
         value = IR_EMIT(builder, IR_INSERT, ir_value_type(builder, whole), whole,
                         member_index(promoter, address), value);
         address = base;
     }
-    promoter->current[ir_index(address)] = value;
+    write_slot(promoter, slot_at(promoter, owner_of(promoter, address)), value);
 }
 
 // Copies an opener or an exit, with the construct's variables after what it carries already.
@@ -124,8 +148,8 @@ static void keep_carrying(Promoter *promoter, uint32_t opener)
 {
     IrCopier *copier = &promoter->copier;
     copier->buffer.count = copier->operands.count;
-    VEC_FOR_EACH (variable, &promoter->written[opener])
-        VEC_PUSH(promoter->builder.arena, &copier->buffer, promoter->current[*variable]);
+    VEC_FOR_EACH (slot, written_in(promoter, opener))
+        VEC_PUSH(promoter->builder.arena, &copier->buffer, slot_at(promoter, *slot)->value);
     copier->operands = IDS_OF(copier->buffer);
     ir_copier_keep(copier);
     copier->buffer.count = 0;
@@ -135,11 +159,11 @@ static void take_results(Promoter *promoter, uint32_t opener)
 {
     const IrBody *source = &promoter->copier.source;
     uint32_t position = source->instructions[opener].count - 1;
-    VEC_FOR_EACH (variable, &promoter->written[opener])
-        promoter->current[*variable] =
-            IR_EMIT(&promoter->builder, IR_RESULT,
-                    ir_pointee(promoter->pool, source->instructions[*variable].type),
-                    ir_int(promoter->pool, position++));
+    VEC_FOR_EACH (number, written_in(promoter, opener)) {
+        Slot *slot = slot_at(promoter, *number);
+        slot->value =
+            IR_EMIT(&promoter->builder, IR_RESULT, slot->type, ir_int(promoter->pool, position++));
+    }
 }
 
 static void copy_structure(Promoter *promoter)
@@ -147,10 +171,10 @@ static void copy_structure(Promoter *promoter)
     IrCopier *copier = &promoter->copier;
     Arena *arena = promoter->builder.arena;
     if (ir_op_opens_construct(copier->op)) {
-        const WordVec *written = &promoter->written[copier->index];
+        const WordVec *written = written_in(promoter, copier->index);
         Value *entry_values = arena_take(arena, written->count * sizeof(Value));
         for (uint32_t i = 0; i < written->count; i++)
-            entry_values[i] = promoter->current[written->items[i]];
+            entry_values[i] = slot_at(promoter, written->items[i])->value;
         VEC_PUSH(arena, &promoter->open, {copier->index, entry_values});
         keep_carrying(promoter, copier->index);
         if (copier->op == IR_LOOP)
@@ -164,41 +188,51 @@ static void copy_structure(Promoter *promoter)
         take_results(promoter, open.opener);
         return;
     }
-    for (uint32_t i = 0; i < promoter->written[open.opener].count; i++)
-        promoter->current[promoter->written[open.opener].items[i]] = open.entry_values[i];
+    const WordVec *written = written_in(promoter, open.opener);
+    for (uint32_t i = 0; i < written->count; i++)
+        slot_at(promoter, written->items[i])->value = open.entry_values[i];
+}
+
+static void copy_address(Promoter *promoter)
+{
+    IrCopier *copier = &promoter->copier;
+    Value address = IR_LOCAL | copier->index;
+    Slot *owner = slot_at(promoter, owner_of(promoter, address));
+    if (copier->op == IR_VARIABLE)
+        declare_slot(promoter, owner);
+    if (owner->kind == SLOT_MEMORY && is_whole_slot(promoter, address))
+        ir_copier_set(copier, owner->value);
+    else if (owner->kind == SLOT_MEMORY)
+        ir_copier_keep(copier);
 }
 
 static void copy_instruction(Promoter *promoter)
 {
     IrCopier *copier = &promoter->copier;
     Value first = copier->operands.count ? ir_operands(&copier->source, copier->index).items[0] : 0;
+    uint32_t accessed =
+        copier->op == IR_LOAD || copier->op == IR_STORE ? owner_of(promoter, first) : 0;
     if (ir_op_is(copier->op, OP_STRUCTURE))
         copy_structure(promoter);
     else if (ir_op_is_jump(copier->op))
         keep_carrying(promoter, ir_index(first));
-    else if (copier->op == IR_VARIABLE && !promoter->is_kept[copier->index])
-        promoter->current[copier->index] =
-            ir_undefined(promoter->pool, ir_pointee(promoter->pool, copier->type));
-    else if (!promoted_root(promoter, first))
+    else if (promoter->slots.uses[copier->index].slot)
+        copy_address(promoter);
+    else if (!accessed || slot_at(promoter, accessed)->kind == SLOT_MEMORY)
         ir_copier_keep(copier);
     else if (copier->op == IR_LOAD)
-        ir_copier_set(copier, read_variable(promoter, first));
-    else if (copier->op == IR_STORE)
-        write_variable(promoter, first, copier->operands.items[1]);
+        ir_copier_set(copier, read_address(promoter, first));
+    else
+        write_address(promoter, first, copier->operands.items[1]);
 }
 
 IrBody opt_promote_variables(Pool *pool, IrBody body)
 {
-    Arena *arena = &pool->scratch;
-    Promoter promoter = {.pool = pool,
-                         .roots = ARENA_ARRAY(arena, uint32_t, body.count),
-                         .is_kept = ARENA_ARRAY(arena, bool, body.count)};
-    if (!find_promotable(&promoter, &body))
+    Promoter promoter = {.pool = pool};
+    if (!opt_find_slots(pool, &body, &promoter.slots))
         return body;
-    promoter.written = ARENA_ARRAY(arena, WordVec, body.count);
-    promoter.current = ARENA_ARRAY(arena, Value, body.count);
     find_writes(&promoter, &body);
-    ir_builder_start(&promoter.builder, pool, arena, body.count);
+    ir_builder_start(&promoter.builder, pool, &pool->scratch, body.count);
     for (ir_copier_start(&promoter.copier, &promoter.builder, &body);
          ir_copier_next(&promoter.copier);)
         copy_instruction(&promoter);

@@ -1,5 +1,5 @@
 // Emits calls to instances, and copies in those that cannot be called.
-#include "finallink/link.h"
+#include "finallink/opt/steps.h"
 
 static Id result_type(const Pool *pool, Id type)
 {
@@ -15,9 +15,10 @@ static bool returns_early(const IrBody *body)
     return false;
 }
 
-static Value copy_in(Link *link, IrBuilder *builder, const IrFunction *callee, Ids arguments)
+Value link_inline_call(Link *link, IrBuilder *builder, Id function, Ids arguments)
 {
     Pool *pool = link->pool;
+    const IrFunction *callee = ir_function(pool, function);
     IrBody body = ir_body(pool, callee->body);
     Location site = builder->location;
     bool is_builtin = callee->source && ir_decl_of(pool, callee->source)->module == MODULE_BUILTIN;
@@ -48,12 +49,49 @@ static Value copy_in(Link *link, IrBuilder *builder, const IrFunction *callee, I
     return variable ? ir_emit_load(builder, variable) : result;
 }
 
+// A copy of an aggregate that other threads can write would race with them, and a ray's payload
+// is handed back by instructions that never return.
+static bool cannot_be_copied(const IrBuilder *builder, Value address)
+{
+    const Pool *pool = builder->pool;
+    Value root = ir_address_root(&builder->body, address);
+    NodeKind kind = ir_kind(pool, ir_pointee(pool, ir_value_type(builder, address)));
+    bool is_aggregate = kind == TYPE_RECORD || kind == TYPE_ARRAY;
+    if (ir_is_local(root))
+        return is_aggregate && !ir_is_whole_variable(&builder->body, root);
+    IrStorage storage =
+        ir_kind(pool, root) == NODE_VARIABLE ? ir_variable(pool, root)->storage : STORAGE_PRIVATE;
+    return storage == STORAGE_INCOMING_RAY_PAYLOAD ||
+           (is_aggregate && (storage == STORAGE_GROUP_SHARED || storage == STORAGE_TASK_PAYLOAD));
+}
+
+// Such a pointer can be followed only within one function.
+static bool points_to_variable(const IrBody *body, Value pointer)
+{
+    while (ir_op_of(body, pointer) == IR_OFFSET || ir_op_of(body, pointer) == IR_BIT_CAST)
+        pointer = ir_operands(body, ir_index(pointer)).items[0];
+    return ir_op_of(body, pointer) == IR_ADDRESS_OF &&
+           ir_op_of(body, ir_address_root(body, ir_operands(body, ir_index(pointer)).items[0])) !=
+               IR_DEREFERENCE;
+}
+
+static bool can_pass(const IrBuilder *builder, Ids arguments)
+{
+    IR_FOR_EACH (argument, arguments) {
+        NodeKind kind = ir_kind(builder->pool, ir_value_type(builder, argument));
+        if ((kind == TYPE_ADDRESS && cannot_be_copied(builder, argument)) ||
+            (kind == TYPE_POINTER && points_to_variable(&builder->body, argument)))
+            return false;
+    }
+    return true;
+}
+
 Value link_emit_call(Link *link, IrBuilder *builder, Id function, Ids arguments)
 {
     Pool *pool = link->pool;
     const IrFunction *callee = ir_function(pool, function);
-    if (callee->must_inline)
-        return copy_in(link, builder, callee, arguments);
+    if (callee->body && (callee->must_inline || !can_pass(builder, arguments)))
+        return link_inline_call(link, builder, function, arguments);
     // An address that is passed must be a whole local variable; others go by way of a copy.
     Value *operands = arena_take(builder->arena, (arguments.count + 1) * sizeof(Value));
     operands[0] = function;

@@ -1,0 +1,144 @@
+// Decides which calls to inline. A function with one call is copied as it is, from the top down,
+// and any other is optimized first, so the work stays in proportion to the code.
+#include "finallink/opt/steps.h"
+
+// Beyond its parameters. A call, its result and the copies of its arguments cost about as much.
+enum { MAX_SMALL_SIZE = 12 };
+
+typedef struct Inliner {
+    Link *link;
+    Pool *pool;
+    bool optimizes;
+    Map call_counts;
+    Map uses_static_resources; // itself or through its callees
+} Inliner;
+
+static void count_calls(Inliner *inliner, const IrBody *body)
+{
+    Pool *pool = inliner->pool;
+    uint32_t depth = 0;
+    uint32_t continuing_depth = 0;
+    for (uint32_t i = 0; i < body->count; i++) {
+        IrOp op = body->instructions[i].op;
+        depth += ir_op_opens_construct(op);
+        if (op == IR_CONTINUING && !continuing_depth)
+            continuing_depth = depth;
+        if (op == IR_END && depth-- == continuing_depth)
+            continuing_depth = 0;
+        if (op != IR_CALL)
+            continue;
+        // Only straight code may be copied into a `continuing`, which must not be left.
+        Id callee = ir_operands(body, i).items[0];
+        map_put(&pool->arena, &inliner->call_counts, callee,
+                map_get(&inliner->call_counts, callee) + (continuing_depth ? 2 : 1));
+    }
+}
+
+typedef struct Contents {
+    bool has_inlined_calls, uses_static_resources;
+} Contents;
+
+static Contents contents_of(const Inliner *inliner, const IrBody *body)
+{
+    const Pool *pool = inliner->pool;
+    Contents contents = {0};
+    for (uint32_t i = 0; i < body->count; i++) {
+        IrOp op = body->instructions[i].op;
+        if (op != IR_CALL && op != IR_LOAD && op != IR_STORE && op != IR_MEMBER)
+            continue;
+        Value first = ir_operands(body, i).items[0];
+        if (op == IR_CALL) {
+            contents.has_inlined_calls |= ir_function(pool, first)->must_inline != 0;
+            contents.uses_static_resources |= map_get(&inliner->uses_static_resources, first) != 0;
+        } else if (!ir_is_local(first) && ir_kind(pool, first) == NODE_VARIABLE) {
+            const IrVariable *variable = ir_variable(pool, first);
+            contents.uses_static_resources |= variable->storage == STORAGE_PRIVATE &&
+                                              ir_has(pool, variable->type, NODE_HAS_OPAQUE);
+        }
+    }
+    return contents;
+}
+
+static bool is_small(const IrBody *body)
+{
+    uint32_t size = 0;
+    for (uint32_t i = opt_parameter_count(body); i < body->count && size <= MAX_SMALL_SIZE; i++) {
+        IrOp op = body->instructions[i].op;
+        if (op == IR_LOOP || op == IR_DISCARD || op == IR_UNREACHABLE)
+            return false;
+        size += op != IR_NOP && op != IR_EXTRACT && op != IR_CONSTRUCT;
+    }
+    return size <= MAX_SMALL_SIZE && body->count <= 8 * MAX_SMALL_SIZE;
+}
+
+static bool refuses_inlining(Link *link, Id function)
+{
+    Pool *pool = link->pool;
+    Id source = ir_function(pool, function)->source;
+    return source && ir_find_attribute(
+                         pool, symbols_decl_of(link->symbols, source, PART_ATTRIBUTES)->attributes,
+                         WORD_noinline);
+}
+
+static IrBody with_calls_inlined(Link *link, IrBody body)
+{
+    IrBuilder builder;
+    IrCopier copier;
+    ir_builder_start(&builder, link->pool, &link->pool->scratch, body.count);
+    for (ir_copier_start(&copier, &builder, &body); ir_copier_next(&copier);)
+        link_keep_instruction(link, &copier);
+    return builder.body;
+}
+
+static bool is_entry_point(const Link *link, Id function)
+{
+    VEC_FOR_EACH (entry_point, &link->program->entry_points) {
+        if (entry_point->function == function)
+            return true;
+    }
+    return false;
+}
+
+static void optimize_function(Inliner *inliner, Id function)
+{
+    Link *link = inliner->link;
+    Pool *pool = inliner->pool;
+    IrBody body = opt_body_of(pool, function);
+    Contents contents = contents_of(inliner, &body);
+    uint32_t call_count = map_get(&inliner->call_counts, function);
+    bool may_inline = inliner->optimizes && call_count && !refuses_inlining(link, function);
+    if (contents.uses_static_resources)
+        map_put(&pool->arena, &inliner->uses_static_resources, function, 1);
+    if ((may_inline && call_count == 1) || (call_count && contents.uses_static_resources)) {
+        ir_function(pool, function)->must_inline = true;
+        return;
+    }
+    if (contents.has_inlined_calls)
+        body = with_calls_inlined(link, body);
+    if (!call_count && is_entry_point(link, function))
+        body = opt_localize_statics(pool, body, !inliner->optimizes);
+    if (inliner->optimizes || contents.has_inlined_calls || contents.uses_static_resources) {
+        body = opt_run_passes(link, function, body);
+        opt_store_function(link, function, body);
+    }
+    bool is_cheap = may_inline && is_small(&body);
+    bool gives_resources = opt_gives_resources(pool, function);
+    if (gives_resources && !is_cheap)
+        opt_split_off_worker(link, function);
+    ir_function(pool, function)->must_inline |= is_cheap || gives_resources;
+}
+
+void opt_inline_calls(Link *link, Ids functions)
+{
+    Pool *pool = link->pool;
+    Inliner inliner = {link, pool, link->options->optimization_level > 0};
+    IR_FOR_EACH (function, functions) {
+        IrBody body = opt_body_of(pool, function);
+        count_calls(&inliner, &body);
+    }
+    IR_FOR_EACH (function, functions) {
+        ArenaMark mark = arena_mark(&pool->scratch);
+        optimize_function(&inliner, function);
+        arena_release(&pool->scratch, mark);
+    }
+}

@@ -1,0 +1,67 @@
+// Makes locals of the static variables that only an entry point's own code uses, so that they can
+// be promoted. That is the only way for a static variable to hold a resource.
+#include "finallink/opt/opt.h"
+#include "ir/program.h"
+
+static bool is_candidate(const Pool *pool, Value value, bool only_opaque)
+{
+    if (ir_is_local(value) || ir_kind(pool, value) != NODE_VARIABLE)
+        return false;
+    const IrVariable *variable = ir_variable(pool, value);
+    if (variable->storage != STORAGE_PRIVATE)
+        return false;
+    if (ir_has(pool, variable->type, NODE_HAS_OPAQUE))
+        return true;
+    return !only_opaque && !variable->attributes &&
+           ir_kind(pool, ir_pointee(pool, variable->type)) != TYPE_ARRAY;
+}
+
+// Puts in `shared` the variables that callees name.
+static void find_shared(Pool *pool, const IrBody *body, Map *shared)
+{
+    WordVec functions = {0};
+    WordVec variables = {0};
+    for (uint32_t i = 0; i < body->count; i++) {
+        IR_FOR_EACH (operand, ir_operands(body, i)) {
+            if (!ir_is_local(operand) && ir_kind(pool, operand) == NODE_FUNCTION)
+                ir_collect_reached(pool, operand, shared, &functions, &variables);
+        }
+    }
+}
+
+IrBody opt_localize_statics(Pool *pool, IrBody body, bool only_opaque)
+{
+    WordVec candidates = {0};
+    for (uint32_t i = 0; i < body.count; i++) {
+        IR_FOR_EACH (operand, ir_operands(&body, i)) {
+            if (is_candidate(pool, operand, only_opaque))
+                VEC_PUSH(&pool->scratch, &candidates, operand);
+        }
+    }
+    if (!candidates.count)
+        return body;
+    Map shared = {0};
+    Map locals = {0};
+    find_shared(pool, &body, &shared);
+    IrBuilder builder;
+    IrCopier copier;
+    ir_builder_start(&builder, pool, &pool->scratch, body.count);
+    builder.location = body.locations[0];
+    VEC_FOR_EACH (id, &candidates) {
+        const IrVariable *variable = ir_variable(pool, *id);
+        if (map_get(&shared, *id) || map_get(&locals, *id))
+            continue;
+        map_put(&pool->scratch, &locals, *id,
+                variable->initial ? ir_emit_temporary(&builder, variable->initial)
+                                  : ir_emit_bare(&builder, IR_VARIABLE, variable->type));
+    }
+    for (ir_copier_start(&copier, &builder, &body); ir_copier_next(&copier);) {
+        for (uint32_t i = 0; i < copier.operands.count; i++) {
+            Value local = map_get(&locals, copier.operands.items[i]);
+            if (local)
+                copier.buffer.items[i] = local;
+        }
+        ir_copier_keep(&copier);
+    }
+    return builder.body;
+}
