@@ -81,7 +81,6 @@ typedef enum IrOpFlag {
     X(STORE_BYTES, store_bytes, OP_EFFECT, 0)  /* buffer of words, offset, value */ \
     X(BUFFER_STRIDE, buffer_stride, OP_PURE, 0) /* buffer */ \
     X(BUFFER_VIEW, buffer_view, OP_PURE, 0)    /* buffer; gives it with another type */ \
-    X(REQUIRE_SHARED, require_shared, OP_EFFECT, 0) /* address; reports private memory */ \
     X(STRING_HASH, string_hash, OP_PURE, 0)    /* string */ \
     X(WRAP, wrap, OP_READS, 0)                 /* value; gives an interface value */ \
     X(OPEN, open, OP_READS, 0)                 /* interface value; gives a TYPE_OPENED */ \
@@ -143,6 +142,8 @@ typedef enum IrOpFlag {
     X(SPIRV_VALUE, spirv_value, OP_READS, 0)   /* the same, if it writes nothing */ \
     X(IMPLICIT_VARIABLE, implicit_variable, OP_PURE, 0) /* a SPIR-V built-in; gives its address; before linking */ \
     X(TEXEL, texel, OP_PURE, 0)                /* texture, place, maybe a sample; gives an address */ \
+    X(DEMOTE, demote, OP_EFFECT, 0)            /* discards, but goes on as a helper */ \
+    X(DEBUG_VALUE, debug_value, OP_EFFECT, 0)  /* value, and its variable's name, line and column */ \
     X(NON_UNIFORM, non_uniform, OP_READS, 0)   /* an index that differs between threads */ \
     /* Marks for differentiation, which no linked function has */ \
     X(DETACH, detach, OP_READS, 0)             /* value, maybe another whose derivative it takes */ \
