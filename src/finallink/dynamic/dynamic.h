@@ -37,7 +37,7 @@ typedef struct LinkDynamic {
     VEC(Box *) boxes;
     Map box_numbers;  // a record, to 1 + an index into `boxes`
     Map alternatives; // a box's record and a type, to 1 + an index into its alternatives
-    Map tags, records, bases, joins, covered, emptied;
+    Map tags, records, bases, joins, covered, emptied, packers; // memos
     // The first error that a later attempt may not have.
     const char *fault;
     DiagnosticCode fault_code;

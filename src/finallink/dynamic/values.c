@@ -1,6 +1,9 @@
 // Emits the code that fills boxes, reads them, and moves values from one box to another.
 #include "finallink/dynamic/internal.h"
 
+// From this size on, each kind of packing is a function that all its uses share.
+enum { MIN_SHARED_WORDS = 8 };
+
 static Id label_constant(Pool *pool, const Alternative *alternative)
 {
     return ir_integer(pool, ir_basic_type(pool, TYPE_UINT32), alternative->label);
@@ -52,11 +55,36 @@ bool cases_next(Cases *cases)
     return true;
 }
 
+static Id packing_function(Link *link, Id from, Id to, Location location)
+{
+    Pool *pool = link->pool;
+    Id function = map_get(&link->dynamic.packers, map_pair(from, to));
+    if (function)
+        return function;
+    function = ir_new_function(pool, ir_c_string(pool, "repack"), to);
+    ArenaMark mark = arena_mark(&pool->scratch);
+    IrBuilder builder;
+    ir_builder_start(&builder, pool, &pool->scratch, 2 * box_word_count(link, to));
+    builder.location = location;
+    IR_EMIT(&builder, IR_RETURN, 0,
+            link_reinterpret(link, &builder, to, ir_emit_bare(&builder, IR_PARAMETER, from)));
+    link_finish_function(link, function, builder.body);
+    arena_release(&pool->scratch, mark);
+    map_put(&pool->arena, &link->dynamic.packers, map_pair(from, to), function);
+    return function;
+}
+
 static Value as_bytes_of(Link *link, IrBuilder *builder, Id type, Value value)
 {
-    if (!box_word_count(link, type) || !box_word_count(link, ir_value_type(builder, value)))
+    Id from = ir_value_type(builder, value);
+    uint32_t count = box_word_count(link, type);
+    count = box_word_count(link, from) < count ? box_word_count(link, from) : count;
+    if (!count)
         return ir_zero(link->pool, type);
-    return link_reinterpret(link, builder, type, value);
+    if (count < MIN_SHARED_WORDS || from == type || !ir_is_local(value))
+        return link_reinterpret(link, builder, type, value);
+    return link_emit_call(link, builder, packing_function(link, from, type, builder->location),
+                          IDS(value));
 }
 
 static Value make_stored(Link *link, IrBuilder *builder, const Box *box, Value id, Value bytes)
