@@ -14,6 +14,7 @@ typedef struct Block {
     Emitted *defined;
     uint32_t opcode, defined_at, mask_at;
     Id first_type;
+    Value first_value;
     bool is_non_uniform, names_entry_point;
 } Block;
 
@@ -121,6 +122,7 @@ static uint32_t quoted_word(Block *block, AssemblyPart part)
     case ASSEMBLY_VALUE: {
         Emitted emitted = spirv_emitted(spirv, value);
         block->is_non_uniform |= emitted.is_non_uniform;
+        block->first_value = block->first_value ? block->first_value : value;
         if (is_atomic(block->opcode) && ir_kind(pool, type) == TYPE_ADDRESS &&
             !is_shared(emitted.storage))
             ir_fatal(pool, spirv->location, E_TYPE_MISMATCH,
@@ -169,6 +171,8 @@ static uint32_t word_of(Block *block, AssemblyPart part)
         block->defined = name_of(block, part.value);
         block->defined_at = block->words.count;
         return 0;
+    case ASSEMBLY_VOID:
+        return spirv_type(spirv, 0);
     case ASSEMBLY_GLSL450:
         return spirv_import(spirv, "GLSL.std.450");
     case ASSEMBLY_DEBUG_PRINTF:
@@ -215,6 +219,16 @@ static const char *string_at(Block *block, uint32_t first)
     return (const char *)(block->words.items + first);
 }
 
+// Gives the current instruction's result a value that exists already.
+static void define(Block *block, SpvId value)
+{
+    if (block->defined->id)
+        SPIRV_PUT(block->spirv, SECTION_CODE, SpvOpCopyObject, block->words.items[0],
+                  block->defined->id, value);
+    else
+        block->defined->id = value;
+}
+
 // Returns whether the instruction is one that the module keeps track of, and so is done.
 static bool emit_special(Block *block, uint32_t op)
 {
@@ -229,12 +243,11 @@ static bool emit_special(Block *block, uint32_t op)
     } else if (op == ASSEMBLY_TRUNCATE) {
         if (!block->first_type || !block->defined || words.count != 4)
             fail(block, "'__truncate' needs a '$$type'");
-        SpvId value = spirv_narrow_texel(spirv, block->first_type, words.items[3]);
-        if (block->defined->id)
-            SPIRV_PUT(spirv, SECTION_CODE, SpvOpCopyObject, words.items[0], block->defined->id,
-                      value);
-        else
-            block->defined->id = value;
+        define(block, spirv_narrow_texel(spirv, block->first_type, words.items[3]));
+    } else if (op == ASSEMBLY_INTERPOLATE) {
+        if (!block->first_value || !block->defined || words.count < 4 || words.count > 5)
+            fail(block, "'__interpolate' needs a '$value'");
+        define(block, spirv_interpolate(spirv, block->first_value, ids_from(words, 3)));
     } else if (block->names_entry_point) {
         spirv_request_mode(spirv, op, ids_from(words, 1));
     } else {

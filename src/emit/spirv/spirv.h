@@ -148,8 +148,9 @@ void spirv_debug_value(Spirv *spirv, Ids operands);
 // Describes the entry points and the global variables.
 void spirv_debug_program(Spirv *spirv);
 
-// --- assembly.c
+// --- assembly.c, interpolation.c
 
+SpvId spirv_interpolate(Spirv *spirv, Value value, Ids how);
 Emitted spirv_emit_assembly(Spirv *spirv, Ids operands);
 
 // --- types.c

@@ -21,11 +21,12 @@ Id link_instruction_function(Link *link, Id reference)
     bool has_value = ir_kind(pool, result) != TYPE_VOID;
     AssemblyParts parts = {0};
     WordVec operands = {0};
-    IR_FOR_EACH (operand, IDS(0, ir_undefined(pool, result), ir_text(pool, set ? set : decl->name)))
+    IR_FOR_EACH (operand, IDS(0, has_value ? ir_undefined(pool, result) : ir_int(pool, 0),
+                              ir_text(pool, set ? set : decl->name)))
         VEC_PUSH(arena, &operands, operand);
     VEC_PUSH(arena, &parts, {ASSEMBLY_INSTRUCTION, is_extended ? SpvOpExtInst : opcode & 0xFFFF});
     if (has_value || is_extended) {
-        VEC_PUSH(arena, &parts, {ASSEMBLY_TYPE, 1});
+        VEC_PUSH(arena, &parts, {has_value ? ASSEMBLY_TYPE : ASSEMBLY_VOID, 1});
         VEC_PUSH(arena, &parts, {ASSEMBLY_DEFINITION, 0});
     }
     if (is_extended) {

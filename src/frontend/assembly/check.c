@@ -40,8 +40,11 @@ static void quote(Assembler *assembler, AssemblyKind kind, Expr *value)
 
 static void quote_type(Assembler *assembler, AssemblyKind kind, Id type, Location location)
 {
-    quote(assembler, kind,
-          expr_constant(assembler->scope, ir_undefined(assembler->pool, type), location));
+    if (kind == ASSEMBLY_TYPE && ir_kind(assembler->pool, type) == TYPE_VOID)
+        add(assembler, ASSEMBLY_VOID, 0);
+    else
+        quote(assembler, kind,
+              expr_constant(assembler->scope, ir_undefined(assembler->pool, type), location));
 }
 
 static void note_needs(Assembler *assembler, const SpirvEntry *entry)
@@ -279,6 +282,11 @@ static bool start_instruction(Assembler *assembler, const Syntax *instruction)
     if (is_spelled(assembler, instruction, "__truncate")) {
         assembler->kinds = "%type %result % %";
         add(assembler, ASSEMBLY_INSTRUCTION, ASSEMBLY_TRUNCATE);
+        return true;
+    }
+    if (is_spelled(assembler, instruction, "__interpolate")) {
+        assembler->kinds = "%type %result % Literal %?";
+        add(assembler, ASSEMBLY_INSTRUCTION, ASSEMBLY_INTERPOLATE);
         return true;
     }
     const char *name = ir_chars(assembler->pool, instruction->id);

@@ -16,6 +16,7 @@ typedef enum AssemblyKind {
     ASSEMBLY_GLSL450,
     ASSEMBLY_DEBUG_PRINTF,
     ASSEMBLY_ENTRY_POINT, // each that reaches the block
+    ASSEMBLY_VOID,        // the type
     // These have the index of a quoted value.
     ASSEMBLY_VALUE,
     ASSEMBLY_TYPE,
@@ -35,6 +36,7 @@ typedef enum AssemblyKind {
 enum {
     ASSEMBLY_TRUNCATE = 0x10000, // type, result, sampled type, value: the inverse of a texel
     ASSEMBLY_NEEDS,              // capabilities, of which the module must have one
+    ASSEMBLY_INTERPOLATE, // type, result, an input's value, a GLSL.std.450 instruction, its operand
 };
 
 typedef struct AssemblyPart {
