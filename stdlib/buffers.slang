@@ -18,6 +18,12 @@ __magic(parameter_block) struct ParameterBlock<T> {}
 
 __intrinsic(buffer_stride) uint __bufferStride<Buffer>(Buffer buffer);
 
+[ForceInline] uint __bufferStatus()
+{
+    static_assert(false, "this target cannot tell whether part of a buffer is mapped");
+    return 0;
+}
+
 // The last argument is an IrAccess.
 #define STRUCTURED(Name, access, Interface, ...) \
     __magic(buffer) struct Name<T, LAYOUT, let __access : int = access> : Interface<T> \
@@ -25,6 +31,7 @@ __intrinsic(buffer_stride) uint __bufferStride<Buffer>(Buffer buffer);
         __intrinsic(buffer_length) uint __length(); \
         [ForceInline] int getCount() { return int(__length()); } \
         [ForceInline] T Load(uint index) { return this[index]; } \
+        [ForceInline] T Load(uint index, out uint status) { status = __bufferStatus(); return this[index]; } \
         [ForceInline] void GetDimensions(out uint numStructs, out uint stride) \
         { \
             numStructs = __length(); \

@@ -1,6 +1,10 @@
 // Buffers that are addressed in bytes. Each is a buffer of words that holds values of any type.
 
+#define WITH_STATUS(T, name) \
+    [ForceInline] T name(uint location, out uint status) { status = __bufferStatus(); return name(location); }
+
 #define WORDS(count) \
+    WITH_STATUS(uint##count, Load##count) \
     __intrinsic(load_bytes) uint##count Load##count(uint location); \
     __intrinsic(load_bytes) uint##count Load##count##Aligned(uint location, uint alignment = 4);
 
@@ -11,7 +15,7 @@
     __intrinsic(load_bytes) T Load<T>(uint location); \
     __intrinsic(load_bytes) T LoadAligned<T>(uint location, uint alignment = 4); \
     [ForceInline] T LoadByteOffset<T>(int offset) { return Load<T>(offset); } \
-    WORDS(2) WORDS(3) WORDS(4)
+    WITH_STATUS(uint, Load) WORDS(2) WORDS(3) WORDS(4)
 
 #define STORE_WORDS(count) \
     __intrinsic(store_bytes) void Store##count(uint address, uint##count value, uint alignment = 4); \

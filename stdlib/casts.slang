@@ -8,12 +8,14 @@ __intrinsic(string_hash) int getStringHash(String string);
 #define CAST(name, Constraint) \
     __intrinsic(convert) T name<T : Constraint, U : Constraint>(U value); \
     __intrinsic(convert) vector<T, N> name<T : Constraint, U : Constraint, let N : int>(vector<U, N> value);
-CAST(__realCast, __BuiltinRealType)
+CAST(__realCast, __BuiltinArithmeticType)
 CAST(__intCast, __BuiltinType)
 CAST(__arithmetic_cast, __BuiltinArithmeticType)
 CAST(floatCast, __BuiltinFloatingPointType)
 
+__intrinsic(bit_cast) int16_t __floatAsInt(half value);
 __intrinsic(bit_cast) int __floatAsInt(float value);
+__intrinsic(bit_cast) int64_t __floatAsInt(double value);
 
 [ForceInline] double asdouble(uint low, uint high) { return bit_cast<double>(uint2(low, high)); }
 

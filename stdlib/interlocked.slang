@@ -1,9 +1,11 @@
 // HLSL's names for the atomic operations, and the buffers that count their elements.
 
-#define INTERLOCKED(Name, Constraint) \
-    [ForceInline] void Interlocked##Name<T : Constraint>(__ref T dest, T value) { __atomic##Name(dest, value); } \
-    [ForceInline] void Interlocked##Name<T : Constraint>(__ref T dest, T value, out T original) { original = __atomic##Name(dest, value); } \
-    [ForceInline] void Interlocked##Name(__ref uint dest, int value) { __atomic##Name(dest, uint(value)); }
+// The overloads for int and uint let the other arguments have any type that converts.
+#define FOR_PLACES(DECLARE, Name, Constraint) DECLARE(Name, T, <T : Constraint>) DECLARE(Name, int, ) DECLARE(Name, uint, )
+#define UPDATING(Name, T, GENERICS) \
+    [ForceInline] void Interlocked##Name GENERICS(__ref T dest, T value) { __atomic##Name(dest, value); } \
+    [ForceInline] void Interlocked##Name GENERICS(__ref T dest, T value, out T original) { original = __atomic##Name(dest, value); }
+#define INTERLOCKED(Name, Constraint) FOR_PLACES(UPDATING, Name, Constraint)
 
 INTERLOCKED(Add, IArithmeticAtomicable)
 INTERLOCKED(Min, IArithmeticAtomicable)
@@ -21,17 +23,17 @@ INTERLOCKED(Exchange, IAtomicable)
 REDUCTION(add, Add) REDUCTION(sub, Sub) REDUCTION(min, Min) REDUCTION(max, Max)
 REDUCTION(and, And) REDUCTION(or, Or) REDUCTION(xor, Xor)
 
-#define COMPARING(suffix) \
-    [ForceInline] void InterlockedCompareExchange##suffix<T : IAtomicable>(__ref T dest, T compare, T value, out T original) \
+#define COMPARING(suffix, T, GENERICS) \
+    [ForceInline] void InterlockedCompareExchange##suffix GENERICS(__ref T dest, T compare, T value, out T original) \
     { \
         original = __atomicCompareExchange(dest, compare, value); \
     } \
-    [ForceInline] void InterlockedCompareStore##suffix<T : IAtomicable>(__ref T dest, T compare, T value) \
+    [ForceInline] void InterlockedCompareStore##suffix GENERICS(__ref T dest, T compare, T value) \
     { \
         __atomicCompareExchange(dest, compare, value); \
     }
-COMPARING()
-COMPARING(FloatBitwise)
+FOR_PLACES(COMPARING, , IAtomicable)
+COMPARING(FloatBitwise, T, <T : IAtomicable>)
 
 [ForceInline] void InterlockedAddF16x2(half2* dest, half2 value, out half2 original) { original = __atomicAdd(*dest, value); }
 

@@ -61,6 +61,11 @@ struct BufferPointer<T, let alignment : int = 0>
     [ForceInline] T* Get() { return pointer; }
 }
 
+extension uint64_t
+{
+    [ForceInline] __init<T, let alignment : int>(BufferPointer<T, alignment> buffer) { return uint64_t(buffer.pointer); }
+}
+
 [ForceInline] BufferPointer<T, alignment> static_pointer_cast<T, let alignment : int = 0, U, let otherAlignment : int>(BufferPointer<U, otherAlignment> other)
 {
     return BufferPointer<T, alignment>(other);

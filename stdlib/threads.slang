@@ -18,6 +18,17 @@ BARRIERS(All, Device, UniformMemory | ImageMemory | WorkgroupMemory)
     return value;
 }
 
+[ForceInline] void beginInvocationInterlock()
+{
+    spirv_asm {
+        OpCapability FragmentShaderPixelInterlockEXT;
+        OpExecutionMode __entryPoint PixelInterlockOrderedEXT;
+        OpBeginInvocationInterlockEXT
+    };
+}
+
+[ForceInline] void endInvocationInterlock() { spirv_asm { OpEndInvocationInterlockEXT }; }
+
 [ForceInline] uint3 WorkgroupCount() { return spirv_asm { result:$$uint3 = OpLoad builtin(NumWorkgroups:uint3) }; }
 
 [ForceInline] bool IsHelperLane() { return spirv_asm { result:$$bool = OpIsHelperInvocationEXT }; }
@@ -26,3 +37,7 @@ BARRIERS(All, Device, UniformMemory | ImageMemory | WorkgroupMemory)
 [ForceInline] uint getRealtimeClockLow() { return getRealtimeClock().x; }
 [ForceInline] uint2 clock2x32ARB() { return spirv_asm { result:$$uint2 = OpReadClockKHR Subgroup }; }
 [ForceInline] uint64_t clockARB() { return bit_cast<uint64_t>(clock2x32ARB()); }
+
+[ForceInline] uint3 cudaThreadIdx() { return spirv_asm { result:$$uint3 = OpLoad builtin(LocalInvocationId:uint3) }; }
+[ForceInline] uint3 cudaBlockIdx() { return spirv_asm { result:$$uint3 = OpLoad builtin(WorkgroupId:uint3) }; }
+[ForceInline] uint3 cudaBlockDim() { return uint3(WorkgroupSize()); }

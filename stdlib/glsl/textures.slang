@@ -2,10 +2,10 @@
 
 // A texel's first component is the place of an atomic operation.
 enum __Component { First }
-extension<T : __BuiltinType, let shape : int, let isArray : int, let isMS : int, let format : int>
-    _Texture<vector<T, 4>, shape, isArray, isMS, 0, 1, 0, 0, format>
+extension<T : ITexelElement, let shape : int, let isArray : int, let isMS : int, let format : int>
+    _Texture<T, shape, isArray, isMS, 0, 1, 0, 0, format>
 {
-    __subscript<Place>(Place place, int sample, __Component component) -> T { [nonmutating] __intrinsic(texel) ref; }
+    __subscript<Place>(Place place, int sample, __Component component) -> T.Element { [nonmutating] __intrinsic(texel) ref; }
 }
 
 namespace __glsl
@@ -109,13 +109,13 @@ INLINE int textureSamples ANY_TEXTURE(__Shape2D, isArray, 1, , let isArray : int
 
 #define IMAGE(shape, isArray, isMS) <T : __BuiltinType, let format : int>(_Texture<Texel, shape, isArray, isMS, 0, 1, 0, 0, format> image
 #define IMAGE_ATOMIC(name, shape, isArray, isMS, operation, ...) \
-    INLINE T imageAtomic##name<T : __BuiltinType & IArithmeticAtomicable, let format : int>( \
-        _Texture<Texel, shape, isArray, isMS, 0, 1, 0, 0, format> image, __VA_ARGS__) \
+    INLINE T.Element imageAtomic##name<T : ITexelElement, let format : int>( \
+        _Texture<T, shape, isArray, isMS, 0, 1, 0, 0, format> image, __VA_ARGS__) where T.Element : IArithmeticAtomicable \
     { \
         return operation; \
     }
 #define IMAGE_UPDATE(name, shape, isArray, isMS, place, ...) \
-    IMAGE_ATOMIC(name, shape, isArray, isMS, __atomic##name(place, value), __VA_ARGS__, T value)
+    IMAGE_ATOMIC(name, shape, isArray, isMS, __atomic##name(place, value), __VA_ARGS__, T.Element value)
 #define IMAGE_FUNCTIONS(shape, isArray, isMS, Size, place, ...) \
     INLINE Size imageSize IMAGE(shape, isArray, isMS)) { return Size(image.__size(0)); } \
     IMAGE_UPDATE(Add, shape, isArray, isMS, place(), __VA_ARGS__) \
@@ -125,7 +125,7 @@ INLINE int textureSamples ANY_TEXTURE(__Shape2D, isArray, 1, , let isArray : int
     IMAGE_UPDATE(Or, shape, isArray, isMS, place(), __VA_ARGS__) \
     IMAGE_UPDATE(Xor, shape, isArray, isMS, place(), __VA_ARGS__) \
     IMAGE_UPDATE(Exchange, shape, isArray, isMS, place(), __VA_ARGS__) \
-    IMAGE_ATOMIC(CompSwap, shape, isArray, isMS, __atomicCompareExchange(place(), compare, value), __VA_ARGS__, T compare, T value)
+    IMAGE_ATOMIC(CompSwap, shape, isArray, isMS, __atomicCompareExchange(place(), compare, value), __VA_ARGS__, T.Element compare, T.Element value)
 
 #define SINGLE() image[p, 0, __Component.First]
 #define OF_SAMPLE() image[p, sample, __Component.First]

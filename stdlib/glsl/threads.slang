@@ -3,7 +3,8 @@ namespace __glsl
 {
 #define ATOMIC(Name) \
     [ForceInline] T atomic##Name<T : IArithmeticAtomicable>(__ref T place, T value) { return __atomic##Name(place, value); } \
-    [ForceInline] uint atomic##Name(__ref uint place, int value) { return __atomic##Name(place, uint(value)); }
+    [ForceInline] int atomic##Name(__ref int place, int value) { return __atomic##Name(place, value); } \
+    [ForceInline] uint atomic##Name(__ref uint place, uint value) { return __atomic##Name(place, value); }
 ATOMIC(Add) ATOMIC(Min) ATOMIC(Max) ATOMIC(And) ATOMIC(Or) ATOMIC(Xor) ATOMIC(Exchange)
 
 [ForceInline] T atomicCompSwap<T : IAtomicable>(__ref T place, T compare, T value)
