@@ -28,6 +28,7 @@ static void resolve_parameters(Link *link)
         if (link->options->dumps_ir)
             dump_function(link, *function);
     }
+    link_give_atomic_formats(link, IDS_OF(functions));
 }
 
 static void add_counts(const Link *link, LinkCounts *counts)

@@ -70,8 +70,6 @@ static Emitted emit_address_of(Spirv *spirv, Id type, Value address)
 {
     Pool *pool = spirv->pool;
     Emitted pointer = spirv_emitted(spirv, address);
-    if (pointer.row)
-        spirv_unsupported(spirv, "pointing at a row of a column-major matrix with", type);
     if (pointer.storage == SpvStorageClassPhysicalStorageBuffer)
         return (Emitted){
             .id = SPIRV_OP(spirv, SpvOpConvertPtrToU, spirv_type(spirv, type), pointer.id)};

@@ -44,8 +44,9 @@ static bool is_overridden(Scope *scope, Word word, Exprs operands)
     return false;
 }
 
-// The call of a declared operator, or null if none fits.
-static Expr *call_declared(Scope *scope, Word word, Exprs operands, Location location)
+// The call of a declared operator, or null if none fits. None marked `unwanted` does.
+static Expr *call_declared_except(Scope *scope, Word word, Word unwanted, Exprs operands,
+                                  Location location)
 {
     Id name = ir_name(scope->pool, word);
     Candidates found = {0};
@@ -66,11 +67,18 @@ static Expr *call_declared(Scope *scope, Word word, Exprs operands, Location loc
     lookup_name(scope, name, location, &outer);
     scope->first_argument_type = 0;
     VEC_FOR_EACH (candidate, &outer) {
-        if (!check_has_this(scope->pool, ir_operand(scope->pool, candidate->reference, 0)))
+        Id id = ir_operand(scope->pool, candidate->reference, 0);
+        if (!check_has_this(scope->pool, id) &&
+            !(unwanted && symbols_attribute(scope->symbols, id, unwanted)))
             VEC_PUSH(scope->arena, &found, *candidate);
     }
     return check_overloaded_call(scope, expr_overloads(scope, found, location), operands, location,
                                  true);
+}
+
+static Expr *call_declared(Scope *scope, Word word, Exprs operands, Location location)
+{
+    return call_declared_except(scope, word, 0, operands, location);
 }
 
 static Expr *report_operands(Scope *scope, Word word, Exprs operands, Location location)
@@ -273,7 +281,8 @@ Expr *check_increment(Scope *scope, Word word, bool is_postfix, Expr *place, Loc
         return place;
     bool is_pointer = expr_type_kind(scope, place) == TYPE_POINTER;
     if (!is_pointer && check_number_class(scope, place->type) < NUMBER_ARITHMETIC) {
-        Expr *call = call_declared(scope, word, EXPRS(place), location);
+        Expr *call = call_declared_except(scope, word, is_postfix ? WORD___prefix : WORD___postfix,
+                                          EXPRS(place), location);
         return call ? call : report_operands(scope, word, EXPRS(place), location);
     }
     if (!check_assignable(scope, place))
