@@ -63,6 +63,10 @@ Value link_specialize_instruction(Specializer *specializer, Id type, Ids operand
 // What `{}` makes of a type that is substituted, but not yet concrete.
 Value link_default_value(Link *link, IrBuilder *builder, Id type, bool calls_constructor);
 
+// --- reach/atomic_formats.c
+
+void link_give_atomic_formats(Link *link, Ids functions);
+
 // --- reach/assembly.c
 
 // The instance of a function marked `[vk::spirv_instruction]`; 0 for any other.

@@ -86,7 +86,8 @@ static Id make_pack_record(Link *link, Id pack)
 static Id fold_late(Link *link, const Node *node, Ids operands)
 {
     Pool *pool = link->pool;
-    if (node->aux == IR_LOAD) // of a specialization constant
+    if (node->aux == IR_LOAD &&
+        ir_kind(pool, operands.items[1]) == NODE_REFERENCE) // of a specialization constant
         return ir_intern(
             pool, NODE_EXPRESSION, IR_LOAD,
             IDS(operands.items[0], link_global(link, operands.items[1], link->location)));

@@ -7,6 +7,7 @@ typedef enum Method {
     METHOD_SAME,
     METHOD_NUMERIC,
     METHOD_BIT_CAST,
+    METHOD_NOT_NULL,
     METHOD_CONTENTS,
     METHOD_TO_BASE,
     METHOD_TO_INTERFACE,
@@ -184,6 +185,8 @@ static Id converting_constructor(Scope *scope, Id from, Id to, unsigned *cost)
 static Conversion classify_pointer(const Pool *pool, Id from, Id to)
 {
     NodeKind other = ir_kind(pool, ir_kind(pool, from) == TYPE_POINTER ? to : from);
+    if (ir_kind(pool, to) == TYPE_BOOL)
+        return (Conversion){METHOD_NOT_NULL, COST_DEFAULT};
     // Only the access differs, and the first allows writing.
     if (other == TYPE_POINTER && ir_pointee(pool, from) == ir_pointee(pool, to) &&
         ir_operand(pool, from, 4) == ir_operand(pool, to, 4) &&
@@ -309,6 +312,9 @@ static Expr *apply(Scope *scope, Method method, Expr *value, Id to)
     case METHOD_PROMISED:
         return expr_op(scope, IR_COERCE, to, location,
                        EXPRS(value, expr_constant(scope, value->type, location)));
+    case METHOD_NOT_NULL:
+        return check_cast(scope, check_cast(scope, value, scope_basic_type(scope, TYPE_UINT64)),
+                          to);
     case METHOD_CONTENTS:
         return check_cast(scope, check_dereference(scope, value), to);
     case METHOD_TO_BASE:

@@ -164,6 +164,11 @@ static Expr *check_infix(Scope *scope, Expr *left, const Syntax *syntax)
         return check_conjunction(scope, left, check_expr(scope, syntax->right));
     left = left->kind == EXPR_NULL ? left : expr_as_value(scope, left);
     Expr *right = check_argument(scope, syntax->right);
+    if (word == WORD_ASSIGN && expr_type_kind(scope, left) == TYPE_ATOMIC &&
+        right->type != left->type)
+        return check_call(
+            scope, check_member(scope, left, ir_c_string(scope->pool, "store"), syntax->location),
+            EXPRS(right), syntax->location);
     if (word == WORD_ASSIGN)
         return check_assignment(scope, left, rules_convert(scope, right, left->type),
                                 syntax->location);
