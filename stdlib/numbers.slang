@@ -107,9 +107,17 @@ extension<T : __BuiltinFloatingPointType, let R : int, let C : int> matrix<T, R,
     [Differentiable] float toFloat() { return float(this[0][0]); }
 }
 
+__intrinsic(buffer_length) uint __lengthOf<T>(T array);
+
 extension<T, let N : int> Array<T, N> : IRWArray<T>
 {
-    int getCount() { return N; }
+    [ForceInline] int getCount()
+    {
+        if (N >= 0)
+            return N;
+        else
+            return int(__lengthOf(this));
+    }
 }
 
 extension<T : IDifferentiable, let N : int> Array<T, N> : IDifferentiable

@@ -26,7 +26,8 @@ void link_store_bytes(Link *link, IrBuilder *builder, Value buffer, Value offset
 
 static inline bool link_is_library_op(IrOp op)
 {
-    return op == IR_BIT_CAST || (op >= IR_REINTERPRET && op <= IR_STRING_HASH);
+    return op == IR_BIT_CAST || op == IR_BUFFER_LENGTH ||
+           (op >= IR_REINTERPRET && op <= IR_STRING_HASH);
 }
 
 // Emits such an instruction, or what it comes to. The type is concrete.

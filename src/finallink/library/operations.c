@@ -1,5 +1,8 @@
 // Settles the library's opcodes: at once if types are all that they need, or else after binding.
 #include "finallink/link.h"
+#include "ir/spirv/assembly.h"
+
+#include <spirv/unified1/spirv.h>
 
 enum { STRING_HASH_FACTOR = 65599 };
 
@@ -36,6 +39,10 @@ Value link_emit_library_op(Link *link, IrBuilder *builder, IrOp op, Id type, Ids
                           ir_stride(layouts, ir_pointee(pool, buffer),
                                     ir_buffer_packing(layouts, buffer, false)));
     }
+    case IR_BUFFER_LENGTH:
+        if (ir_kind(pool, ir_value_type(builder, at[0])) != TYPE_ARRAY)
+            return ir_emit(builder, op, type, operands);
+        break;
     case IR_BUFFER_VIEW:
         if (ir_pointee(pool, type) == ir_pointee(pool, ir_value_type(builder, at[0])))
             return at[0];
@@ -92,11 +99,53 @@ static Value view_buffer(Link *link, IrBuilder *builder, Value value, Id buffer)
     return index ? ir_emit_member(builder, address, index) : ir_emit_load(builder, address);
 }
 
+// The buffer whose last field the array is loaded from, as the address of its contents, or 0.
+static Value block_around(const IrBuilder *builder, Value array, uint32_t *field)
+{
+    const IrBody *body = &builder->body;
+    Value address =
+        ir_op_of(body, array) == IR_LOAD ? ir_operands(body, ir_index(array)).items[0] : 0;
+    if (ir_op_of(body, address) != IR_MEMBER)
+        return 0;
+    Ids operands = ir_operands(body, ir_index(address));
+    if (ir_op_of(body, operands.items[0]) != IR_BUFFER_CONTENTS ||
+        !ir_is_integer(builder->pool, operands.items[1]))
+        return 0;
+    *field = (uint32_t)ir_integer_value(builder->pool, operands.items[1]);
+    return operands.items[0];
+}
+
+static Value measure_array(Link *link, IrBuilder *builder, Id type, Value array)
+{
+    Pool *pool = link->pool;
+    int64_t count = ir_element_count(pool, ir_value_type(builder, array));
+    if (count >= 0)
+        return ir_integer(pool, type, count);
+    uint32_t field = 0;
+    Value block = block_around(builder, array, &field);
+    if (!block)
+        ir_fatal(pool, builder->location, E_BAD_ARRAY_SIZE,
+                 "an array without a size has a length only as the last field of a buffer");
+    Id record = ir_pointee(pool, ir_value_type(builder, block));
+    uint32_t position =
+        ir_record_layout(&link->program->layouts, record, RULE_STD430).positions[field];
+    const AssemblyPart parts[] = {{ASSEMBLY_INSTRUCTION, SpvOpArrayLength},
+                                  {ASSEMBLY_TYPE, 1},
+                                  {ASSEMBLY_DEFINITION, 0},
+                                  {ASSEMBLY_VALUE, 2},
+                                  {ASSEMBLY_LITERAL, position}};
+    return IR_EMIT(builder, IR_SPIRV_VALUE, type, assembly_text(pool, parts, COUNT_OF(parts)),
+                   ir_undefined(pool, type), block);
+}
+
 static Value finish_instruction(Link *link, IrCopier *copier)
 {
     IrBuilder *builder = copier->builder;
     if (copier->op == IR_BUFFER_VIEW)
         return view_buffer(link, builder, copier->operands.items[0], copier->type);
+    if (copier->op == IR_BUFFER_LENGTH && !builder->is_dead &&
+        ir_kind(link->pool, ir_value_type(builder, copier->operands.items[0])) == TYPE_ARRAY)
+        return measure_array(link, builder, copier->type, copier->operands.items[0]);
     if (copier->op != IR_STRING_HASH)
         return ir_copier_keep(copier);
     Value hash = hash_string(link->pool, copier->type, copier->operands.items[0]);

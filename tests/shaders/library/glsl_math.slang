@@ -1,6 +1,6 @@
 // INPUT storage int 0 1: 1
 // EXPECT int: 2 15 7 -2 8 1 4 1 -1 0x02 1 0 3
-using namespace __glsl;
+import glsl;
 RWStructuredBuffer<int> output;
 StructuredBuffer<int> input;
 

@@ -5,7 +5,7 @@
 // SPIRV: OpImageWrite
 // SPIRV: OpImageQuerySizeLod
 // SPIRV: BuiltIn FragCoord
-using namespace __glsl;
+import glsl;
 sampler2D color;
 isampler2DArray layers;
 sampler2DShadow shadow;
