@@ -111,7 +111,12 @@ void diagnostics_report_list(Diagnostics *diagnostics, Severity severity, Diagno
         text_add(output, "note: ");
     else
         text_format(output, "%s[E%05d]: ", severity == SEVERITY_ERROR ? "error" : "warning", code);
+    uint32_t start = output->count;
     text_format_list(output, format, arguments);
+    for (char *at = output->items + start; at < output->items + output->count; at++) {
+        if ((unsigned char)*at < ' ')
+            *at = ' '; // a message is one line, and sends no codes to a terminal
+    }
     text_add_char(output, '\n');
     if (place.path)
         quote_line(diagnostics, place);

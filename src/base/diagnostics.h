@@ -53,3 +53,9 @@ void diagnostics_report_list(Diagnostics *diagnostics, Severity severity, Diagno
 // An error that has no place in the source.
 void diagnostics_error(Diagnostics *diagnostics, DiagnosticCode code, const char *format, ...)
     PRINTF_LIKE(3);
+
+typedef enum DiagnosticStyle { STYLE_PLAIN, STYLE_COLOR, STYLE_JSON } DiagnosticStyle;
+
+// Diagnostics are made and stored plain, and get their style on the way out. `plain` is any run of
+// whole ones. As JSON, each is an object on a line of its own.
+void diagnostics_render(Text *output, const char *plain, DiagnosticStyle style);

@@ -90,6 +90,8 @@ static void check_module(Checker *checker)
     if (pool->builtins && !pool->diagnostics->error_count) {
         rules_check_constants(checker);
         rules_check_capabilities(checker);
+        for (uint32_t i = 0; i < pool->decls.count && checker->unit.is_glsl; i++)
+            glsl_check_reads(checker, pool->decls.items[i]);
     }
 }
 

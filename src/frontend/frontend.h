@@ -54,6 +54,7 @@ typedef struct FrontendOptions {
     bool allows_glsl;
     bool packs_bits_as_msvc;
     bool zeroes_variables;
+    bool names_variables; // for debug information
     bool ignores_capabilities;
 } FrontendOptions;
 

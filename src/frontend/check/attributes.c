@@ -42,6 +42,13 @@ static Id check_attribute_argument(Scope *scope, Word name, const Syntax *syntax
     Scope trial = *scope;
     trial.is_quiet = true;
     Expr *value = check_expr(&trial, syntax);
+    if (name == WORD_shader && value->kind == EXPR_CONSTANT &&
+        ir_kind(scope->pool, value->id) == NODE_TEXT) {
+        IrStage stage =
+            rules_stage_of(ir_chars(scope->pool, ir_operand(scope->pool, value->id, 1)));
+        return stage ? ir_text(scope->pool, ir_c_string(scope->pool, ir_stage_name(stage)))
+                     : value->id;
+    }
     if (name == WORD_numthreads && variable_of(value))
         return variable_of(value);
     if (needs_integers(name))

@@ -28,7 +28,7 @@ Expr *check_declarator(Scope *scope, const Declarator *declarator, Id *type)
                             "a variable needs a type or an initial value")
                     ->type;
     }
-    if (ir_kind(pool, *type) == TYPE_VOID)
+    if (ir_kind(pool, *type) == TYPE_VOID && (declarator->type || !scope->body))
         *type = check_error(scope, declarator->location, E_BAD_DECLARATION,
                             "a variable cannot be 'void'")
                     ->type;

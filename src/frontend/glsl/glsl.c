@@ -82,3 +82,48 @@ void glsl_add_entry_attributes(Checker *checker, Id id)
             VEC_PUSH(&pool->arena, attributes, *attribute);
     }
 }
+
+// Whether the last step to an address, or to the buffer that it is in, names something `writeonly`.
+static bool names_write_only(Checker *checker, const IrBody *body, Value value)
+{
+    Pool *pool = checker->pool;
+    Ids operands = ir_operands(body, ir_index(value));
+    if (ir_op_of(body, value) == IR_GLOBAL)
+        return symbols_attribute(checker->symbols, ir_operand(pool, operands.items[0], 0),
+                                 WORD_writeonly);
+    Id whole = ir_op_of(body, value) == IR_MEMBER
+                   ? ir_pointee(pool, ir_type_of(pool, body, operands.items[0]))
+                   : 0;
+    if (ir_kind(pool, whole) != TYPE_STRUCT)
+        return false;
+    Id fields = symbols_decl_of(checker->symbols, whole, PART_MEMBERS)->members;
+    return symbols_attribute(
+        checker->symbols,
+        ir_operand(pool, fields, (uint32_t)ir_integer_value(pool, operands.items[1])),
+        WORD_writeonly);
+}
+
+void glsl_check_reads(Checker *checker, Id id)
+{
+    Pool *pool = checker->pool;
+    if (!ir_decl(pool, id)->body)
+        return;
+    IrBody body = ir_body(pool, ir_decl(pool, id)->body);
+    for (uint32_t i = 0; i < body.count; i++) {
+        if (body.instructions[i].op != IR_LOAD ||
+            ir_has(pool, body.instructions[i].type, NODE_HAS_OPAQUE))
+            continue;
+        for (Value at = ir_operands(&body, i).items[0];
+             ir_is_local(at) && ir_operands(&body, ir_index(at)).count;
+             at = ir_operands(&body, ir_index(at)).items[0]) {
+            IrOp op = ir_op_of(&body, at);
+            if (op != IR_MEMBER && op != IR_BUFFER_CONTENTS && op != IR_LOAD && op != IR_GLOBAL)
+                break;
+            if (names_write_only(checker, &body, at)) {
+                ir_error(pool, body.locations[i], E_BAD_MODIFIER,
+                         "this is 'writeonly', so it cannot be read");
+                break;
+            }
+        }
+    }
+}

@@ -14,3 +14,5 @@ bool glsl_is_product(const Scope *scope, const Expr *left, const Expr *right);
 void glsl_resolve_location(Scope *scope, const Expr *overloads, Exprs arguments);
 // Gives a function what `layout(...) in;` said, in case it is an entry point.
 void glsl_add_entry_attributes(Checker *checker, Id decl);
+// Reports the loads in a checked body from what is `writeonly`.
+void glsl_check_reads(Checker *checker, Id decl);

@@ -131,7 +131,7 @@ static void include(Preprocessor *preprocessor, Location location)
     if (map_get(&preprocessor->included_once, ir_c_string(pool, file.identity)))
         return;
     if (preprocessor->files.count > MAX_INCLUDE_DEPTH)
-        ir_fatal(pool, location, E_INCLUDE_FAILED,
+        ir_fatal(pool, location, E_LIMIT,
                  "includes nest more than %d deep; does '%s' include itself?", MAX_INCLUDE_DEPTH,
                  name);
     open_file(preprocessor, &file);

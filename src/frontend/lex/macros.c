@@ -4,7 +4,9 @@
 #include <string.h>
 
 // Nested macros can double their output at each level.
-enum { MAX_EXPANDED_TOKENS = 1 << 25 };
+enum { MAX_EXPANDED_TOKENS = 1 << 24 };
+// Each level of uses inside arguments copies all that is within it.
+enum { MAX_ARGUMENT_DEPTH = 256 };
 
 typedef struct Argument {
     TokenVec written, expanded;
@@ -381,7 +383,10 @@ TokenVec preprocessor_expand(Preprocessor *preprocessor, TokenVec tokens, bool i
     TokenVec output = {0};
     if (!tokens.count)
         return output;
-    ir_descend(preprocessor->pool, tokens.items[0].location);
+    if (++preprocessor->argument_depth > MAX_ARGUMENT_DEPTH)
+        ir_fatal(preprocessor->pool, tokens.items[0].location, E_LIMIT,
+                 "macros are used in the arguments of macros more than %d deep",
+                 MAX_ARGUMENT_DEPTH);
     push_tokens(preprocessor, tokens, NULL, true);
     for (Token token; (token = preprocessor_read(preprocessor)).kind != TOKEN_END;) {
         if (is_condition && token.word == WORD_defined)
@@ -392,6 +397,6 @@ TokenVec preprocessor_expand(Preprocessor *preprocessor, TokenVec tokens, bool i
         VEC_PUSH(preprocessor->arena, &output, token);
     }
     preprocessor->expansions.count--;
-    ir_ascend(preprocessor->pool);
+    preprocessor->argument_depth--;
     return output;
 }

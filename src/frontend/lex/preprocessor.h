@@ -51,6 +51,7 @@ typedef struct Preprocessor {
     const WarningRule *warning_rules;
     VEC(const WarningRule *) pushed_warning_rules;
     uint64_t expanded_count;
+    uint32_t argument_depth;
 } Preprocessor;
 
 // The next token of the files, after directives and without macro expansion.

@@ -67,6 +67,9 @@ void lower_local_variable(Scope *scope, const Declarator *declarator, bool is_in
     Expr *meaning = value;
     if (ir_has(scope->pool, type, NODE_HAS_ERROR)) {
         meaning = expr_error(scope);
+    } else if (ir_kind(scope->pool, type) == TYPE_VOID) {
+        lower_effects(scope, value);
+        meaning = expr_with_id(scope, EXPR_COMPUTED, type, 0, declarator->location);
     } else if (!is_const && declarator->modifiers & (MODIFIER_STATIC | MODIFIER_GROUPSHARED)) {
         meaning = lower_static_variable(scope, declarator, type, value);
     } else if (!is_const || !value || value->kind != EXPR_CONSTANT) {

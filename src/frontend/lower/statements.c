@@ -278,6 +278,16 @@ static void lower_switch(Scope *scope, const Statement *statement)
     body->switch_variables.count = variable_count;
 }
 
+static void refuse_if_linked(Scope *scope, const Statement *statement, const char *message)
+{
+    Pool *pool = scope->pool;
+    IrBuilder *builder = &scope->body->builder;
+    builder->location = statement->location;
+    IR_EMIT(builder, IR_STATIC_ASSERT, 0, ir_bool(pool, false),
+            ir_text(pool, ir_c_string(pool, message)));
+    ir_emit_bare(builder, IR_UNREACHABLE, 0);
+}
+
 // A chain of `if`s that the final link decides. The default comes last wherever it is written.
 static void lower_target_switch(Scope *scope, const Statement *statement)
 {
@@ -312,10 +322,7 @@ static void lower_target_switch(Scope *scope, const Statement *statement)
             ir_emit_bare(builder, IR_END, 0);
         }
     }
-    builder->location = statement->location;
-    IR_EMIT(builder, IR_STATIC_ASSERT, 0, ir_bool(pool, false),
-            ir_text(pool, ir_c_string(pool, "this '__target_switch' has no case for the target")));
-    ir_emit_bare(builder, IR_UNREACHABLE, 0);
+    refuse_if_linked(scope, statement, "this '__target_switch' has no case for the target");
     ir_emit_bare(builder, IR_END, 0);
     scope->body->targets.count--;
 }
@@ -336,6 +343,19 @@ static void lower_jump(Scope *scope, const Statement *statement)
     }
     check_error(scope, statement->location, E_MISPLACED_JUMP,
                 "there is nothing here for '%s' to leave", is_break ? "break" : "continue");
+}
+
+// Where the target can, the thread goes on as a helper, so that derivatives stay defined.
+static void lower_discard(Scope *scope)
+{
+    IrBuilder *builder = &scope->body->builder;
+    Id extension = ir_name(scope->pool, WORD_SPV_EXT_demote_to_helper_invocation);
+    IR_EMIT(builder, IR_IF, 0,
+            IR_EMIT(builder, IR_TARGET_IS, scope_basic_type(scope, TYPE_BOOL), extension));
+    ir_emit_bare(builder, IR_DEMOTE, 0);
+    ir_emit_bare(builder, IR_ELSE, 0);
+    ir_emit_bare(builder, IR_DISCARD, 0);
+    ir_emit_bare(builder, IR_END, 0);
 }
 
 static void lower_children(Scope *scope, const Statement *statement)
@@ -445,10 +465,13 @@ void lower_statement(Scope *scope, const Statement *statement)
                      statement->location);
         break;
     case STATEMENT_DISCARD:
-        ir_emit_bare(&scope->body->builder, IR_DISCARD, 0);
+        lower_discard(scope);
         break;
     case STATEMENT_DEFER:
         lower_defer(scope, statement);
+        break;
+    case STATEMENT_TARGET_TEXT:
+        refuse_if_linked(scope, statement, "'__intrinsic_asm' has no meaning for this target");
         break;
     case STATEMENT_THROW:
         lower_throw(scope, statement);

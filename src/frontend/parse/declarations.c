@@ -296,7 +296,9 @@ Id parse_type_declaration(Parser *parser, Declarator start)
     // The syntax of a local type outlives the body's.
     Arena *arena = parser->arena;
     parser->arena = &parser->pool->arena;
+    ir_descend(parser->pool, parser->at->location);
     Id id = parse_prefixed_type_declaration(parser, (Prefix){start, NULL});
+    ir_ascend(parser->pool);
     parser->arena = arena;
     return id;
 }
@@ -394,6 +396,9 @@ static bool parse_keyword_declaration(Parser *parser, Prefix prefix)
     case WORD_type_param:
     case WORD___generic_value_param:
         parse_global_generic(parser, prefix, keyword->word);
+        return true;
+    case WORD___constraint:
+        parser_unsupported(parser, "'__constraint'");
         return true;
     case WORD___ignored_block:
         parser->at = parser_skip_brackets(parser->at);

@@ -137,9 +137,11 @@ static void add_entry_attributes(Parser *parser, const AttributeVec *attributes)
     if (!has_size)
         return;
     AttributeSyntax threads = new_attribute(parser, "numthreads", location, NULL);
+    // As in slangc, a size that is only numbered is 0 until the host gives it.
     for (int i = 0; i < 3; i++) {
         Syntax *size =
-            sizes[i] ? sizes[i] : parser_node_syntax(parser, ir_int(parser->pool, 1), location);
+            sizes[i] ? sizes[i]
+                     : parser_node_syntax(parser, ir_int(parser->pool, !numbers[i]), location);
         VEC_PUSH(parser->arena, &threads.arguments,
                  numbers[i] ? size_by_constant(parser, numbers[i], size) : size);
     }

@@ -266,11 +266,13 @@ static StatementKind parse_keyword_statement(Parser *parser, Statement *statemen
     case WORD_using:
         parse_using(parser);
         return STATEMENT_SEQUENCE;
+    case WORD___intrinsic_asm:
+        parse_expression(parser);
+        parser_expect(parser, WORD_SEMICOLON);
+        return STATEMENT_TARGET_TEXT;
     default:
         parser->at--;
-        if (keyword == WORD_else)
-            parser_fail(parser, "a statement");
-        parser_unsupported(parser, "'__intrinsic_asm'");
+        parser_fail(parser, "a statement");
         return STATEMENT_SEQUENCE;
     }
 }

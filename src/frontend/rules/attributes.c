@@ -1,6 +1,5 @@
 // Which attributes there are, what they take, and what they can be put on.
 #include "frontend/rules/rules.h"
-#include "ir/program.h"
 
 #include <string.h>
 
@@ -201,7 +200,7 @@ static void check_values(Scope *scope, const AttributeSyntax *attribute)
         if (word == WORD_shader) {
             const char *stage =
                 ir_kind(pool, value) == NODE_TEXT ? ir_chars(pool, ir_operand(pool, value, 1)) : "";
-            if (!ir_stage_named(stage) && strcmp(stage, "node") != 0)
+            if (!rules_stage_of(stage) && strcmp(stage, "node") != 0)
                 check_error(scope, location, E_BAD_ATTRIBUTE, "'%s' is not a stage", stage);
         } else if (ir_is_integer(pool, value)) {
             int64_t number = ir_integer_value(pool, value);

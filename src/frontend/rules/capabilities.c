@@ -2,7 +2,6 @@
 //
 // Extensions and versions are not compared: the output declares those that its code needs.
 #include "frontend/rules/rules.h"
-#include "ir/program.h"
 
 #include <string.h>
 
@@ -52,6 +51,12 @@ static bool is_empty(Support support)
 static IrStage stage_named(const char *name)
 {
     return ir_stage_named(strcmp(name, "raygen") == 0 ? "raygeneration" : name);
+}
+
+IrStage rules_stage_of(const char *name)
+{
+    const char *last = strrchr(name, '_');
+    return stage_named(last ? last + 1 : name);
 }
 
 // A name such as `cuda_glsl_hlsl` or `raytracing_anyhit_closesthit` lists what it allows.
@@ -144,7 +149,8 @@ static Support support_of_body(Survey *survey, const Decl *decl, Support wanted,
     IrBody body = ir_body(pool, decl->body);
     for (uint32_t i = 0; i < body.count && !is_empty(wanted); i++) {
         IrOp op = body.instructions[i].op;
-        if (op == IR_TARGET_IS)
+        if (op == IR_TARGET_IS && ir_word(pool, ir_operands(&body, i).items[0]) !=
+                                      WORD_SPV_EXT_demote_to_helper_invocation)
             break; // what follows depends on the target
         if (op == IR_CALL || op == IR_DISCARD)
             wanted = both(wanted, support_of_instruction(survey, &body, i));

@@ -83,6 +83,16 @@ static void check_declarator_rules(Scope *scope, const Declarator *declarator, S
     rules_check_attributes(scope, &declarator->attributes, site);
 }
 
+static void check_block_binding(Scope *scope, const Declarator *declarator, Id type, Id attributes)
+{
+    Pool *pool = scope->pool;
+    if (ir_kind(pool, type) == TYPE_PARAMETER_BLOCK &&
+        ir_attribute_integer(pool, ir_find_attribute(pool, attributes, WORD_vk_binding), 0, 0))
+        check_error(scope,
+                    syntax_attribute(pool, &declarator->attributes, WORD_vk_binding)->location,
+                    E_BAD_BINDING, "a parameter block takes a whole set, so its binding must be 0");
+}
+
 static void check_parameters(Scope *scope, const Decl *decl, const DeclSyntax *syntax)
 {
     Ids fields = ir_items(scope->pool, decl->parameters);
@@ -92,6 +102,8 @@ static void check_parameters(Scope *scope, const Decl *decl, const DeclSyntax *s
         Id type = ir_field(scope->pool, fields.items[i])->type;
         check_declarator_rules(scope, parameter, SITE_PARAMETER);
         rules_check_storage(scope, type, SITE_PARAMETER, parameter->location);
+        check_block_binding(scope, parameter, type,
+                            ir_field(scope->pool, fields.items[i])->attributes);
         if (has_default && !parameter->initializer && !ir_has(scope->pool, type, NODE_HAS_PACK))
             check_error(scope, parameter->location, E_BAD_DECLARATION,
                         "this parameter needs a default value, since the one before it has one");
@@ -99,11 +111,19 @@ static void check_parameters(Scope *scope, const Decl *decl, const DeclSyntax *s
     }
 }
 
-static void check_payload_field(Scope *scope, const Decl *decl, const Declarator *declarator)
+static void check_field(Scope *scope, const Decl *decl, const Declarator *declarator)
 {
     Pool *pool = scope->pool;
     const AttributeVec *outer =
         &unit_syntax(&scope->checker->unit, decl->parent)->declarator.attributes;
+    if (ir_is_decl(pool, decl->parent, DECL_EXTENSION) && decl->modifiers & MODIFIER_EXTERN) {
+        Candidates found = {0};
+        lookup_member(scope, check_this_type(scope->symbols, decl->parent), NULL, decl->name,
+                      &found);
+        if (found.count == 1)
+            check_error(scope, decl->location, E_BAD_DECLARATION,
+                        "the extended type has no field '%s'", ir_chars(pool, decl->name));
+    }
     if (syntax_attribute(pool, outer, WORD_raypayload) &&
         !syntax_attribute(pool, &declarator->attributes, WORD_read) &&
         !syntax_attribute(pool, &declarator->attributes, WORD_write))
@@ -124,15 +144,19 @@ static void check_variable(Scope *scope, const Decl *decl, const Declarator *dec
         ir_kind_is_opaque(ir_kind(pool, ir_innermost_element(pool, decl->type))))
         check_error(scope, location->location, E_BAD_ATTRIBUTE,
                     "'%s' is a resource, which takes 'vk::binding' and not 'vk::location'", name);
-    const AttributeSyntax *binding =
-        syntax_attribute(pool, &declarator->attributes, WORD_vk_binding);
-    if (binding && ir_kind(pool, decl->type) == TYPE_PARAMETER_BLOCK &&
-        ir_attribute_integer(pool, symbols_attribute(scope->symbols, scope->owner, WORD_vk_binding),
-                             0, 0))
-        check_error(scope, binding->location, E_BAD_BINDING,
-                    "'%s' takes a whole set, so its binding must be 0", name);
+    if (ir_kind(pool, decl->type) == TYPE_PARAMETER_BLOCK)
+        check_block_binding(
+            scope, declarator, decl->type,
+            symbols_decl(scope->symbols, scope->owner, PART_ATTRIBUTES)->attributes);
     if (decl->kind == DECL_FIELD)
-        check_payload_field(scope, decl, declarator);
+        check_field(scope, decl, declarator);
+    else if (is_constant &&
+             !(declarator->modifiers & (MODIFIER_STATIC | MODIFIER_EXTERN | MODIFIER_EXPORT)) &&
+             decl->parent == pool->known->root_namespace &&
+             ir_kind_is_scalar(ir_kind(pool, decl->type)) && !scope->checker->unit.is_glsl)
+        check_error(
+            scope, decl->location, E_BAD_DECLARATION,
+            "make '%s' 'static const' if it is a constant, or 'uniform' if the host sets it", name);
     if (check_is_specialization_constant(scope->checker, scope->owner)) {
         NodeKind kind = ir_kind(pool, decl->type);
         if (decl->modifiers & MODIFIER_STATIC ||
@@ -236,5 +260,8 @@ void rules_check_local(Scope *scope, const Declarator *variable, Id type)
     if (!scope->pool->builtins)
         return;
     check_declarator_rules(scope, variable, SITE_LOCAL);
+    if (ir_kind(scope->pool, type) == TYPE_POINTER &&
+        syntax_attribute(scope->pool, &variable->attributes, WORD_constexpr))
+        check_error(scope, variable->location, E_BAD_MODIFIER, "a pointer cannot be 'constexpr'");
     rules_check_storage(scope, type, SITE_LOCAL, variable->location);
 }

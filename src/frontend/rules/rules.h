@@ -3,6 +3,7 @@
 #pragma once
 
 #include "frontend/lower/lower.h"
+#include "ir/program.h"
 
 // What a modifier or an attribute is written on.
 typedef enum Site {
@@ -47,6 +48,8 @@ void rules_check_constants(Checker *checker);
 // capabilities.c
 // After all bodies.
 void rules_check_capabilities(Checker *checker);
+// The stage that `[shader(name)]` means: a stage, or a capability that has just one. Else 0.
+IrStage rules_stage_of(const char *name);
 
 // uses.c
 // For a declaration with MODIFIER_DEPRECATED.

@@ -1,0 +1,93 @@
+"""Large, deep and misspelt sources, and how their modules fit together."""
+
+import pytest
+
+HEAD = "RWStructuredBuffer<int> output;\n"
+ENTRY = '[shader("compute")] [numthreads(1, 1, 1)] void main()'
+DEEP = 50000
+
+
+def compute(body, before=""):
+    return f"{HEAD}{before}\n{ENTRY} {{ {body} }}\n"
+
+
+def errors(shc, text, *arguments):
+    result = shc.attempt(shc.write("a.slang", text), *arguments, "-o", "a.slang-module")
+    assert result.returncode == 1
+    return result.stderr
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        compute("output[0] = " + "(" * DEEP + "1" + ")" * DEEP + ";"),
+        compute("output[0] = " + "~" * DEEP + "1;"),
+        compute("output[0] = output" + ".x" * DEEP + ";"),
+        compute("{" * DEEP + "}" * DEEP),
+        compute("if (true) " * DEEP + "output[0] = 1;"),
+        compute("int a" + "[1]" * DEEP + ";"),
+        compute("int a = " + "{" * DEEP + "}" * DEEP + ";"),
+        compute("", "namespace n {" * DEEP + "}" * DEEP),
+        compute("", "struct S {" * DEEP + "}" * DEEP),
+        compute("", "typedef " * DEEP + "int a;"),
+        compute("", "Optional<" * DEEP + "int" + ">" * DEEP + " a;"),
+        compute("", "#if " + "(" * DEEP + "1" + ")" * DEEP + "\n#endif"),
+        compute("", "#define F(x) x\nstatic int a = " + "F(" * 4000 + "1" + ")" * 4000 + ";"),
+        compute("", "".join(f"static const int c{i} = c{i + 1};" for i in range(DEEP))),
+        compute("", "".join(f"typedef t{i + 1} t{i};" for i in range(DEEP))),
+        compute("$for (i in Range(2000000000)) {}"),
+    ],
+    ids=range(16),
+)
+def test_deep_input_is_refused_at_a_limit(shc, text):
+    assert "error[E00099]" in errors(shc, text)
+
+
+def test_long_chain_of_else_if(shc):
+    chain = " else ".join(f"if (key == {i}) output[0] = {i * 2};" for i in range(4000))
+    path = shc.write("a.slang", compute("int key = output[0] + 3999;" + chain))
+    assert shc.attempt(path, "-target", "spirv", "-o", "a.spv").returncode == 0
+    short = " else ".join(f"if (key == {i}) output[0] = {i * 2};" for i in range(100))
+    text = compute("int key = output[0] + 70;" + short + " else output[0] = -1;")
+    assert shc.results(shc.write("b.slang", text)) == [140]
+
+
+@pytest.mark.parametrize(
+    ("body", "meant"),
+    [
+        ("int counter = 0; output[0] = conuter;", "counter"),
+        ("output[0] = normalise(float3(1)).x;", "normalize"),
+        ("Light light; output[0] = light.Power;", "power"),
+    ],
+)
+def test_misspelt_name_gets_a_suggestion(shc, body, meant):
+    assert f"did you mean '{meant}'?" in errors(shc, compute(body, "struct Light { int power; }"))
+
+
+def test_hidden_name_is_not_suggested(shc):
+    shc.write("b.slang", "module b; int secret_value() { return 1; }")
+    assert "did you mean" not in errors(shc, compute("secret_valeu();", "import b;"))
+
+
+def test_module_parts(shc):
+    shc.write("whole.slang", "module whole; __include part; public int two() { return one() * 2; }")
+    shc.write("part.slang", "implementing whole; int one() { return 1; }")
+    shc.write("stray.slang", "int other() { return 1; }")
+    assert shc.results(shc.write("a.slang", compute("output[0] = two();", "import whole;"))) == [2]
+    assert "part of a module" in errors(shc, "import part;")
+    assert "must start with 'implementing'" in errors(shc, "module a; __include stray;")
+
+
+def test_bit_fields_packed_as_msvc(shc):
+    text = compute(
+        "Bits bits = {}; bits.first = 1; output[0] = bit_cast<int>(bits);",
+        "struct Bits { int first : 8; int rest : 24; }",
+    )
+    path = shc.write("a.slang", text)
+    assert shc.results(path) == [1]
+    assert shc.results(path, "-msvc-style-bitfield-packing") == [1 << 24]
+
+
+def test_zero_initialize(shc):
+    path = shc.write("a.slang", compute("int unset; output[0] = unset + 5;"))
+    assert shc.results(path, "-zero-initialize", "-warnings-as-errors", "all") == [5]
