@@ -18,25 +18,47 @@ struct Specializer {
     VEC(Expansion) expansions;
 };
 
-// A constant that could not be folded, such as a division by zero, is computed by code.
-static Value materialize(IrBuilder *builder, Id node)
+static Value reach_global(Link *link, IrBuilder *builder, Id reference);
+
+static bool has_symbol(const Pool *pool, Id node)
 {
-    Pool *pool = builder->pool;
+    if (ir_kind(pool, node) != NODE_EXPRESSION)
+        return ir_kind(pool, node) == NODE_SYMBOL;
+    IR_FOR_EACH (operand, ir_arguments(pool, node)) {
+        if (has_symbol(pool, operand))
+            return true;
+    }
+    return false;
+}
+
+// A constant that cannot be folded, such as a division by zero or the result of a call, is computed
+// by code.
+static Value materialize(Link *link, IrBuilder *builder, Id node)
+{
+    Pool *pool = link->pool;
+    const Node *parts = ir_node(pool, node);
+    if (parts->kind == NODE_SYMBOL) {
+        Id variable = link_global(link, parts->operands[1], builder->location);
+        if (map_get(&link->initializers, variable))
+            return ir_emit_load(builder, reach_global(link, builder, parts->operands[1]));
+    }
+    if (parts->kind != NODE_EXPRESSION || !has_symbol(pool, node))
+        node = link_concrete(link, node);
     if (ir_kind(pool, node) != NODE_EXPRESSION)
         return node;
     Ids operands = ir_arguments(pool, node);
     Value *values = arena_take(builder->arena, operands.count * sizeof(Value));
     for (uint32_t i = 0; i < operands.count; i++)
-        values[i] = materialize(builder, operands.items[i]);
-    return ir_emit(builder, ir_node(pool, node)->aux, ir_operand(pool, node, 0),
-                   (Ids){values, operands.count});
+        values[i] = materialize(link, builder, operands.items[i]);
+    return ir_emit(builder, ir_node(pool, node)->aux,
+                   link_concrete(link, ir_operand(pool, node, 0)), (Ids){values, operands.count});
 }
 
 static Value initial_value(Link *link, IrBuilder *builder, Id initial)
 {
     if (ir_kind(link->pool, initial) == NODE_REFERENCE)
         return link_emit_reference_call(link, builder, initial, (Ids){0});
-    return materialize(builder, link_concrete(link, initial));
+    return materialize(link, builder, initial);
 }
 
 static Value default_array(Link *link, IrBuilder *builder, Id type, Id concrete)
@@ -303,10 +325,11 @@ static IrBody walk(Link *link, Id generic_body, Flow *flow)
             if (ir_is_local(written.items[i]))
                 continue;
             Id node = link_substitute(&specializer, written.items[i]);
+            node = copier->op == IR_CASE ? link_concrete(link, node) : node;
             copier->buffer.items[i] =
                 ir_kind_is_type(ir_kind(pool, node)) || ir_has(pool, node, NODE_HAS_OPENED)
                     ? node
-                    : materialize(builder, link_concrete(link, node));
+                    : materialize(link, builder, node);
         }
         Id type = link_substitute(&specializer, copier->type);
         if (!dynamic_take_instruction(flow, type))
