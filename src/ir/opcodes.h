@@ -149,7 +149,8 @@ typedef enum IrOpFlag {
     X(DETACH, detach, OP_READS, 0)             /* value, maybe another whose derivative it takes */ \
     X(NO_DIFF, no_diff, OP_EFFECT, 0)          /* the last call passes no derivative on */ \
     X(LOOP_BOUND, loop_bound, OP_EFFECT, 0)    /* the most iterations that the next loop makes */ \
-    X(ATTRIBUTE_AT_VERTEX, attribute_at_vertex, OP_PURE, 0) /* input, vertex; until varyings are resolved */
+    X(ATTRIBUTE_AT_VERTEX, attribute_at_vertex, OP_PURE, 0) /* input, vertex; until varyings are resolved */ \
+    X(INPUT_ADDRESS, input_address, OP_PURE, 0) /* anything, the value of an input; until varyings are resolved */
 
 typedef enum IrOp {
 #define X(opcode, name, flags, fold) IR_##opcode,
