@@ -27,6 +27,44 @@ def test_imports_are_bound_breadth_first(shc):
     assert found == {"own": (0, 0), "inNear": (0, 1), "inNext": (0, 2), "inFar": (0, 3)}
 
 
+def test_a_shader_record_is_laid_out_like_a_constant_buffer(shc):
+    source = """
+        struct Data { float a[2]; float b; };
+        [vk::shader_record] ConstantBuffer<Data> record;
+        [shader("miss")] void main(inout float result) { result = record.b; }
+    """
+    text = disassemble(shc, source, "-profile", "spirv_1_3")
+    assert "OpMemberDecorate %Data 1 Offset 32" in text
+    assert "Version: 1.4" in text
+
+
+def test_a_field_follows_the_stated_offset_before_it(shc):
+    source = """
+        struct Data { [vk::offset(32)] float a; float b; [vk::offset(8)] float c; float d; };
+        ConstantBuffer<Data> data;
+    """
+    text = disassemble(shc, source + MAIN, "-preserve-params")
+    assert re.findall(r"%Data \d Offset (\d+)", text) == ["32", "36", "8", "12"]
+
+
+def test_only_a_bare_space_places_a_block(shc):
+    source = """
+        ParameterBlock<float4> bare : register(space3);
+        ParameterBlock<float4> numbered : register(b0, space0);
+    """
+    assert places(shc, source + MAIN) == {"bare": (3, 0), "numbered": (1, 0)}
+
+
+def test_a_register_reserves_one_binding(shc):
+    source = """
+        struct Pair { Texture2D first; SamplerState second; };
+        uniform Pair pair : register(t0);
+        Texture2D late;
+    """
+    assert places(shc, source + MAIN) == {"first": (0, 0), "second": (0, 1), "late": (0, 1)}
+    assert "E39001" in shc("main.slang", "-o", "out.spv").stderr
+
+
 def test_stated_places_come_first_and_gaps_are_filled(shc):
     source = """
         struct Pair { Texture2D first; SamplerState second[3]; };

@@ -144,6 +144,21 @@ def test_group_size_is_that_of_the_entry_point(shc):
             "one depth",
         ),
         ('[shader("geometry")] [maxvertexcount(1)] void main(line float a[3]) {}', "primitive"),
+        (
+            """[shader("vertex")]
+               void main([vk::location(1)] out float a, [vk::location(1)] out float b) {}""",
+            "one location",
+        ),
+        (
+            """[vk::push_constant] float a;
+               [shader("fragment")] float main(uniform float b) { return a + b; }""",
+            "only one block",
+        ),
+        (
+            """struct Mixed { float2 uv; Texture2D colors; };
+               [shader("fragment")] void main(Mixed mixed) {}""",
+            "mixes varying data",
+        ),
         ('[shader("miss")] void main(float a) {}', "'in' parameter"),
         ('[shader("mesh")] [outputtopology("line")] void main() {}', "needs outputs"),
         (MESH % "points[0].position.y += 2;", "cannot be read"),

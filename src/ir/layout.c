@@ -155,6 +155,7 @@ IrRecordLayout ir_record_layout(IrLayouts *layouts, Id record, IrRule rule)
     uint32_t *offsets = ARENA_ARRAY(&pool->arena, uint32_t, count);
     uint32_t *positions = ARENA_ARRAY(&pool->arena, uint32_t, count + 1);
     IrExtent whole = {0, aligns_to_registers(rule) ? REGISTER_SIZE : 1};
+    uint32_t end = 0; // of the last field, which a stated offset may have moved back
     for (uint32_t i = 0; i < count; i++) {
         const IrField *field = ir_record_field(pool, record, i);
         offsets[i] = whole.size;
@@ -162,9 +163,10 @@ IrRecordLayout ir_record_layout(IrLayouts *layouts, Id record, IrRule rule)
         if (positions[i + 1] == positions[i])
             continue;
         IrExtent extent = ir_extent(layouts, field->type, ir_field_packing(layouts, field, rule));
-        offsets[i] = checked_size(layouts, place_field(pool, field, extent, whole.size, rule));
-        if ((uint64_t)offsets[i] + extent.size > whole.size)
-            whole.size = checked_size(layouts, (uint64_t)offsets[i] + extent.size);
+        offsets[i] = checked_size(layouts, place_field(pool, field, extent, end, rule));
+        end = checked_size(layouts, (uint64_t)offsets[i] + extent.size);
+        if (end > whole.size)
+            whole.size = end;
         if (extent.alignment > whole.alignment)
             whole.alignment = extent.alignment;
     }

@@ -335,8 +335,9 @@ static void describe_container(Reflector *reflector, Placed placed)
         kind = ir_integer_argument(pool, placed.type, 2) ? "shaderStorageBuffer" : "textureBuffer";
     json_add_string(json, "kind", kind);
     Placed contents = {.type = ir_pointee(pool, placed.type),
-                       .packing = ir_buffer_packing(layouts_of(reflector), placed.type,
-                                                    placed.counting.container != RESOURCE_SLOT),
+                       .packing =
+                           ir_buffer_packing(layouts_of(reflector), placed.type,
+                                             placed.counting.container == RESOURCE_PUSH_CONSTANT),
                        .counting = ir_inner_counting(pool, placed.type, placed.counting),
                        .is_anonymous = placed.is_anonymous};
     Extent own = {.usage = ir_container_usage(layouts_of(reflector), placed.type, placed.counting),

@@ -173,6 +173,31 @@ void spirv_decorate_varying(Spirv *spirv, Id id, IrStage stage)
         SPIRV_DECORATE(spirv, target, SpvDecorationFlat);
 }
 
+// Vulkan allows an entry point one variable at each location, and one of some storage classes.
+static void check_conflicts(Spirv *spirv, const IrEntryPoint *entry_point, Ids variables)
+{
+    Pool *pool = spirv->pool;
+    Map taken = {0};
+    IR_FOR_EACH (id, variables) {
+        const IrVariable *variable = ir_variable(pool, id);
+        IrStorage storage = variable->storage;
+        bool is_sole = storage == STORAGE_PUSH_CONSTANT || storage == STORAGE_SHADER_RECORD ||
+                       storage == STORAGE_INCOMING_RAY_PAYLOAD ||
+                       storage == STORAGE_INCOMING_CALLABLE_DATA || storage == STORAGE_TASK_PAYLOAD;
+        if (!is_sole && variable->location == IR_UNSET)
+            continue;
+        uint64_t key = map_pair(storage << 1 | (variable->index > 0), (uint32_t)variable->location);
+        Id other = map_get(&taken, key);
+        if (other)
+            ir_fatal(
+                pool, ir_body(pool, ir_function(pool, entry_point->function)->body).locations[0],
+                E_BAD_ENTRY_POINT, "an entry point cannot use both '%s' and '%s': %s",
+                ir_chars(pool, ir_variable(pool, other)->name), ir_chars(pool, variable->name),
+                is_sole ? "it can have only one block of that kind" : "they have one location");
+        map_put(spirv->arena, &taken, key, id);
+    }
+}
+
 static void emit_entry_point(Spirv *spirv, const IrEntryPoint *entry_point)
 {
     Pool *pool = spirv->pool;
@@ -181,6 +206,7 @@ static void emit_entry_point(Spirv *spirv, const IrEntryPoint *entry_point)
     WordVec interface = {0};
     Map reached = {0};
     ir_collect_reached(pool, entry_point->function, &reached, &functions, &variables);
+    check_conflicts(spirv, entry_point, IDS_OF(variables));
     spirv_require(spirv, stages[entry_point->stage].capability);
     VEC_FOR_EACH (variable, &spirv->program->descriptors) {
         // An entry point can have only one block of push constants.
@@ -206,11 +232,22 @@ static void emit_entry_point(Spirv *spirv, const IrEntryPoint *entry_point)
     emit_modes(spirv, entry_point, function);
 }
 
-Bytes emit_spirv(IrProgram *program, const SpirvOptions *options)
+// The extensions for mesh shading and ray tracing need SPIR-V 1.4.
+static SpirvOptions options_for(const IrProgram *program, SpirvOptions options)
+{
+    VEC_FOR_EACH (entry_point, &program->entry_points) {
+        if (entry_point->stage >= STAGE_RAY_GENERATION && options.minor_version < 4)
+            options.minor_version = 4;
+    }
+    return options;
+}
+
+Bytes emit_spirv(IrProgram *program, const SpirvOptions *requested)
 {
     Pool *pool = program->pool;
+    SpirvOptions options = options_for(program, *requested);
     Spirv spirv = {
-        .pool = pool, .arena = &pool->arena, .program = program, .options = options, .next_id = 1};
+        .pool = pool, .arena = &pool->arena, .program = program, .options = &options, .next_id = 1};
     spirv_require(&spirv, SpvCapabilityShader);
     Map seen = {0};
     WordVec functions = {0};

@@ -36,7 +36,7 @@ static Emitted memory_of(const Spirv *spirv, const IrVariable *variable)
         memory.storage = ir_is_storage_buffer(pool, element) ? SpvStorageClassStorageBuffer
                                                              : SpvStorageClassUniform;
     memory.packing = ir_buffer_packing(&spirv->program->layouts, element,
-                                       variable->storage != STORAGE_DESCRIPTOR);
+                                       variable->storage == STORAGE_PUSH_CONSTANT);
     return memory;
 }
 

@@ -13,6 +13,7 @@ typedef struct Binder {
     Link *link;
     Pool *pool;
     Ranges ranges;
+    Ranges unreserved; // see state_place
     int32_t default_set;
     bool has_block_in_first_set;
     unsigned *stated; // for each parameter, a bit for each resource whose place it states
@@ -40,6 +41,13 @@ static int32_t shift_of(const Binder *binder, IrResource class, int32_t set)
     return found ? found->amount : 0;
 }
 
+static void warn_of_overlap(Pool *pool, const IrParameter *parameter)
+{
+    ir_warning(pool, parameter->location, W_OVERLAPPING_BINDINGS,
+               "the binding of '%s' overlaps that of another parameter",
+               ir_chars(pool, parameter->field.name));
+}
+
 static void state_place(Binder *binder, IrParameter *parameter, IrResource resource, int64_t first,
                         int64_t set)
 {
@@ -59,9 +67,12 @@ static void state_place(Binder *binder, IrParameter *parameter, IrResource resou
     uint32_t space = space_of(resource, (int32_t)set);
     if (!parameter->entry_point && resource != RESOURCE_SET &&
         !ranges_are_free(&binder->ranges, space, (int32_t)first, count))
-        ir_warning(pool, parameter->location, W_OVERLAPPING_BINDINGS,
-                   "the binding of '%s' overlaps that of another parameter", name);
-    ranges_reserve(&binder->ranges, space, (int32_t)first, count);
+        warn_of_overlap(pool, parameter);
+    // For a `register`, slangc reserves only the first binding, and may give out the others again.
+    bool is_short = resource == RESOURCE_SLOT &&
+                    !ir_find_attribute(pool, parameter->field.attributes, WORD_vk_binding);
+    ranges_reserve(&binder->ranges, space, (int32_t)first, is_short ? 1 : count);
+    ranges_reserve(&binder->unreserved, space, (int32_t)first + 1, is_short ? count - 1 : 0);
     binder->has_block_in_first_set |= resource == RESOURCE_SET && !first;
     if (is_descriptor(resource)) {
         parameter->places.set = (int32_t)set;
@@ -75,8 +86,6 @@ static IrResource resource_of_register(Binder *binder, const IrParameter *parame
     Pool *pool = binder->pool;
     Id type = ir_innermost_element(pool, parameter->field.type);
     const char *found = strchr(IR_REGISTER_CLASSES, letter);
-    if (letter == 'c' || ir_kind(pool, type) == TYPE_PARAMETER_BLOCK)
-        return RESOURCE_COUNT;
     if (!found) {
         ir_error(pool, parameter->location, E_BAD_BINDING, "there is no register class '%c'",
                  letter);
@@ -108,12 +117,18 @@ static void state_register(Binder *binder, IrParameter *parameter, Id attribute)
             index = (int32_t)strtol(word + 1, NULL, 10);
         }
     }
-    if (set != IR_UNSET && ir_kind(pool, parameter->field.type) == TYPE_PARAMETER_BLOCK)
+    bool is_block = ir_kind(pool, parameter->field.type) == TYPE_PARAMETER_BLOCK;
+    if (set != IR_UNSET && is_block && resource == RESOURCE_COUNT)
         state_place(binder, parameter, RESOURCE_SET, set, 0);
     set = set == IR_UNSET ? 0 : set;
-    if (resource != RESOURCE_COUNT)
+    if (is_block && resource != RESOURCE_COUNT && index >= 0 && set >= 0 && set <= MAX_NUMBER) {
+        // A register with a number does not place a block, but slangc keeps its place free.
+        ranges_reserve(&binder->ranges, space_of(resource, (int32_t)set), (int32_t)index, 1);
+        ranges_reserve(&binder->ranges, RESOURCE_SET, (int32_t)set, 1);
+    } else if (resource != RESOURCE_COUNT) {
         state_place(binder, parameter, resource, index + shift_of(binder, resource, (int32_t)set),
                     set);
+    }
 }
 
 static void state_binding(Binder *binder, IrParameter *parameter, Id attribute)
@@ -218,8 +233,9 @@ static Id bind_loose_data(Binder *binder, IrParameter *first, uint32_t count)
         .name = ir_c_string(pool, first->entry_point ? "entryPointParams" : "globalParams")};
     Id record = ir_new_record(pool, 0, buffer.name);
     ir_set_record_fields(pool, record, IDS_OF(fields));
-    buffer.type =
-        ir_magic_type(pool, TYPE_CONSTANT_BUFFER, IDS(record, ir_int(pool, RULE_DEFAULT)));
+    // An entry point's data is laid out like storage, also where it is a shader record.
+    IrRule rule = first->entry_point ? link->program->layouts.storage_buffer_rule : RULE_DEFAULT;
+    buffer.type = ir_magic_type(pool, TYPE_CONSTANT_BUFFER, IDS(record, ir_int(pool, rule)));
     IrResource resource = RESOURCE_B;
     IrPlaces places = {.first[RESOURCE_B] = options->globals_binding, .set = options->globals_set};
     if (first->entry_point)
@@ -255,6 +271,11 @@ static void place_scope(Binder *binder, IrParameter *first, uint32_t count)
             first[i].places = next;
         else
             take_places(binder, &first[i].usage, stated[i], &first[i].places);
+        const IrPlaces *places = &first[i].places;
+        if (!stated[i] &&
+            !ranges_are_free(&binder->unreserved, space_of(RESOURCE_SLOT, places->set),
+                             places->first[RESOURCE_SLOT], first[i].usage.counts[RESOURCE_SLOT]))
+            warn_of_overlap(binder->pool, &first[i]);
         for (IrResource resource = 0; resource < RESOURCE_COUNT; resource++)
             next.first[resource] += first[i].usage.counts[resource];
     }
@@ -283,6 +304,7 @@ void link_bind_parameters(Link *link)
     Binder binder = {.link = link,
                      .pool = pool,
                      .ranges.arena = &pool->arena,
+                     .unreserved.arena = &pool->arena,
                      .stated = ARENA_ARRAY(&pool->arena, unsigned, count)};
     program->keeps_unused_descriptors = link->options->interface.preserves_parameters;
     program->infers_formats = !link->options->interface.leaves_formats_unknown;

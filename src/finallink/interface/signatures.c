@@ -201,14 +201,24 @@ static void pass_varying(Caller *caller, Argument *argument)
 
 static bool is_uniform(Caller *caller, const IrParameter *parameter)
 {
+    Pool *pool = caller->pool;
     const IrField *field = &parameter->field;
     IrStage stage = caller->stage;
-    if (field->modifiers & MODIFIER_UNIFORM || ir_has(caller->pool, field->type, NODE_HAS_OPAQUE) ||
-        (ir_kind(caller->pool, field->type) == TYPE_POINTER && !(field->modifiers & MODIFIER_OUT)))
+    bool is_written = field->modifiers & MODIFIER_OUT;
+    if (field->modifiers & MODIFIER_UNIFORM ||
+        (ir_kind(pool, field->type) == TYPE_POINTER && !is_written))
         return true;
     bool has_inputs =
         !ir_stage_has_groups(stage) && stage != STAGE_RAY_GENERATION && stage != STAGE_INTERSECTION;
-    if (has_inputs || field->modifiers & MODIFIER_OUT || link_has_system_value(caller->pool, field))
+    bool is_varying = has_inputs || is_written || link_has_system_value(pool, field);
+    if (ir_has(pool, field->type, NODE_HAS_OPAQUE)) {
+        if (is_varying && ir_has_data(&caller->link->program->layouts, field->type))
+            ir_fatal(pool, parameter->location, E_UNSUPPORTED,
+                     "'%s' mixes varying data and resources; split it, or make it 'uniform'",
+                     ir_chars(pool, field->name));
+        return true;
+    }
+    if (is_varying)
         return false;
     ir_warning(caller->pool, parameter->location, W_TREATED_AS_UNIFORM,
                "'%s' has no system-value semantic, so it is taken to be 'uniform'",

@@ -1,0 +1,72 @@
+"""The JSON of -reflection-json. The expected values are those that slangc writes."""
+
+import json
+
+SOURCE = """
+    struct Material { float3 tint; float weights[2]; Texture2D<uint2> ids; };
+    uniform float time;
+    SamplerState smooth;
+    ParameterBlock<Material> material;
+    AppendStructuredBuffer<int> hits;
+    [vk::constant_id(4)] const int count = 1;
+    struct Input { float4 position : SV_Position; float2 uv : TexCoord3; };
+    [shader("fragment")] float4 shade(Input input, uniform uint2 pushed) : SV_Target
+    { return material.tint.xyzz; }
+"""
+
+
+def reflect(shc, source):
+    shc(shc.write("main.slang", source), "-o", "out.spv", "-reflection-json", "out.json")
+    return json.loads((shc.folder / "out.json").read_text())
+
+
+def by_name(items):
+    return {item["name"]: item for item in items}
+
+
+def uniform(offset, size, stride):
+    return {"kind": "uniform", "offset": offset, "size": size, "elementStride": stride}
+
+
+def test_parameters_have_their_places(shc):
+    found = {item["name"]: item["binding"] for item in reflect(shc, SOURCE)["parameters"]}
+    assert found == {
+        "time": uniform(0, 4, 0),
+        "smooth": {"kind": "descriptorTableSlot", "index": 1},
+        "material": {"kind": "subElementRegisterSpace", "index": 1},
+        "hits": {"kind": "descriptorTableSlot", "index": 2, "count": 2},
+        "count": {"kind": "specializationConstant", "index": 4},
+    }
+
+
+def test_fields_of_a_block_count_from_its_buffer(shc):
+    block = by_name(reflect(shc, SOURCE)["parameters"])["material"]["type"]
+    fields = by_name(block["elementType"]["fields"])
+    assert fields["weights"]["binding"] == uniform(16, 32, 16)
+    assert fields["ids"]["binding"] == {"kind": "descriptorTableSlot", "index": 1}
+    assert fields["ids"]["type"]["baseShape"] == "texture2D"
+    assert by_name(block["elementVarLayout"]["type"]["fields"])["ids"]["binding"]["index"] == 0
+
+
+def test_an_entry_point_has_its_varyings_and_uses(shc):
+    (entry_point,) = reflect(shc, SOURCE)["entryPoints"]
+    assert (entry_point["name"], entry_point["stage"]) == ("shade", "fragment")
+    parameters = by_name(entry_point["parameters"])
+    uv = parameters["input"]["type"]["fields"][1]
+    assert (uv["semanticName"], uv["semanticIndex"]) == ("TEXCOORD", 3)
+    assert uv["binding"] == {"kind": "varyingInput", "index": 0}
+    assert parameters["pushed"]["binding"] == uniform(0, 8, 4)
+    assert entry_point["result"]["binding"] == {"kind": "varyingOutput", "index": 0}
+    uses = by_name(entry_point["bindings"])
+    assert (uses["material"]["binding"]["used"], uses["smooth"]["binding"]["used"]) == (1, 0)
+
+
+def test_user_attributes_keep_their_text(shc):
+    source = r"""
+        [__AttributeUsage(_AttributeTargets.Var)]
+        struct NoteAttribute { string text; float level; };
+        [Note("a \"b\"\\\n", 0.5)] uniform int noted;
+        [shader("compute")] void main() {}
+    """
+    attributes = reflect(shc, source)["parameters"][0]["userAttribs"]
+    assert attributes == [{"name": "Note", "arguments": ['a "b"\\\n', 0.5]}]
