@@ -1,0 +1,1 @@
+struct Token { int value; }
