@@ -2,7 +2,7 @@
 #include "frontend/parse/parser.h"
 
 // Long comparisons would otherwise be scanned once for each `<`.
-enum { MAX_SCANNED_TOKENS = 20000 };
+enum { MAX_SCANNED_TOKENS = 20000, MAX_GENERIC_DEPTH = 1000 };
 
 const Token *parser_skip_generic_arguments(const Parser *parser, const Token *open)
 {
@@ -10,7 +10,9 @@ const Token *parser_skip_generic_arguments(const Parser *parser, const Token *op
     for (const Token *at = open; at->kind != TOKEN_END && at < open + MAX_SCANNED_TOKENS; at++) {
         switch (at->word) {
         case WORD_LESS:
-            depth++;
+            if (++depth > MAX_GENERIC_DEPTH && at[-2].word == WORD_LESS)
+                ir_fatal(parser->pool, at->location, E_LIMIT,
+                         "generic arguments nest more than %d deep", MAX_GENERIC_DEPTH);
             break;
         case WORD_GREATER:
             if (!--depth)
