@@ -61,6 +61,9 @@ Expr *expr_call(Scope *scope, Id reference, Expr *base, Exprs arguments, Locatio
     Id result = symbols_type(symbols, reference);
     if (decl->intrinsic && !takes_addresses && ir_op_is(decl->intrinsic, OP_PURE))
         return expr_op(scope, decl->intrinsic, result, location, operands);
+    IrOp shortcut = check_shortcut(scope, ir_operand(pool, reference, 0), operands);
+    if (shortcut)
+        return expr_op(scope, shortcut, result, location, operands);
     Expr *call = expr_new(scope, EXPR_CALL, result, location, operands);
     call->id = reference;
     return decl->modifiers & MODIFIER_STATIC ? check_static_use(scope, base, call) : call;
