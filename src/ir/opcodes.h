@@ -113,6 +113,20 @@ typedef enum IrOpFlag {
     X(POW, pow, OP_ARITHMETIC, 0) \
     X(ATAN2, atan2, OP_ARITHMETIC, 0) \
     X(FMA, fma, OP_ARITHMETIC, 0) \
+    /* Of floats, and never differentiated: see check/shortcuts.c */ \
+    X(CLAMP, clamp, OP_ARITHMETIC, 0) \
+    X(SATURATE, saturate, OP_ARITHMETIC, 0) \
+    X(LERP, lerp, OP_ARITHMETIC, 0) \
+    X(STEP, step, OP_ARITHMETIC, 0) \
+    X(SMOOTHSTEP, smoothstep, OP_ARITHMETIC, 0) \
+    X(FRAC, frac, OP_ARITHMETIC, 0) \
+    X(LENGTH, length, OP_PURE, 0) \
+    X(DISTANCE, distance, OP_PURE, 0) \
+    X(NORMALIZE, normalize, OP_PURE, 0) \
+    X(CROSS, cross, OP_PURE, 0) \
+    X(REFLECT, reflect, OP_PURE, 0) \
+    X(REFRACT, refract, OP_PURE, 0) \
+    /* Mathematics again */ \
     X(FLOOR, floor, OP_ARITHMETIC, floor) \
     X(CEIL, ceil, OP_ARITHMETIC, ceil) \
     X(TRUNC, trunc, OP_ARITHMETIC, trunc) \

@@ -203,6 +203,11 @@ Expr *check_size(Scope *scope, const Syntax *syntax);
 // `Buffer<row_major M>` keeps the order in its layout argument.
 Expr *check_stated_order(Scope *scope, Expr *applied, Word order);
 
+// --- shortcuts.c
+
+// The opcode that can stand for this call of a builtin function, or IR_NOP.
+IrOp check_shortcut(Scope *scope, Id function, Exprs operands);
+
 // --- types.c
 
 Id check_type(Scope *scope, const Syntax *syntax);
