@@ -32,6 +32,11 @@ struct DifferentialPtrPair<T : IDifferentiablePtrType> : IDifferentiablePtrType
     PAIR(DifferentialPtrPair)
 }
 
+extension<T : IDifferentiablePtrType, let N : int> Array<T, N> : IDifferentiablePtrType
+{
+    typealias Differential = Array<T.Differential, N>;
+}
+
 #define SMOOTH [ForceInline] [Differentiable]
 #define Pair DifferentialPair<T>
 
@@ -46,3 +51,11 @@ SMOOTH void updatePair<T : IDifferentiable>(inout Pair pair, T primal, T.Differe
 }
 
 __intrinsic(detach) T detach<T>(T x);
+
+// At a limit, all of the derivative goes to `x`, where `min` and `max` would share it out.
+#include "shapes/scalar.slangh"
+#include "autodiff_limits.slangh"
+#include "shapes/vector.slangh"
+#include "autodiff_limits.slangh"
+#include "shapes/matrix.slangh"
+#include "autodiff_limits.slangh"

@@ -100,6 +100,50 @@ Id symbols_signature(Symbols *symbols, Id function, Id this_type)
     return signature;
 }
 
+Role symbols_field_role(Symbols *symbols, const IrField *field)
+{
+    return field->modifiers & MODIFIER_NO_DIFF
+               ? ROLE_NONE
+               : symbols_role(symbols, field->type, symbols->environment);
+}
+
+// What a parameter becomes in a derivative, or 0 if it is left out.
+static Id derivative_field(Symbols *symbols, IrField field, DerivativeKind kind)
+{
+    Role role = symbols_field_role(symbols, &field);
+    if (kind == DERIVATIVE_BACKWARD && symbols_is_only_output(field.modifiers)) {
+        if (role != ROLE_VALUE)
+            return 0;
+        Id type = symbols_differential(symbols, field.type, role);
+        return ir_make_field(symbols->pool, (IrField){.name = field.name, .type = type});
+    }
+    if (role)
+        field.type = symbols_pair_type(symbols, field.type, role);
+    if (kind == DERIVATIVE_BACKWARD && role == ROLE_VALUE)
+        field.modifiers = MODIFIER_IN | MODIFIER_OUT;
+    else if (kind == DERIVATIVE_BACKWARD)
+        field.modifiers &= ~MODIFIER_OUT;
+    return ir_make_field(symbols->pool, field);
+}
+
+Id symbols_derivative_signature(Symbols *symbols, Id signature, DerivativeKind kind)
+{
+    Pool *pool = symbols->pool;
+    Ids fields = ir_items(pool, signature);
+    IrField result = *ir_field(pool, fields.items[0]);
+    IrField nothing = {.type = ir_basic_type(pool, TYPE_VOID), .modifiers = MODIFIER_NO_DIFF};
+    bool is_forward = kind == DERIVATIVE_FORWARD;
+    Id derived =
+        ir_list_append(pool, 0, derivative_field(symbols, is_forward ? result : nothing, kind));
+    IR_FOR_EACH (field, ids_from(fields, 1)) {
+        Id parameter = derivative_field(symbols, *ir_field(pool, field), kind);
+        derived = parameter ? ir_list_append(pool, derived, parameter) : derived;
+    }
+    result.modifiers |= MODIFIER_OUT;
+    Id last = is_forward ? 0 : derivative_field(symbols, result, kind);
+    return last ? ir_list_append(pool, derived, last) : derived;
+}
+
 static Id table_key(const Pool *pool, DerivativeKind kind)
 {
     static const Word keys[DERIVATIVE_KIND_COUNT] = {

@@ -23,6 +23,11 @@ static inline bool symbols_reads_autodiff_tables(const Symbols *symbols)
     return !symbols->is_final_codegen_link || symbols->use_autodiff;
 }
 
+static inline bool symbols_is_only_output(uint32_t modifiers)
+{
+    return (modifiers & (MODIFIER_IN | MODIFIER_OUT)) == MODIFIER_OUT;
+}
+
 typedef enum DerivativeKind {
     DERIVATIVE_FORWARD,
     DERIVATIVE_BACKWARD,
@@ -51,6 +56,9 @@ bool symbols_is_second_differential(Symbols *symbols, Id reference);
 
 // `this_type` is 0 for a function without `this`.
 Id symbols_signature(Symbols *symbols, Id function, Id this_type);
+// In the environment that the symbols have now.
+Role symbols_field_role(Symbols *symbols, const IrField *field);
+Id symbols_derivative_signature(Symbols *symbols, Id signature, DerivativeKind kind);
 // An attribute of a function, or of the property or subscript that it is an accessor of.
 bool symbols_function_is(Symbols *symbols, Id function, Word attribute);
 // Whether its attributes ask for derivatives to be made from its body.

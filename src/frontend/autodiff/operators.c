@@ -2,56 +2,6 @@
 // that a call to it is resolved like any other.
 #include "frontend/autodiff/autodiff.h"
 
-static Role role_of(Symbols *symbols, const IrField *field)
-{
-    return field->modifiers & MODIFIER_NO_DIFF
-               ? ROLE_NONE
-               : symbols_role(symbols, field->type, symbols->environment);
-}
-
-// What a parameter becomes in a derivative, or 0 if it is left out.
-static Id derivative_parameter(Symbols *symbols, IrField field, DerivativeKind kind)
-{
-    Role role = role_of(symbols, &field);
-    bool is_only_output = (field.modifiers & (MODIFIER_IN | MODIFIER_OUT)) == MODIFIER_OUT;
-    if (kind == DERIVATIVE_BACKWARD && is_only_output) {
-        if (role != ROLE_VALUE)
-            return 0;
-        field =
-            (IrField){.name = field.name, .type = symbols_differential(symbols, field.type, role)};
-        return ir_make_field(symbols->pool, field);
-    }
-    if (role)
-        field.type = symbols_pair_type(symbols, field.type, role);
-    if (kind == DERIVATIVE_BACKWARD && role == ROLE_VALUE)
-        field.modifiers = MODIFIER_IN | MODIFIER_OUT;
-    else if (kind == DERIVATIVE_BACKWARD)
-        field.modifiers &= ~MODIFIER_OUT;
-    return ir_make_field(symbols->pool, field);
-}
-
-static void set_signature(Symbols *symbols, Decl *decl, Ids signature, DerivativeKind kind,
-                          bool is_method)
-{
-    Pool *pool = symbols->pool;
-    IR_FOR_EACH (field, ids_from(signature, 1 + is_method)) {
-        Id parameter = derivative_parameter(symbols, *ir_field(pool, field), kind);
-        if (parameter)
-            decl->parameters = ir_list_append(pool, decl->parameters, parameter);
-    }
-    IrField result = *ir_field(pool, signature.items[0]);
-    if (kind == DERIVATIVE_FORWARD) {
-        decl->type = ir_field(pool, derivative_parameter(symbols, result, kind))->type;
-        decl->modifiers |= result.modifiers & MODIFIER_NO_DIFF;
-        return;
-    }
-    decl->type = ir_basic_type(pool, TYPE_VOID);
-    result.modifiers |= MODIFIER_OUT;
-    Id last = derivative_parameter(symbols, result, kind);
-    if (last)
-        decl->parameters = ir_list_append(pool, decl->parameters, last);
-}
-
 static Id primal_signature(Symbols *symbols, Id function, bool is_method)
 {
     Pool *pool = symbols->pool;
@@ -92,7 +42,10 @@ Id autodiff_declare_derivative(Checker *checker, Id function, DerivativeKind kin
     decl->modifiers &= ~MODIFIER_HAS_BODY;
     if (is_method && kind == DERIVATIVE_FORWARD)
         decl->modifiers |= primal->modifiers & MODIFIER_MUTATING;
-    set_signature(symbols, decl, ir_items(pool, signature), kind, is_method);
+    Ids fields = ir_items(pool, symbols_derivative_signature(symbols, signature, kind));
+    decl->type = ir_field(pool, fields.items[0])->type;
+    decl->modifiers |= ir_field(pool, fields.items[0])->modifiers & MODIFIER_NO_DIFF;
+    decl->parameters = ir_list(pool, ids_from(fields, 1 + is_method));
     DerivativeOf of = {kind, symbols_own_reference(symbols, function), signature};
     decl->attributes = ir_list_append(pool, 0, symbols_derivative_attribute(symbols, of));
     if (is_method)
@@ -208,6 +161,9 @@ Expr *autodiff_check_operator(Scope *scope, const Syntax *syntax)
 
 void autodiff_lower_loop_bound(Scope *scope, const Statement *loop)
 {
+    bool is_unrolled = false;
+    VEC_FOR_EACH (attribute, &loop->attributes)
+        is_unrolled |= ir_word(scope->pool, attribute->name) == WORD_ForceUnroll;
     VEC_FOR_EACH (attribute, &loop->attributes) {
         if (ir_word(scope->pool, attribute->name) != WORD_MaxIters)
             continue;
@@ -218,7 +174,7 @@ void autodiff_lower_loop_bound(Scope *scope, const Statement *loop)
         }
         Id bound = check_constant(scope, attribute->arguments.items[0],
                                   scope_basic_type(scope, TYPE_INT32));
-        if (bound)
+        if (bound && !is_unrolled)
             IR_EMIT(&scope->body->builder, IR_LOOP_BOUND, 0, bound);
     }
 }

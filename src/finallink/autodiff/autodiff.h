@@ -1,0 +1,180 @@
+// Makes derivatives from specialized code.
+//
+// A routine is a function as differentiation sees it. Its source keeps every call, as a call to a
+// stub, and the marks `detach`, `no_diff` and `loop_bound`. A derivative is one more routine whose
+// source is generated, so it can be differentiated again:
+//
+//     source -> prepare -> forward ------------> source of the derivative -> link
+//                       -> flatten -> backward -^
+#pragma once
+
+#include "finallink/link.h"
+#include "symbols/derivatives.h"
+
+enum { MODE_COUNT = DERIVATIVE_BACKWARD + 1, PAIR_PRIMAL = 0, PAIR_DIFFERENTIAL = 1 };
+
+// A parameter or the result of a routine.
+typedef struct Slot {
+    Id type; // concrete, and not an address even if it is passed as one; 0 for no result
+    uint32_t modifiers;
+    Role role;
+} Slot;
+
+// What is known about a routine for one kind of derivative.
+typedef struct Mode {
+    struct Routine *custom, *derivative;
+    Id prepared;
+    bool reaches_custom; // its derivative may do something even where no argument varies
+} Mode;
+
+typedef struct Routine {
+    Id stub, plain_stub; // callees: a call to the second passes no derivative on
+    Id reference;        // the function that it is, or that it is derived from
+    Id signature;
+    Slot result, *parameters;
+    uint32_t parameter_count;
+    struct Routine *primal; // if it is generated, what it is that kind of derivative of
+    DerivativeKind kind;
+    struct Routine *wrapped; // if it only calls that one, under the roles of another signature
+    struct Routine *substitute;
+    bool has_differentiable_body;
+    bool is_open; // its source is being read, so to meet it again is recursion
+    Mode modes[MODE_COUNT];
+    Id source, linked;
+} Routine;
+
+// What the derivative of a concrete type looks like.
+typedef struct Tangent {
+    Role role;
+    Id type;
+    int32_t *fields; // of a record: for each field, its index in the tangent, or -1
+    Id zero, add;    // `dzero` and `dadd`, if the program has written them
+    bool has_plain_zero;
+} Tangent;
+
+typedef struct Autodiff {
+    Link *link;
+    Pool *pool;
+    Symbols *symbols;
+    VEC(Routine *) routines;
+    VEC(Tangent *) tangents;
+    Map routine_numbers; // by reference or stub
+    Map tangent_numbers;
+    Map effects; // of linked functions
+} Autodiff;
+
+static inline bool slot_is_address(const Slot *slot)
+{
+    return slot->modifiers & MODIFIERS_BY_ADDRESS;
+}
+
+static inline bool slot_is_written(const Slot *slot)
+{
+    return slot->modifiers & (MODIFIER_OUT | MODIFIER_REF);
+}
+
+// --- routines.c
+
+// The routine that an operand is a stub of, or null.
+Routine *autodiff_callee(const Autodiff *autodiff, Value operand);
+Id autodiff_source(Autodiff *autodiff, Routine *routine);
+// The custom derivative, or else the generated one.
+Routine *autodiff_derivative(Autodiff *autodiff, Routine *routine, DerivativeKind kind);
+Id autodiff_linked(Autodiff *autodiff, Routine *routine, Location use);
+// Emits a `parameter` for each of the routine's.
+Value *autodiff_emit_parameters(IrBuilder *builder, const Routine *routine);
+Value autodiff_emit_call(IrBuilder *builder, const Routine *routine, Id stub, Ids arguments);
+// Reports recursion if the routine is open, and otherwise opens it.
+void autodiff_open(Autodiff *autodiff, Routine *routine, Location use);
+void autodiff_close(Autodiff *autodiff, Routine *routine);
+
+// --- tangents.c
+
+const Tangent *autodiff_tangent(Autodiff *autodiff, Id type);
+// The index in the tangent of an aggregate's element, or 0 if that has no derivative.
+Value autodiff_tangent_index(Autodiff *autodiff, Id aggregate, Value index);
+// These take the primal type, and work on its tangents.
+Value autodiff_zero(Autodiff *autodiff, IrBuilder *builder, Id type);
+Value autodiff_add(Autodiff *autodiff, IrBuilder *builder, Id type, Value left, Value right);
+
+// --- prepare.c
+
+// The source with its small callees copied in, and with variables in place of carried values. For
+// the backward mode, each loop with a known bound directly follows its `loop_bound`, and a call to
+// differentiate has more operands: for each argument, its value on entry.
+IrBody autodiff_prepare(Autodiff *autodiff, Routine *routine, DerivativeKind kind);
+
+// --- effects.c
+
+// Whether a second call with the same arguments could differ from the first, or be noticed.
+bool autodiff_has_effects(Autodiff *autodiff, Id linked_function);
+// Whether nothing can write to an address outside the function.
+bool autodiff_is_constant_memory(const Pool *pool, const IrBody *body, Value address);
+
+// --- regions.c
+
+// For each opener or divider, the index of the construct's next divider or its `end`.
+uint32_t *autodiff_region_ends(Pool *pool, const IrBody *body);
+uint32_t autodiff_construct_end(const IrBody *body, const uint32_t *ends, uint32_t opener);
+// Replaces carried values by variables. If `finds_bounds`, gives loops their `loop_bound`.
+IrBody autodiff_demote(Pool *pool, IrBody body, bool finds_bounds);
+
+// --- bounds.c
+
+// The number of times that a counted loop runs its body, or -1.
+int64_t autodiff_count_iterations(Pool *pool, const IrBody *body, const uint32_t *ends,
+                                  uint32_t loop);
+
+// --- flatten.c
+
+// Leaves only `if`s that are left at their ends, loops that are left by their last `if`, and one
+// `return`. The body must carry no values.
+IrBody autodiff_flatten(Pool *pool, IrBody body);
+
+// --- activity.c
+
+// An instruction is active if it depends on an input's derivative and bears on an output's.
+typedef struct Activity {
+    Autodiff *autodiff;
+    IrBody body;
+    bool *is_active;
+    uint32_t *roots; // for an address that has a tangent, 1 + the index of its variable
+} Activity;
+
+Activity autodiff_find_activity(Autodiff *autodiff, const Routine *routine, IrBody body,
+                                DerivativeKind kind);
+
+static inline bool activity_has(const Activity *activity, Value value)
+{
+    return ir_is_local(value) && activity->is_active[ir_index(value)];
+}
+
+static inline Id activity_type(const Activity *activity, Value value)
+{
+    return ir_type_of(activity->autodiff->pool, &activity->body, value);
+}
+
+// --- rules.c
+
+// One instruction of a prepared body, and the way to its operands in the code being emitted.
+typedef struct Rule {
+    const Activity *activity;
+    IrBuilder *builder;
+    Value (*primal)(void *context, Value value);
+    void *context;
+    const Value *pointer_parameters; // the differential of each parameter with ROLE_POINTER
+    uint32_t index;
+} Rule;
+
+// Whether the opcode's derivative is zero wherever it has one.
+bool autodiff_is_flat(IrOp op);
+// What the tangent of an operand adds to that of the result; if `is_transposed`, what the adjoint
+// of the result adds to that of the operand. Abandons the link if the opcode has no derivative.
+Value autodiff_apply_rule(const Rule *rule, uint32_t operand, Value seed, bool is_transposed);
+// The differential that goes with a value of a differentiable pointer type.
+Value autodiff_pointer_differential(const Rule *rule, Value value);
+
+// --- forward.c, backward.c. The result is in scratch memory.
+
+IrBody autodiff_forward(Autodiff *autodiff, const Routine *derivative);
+IrBody autodiff_backward(Autodiff *autodiff, const Routine *derivative);

@@ -1,0 +1,272 @@
+// Keeps or recomputes the primal values that a backward derivative needs. Inside loops a kept value
+// takes one element of an array for each iteration, so there it is recomputed if it can be.
+#include "finallink/autodiff/tape.h"
+
+enum { MAX_RECOMPUTED_DEPTH = 24, MAX_KEPT_ITERATIONS = 1 << 24 };
+
+static void note_writes(Tape *tape, uint32_t index)
+{
+    const IrBody *body = &tape->body;
+    IrOp op = body->instructions[index].op;
+    if (op == IR_LOAD || op == IR_MEMBER)
+        return;
+    IR_FOR_EACH (operand, ir_operands(body, index)) {
+        Value root = ir_address_root(body, operand);
+        if (ir_is_whole_variable(body, root))
+            tape->last_writes[ir_index(root)] = index;
+    }
+}
+
+void tape_open(Tape *tape, Autodiff *autodiff, IrBody body)
+{
+    Pool *pool = autodiff->pool;
+    Arena *arena = &pool->scratch;
+    *tape = (Tape){.autodiff = autodiff,
+                   .body = body,
+                   .ends = autodiff_region_ends(pool, &body),
+                   .regions = ARENA_ARRAY(arena, uint32_t, body.count),
+                   .loops = ARENA_ARRAY(arena, uint32_t, body.count),
+                   .last_writes = ARENA_ARRAY(arena, uint32_t, body.count),
+                   .taped_loops = ARENA_ARRAY(arena, TapedLoop, body.count),
+                   .is_kept = ARENA_ARRAY(arena, bool, body.count)};
+    uint32_t region = 0;
+    uint32_t loop = 0;
+    for (uint32_t i = 0; i < body.count; i++) {
+        IrOp op = body.instructions[i].op;
+        if (ir_op_is(op, OP_STRUCTURE) && !ir_op_opens_construct(op)) {
+            loop = tape->loops[region - 1];
+            region = tape->regions[region - 1];
+        }
+        tape->regions[i] = region;
+        tape->loops[i] = loop;
+        region = ir_op_is(op, OP_STRUCTURE) && op != IR_END ? i + 1 : region;
+        loop = op == IR_LOOP ? i + 1 : loop;
+        if (op == IR_LOOP && body.instructions[i - 1].op == IR_LOOP_BOUND) {
+            int64_t bound = ir_integer_value(pool, ir_operands(&body, i - 1).items[0]);
+            tape->taped_loops[i].capacity = bound < 0 ? 0 : (uint32_t)bound + 1;
+        }
+        note_writes(tape, i);
+    }
+}
+
+// A loop stands for its number of iterations.
+static Id kept_type(const Tape *tape, uint32_t index)
+{
+    const Instruction *instruction = &tape->body.instructions[index];
+    return instruction->op == IR_LOOP ? ir_basic_type(tape->autodiff->pool, TYPE_INT32)
+                                      : instruction->type;
+}
+
+static Value new_store(Tape *tape, uint32_t index)
+{
+    Pool *pool = tape->autodiff->pool;
+    int64_t count = 1;
+    for (uint32_t loop = tape->loops[index]; loop; loop = tape->loops[loop - 1]) {
+        count *= tape->taped_loops[loop - 1].capacity;
+        if (!count)
+            ir_fatal(pool, tape->body.locations[loop - 1], E_UNBOUNDED_LOOP,
+                     "a loop that is differentiated backwards needs [MaxIters] or [ForceUnroll]");
+        if (count > MAX_KEPT_ITERATIONS)
+            ir_fatal(pool, tape->body.locations[loop - 1], E_LIMIT,
+                     "differentiated loops may make more than %d iterations", MAX_KEPT_ITERATIONS);
+    }
+    Id type = kept_type(tape, index);
+    if (ir_kind(pool, type) == TYPE_ADDRESS ||
+        (tape->loops[index] && ir_has(pool, type, NODE_HAS_OPAQUE)))
+        ir_fatal(pool, tape->body.locations[index], E_UNSUPPORTED,
+                 "keeping a resource or a reference for a backward derivative is not implemented");
+    return ir_emit_variable(tape->builder,
+                            tape->loops[index] ? ir_array_type(pool, type, count) : type);
+}
+
+static Value place_of(Tape *tape, uint32_t index)
+{
+    uint32_t loop = tape->loops[index];
+    return loop ? ir_emit_member(tape->builder, tape->stores[index],
+                                 tape->taped_loops[loop - 1].position)
+                : tape->stores[index];
+}
+
+static void set_position(Tape *tape, uint32_t loop, Value iteration)
+{
+    IrBuilder *builder = tape->builder;
+    Pool *pool = builder->pool;
+    TapedLoop *taped = &tape->taped_loops[loop];
+    Id type = ir_value_type(builder, iteration);
+    uint32_t outer = tape->loops[loop];
+    // A loop that breaks its promise gets wrong derivatives, but stays within its arrays.
+    taped->position =
+        IR_EMIT(builder, IR_MIN, type, iteration, ir_int(pool, (int64_t)taped->capacity - 1));
+    if (outer)
+        taped->position =
+            IR_EMIT(builder, IR_ADD, type, taped->position,
+                    IR_EMIT(builder, IR_MULTIPLY, type, tape->taped_loops[outer - 1].position,
+                            ir_int(pool, taped->capacity)));
+}
+
+static Value step_counter(Tape *tape, Value counter, IrOp op)
+{
+    IrBuilder *builder = tape->builder;
+    Value before = ir_emit_load(builder, counter);
+    Value after =
+        IR_EMIT(builder, op, ir_value_type(builder, before), before, ir_int(builder->pool, 1));
+    ir_emit_store(builder, counter, after);
+    return op == IR_ADD ? before : after;
+}
+
+static void record_structure(Tape *tape, WordVec *open)
+{
+    IrBuilder *builder = tape->builder;
+    IrCopier *copier = &tape->copier;
+    TapedLoop *loop = &tape->taped_loops[copier->index];
+    if (copier->op == IR_LOOP)
+        loop->counter = ir_emit_temporary(builder, ir_int(builder->pool, 0));
+    ir_copier_keep(copier);
+    if (ir_op_opens_construct(copier->op))
+        VEC_PUSH(builder->arena, open, copier->index);
+    if (copier->op == IR_LOOP)
+        set_position(tape, copier->index, step_counter(tape, loop->counter, IR_ADD));
+    uint32_t ended = copier->op == IR_END && open->count ? open->items[--open->count] : 0;
+    if (ended && tape->is_kept[ended])
+        ir_emit_store(builder, place_of(tape, ended),
+                      ir_emit_load(builder, tape->taped_loops[ended].counter));
+}
+
+static void record_instruction(Tape *tape, bool skips_calls)
+{
+    IrCopier *copier = &tape->copier;
+    const Routine *callee =
+        copier->op == IR_CALL ? autodiff_callee(tape->autodiff, copier->operands.items[0]) : NULL;
+    if (callee && skips_calls) {
+        ir_copier_set(copier, copier->type ? ir_undefined(tape->autodiff->pool, copier->type) : 0);
+        return;
+    }
+    if (callee)
+        copier->operands.count = callee->parameter_count + 1;
+    Value value = ir_copier_keep(copier);
+    if (tape->is_kept[copier->index])
+        ir_emit_store(tape->builder, place_of(tape, copier->index), value);
+}
+
+void tape_record(Tape *tape, IrBuilder *builder, const Value *parameters, bool skips_calls)
+{
+    IrCopier *copier = &tape->copier;
+    tape->builder = builder;
+    tape->stores = ARENA_ARRAY(builder->arena, Value, tape->body.count);
+    tape->restored = ARENA_ARRAY(builder->arena, Value, tape->body.count);
+    tape->restored_order = (WordVec){0};
+    for (uint32_t i = 0; i < tape->body.count; i++)
+        tape->stores[i] = tape->is_kept[i] ? new_store(tape, i) : 0;
+    WordVec open = {0};
+    for (ir_copier_start(copier, builder, &tape->body); ir_copier_next(copier);) {
+        if (copier->op == IR_PARAMETER)
+            ir_copier_set(copier, parameters[copier->index]);
+        else if (ir_op_is(copier->op, OP_STRUCTURE))
+            record_structure(tape, &open);
+        else if (copier->op != IR_RETURN)
+            record_instruction(tape, skips_calls);
+    }
+}
+
+// Whether a load would give the same after the first half has ended.
+static bool reads_final_value(const Tape *tape, uint32_t load)
+{
+    const IrBody *body = &tape->body;
+    Value address = ir_operands(body, load).items[0];
+    Value root = ir_address_root(body, address);
+    if (!ir_is_whole_variable(body, root))
+        return autodiff_is_constant_memory(tape->autodiff->pool, body, address);
+    uint32_t earliest = load;
+    while (tape->loops[earliest])
+        earliest = tape->loops[earliest] - 1;
+    return !tape->regions[ir_index(root)] && tape->last_writes[ir_index(root)] < earliest;
+}
+
+// Whether an instruction takes a part of a value that would otherwise be kept whole.
+static bool narrows_kept_value(const Tape *tape, uint32_t index)
+{
+    const IrBody *body = &tape->body;
+    if (body->instructions[index].op != IR_EXTRACT)
+        return false;
+    Value whole = ir_operands(body, index).items[0];
+    while (ir_op_of(body, whole) == IR_EXTRACT)
+        whole = ir_operands(body, ir_index(whole)).items[0];
+    return ir_is_local(whole) && tape->loops[ir_index(whole)] &&
+           ir_op_of(body, whole) != IR_CONSTRUCT &&
+           !(ir_op_of(body, whole) == IR_LOAD && reads_final_value(tape, ir_index(whole)));
+}
+
+static bool is_recomputed(const Tape *tape, uint32_t index, int depth)
+{
+    const Pool *pool = tape->autodiff->pool;
+    const Instruction *instruction = &tape->body.instructions[index];
+    IrOp op = instruction->op;
+    if (op == IR_LOAD ? !reads_final_value(tape, index)
+                      : !ir_op_is(op, OP_PURE) && op != IR_DETACH && op != IR_NON_UNIFORM)
+        return false;
+    if (ir_kind(pool, instruction->type) == TYPE_ADDRESS ||
+        ir_has(pool, instruction->type, NODE_HAS_OPAQUE))
+        return true;
+    return tape->loops[index] && depth < MAX_RECOMPUTED_DEPTH && !narrows_kept_value(tape, index);
+}
+
+static Value read_kept(Tape *tape, uint32_t index)
+{
+    if (!tape->stores[index]) {
+        tape->is_kept[index] = true;
+        return ir_emit_load(tape->builder, ir_emit_variable(tape->builder, kept_type(tape, index)));
+    }
+    return ir_emit_load(tape->builder, place_of(tape, index));
+}
+
+static Value restore(Tape *tape, Value value, int depth)
+{
+    uint32_t index = ir_index(value);
+    if (!ir_is_local(value))
+        return value;
+    if (!tape->regions[index])
+        return tape->copier.values[index];
+    if (tape->restored[index])
+        return tape->restored[index];
+    IrBuilder *builder = tape->builder;
+    if (is_recomputed(tape, index, depth)) {
+        const Instruction *instruction = &tape->body.instructions[index];
+        Ids operands = ir_operands(&tape->body, index);
+        Value *values = ARENA_ARRAY(builder->arena, Value, operands.count + 1);
+        for (uint32_t i = 0; i < operands.count; i++)
+            values[i] = instruction->op == IR_DETACH && i
+                            ? values[0]
+                            : restore(tape, operands.items[i], depth + 1);
+        value = ir_emit(builder, instruction->op, instruction->type, (Ids){values, operands.count});
+    } else {
+        value = read_kept(tape, index);
+    }
+    VEC_PUSH(builder->arena, &tape->restored_order, index);
+    tape->restored[index] = value;
+    return value;
+}
+
+Value tape_restore(Tape *tape, Value value)
+{
+    return restore(tape, value, 0);
+}
+
+void tape_forget(Tape *tape, uint32_t kept)
+{
+    while (tape->restored_order.count > kept)
+        tape->restored[tape->restored_order.items[--tape->restored_order.count]] = 0;
+}
+
+void tape_open_reverse_loop(Tape *tape, uint32_t loop)
+{
+    IrBuilder *builder = tape->builder;
+    Pool *pool = builder->pool;
+    Value counter = ir_emit_temporary(builder, read_kept(tape, loop));
+    Value reverse = IR_EMIT(builder, IR_LOOP, 0, ir_operands(&tape->body, loop).items[0]);
+    IR_EMIT(builder, IR_IF, 0,
+            IR_EMIT(builder, IR_EQUAL, ir_basic_type(pool, TYPE_BOOL),
+                    ir_emit_load(builder, counter), ir_int(pool, 0)));
+    IR_EMIT(builder, IR_BREAK, 0, reverse);
+    ir_emit_bare(builder, IR_END, 0);
+    set_position(tape, loop, step_counter(tape, counter, IR_SUBTRACT));
+}
