@@ -82,3 +82,4 @@ if spirv_tools.found()
     install: true, install_dir: plugin_folder)
 endif
 subdir('tests')
+subdir('examples')

@@ -92,6 +92,7 @@ typedef struct ShcObserver {
     void (*summary)(void *context, const char *line);
     // Asked while `build --watch` waits.
     bool (*should_stop)(void *context);
+    bool wants_color; // unless an option says otherwise
 } ShcObserver;
 
 // Does what the `shc` command does with these arguments, which exclude the program's name, and

@@ -2,3 +2,7 @@ vulkan = dependency('vulkan', required: false)
 if vulkan.found()
   executable('dispatch', 'runner/dispatch.c', dependencies: vulkan)
 endif
+executable('client', 'library/client.c', include_directories: includes,
+  link_with: shared_builds['shc'], dependencies: dependency('threads'))
+executable('link-client', 'library/client.c', include_directories: includes,
+  link_with: shared_builds['shc-link'], dependencies: dependency('threads'))

@@ -96,6 +96,16 @@ void arena_release(Arena *arena, ArenaMark mark)
     arena->end = mark.block ? block_start(mark.block) + mark.block->size : NULL;
 }
 
+size_t arena_size(const Arena *arena)
+{
+    size_t size = 0;
+    for (const ArenaBlock *block = arena->block; block; block = block->previous)
+        size += block->size;
+    for (const ArenaBlock *block = arena->spare; block; block = block->previous)
+        size += block->size;
+    return size;
+}
+
 void arena_free(Arena *arena)
 {
     arena_release(arena, (ArenaMark){0});

@@ -52,6 +52,8 @@ char *arena_string(Arena *arena, const char *chars, size_t length);
 ArenaMark arena_mark(const Arena *arena);
 // Frees all that was allocated after the mark.
 void arena_release(Arena *arena, ArenaMark mark);
+// How much memory it holds, in use or not.
+size_t arena_size(const Arena *arena);
 void arena_free(Arena *arena);
 
 #define ARENA_NEW(arena, Type) ((Type *)arena_zeroed(arena, sizeof(Type)))

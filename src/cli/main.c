@@ -1,8 +1,10 @@
 // The `shc` command.
 #include <shc.h>
 
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 static const char erase_line[] = "\r\033[K";
@@ -33,8 +35,15 @@ int main(int argument_count, char **arguments)
 {
     // A write past `ulimit -f` must fail as any other does.
     signal(SIGXFSZ, SIG_IGN);
+#ifdef M_TRIM_THRESHOLD
+    // Memory that is given back has to be faulted in again.
+    mallopt(M_TRIM_THRESHOLD, 1 << 30);
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TOP_PAD, 8 << 20);
+#endif
     bool shows_progress = false;
-    ShcObserver observer = {&shows_progress, report, show_progress, show_summary, NULL};
+    ShcObserver observer = {&shows_progress, report, show_progress,
+                            show_summary,    NULL,   isatty(STDERR_FILENO) && !getenv("NO_COLOR")};
     ShcResult *result = shc_run(argument_count - 1, (const char *const *)arguments + 1, &observer);
     size_t size;
     const void *output = shc_result_output(result, &size);

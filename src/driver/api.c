@@ -196,7 +196,10 @@ static bool link_request(Run *run, void *context)
 
 ShcResult *shc_link(ShcSession *session, const ShcLinkRequest *request)
 {
-    return call(session, link_request, request);
+    ShcResult *result = call(session, link_request, request);
+    if (result)
+        driver_perform(&result->run, command_style_diagnostics, NULL);
+    return result;
 }
 
 static bool obey(Run *run, void *context)
@@ -227,7 +230,9 @@ ShcResult *shc_run(int argument_count, const char *const *arguments, const ShcOb
     if (observer)
         command.observer = *observer;
     ShcResult *result = call(NULL, obey, &command);
-    if (result)
+    if (result) {
+        driver_perform(&result->run, command_style_diagnostics, &command.observer);
         session_close(result->run.session);
+    }
     return result;
 }

@@ -40,6 +40,8 @@ typedef struct Options {
     uint32_t downstream_level; // of SPIRV-Tools' optimizer, or 0
     bool validates_spirv, only_preprocesses, skips_code;
     bool shows_help, shows_version, reports_times, explains, watches;
+    bool has_json_diagnostics;
+    enum { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER } color;
     const char *cache_directory;
     uint64_t cache_capacity;
     bool has_no_cache;

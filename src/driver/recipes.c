@@ -14,7 +14,7 @@
 #include <string.h>
 
 enum { MAX_NAME_LISTS = 256 };
-enum { KEY_OF_RECIPE = 1, KEY_OF_NAME_LISTS, KEY_OF_IMAGE, KEY_OF_TRACE };
+enum { KEY_OF_RECIPE = 1, KEY_OF_SHARED_RECIPE, KEY_OF_NAME_LISTS, KEY_OF_IMAGE, KEY_OF_TRACE };
 
 typedef struct Recipe {
     Bytes macro_names;
@@ -144,9 +144,9 @@ static Hash128 hash_macros(const Search *search, Bytes names)
     return hash;
 }
 
-static Hash128 recipe_key(const Search *search, Bytes names)
+static Hash128 recipe_key(const Search *search, uint64_t kind, Bytes names)
 {
-    Hash128 key = key_of(search->base, KEY_OF_RECIPE);
+    Hash128 key = key_of(search->base, kind);
     hash_add_hash(&key, hash_macros(search, names));
     return key;
 }
@@ -209,7 +209,9 @@ static void file_recipe(Search *search, const Recipe *recipe)
     image_put_bytes(&text, recipe->warnings);
     Bytes lists[] = {names_read(search, false), names_read(search, true)};
     for (size_t i = bytes_equal(lists[0], lists[1]); i < COUNT_OF(lists); i++) {
-        store_put(run->session->store, recipe_key(search, lists[i]), text_bytes(&text));
+        store_put(run->session->store,
+                  recipe_key(search, i ? KEY_OF_RECIPE : KEY_OF_SHARED_RECIPE, lists[i]),
+                  text_bytes(&text));
         if (search->macro_count)
             add_name_list(search, lists[i]);
     }
@@ -294,11 +296,11 @@ static const Image *fetch_image(Run *run, Hash128 key)
     return image;
 }
 
-static const Image *follow_recipe(Search *search, Bytes names)
+static const Image *follow_recipe(Search *search, uint64_t kind, Bytes names)
 {
     Run *run = search->run;
     Recipe recipe;
-    if (!read_recipe(search, recipe_key(search, names), &recipe) ||
+    if (!read_recipe(search, recipe_key(search, kind, names), &recipe) ||
         !hash_equals(recipe.macros, hash_macros(search, recipe.macro_names)) ||
         !repeat_queries(search, recipe.queries))
         return NULL;
@@ -319,18 +321,15 @@ static const Image *follow_recipe(Search *search, Bytes names)
 static const Image *find_cached(Search *search)
 {
     read_name_lists(search);
-    __typeof__(search->name_lists) lists = search->name_lists;
-    search->name_lists.items = NULL;
-    search->name_lists.count = search->name_lists.capacity = 0;
-    bool has_tried_none = false;
-    VEC_FOR_EACH (names, &lists) {
-        const Image *image = follow_recipe(search, *names);
-        if (image)
-            return image;
-        has_tried_none |= hash_equals(hash_macros(search, *names), (Hash128){0});
+    const Image *image = NULL;
+    for (uint64_t kind = KEY_OF_RECIPE; kind <= KEY_OF_SHARED_RECIPE && !image; kind++) {
+        for (uint32_t i = 0; i < search->name_lists.count && !image; i++) {
+            Bytes names = search->name_lists.items[i];
+            if (!hash_equals(hash_macros(search, names), (Hash128){0}))
+                image = follow_recipe(search, kind, names);
+        }
+        image = image ? image : follow_recipe(search, kind, (Bytes){0});
     }
-    const Image *image = has_tried_none ? NULL : follow_recipe(search, (Bytes){0});
-    search->name_lists = lists;
     return image;
 }
 

@@ -49,6 +49,7 @@ bool driver_run_step(Run *run, void (*perform)(Run *run, Symbols *symbols, void 
     // No arena may jump past this frame, or the pool would leak.
     Escape *outer = run->arena->escape;
     set_escape(run, &step->escape);
+    session_take_pool(run->session, &step->pool);
     int reason = setjmp(step->escape.target);
     if (!reason) {
         ir_pool_open(&step->pool, run->session->builtins, run->diagnostics, &step->escape);
@@ -57,7 +58,9 @@ bool driver_run_step(Run *run, void (*perform)(Run *run, Symbols *symbols, void 
         perform(run, &step->symbols, context);
     }
     symbols_close(&step->symbols);
-    ir_pool_close(&step->pool);
+    if (run->holds_lock)
+        session_unlock(run);
+    session_return_pool(run->session, &step->pool);
     set_escape(run, outer);
     if (reason == ESCAPE_OUT_OF_MEMORY)
         longjmp(outer->target, reason);

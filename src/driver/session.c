@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_IDLE_WORKSPACES = 64 };
+enum { MAX_IDLE_WORKSPACES = 64, MAX_IDLE_POOL_SIZE = 32 << 20 };
 
 Session *session_open(const void *builtin_image, StoreOptions store)
 {
@@ -54,6 +54,8 @@ void session_close(Session *session)
     free_generation(&session->current);
     VEC_FOR_EACH (pack, &session->packs)
         os_unmap_file((*pack)->mapping);
+    while (session->idle_pool_count)
+        ir_pool_close(&session->idle_pools[--session->idle_pool_count]);
     arena_free(&session->lasting_arena);
     free(session);
 }
@@ -203,6 +205,30 @@ void session_release(Run *run, uint64_t key)
     run->session->released_claim_count++;
     drop_claims(run, key);
     session_unlock(run);
+}
+
+void session_take_pool(Session *session, Pool *pool)
+{
+    mutex_lock(&session->mutex);
+    *pool = session->idle_pool_count ? session->idle_pools[--session->idle_pool_count] : (Pool){0};
+    mutex_unlock(&session->mutex);
+}
+
+void session_return_pool(Session *session, Pool *pool)
+{
+    bool is_kept = pool->word_count * sizeof(uint32_t) + arena_size(&pool->arena) +
+                       arena_size(&pool->scratch) <=
+                   MAX_IDLE_POOL_SIZE;
+    if (is_kept) {
+        ir_pool_recycle(pool);
+        mutex_lock(&session->mutex);
+        is_kept = session->idle_pool_count < MAX_IDLE_POOLS;
+        if (is_kept)
+            session->idle_pools[session->idle_pool_count++] = *pool;
+        mutex_unlock(&session->mutex);
+    }
+    if (!is_kept)
+        ir_pool_close(pool);
 }
 
 static const Image *find_image(const Generation *current, uint64_t key)

@@ -48,6 +48,8 @@ typedef struct Generation {
     Workspace *idle_workspaces; // the last used comes first
 } Generation;
 
+enum { MAX_IDLE_POOLS = 32 };
+
 typedef struct ShcSession {
     // Constant
     Builtins embedded;
@@ -64,6 +66,8 @@ typedef struct ShcSession {
     Mutex mutex;
     Condition change;
     Generation current;
+    Pool idle_pools[MAX_IDLE_POOLS];
+    uint32_t idle_pool_count;
     uint32_t active_count, waiting_reload_count;
     atomic_uint released_claim_count;
 } Session;
@@ -86,6 +90,10 @@ void session_leave(Run *run);
 // Returns when no other run is compiling under that key, or when waiting would never end.
 void session_claim(Run *run, uint64_t key);
 void session_release(Run *run, uint64_t key);
+
+// A pool to open: all zeros, or one that an earlier step has warmed.
+void session_take_pool(Session *session, Pool *pool);
+void session_return_pool(Session *session, Pool *pool);
 
 // Null if no image was opened under that key.
 const Image *session_image(Run *run, uint64_t key);

@@ -7,6 +7,7 @@
 // and its trailer lists the modules.
 #include "serialize/pack.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static const char magic[8] = "SHCPACK\n";
@@ -186,6 +187,26 @@ static void put_module(Layout *layout, const PackModule *module)
     VEC_PUSH(layout->arena, &layout->modules, offset);
 }
 
+static int compare_keys(const void *first, const void *second)
+{
+    return (*(const uint64_t *)first > *(const uint64_t *)second) -
+           (*(const uint64_t *)first < *(const uint64_t *)second);
+}
+
+// Sorted, since the order of insertion decides the slots.
+static void put_macros(Layout *layout, const Map *macros)
+{
+    uint64_t *keys = ARENA_ARRAY(layout->arena, uint64_t, macros->count);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < macros->capacity; i++) {
+        if (macros->slots[i].value)
+            keys[count++] = hash_combine(KEY_OF_MACRO, map_slot_key(&macros->slots[i]) - 1);
+    }
+    qsort(keys, count, sizeof *keys, compare_keys);
+    for (uint32_t i = 0; i < count; i++)
+        map_put(layout->arena, &layout->table, keys[i], 1);
+}
+
 Bytes pack_write(PackWriter *writer)
 {
     Arena *arena = writer->arena;
@@ -201,11 +222,7 @@ Bytes pack_write(PackWriter *writer)
         put_offsets(&layout.record, &name->modules, &layout.modules);
         map_put(arena, &layout.table, name->key, end_record(&layout));
     }
-    for (uint32_t i = 0; i < writer->lacked_macros.capacity; i++) {
-        const MapSlot *slot = &writer->lacked_macros.slots[i];
-        if (slot->value)
-            map_put(arena, &layout.table, hash_combine(KEY_OF_MACRO, map_slot_key(slot) - 1), 1);
-    }
+    put_macros(&layout, &writer->lacked_macros);
     ImageSections sections = {.table = stream->count, .table_capacity = layout.table.capacity};
     text_append(stream, layout.table.slots, layout.table.capacity * sizeof(MapSlot));
     sections.summary = sections.uses = stream->count;

@@ -96,12 +96,13 @@ static bool write_index(Run *run, Command *command, Build *build, Strings read)
     return true;
 }
 
-static void summarize(Run *run, const Command *command, uint32_t count, uint32_t failure_count)
+static void summarize(Run *run, Command *command, uint32_t count, uint32_t failure_count)
 {
     const ShcObserver *observer = &command->observer;
     const Counts *counts = &run->counts;
     Text *output = &run->diagnostics->output;
     if (observer->report && output->count) {
+        command_style_diagnostics(run, &command->observer);
         observer->report(observer->context, text_string(output));
         *output = (Text){.arena = run->arena};
     }
@@ -162,6 +163,7 @@ static bool watch(Run *leader, Command *command)
         run.options = leader->options;
         command->start = os_nanoseconds();
         bool succeeded = driver_perform(&run, build_once, command);
+        driver_perform(&run, command_style_diagnostics, &command->observer);
         if (observer->report && driver_diagnostics(&run)[0])
             observer->report(observer->context, driver_diagnostics(&run));
         arena_free(run.arena);

@@ -113,3 +113,17 @@ void command_add_reports(Run *run)
     if (run->options.reports_times)
         driver_add_time_report(&run->counts, &run->diagnostics->output);
 }
+
+bool command_style_diagnostics(Run *run, void *observer)
+{
+    const Options *options = &run->options;
+    bool has_color = options->color == COLOR_ALWAYS || (options->color == COLOR_AUTO && observer &&
+                                                        ((ShcObserver *)observer)->wants_color);
+    Text styled = {.arena = run->arena};
+    if (options->has_json_diagnostics || has_color) {
+        diagnostics_render(&styled, driver_diagnostics(run),
+                           options->has_json_diagnostics ? STYLE_JSON : STYLE_COLOR);
+        run->diagnostics->output = styled;
+    }
+    return true;
+}

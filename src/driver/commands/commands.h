@@ -32,6 +32,9 @@ Strings command_dependencies(Run *run);
 // Appends what -explain and -report-perf-benchmark ask for to the diagnostics.
 void command_add_reports(Run *run);
 
+// Gives the diagnostics the style that the options ask for. An action for driver_perform.
+bool command_style_diagnostics(Run *run, void *observer);
+
 // --- batches.c
 
 // Many runs on many threads, which one run leads.

@@ -30,6 +30,19 @@ static bool set_cache_capacity(OptionParser *parser)
     return options_parse_size(parser->value, &parser->options->cache_capacity);
 }
 
+static bool set_color(OptionParser *parser)
+{
+    static const char *const names[] = {
+        [COLOR_AUTO] = "auto", [COLOR_ALWAYS] = "always", [COLOR_NEVER] = "never"};
+    for (unsigned color = 0; color < COUNT_OF(names); color++) {
+        if (strcmp(parser->value, names[color]) == 0) {
+            parser->options->color = color;
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool ignore(OptionParser *parser)
 {
     return parser;
@@ -40,6 +53,10 @@ const Option run_options[] = {
     {"-stats-json", "FILE", SETS(stats_path), "Write counts of the work done."},
     {"-report-perf-benchmark", NULL, SETS(reports_times), "Report the time of each step."},
     {"-report-detailed-perf-benchmark", NULL, SETS(reports_times), "The same."},
+    {"-diagnostics-json", NULL, SETS(has_json_diagnostics),
+     "Print each diagnostic as a line of JSON."},
+    {"-diagnostic-color", "WHEN", set_color, 0,
+     "always, never, or auto: on a terminal, unless $NO_COLOR is set."},
     {"-explain", NULL, SETS(explains), "Say why each module is compiled and each link is made."},
     {"-cache-dir", "FOLDER", SETS(cache_directory),
      "Keep the store there. The default is $SHC_CACHE_DIR, else shc in the user's cache folder."},

@@ -45,6 +45,20 @@ static bool disable_warnings(OptionParser *parser)
     return true;
 }
 
+// Every warning is on by default, so turning one on only undoes turning it off.
+static bool switch_warning(OptionParser *parser)
+{
+    WordVec *disabled = &parser->diagnostics->disabled_warnings;
+    if (string_starts_with(parser->value, "no-")) {
+        parser->value += strlen("no-");
+        return disable_warnings(parser);
+    }
+    uint32_t enabled = (uint32_t)strtoul(parser->value, NULL, 10);
+    VEC_FOR_EACH (code, disabled)
+        *code = *code == enabled ? 0 : *code;
+    return true;
+}
+
 static bool promote_warnings(OptionParser *parser)
 {
     parser->diagnostics->all_warnings_are_errors |= strcmp(parser->value, "all") == 0;
@@ -64,6 +78,8 @@ const Option source_options[] = {
     {"-output-preprocessor", NULL, SETS(only_preprocesses), "The same.", SCOPE_NONE},
     {"-warnings-disable", "CODES", disable_warnings, 0,
      "Hide these warnings, given as numbers with commas."},
+    {"-W", "[no-]CODE", switch_warning, 0,
+     "Show or hide a warning. All are shown by default, so -Wall adds none."},
     {"-warnings-as-errors", "CODES", promote_warnings, 0, "Make these warnings, or all, errors."},
     {"-validate-ir", NULL, SETS(link.validates_ir), "Check the IR after each pass."},
     {0},

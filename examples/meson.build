@@ -1,0 +1,4 @@
+if vulkan.found()
+  executable('example-permutations', 'permutations/main.c', include_directories: includes,
+    link_with: static_builds['shc-link'], dependencies: [libraries, vulkan])
+endif

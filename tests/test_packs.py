@@ -1,0 +1,116 @@
+"""`shc precompile`, and links from its packs."""
+
+import random
+import shutil
+
+import pytest
+from projects import counts, storing, work, write_project
+
+GOLD = ("-entry", "shade", "-type", "Material=Gold", "-const", "kLights=4")
+
+
+@pytest.fixture
+def packed(shc):
+    write_project(shc)
+    shc("precompile", "src", "-o", "all.shcpack")
+    return shc
+
+
+def test_pack_needs_no_source(packed):
+    from_source = packed.spirv("src/forward.slang", "-with", "gold", *GOLD).read_bytes()
+    shutil.rmtree(packed.folder / "src")
+    assert packed.spirv("all.shcpack", *GOLD).read_bytes() == from_source
+    assert packed.results("all.shcpack", *GOLD) == [8]
+    layered = "Material=Layered<Gold, Glass>"
+    assert packed.results("all.shcpack", "-entry", "shade", "-type", layered) == [2002]
+
+
+def test_pack_is_the_same_anywhere(packed):
+    write_project(packed, "another place/deep")
+    packed("precompile", packed.folder / "another place/deep", "-j", "7", "-o", "2.shcpack")
+    packed("precompile", "src", "-j", "1", "-no-cache", "-o", "3.shcpack")
+    assert len({path.read_bytes() for path in packed.folder.glob("*.shcpack")}) == 1
+
+
+def test_precompile_fills_the_store(shc):
+    write_project(shc)
+    assert work(shc, "precompile", "src", "-j", "4") == (4, 0)
+    assert work(shc, "src/forward.slang", "-I", "src", "-with", "gold", *GOLD, "-o", "a.spv") == (
+        0,
+        1,
+    )
+
+
+def test_only_needed_modules_have_bindings(packed):
+    packed.write("src/extra.slang", "public RWStructuredBuffer<int> spare;")
+    packed("precompile", "src", "-o", "all.shcpack")
+    link = ("all.shcpack", *GOLD, "-o", "a.spv", "-reflection-json", "-")
+    assert "spare" not in packed(*link).stdout
+    assert "spare" in packed(*link, "-with", "extra").stdout
+
+
+def test_source_imports_from_a_pack(packed):
+    shutil.rmtree(packed.folder / "src")
+    packed.write("main.slang", storing("Glass.shine(kBase)", "import shading; import glass;"))
+    assert packed.results("main.slang", "all.shcpack") == [101]
+
+
+def test_ambiguous_names(packed):
+    for name in ("forward", "gold"):
+        shutil.copy(packed.folder / f"src/{name}.slang", packed.folder / f"src/{name}2.slang")
+    packed("precompile", "src", "-o", "all.shcpack")
+    link = ("all.shcpack", *GOLD, "-o", "a.spv")
+    assert "entry point 'shade' is ambiguous" in packed.attempt(*link).stderr
+    assert "type 'Gold' is ambiguous" in packed.attempt(*link, "-with", "forward2").stderr
+    assert packed.results("all.shcpack", *GOLD, "-with", "forward2", "-with", "gold") == [8]
+    assert "'nothing'" in packed.attempt("all.shcpack", "-entry", "nothing", "-o", "a.spv").stderr
+
+
+def test_variants(shc):
+    assert counts(shc, "precompile", write_project(shc), "-o", "v.shcpack")["modules_compiled"] == 5
+    assert shc.results("v.shcpack", *GOLD, "-DFOG=0") == [8]
+    assert shc.results("v.shcpack", *GOLD, "-DFOG=1", "-DUNREAD=1") == [108]
+    for flags, message in (
+        ([], "several variants"),
+        (["-DFOG=2"], "no variant"),
+        (["-DFOG=1", "-DGOLD_GAIN=3"], "without the macro 'GOLD_GAIN'"),
+    ):
+        assert message in shc.attempt("v.shcpack", *GOLD, *flags, "-o", "a.spv").stderr
+    listing = shc("inspect", "v.shcpack").stdout
+    for line in ("variant -DFOG=1", "entry point shade", "extern struct Material", "struct Gold"):
+        assert f"  {line}\n" in listing
+
+
+def test_parts_of_modules_are_not_modules(shc):
+    shc.write(
+        "src/main.slang",
+        storing("six()", "module main; __include part; static const int kSix = 6;"),
+    )
+    shc.write("src/part.slang", "implementing main; int six() { return kSix; }")
+    shc("precompile", "src", "-o", "a.shcpack")
+    assert shc.results("a.shcpack", "-entry", "main") == [6]
+
+
+def test_import_cycle_on_many_threads(shc):
+    for index in range(6):
+        shc.write(f"src/m{index}.slang", f"import m{(index + 1) % 6};")
+    for _ in range(10):
+        assert (
+            "imports itself"
+            in shc.attempt("precompile", "src", "-j", "6", "-o", "a.shcpack").stderr
+        )
+    assert not (shc.folder / "a.shcpack").exists()
+
+
+def test_damaged_packs_are_refused(packed):
+    whole = (packed.folder / "all.shcpack").read_bytes()
+    expected = packed.spirv("all.shcpack", *GOLD).read_bytes()
+    chance = random.Random(2)
+    for attempt in range(80):
+        data, at = bytearray(whole), chance.randrange(len(whole))
+        data[at] ^= 1 << chance.randrange(8)
+        packed.write("all.shcpack", bytes(data[:at] if attempt % 4 == 0 else data))
+        result = packed.attempt("all.shcpack", *GOLD, "-no-cache", "-o", "out.spv")
+        assert "damaged" in result.stderr or "not a" in result.stderr or not result.returncode
+        assert (packed.folder / "out.spv").read_bytes() == expected
+        packed.attempt("inspect", "all.shcpack")
