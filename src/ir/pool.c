@@ -56,7 +56,8 @@ void ir_pool_open(Pool *pool, const Builtins *builtins, Diagnostics *diagnostics
     pool->arena.escape = pool->scratch.escape = escape;
     pool->diagnostics = diagnostics;
     pool->builtins = builtins;
-    pool->words = os_reserve(MAX_POOL_WORDS * sizeof(uint32_t));
+    if (!pool->words)
+        pool->words = os_reserve(MAX_POOL_WORDS * sizeof(uint32_t));
     if (!pool->words)
         longjmp(escape->target, ESCAPE_OUT_OF_MEMORY);
     pool->interned.capacity = FIRST_INTERN_CAPACITY;
@@ -75,6 +76,15 @@ void ir_pool_close(Pool *pool)
     os_unreserve(pool->words, MAX_POOL_WORDS * sizeof(uint32_t));
     arena_free(&pool->arena);
     arena_free(&pool->scratch);
+}
+
+void ir_pool_recycle(Pool *pool)
+{
+    if (pool->words)
+        memset(pool->words, 0, pool->word_count * sizeof(uint32_t));
+    arena_release(&pool->arena, (ArenaMark){0});
+    arena_release(&pool->scratch, (ArenaMark){0});
+    *pool = (Pool){.words = pool->words, .arena = pool->arena, .scratch = pool->scratch};
 }
 
 Id ir_allocate(Pool *pool, NodeKind kind, size_t size)
