@@ -13,7 +13,7 @@ typedef struct Dispatch {
     Value variable, address; // for the result: the second if it is an address
 } Dispatch;
 
-static Slot *kept_slot(Flow *flow, Id opened)
+static FlowSlot *kept_slot(Flow *flow, Id opened)
 {
     return slot_for(flow, KEPT_OWNER, opened, link_concrete(flow->link, opened));
 }

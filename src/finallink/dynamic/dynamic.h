@@ -15,7 +15,7 @@
 typedef struct Link Link;
 typedef struct Specializer Specializer;
 typedef struct Box Box;
-typedef struct Slot Slot;
+typedef struct FlowSlot FlowSlot;
 
 // What is known of an interface's stored box.
 typedef struct StoredInterface {
@@ -52,13 +52,13 @@ typedef struct Flow {
     Id reference;
     bool is_for_autodiff;
     Map slot_numbers; // an instruction and a type, to 1 + an index into `slots`
-    VEC(Slot *) slots;
+    VEC(FlowSlot *) slots;
     WordVec kept; // opened types whose values are kept in variables
     uint32_t pass_count;
     // Of one pass
     Map variables; // to 1 + an index into `slots`
     Map opened;    // an opened type, to the value that was last opened
-    Slot *result;
+    FlowSlot *result;
     bool has_declared_kept;
     bool is_stale; // a set has grown after its use
 } Flow;
@@ -75,6 +75,11 @@ bool dynamic_needs_another_attempt(Link *link);
 // Whether `link_concrete` must leave the type to `dynamic_concrete`.
 bool dynamic_is_boxed(const Pool *pool, Id type);
 Id dynamic_concrete(Link *link, Id type);
+
+// --- derivatives.c
+
+// Whether the record's tangent is just a tuple of those of its fields, since it involves boxes.
+bool dynamic_has_private_tangent(Link *link, Id record);
 
 // --- flow.c
 

@@ -95,7 +95,7 @@ static Value emit_parameter(Flow *flow, Id declared)
     Id type = signature.count ? signature.items[index + 1] : declared;
     if (!signature.count || ir_kind(pool, type) != TYPE_ADDRESS)
         return ir_emit_bare(flow->copier->builder, IR_PARAMETER, type);
-    Slot *slot = slot_for(flow, index, declared, ir_pointee(pool, declared));
+    FlowSlot *slot = slot_for(flow, index, declared, ir_pointee(pool, declared));
     if (!flow->pass_count)
         slot->type = ir_pointee(pool, type);
     return slot_declare(flow, slot, IR_PARAMETER);
@@ -107,14 +107,14 @@ static void emit_return(Flow *flow, Value value, Id declared)
     if (!flow->result) {
         flow->result = slot_for(flow, RESULT_OWNER, declared, declared);
         if (!signature_of(flow).count)
-            *flow->result = (Slot){.type = declared, .is_fixed = true};
+            *flow->result = (FlowSlot){.type = declared, .is_fixed = true};
     }
     if (ir_kind(link->pool, declared) == TYPE_ADDRESS) {
         value = flow_address(flow, value);
         if (flow->result->is_used && !flow->is_stale && flow->result->type != type_of(flow, value))
             ir_fatal(link->pool, link->location, E_UNSUPPORTED,
                      "returning the addresses of different interface values is not implemented");
-        *flow->result = (Slot){.type = type_of(flow, value), .is_used = true};
+        *flow->result = (FlowSlot){.type = type_of(flow, value), .is_used = true};
     } else {
         value = slot_admit(flow, flow->result, value);
     }
@@ -251,7 +251,7 @@ Value flow_emit(Flow *flow, const Operation *operation)
     case IR_SELECT:
         return emit_select(flow, operands);
     case IR_RESULT: {
-        Slot *slot =
+        FlowSlot *slot =
             slot_for(flow, construct_of_result(&copier->source, copier->index), type, type);
         type = slot_type(flow, slot);
         return flow->is_stale ? ir_undefined(pool, type) : ir_emit(builder, IR_RESULT, type, all);

@@ -83,7 +83,7 @@ Value loosen_value(Link *link, IrBuilder *builder, Value value);
 // --- slots.c
 
 // A variable, a result or a carried value, whose type grows to cover all that is put into it.
-struct Slot {
+struct FlowSlot {
     uint32_t number;
     Id declared, type;
     WordVec pending; // types that it has yet to be joined with
@@ -93,12 +93,12 @@ struct Slot {
 };
 
 // Made on first use, with empty boxes shaped like `type`. `key` tells those of one owner apart.
-Slot *slot_for(Flow *flow, uint32_t owner, Id key, Id type);
-Id slot_type(Flow *flow, Slot *slot);
+FlowSlot *slot_for(Flow *flow, uint32_t owner, Id key, Id type);
+Id slot_type(Flow *flow, FlowSlot *slot);
 // The value as the slot holds it.
-Value slot_admit(Flow *flow, Slot *slot, Value value);
+Value slot_admit(Flow *flow, FlowSlot *slot, Value value);
 // Emits the IR_VARIABLE or IR_PARAMETER that is the slot's address.
-Value slot_declare(Flow *flow, Slot *slot, IrOp op);
+Value slot_declare(Flow *flow, FlowSlot *slot, IrOp op);
 // A variable of the current instruction.
 Value flow_variable(Flow *flow, Id key, Id type);
 // The address with the type that its variable has now. Other values come back unchanged.

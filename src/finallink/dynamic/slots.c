@@ -3,13 +3,13 @@
 // grows, and its code is thrown away.
 #include "finallink/dynamic/internal.h"
 
-Slot *slot_for(Flow *flow, uint32_t owner, Id key, Id type)
+FlowSlot *slot_for(Flow *flow, uint32_t owner, Id key, Id type)
 {
     Arena *arena = &flow->link->pool->arena;
     uint32_t number = map_get(&flow->slot_numbers, map_pair(owner, key));
     if (number)
         return flow->slots.items[number - 1];
-    Slot *slot = ARENA_NEW(arena, Slot);
+    FlowSlot *slot = ARENA_NEW(arena, FlowSlot);
     slot->type = emptied(flow->link, type);
     VEC_PUSH(arena, &flow->slots, slot);
     map_put(arena, &flow->slot_numbers, map_pair(owner, key), flow->slots.count);
@@ -18,7 +18,7 @@ Slot *slot_for(Flow *flow, uint32_t owner, Id key, Id type)
     return slot;
 }
 
-static void retype(Flow *flow, Slot *slot, Id type)
+static void retype(Flow *flow, FlowSlot *slot, Id type)
 {
     slot->type = type;
     if (!ir_is_local(slot->variable))
@@ -27,7 +27,7 @@ static void retype(Flow *flow, Slot *slot, Id type)
     instructions[ir_index(slot->variable)].type = ir_address_type(flow->link->pool, type);
 }
 
-Id slot_type(Flow *flow, Slot *slot)
+Id slot_type(Flow *flow, FlowSlot *slot)
 {
     if (slot->pending.count) {
         VEC_PUSH(&flow->link->pool->arena, &slot->pending, slot->type);
@@ -39,7 +39,7 @@ Id slot_type(Flow *flow, Slot *slot)
 }
 
 // Returns whether the slot can take a value of that type in this pass.
-static bool grow(Flow *flow, Slot *slot, Id type)
+static bool grow(Flow *flow, FlowSlot *slot, Id type)
 {
     if (slot->is_fixed || covers(flow->link, slot->type, type))
         return true;
@@ -48,7 +48,7 @@ static bool grow(Flow *flow, Slot *slot, Id type)
     return !slot->is_used;
 }
 
-Value slot_admit(Flow *flow, Slot *slot, Value value)
+Value slot_admit(Flow *flow, FlowSlot *slot, Value value)
 {
     IrBuilder *builder = flow->copier->builder;
     if (!grow(flow, slot, ir_value_type(builder, value)) || flow->is_stale)
@@ -56,7 +56,7 @@ Value slot_admit(Flow *flow, Slot *slot, Value value)
     return coerce_value(flow->link, builder, value, slot_type(flow, slot));
 }
 
-Value slot_declare(Flow *flow, Slot *slot, IrOp op)
+Value slot_declare(Flow *flow, FlowSlot *slot, IrOp op)
 {
     Pool *pool = flow->link->pool;
     // An instruction that is emitted twice in a pass has two variables of one type.
@@ -73,7 +73,7 @@ Value flow_variable(Flow *flow, Id key, Id type)
     return slot_declare(flow, slot_for(flow, flow->copier->index, key, type), IR_VARIABLE);
 }
 
-static Slot *slot_behind(Flow *flow, Value address)
+static FlowSlot *slot_behind(Flow *flow, Value address)
 {
     Value root = ir_address_root(&flow->copier->builder->body, address);
     uint32_t number = ir_is_local(root) ? map_get(&flow->variables, root) : 0;
@@ -102,7 +102,7 @@ static Value renew(IrBuilder *builder, Value address)
 
 Value flow_address(Flow *flow, Value address)
 {
-    Slot *slot = slot_behind(flow, address);
+    FlowSlot *slot = slot_behind(flow, address);
     if (!slot)
         return address;
     slot_type(flow, slot);
@@ -123,9 +123,9 @@ static Id whole_type(Flow *flow, Value address, Id part)
 void flow_store(Flow *flow, Value address, Value value)
 {
     IrBuilder *builder = flow->copier->builder;
-    Slot *slot = is_dynamic(builder->pool, ir_value_type(builder, value))
-                     ? slot_behind(flow, address)
-                     : NULL;
+    FlowSlot *slot = is_dynamic(builder->pool, ir_value_type(builder, value))
+                         ? slot_behind(flow, address)
+                         : NULL;
     if (slot && !grow(flow, slot, whole_type(flow, address, ir_value_type(builder, value))))
         return;
     if (slot && flow->is_stale)
@@ -137,7 +137,7 @@ void flow_store(Flow *flow, Value address, Value value)
 
 void flow_fix(Flow *flow, Value address)
 {
-    Slot *slot = slot_behind(flow, address);
+    FlowSlot *slot = slot_behind(flow, address);
     if (!slot || slot->is_fixed)
         return;
     slot->is_fixed = true;
