@@ -18,7 +18,7 @@ BARRIERS(All, Device, UniformMemory | ImageMemory | WorkgroupMemory)
     return value;
 }
 
-[ForceInline] void beginInvocationInterlock()
+[ForceInline] [require(fragment)] void beginInvocationInterlock()
 {
     spirv_asm {
         OpCapability FragmentShaderPixelInterlockEXT;
@@ -27,17 +27,17 @@ BARRIERS(All, Device, UniformMemory | ImageMemory | WorkgroupMemory)
     };
 }
 
-[ForceInline] void endInvocationInterlock() { spirv_asm { OpEndInvocationInterlockEXT }; }
+[ForceInline] [require(fragment)] void endInvocationInterlock() { spirv_asm { OpEndInvocationInterlockEXT }; }
 
-[ForceInline] uint3 WorkgroupCount() { return spirv_asm { result:$$uint3 = OpLoad builtin(NumWorkgroups:uint3) }; }
+[ForceInline] [require(compute, mesh, amplification)] uint3 WorkgroupCount() { return spirv_asm { result:$$uint3 = OpLoad builtin(NumWorkgroups:uint3) }; }
 
-[ForceInline] bool IsHelperLane() { return spirv_asm { result:$$bool = OpIsHelperInvocationEXT }; }
+[ForceInline] [require(fragment)] bool IsHelperLane() { return spirv_asm { result:$$bool = OpIsHelperInvocationEXT }; }
 
 [ForceInline] uint2 getRealtimeClock() { return spirv_asm { result:$$uint2 = OpReadClockKHR Device }; }
 [ForceInline] uint getRealtimeClockLow() { return getRealtimeClock().x; }
 [ForceInline] uint2 clock2x32ARB() { return spirv_asm { result:$$uint2 = OpReadClockKHR Subgroup }; }
 [ForceInline] uint64_t clockARB() { return bit_cast<uint64_t>(clock2x32ARB()); }
 
-[ForceInline] uint3 cudaThreadIdx() { return spirv_asm { result:$$uint3 = OpLoad builtin(LocalInvocationId:uint3) }; }
-[ForceInline] uint3 cudaBlockIdx() { return spirv_asm { result:$$uint3 = OpLoad builtin(WorkgroupId:uint3) }; }
+[ForceInline] [require(compute, mesh, amplification)] uint3 cudaThreadIdx() { return spirv_asm { result:$$uint3 = OpLoad builtin(LocalInvocationId:uint3) }; }
+[ForceInline] [require(compute, mesh, amplification)] uint3 cudaBlockIdx() { return spirv_asm { result:$$uint3 = OpLoad builtin(WorkgroupId:uint3) }; }
 [ForceInline] uint3 cudaBlockDim() { return uint3(WorkgroupSize()); }

@@ -6,8 +6,8 @@ typealias WaveMask = uint;
     [ForceInline] T name() { return spirv_asm { OpCapability GroupNonUniform; result:$$T = OpLoad builtin(BuiltIn:T) }; }
 QUERY(uint, WaveGetLaneCount, SubgroupSize)
 QUERY(uint, WaveGetLaneIndex, SubgroupLocalInvocationId)
-QUERY(uint, WaveGetNumWaves, NumSubgroups)
-QUERY(uint, WaveGetWaveIndex, SubgroupId)
+[require(compute, mesh, amplification)] QUERY(uint, WaveGetNumWaves, NumSubgroups)
+[require(compute, mesh, amplification)] QUERY(uint, WaveGetWaveIndex, SubgroupId)
 
 #define LANE_MASK(which) \
     [ForceInline] uint4 WaveGetLane##which##Mask() \

@@ -13,8 +13,8 @@ COMPUTED(uint3, gl_WorkGroupSize, uint3(WorkgroupSize()))
 
 COMPUTED(uint, gl_SubgroupSize, WaveGetLaneCount())
 COMPUTED(uint, gl_SubgroupInvocationID, WaveGetLaneIndex())
-COMPUTED(uint, gl_NumSubgroups, WaveGetNumWaves())
-COMPUTED(uint, gl_SubgroupID, WaveGetWaveIndex())
+[require(compute, mesh, amplification)] COMPUTED(uint, gl_NumSubgroups, WaveGetNumWaves())
+[require(compute, mesh, amplification)] COMPUTED(uint, gl_SubgroupID, WaveGetWaveIndex())
 #define MASK(which) COMPUTED(uint4, gl_Subgroup##which##Mask, WaveGetLane##which##Mask())
 MASK(Eq) MASK(Ge) MASK(Gt) MASK(Le) MASK(Lt)
 

@@ -140,7 +140,7 @@ static void write_scalar(Memory *memory, Value value, uint32_t offset)
         value = change_type(memory, IR_CONVERT, unsigned_type(memory->pool, size), value);
     if (memory->buffer)
         write_buffer(memory, value, size, offset);
-    for (uint32_t i = 0; !memory->buffer && i < size; i++)
+    for (uint32_t i = 0; memory->pieces && i < size; i++)
         memory->pieces[offset + i] = (Piece){value, offset, size};
 }
 
