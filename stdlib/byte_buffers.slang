@@ -6,24 +6,24 @@
 #define WORDS(count) \
     WITH_STATUS(uint##count, Load##count) \
     __intrinsic(load_bytes) uint##count Load##count(uint location); \
-    __intrinsic(load_bytes) uint##count Load##count##Aligned(uint location, uint alignment = 4);
+    __intrinsic(load_bytes) uint##count Load##count##Aligned(uint location, uint alignment = 0);
 
 #define READS \
     __intrinsic(buffer_length) uint __length(); \
     [ForceInline] void GetDimensions(out uint size) { size = 4 * __length(); } \
     __intrinsic(load_bytes) uint Load(uint location); \
     __intrinsic(load_bytes) T Load<T>(uint location); \
-    __intrinsic(load_bytes) T LoadAligned<T>(uint location, uint alignment = 4); \
+    __intrinsic(load_bytes) T LoadAligned<T>(uint location, uint alignment = 0); \
     [ForceInline] T LoadByteOffset<T>(int offset) { return Load<T>(offset); } \
     WITH_STATUS(uint, Load) WORDS(2) WORDS(3) WORDS(4)
 
 #define STORE_WORDS(count) \
-    __intrinsic(store_bytes) void Store##count(uint address, uint##count value, uint alignment = 4); \
+    __intrinsic(store_bytes) void Store##count(uint address, uint##count value, uint alignment = 0); \
     __intrinsic(store_bytes) void Store##count##Aligned(uint address, uint##count value);
 
 #define WRITES \
     __intrinsic(store_bytes) void Store(uint address, uint value); \
-    __intrinsic(store_bytes) void Store<T>(uint address, T value, uint alignment = 4); \
+    __intrinsic(store_bytes) void Store<T>(uint address, T value, uint alignment = 0); \
     __intrinsic(store_bytes) void StoreAligned<T>(uint address, T value); \
     [ForceInline] void StoreByteOffset<T>(int offset, T value) { Store<T>(offset, value); } \
     STORE_WORDS(2) STORE_WORDS(3) STORE_WORDS(4) \

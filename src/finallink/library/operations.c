@@ -18,6 +18,21 @@ static Value hash_string(Pool *pool, Id type, Value text)
     return ir_integer(pool, type, (int32_t)hash);
 }
 
+// An alignment is only a promise, and 0 makes none.
+static void check_alignment(const IrBuilder *builder, Id type, Ids stated)
+{
+    Pool *pool = builder->pool;
+    if (!stated.count || !ir_is_integer(pool, stated.items[0]))
+        return;
+    uint32_t alignment = (uint32_t)ir_integer_value(pool, stated.items[0]);
+    NodeKind scalar = ir_scalar_kind(pool, type);
+    uint32_t least = ir_kind_is_scalar(scalar) ? ir_scalar_bits(scalar) / 8 : 1;
+    if (alignment && (alignment & (alignment - 1) || alignment < least))
+        ir_error(pool, builder->location, E_TYPE_MISMATCH,
+                 "the alignment of '%s' must be a power of two of at least %u, not %u",
+                 ir_describe(pool, type), least, alignment);
+}
+
 Value link_emit_library_op(Link *link, IrBuilder *builder, IrOp op, Id type, Ids operands)
 {
     Pool *pool = link->pool;
@@ -29,8 +44,10 @@ Value link_emit_library_op(Link *link, IrBuilder *builder, IrOp op, Id type, Ids
     case IR_REINTERPRET:
         return link_reinterpret(link, builder, type, at[0]);
     case IR_LOAD_BYTES:
+        check_alignment(builder, type, ids_from(operands, 2));
         return link_load_bytes(link, builder, type, at[0], at[1]);
     case IR_STORE_BYTES:
+        check_alignment(builder, ir_value_type(builder, at[2]), ids_from(operands, 3));
         link_store_bytes(link, builder, at[0], at[1], at[2]);
         return 0;
     case IR_BUFFER_STRIDE: {
@@ -42,6 +59,9 @@ Value link_emit_library_op(Link *link, IrBuilder *builder, IrOp op, Id type, Ids
     case IR_BUFFER_LENGTH:
         if (ir_kind(pool, ir_value_type(builder, at[0])) != TYPE_ARRAY)
             return ir_emit(builder, op, type, operands);
+        // Code asks only if the size is negative, which a specialization constant's never is.
+        if (!ir_is_integer(pool, ir_operand(pool, ir_value_type(builder, at[0]), 2)))
+            return ir_zero(pool, type);
         break;
     case IR_BUFFER_VIEW:
         if (ir_pointee(pool, type) == ir_pointee(pool, ir_value_type(builder, at[0])))
