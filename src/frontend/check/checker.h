@@ -213,6 +213,8 @@ IrOp check_shortcut(Scope *scope, Id function, Exprs operands);
 Id check_type(Scope *scope, const Syntax *syntax);
 // A matrix order is no part of a type: it passes to the field, variable or alias being declared.
 void check_matrix_order(Scope *scope, uint32_t modifiers);
+// An unsized array gives the function a generic parameter, so that it takes any size.
+Id check_parameter_type(Scope *scope, const Declarator *parameter);
 Id expr_as_type(Scope *scope, Expr *expr);
 Expr *check_generic_application(Scope *scope, Expr *generic, const SyntaxVec *arguments);
 Expr *check_array_type(Scope *scope, Id element, Exprs dimensions, Location location);

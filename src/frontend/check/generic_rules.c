@@ -73,7 +73,8 @@ void check_generic_rules(Checker *checker, Id id)
                                &syntax->constraints.items[i]);
     bool follows_pack = false;
     IR_FOR_EACH (parameter, ir_items(pool, decl->generics)) {
-        check_parameter_rules(checker, decl, parameter, follows_pack);
+        if (!(ir_decl(pool, parameter)->modifiers & MODIFIER_SYNTHESIZED))
+            check_parameter_rules(checker, decl, parameter, follows_pack);
         follows_pack |= ir_decl(pool, parameter)->modifiers & MODIFIER_PACK;
     }
 }

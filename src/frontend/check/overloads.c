@@ -43,7 +43,7 @@ static void infer_from_argument(Scope *scope, Inference *inference, Id pattern, 
         return;
     if (ir_kind_is_shaped(wanted) && !ir_kind_is_shaped(found)) {
         symbols_unify(symbols, inference, ir_scalar_of(pool, pattern), type);
-    } else if (ir_kind_is_shaped(wanted) && wanted == found) {
+    } else if (wanted >= TYPE_VECTOR && wanted <= TYPE_ARRAY && wanted == found) {
         for (uint32_t i = 1; i < ir_items(pool, pattern).count; i++)
             symbols_unify(symbols, inference, ir_operand(pool, pattern, i),
                           ir_operand(pool, type, i));
@@ -87,6 +87,11 @@ static Id type_for_inference(Scope *scope, Expr *argument)
 {
     if (argument->kind == EXPR_OVERLOADS)
         return check_function_interface(scope, argument);
+    // A list that is the argument for an array tells its size.
+    if (argument->kind == EXPR_LIST && !argument->is_gathered && argument->operands.count &&
+        argument->operands.items[0]->type)
+        return ir_array_type(scope->pool, argument->operands.items[0]->type,
+                             argument->operands.count);
     return argument->is_gathered ? check_pack_type_of(scope, argument->operands) : argument->type;
 }
 
@@ -108,7 +113,13 @@ static void infer_reference(Scope *scope, Match *match, Ids given, Ids parameter
     }
     for (int literals = 0; literals <= 1; literals++, inference.join = keep_binding) {
         for (uint32_t i = 0; i < arguments.count; i++) {
-            if (is_integer_literal(scope, arguments.items[i]) == literals)
+            bool is_vague =
+                is_integer_literal(scope, arguments.items[i]) ||
+                (arguments.items[i]->kind == EXPR_LIST && !arguments.items[i]->is_gathered);
+            bool is_sizing = arguments.items[i]->kind != EXPR_LIST ||
+                             arguments.items[i]->is_gathered ||
+                             ir_kind(pool, ir_field(pool, parameters.items[i])->type) == TYPE_ARRAY;
+            if (is_vague == literals && is_sizing)
                 infer_from_argument(scope, &inference, ir_field(pool, parameters.items[i])->type,
                                     type_for_inference(scope, arguments.items[i]));
         }

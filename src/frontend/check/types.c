@@ -251,6 +251,27 @@ Id check_type(Scope *scope, const Syntax *syntax)
     return type;
 }
 
+Id check_parameter_type(Scope *scope, const Declarator *parameter)
+{
+    Pool *pool = scope->pool;
+    Unit *unit = &scope->checker->unit;
+    Id type = check_type(scope, parameter->type);
+    const Decl *function = ir_decl(pool, scope->owner);
+    const AttributeVec *attributes = &unit_syntax(unit, scope->owner)->declarator.attributes;
+    if (ir_kind(pool, type) != TYPE_ARRAY ||
+        ir_operand(pool, type, 2) != ir_int(pool, IR_UNSIZED) ||
+        function->kind > DECL_CONSTRUCTOR || parameter->modifiers & MODIFIER_UNIFORM ||
+        syntax_attribute(pool, attributes, WORD_shader) ||
+        syntax_attribute(pool, attributes, WORD_numthreads))
+        return type;
+    Id count = check_new_variable(scope->checker, DECL_VALUE_PARAMETER, scope->owner,
+                                  (Declarator){.location = parameter->location},
+                                  scope_basic_type(scope, TYPE_INT32));
+    unit_add_generic_parameter(unit, scope->owner, count);
+    return ir_magic_type(pool, TYPE_ARRAY,
+                         IDS(ir_operand(pool, type, 1), symbols_parameter(scope->symbols, count)));
+}
+
 Expr *check_array_type(Scope *scope, Id element, Exprs dimensions, Location location)
 {
     Pool *pool = scope->pool;
