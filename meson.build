@@ -41,7 +41,7 @@ front_sources += files('src/driver/front_end.c')
 back_sources = run_command(python, list_files, '.c', 'src/finallink', 'src/emit',
   'src/driver/commands', check: true).stdout().split()
 back_sources += files('src/driver/api.c', 'src/driver/links.c', 'src/driver/program.c',
-  'src/driver/reports.c', 'src/driver/targets.c')
+  'src/driver/reports.c', 'src/driver/selection.c', 'src/driver/targets.c')
 foreach path : run_command(python, list_files, '.c', 'src/driver/options', check: true).stdout().split()
   if path.endswith('/language.c')
     front_sources += path

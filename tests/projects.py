@@ -39,7 +39,7 @@ FILES = {
 }
 
 MANIFEST = {
-    "flags": ["-target", "spirv", "-with", "gold", "-with", "glass"],
+    "flags": ["-target", "spirv"],
     "output": "out",
     "shaders": [
         {

@@ -191,7 +191,7 @@ EDITS = [
 
 def test_incremental_builds_equal_clean_ones(shc):
     write_project(shc)
-    edit(shc, "src/build.json", '"-with", "gold"', '"-I", "inc", "-with", "gold"')
+    edit(shc, "src/build.json", '"spirv"]', '"spirv", "-I", "inc"]')
     (shc.folder / "src/inc").mkdir()
     shadow = shc.folder / "src/tuning.h"
     shadow.rename(shc.folder / "src/inc/tuning.h")

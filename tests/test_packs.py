@@ -114,3 +114,20 @@ def test_damaged_packs_are_refused(packed):
         assert "damaged" in result.stderr or "not a" in result.stderr or not result.returncode
         assert (packed.folder / "out.spv").read_bytes() == expected
         packed.attempt("inspect", "all.shcpack")
+
+
+def test_type_is_found_in_a_file_of_its_name(shc):
+    write_project(shc)
+    assert shc.results("src/forward.slang", *GOLD) == [8]
+    glass = (shc.folder / "src/glass.slang").read_text()
+    shc.write(
+        "src/frosted_glass.slang", glass.replace("Glass", "FrostedGlass").replace("+ 1", "+ 2")
+    )
+    shc.write(
+        "src/clear.slang", glass.replace("public struct", "namespace clear { public struct") + "}"
+    )
+    for name, value in (("FrostedGlass", 3), ("clear::Glass", 2)):
+        assert shc.results("src/forward.slang", "-type", f"Material={name}") == [value]
+    # What the program declares comes first.
+    shc.write("src/other.slang", glass.replace("+ 1", "+ 8"))
+    assert shc.results("src/forward.slang", "-with", "other", "-type", "Material=Glass") == [9]

@@ -175,11 +175,27 @@ bool driver_preprocess(Run *run, Compiled *compiled, Text *output);
 
 // Null, with no error, if no pack has that module.
 const LoadedModule *driver_import_from_packs(Run *run, const char *name, bool *is_missing);
+
+typedef struct PackedModule {
+    const NamedPack *pack;
+    uint32_t module;
+} PackedModule;
+
+typedef VEC(PackedModule) PackedModules;
+
+PackedModules driver_find_packed(Run *run, PackIndex index, const char *name);
+// Loads the variant that the macros choose. It is an error if several modules were found.
+const LoadedModule *driver_load_packed(Run *run, PackedModules found, const char *what,
+                                       const char *name);
+uint64_t driver_packed_identity(PackedModule packed);
+// One spelling for all that name a module.
+const char *driver_packed_name(Arena *arena, const char *name);
+
+// --- selection.c
+
 // The modules of a link: the inputs, those of the entry points, those of -with, then those of the
 // choices, in the order of their names.
 bool driver_choose_program(Run *run, ModuleList *program);
-// One spelling for all that name a module.
-const char *driver_packed_name(Arena *arena, const char *name);
 
 // --- symbols.c
 
@@ -194,7 +210,8 @@ typedef VEC(ModuleSymbol) ModuleSymbols;
 
 // Its types, and its global functions and variables.
 ModuleSymbols driver_module_symbols(Run *run, const Module *module);
-bool driver_module_has_function(Run *run, const Module *module, const char *name);
+// Whether one of the modules declares that name. `is_deep` adds their imports and the builtins.
+bool driver_declares(Run *run, ModuleList modules, const char *name, bool is_deep);
 
 // --- program.c
 

@@ -2,16 +2,7 @@
 // opened.
 #include "driver/driver.h"
 
-#include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
-
-typedef struct PackedModule {
-    const NamedPack *pack;
-    uint32_t module;
-} PackedModule;
-
-typedef VEC(PackedModule) PackedModules;
 
 static PackReader reader_of(Run *run, const NamedPack *pack)
 {
@@ -26,7 +17,7 @@ static bool is_sound(Run *run, const NamedPack *pack, const PackReader *reader)
     return !reader->is_damaged;
 }
 
-static uint64_t identity_of(PackedModule packed)
+uint64_t driver_packed_identity(PackedModule packed)
 {
     return hash_combine((uintptr_t)packed.pack->pack, packed.module);
 }
@@ -38,7 +29,7 @@ static const LoadedModule *load_variant(Run *run, const NamedPack *pack, uint32_
     const char *path = pack_module_path(&reader, variant.module);
     if (!is_sound(run, pack, &reader))
         return NULL;
-    uint64_t identity = identity_of((PackedModule){pack, variant.module});
+    uint64_t identity = driver_packed_identity((PackedModule){pack, variant.module});
     LoadedModule *module = driver_loaded(run, identity);
     if (module && module->pack_variant != number) {
         diagnostics_error(run->diagnostics, E_BAD_OPTION,
@@ -117,7 +108,7 @@ static uint32_t choose_variant(Run *run, const NamedPack *pack, const PackModule
 
 static const LoadedModule *load_packed(Run *run, PackedModule packed)
 {
-    const LoadedModule *loaded = driver_loaded(run, identity_of(packed));
+    const LoadedModule *loaded = driver_loaded(run, driver_packed_identity(packed));
     if (loaded)
         return loaded->has_failed ? NULL : loaded;
     PackReader reader = reader_of(run, packed.pack);
@@ -136,7 +127,7 @@ static const LoadedModule *load_packed(Run *run, PackedModule packed)
     return variant ? load_variant(run, packed.pack, variant) : NULL;
 }
 
-static PackedModules find_everywhere(Run *run, PackIndex index, const char *name)
+PackedModules driver_find_packed(Run *run, PackIndex index, const char *name)
 {
     PackedModules found = {0};
     VEC_FOR_EACH (pack, &run->workspace->packs) {
@@ -149,8 +140,8 @@ static PackedModules find_everywhere(Run *run, PackIndex index, const char *name
     return found;
 }
 
-static const LoadedModule *load_sole(Run *run, PackedModules found, const char *what,
-                                     const char *name)
+const LoadedModule *driver_load_packed(Run *run, PackedModules found, const char *what,
+                                       const char *name)
 {
     if (found.count == 1)
         return load_packed(run, found.items[0]);
@@ -180,137 +171,7 @@ const LoadedModule *driver_import_from_packs(Run *run, const char *name, bool *i
 {
     PackedModules found = {0};
     if (run->workspace->packs.count)
-        found = find_everywhere(run, PACK_MODULES, driver_packed_name(run->arena, name));
+        found = driver_find_packed(run, PACK_MODULES, driver_packed_name(run->arena, name));
     *is_missing = !found.count;
-    return found.count ? load_sole(run, found, "module", name) : NULL;
-}
-
-static void add_once(Run *run, ModuleList *list, const LoadedModule *module)
-{
-    VEC_FOR_EACH (listed, list)
-        module = *listed == module ? NULL : module;
-    if (module)
-        VEC_PUSH(run->arena, list, module);
-}
-
-static void add_with_imports(Run *run, Map *set, const Module *module)
-{
-    if (map_get(set, (uintptr_t)module))
-        return;
-    map_put(run->arena, set, (uintptr_t)module, 1);
-    for (uint32_t i = 0; i < module->image.imports.count; i++)
-        add_with_imports(run, set, module->imports[i]);
-}
-
-// The first candidate that is among the modules or, if `is_deep`, their imports.
-static const LoadedModule *find_among(Run *run, PackedModules found, ModuleList modules,
-                                      bool is_deep)
-{
-    Map set = {0};
-    VEC_FOR_EACH (module, &modules) {
-        if (is_deep)
-            add_with_imports(run, &set, &(*module)->module);
-        else
-            map_put(run->arena, &set, (uintptr_t)*module, 1);
-    }
-    VEC_FOR_EACH (packed, &found) {
-        const LoadedModule *module = driver_loaded(run, identity_of(*packed));
-        if (module && map_get(&set, (uintptr_t)module))
-            return module;
-    }
-    return NULL;
-}
-
-// `a::b` and `a.b` are one name. Returns its length in the text.
-static size_t read_qualified_name(const char *text, Text *name)
-{
-    const char *at = text;
-    for (;
-         isalnum((unsigned char)*at) || *at == '_' || *at == '.' || (at[0] == ':' && at[1] == ':');
-         at++) {
-        at += *at == ':';
-        text_add_char(name, (char)(*at == ':' ? '.' : *at));
-    }
-    return (size_t)(at - text);
-}
-
-static bool defines_function(Run *run, const char *name)
-{
-    VEC_FOR_EACH (input, &run->workspace->inputs) {
-        if (driver_module_has_function(run, &(*input)->module, name))
-            return true;
-    }
-    return false;
-}
-
-static void add_entry_module(Run *run, ModuleList *program, const char *entry_point)
-{
-    Text name = {.arena = run->arena};
-    read_qualified_name(entry_point, &name);
-    if (defines_function(run, text_string(&name)))
-        return;
-    PackedModules found = find_everywhere(run, PACK_FUNCTIONS, text_string(&name));
-    const LoadedModule *module = find_among(run, found, run->workspace->added, false);
-    if (found.count)
-        add_once(run, program, module ? module : load_sole(run, found, "entry point", entry_point));
-}
-
-// A name may start with its module's, and may go on to a member.
-static void add_type_module(Run *run, ModuleList *program, char *name)
-{
-    PackedModules found;
-    while (!(found = find_everywhere(run, PACK_TYPES, name)).count && strchr(name, '.'))
-        *strrchr(name, '.') = 0;
-    if (found.count && !find_among(run, found, *program, true))
-        add_once(run, program, load_sole(run, found, "type", name));
-}
-
-static int compare_choices(const void *first, const void *second)
-{
-    const Choice *const *pair[] = {first, second};
-    int order = strcmp((*pair[0])->name ? (*pair[0])->name : "\x7F",
-                       (*pair[1])->name ? (*pair[1])->name : "\x7F");
-    return order ? order : (*pair[0] > *pair[1]) - (*pair[0] < *pair[1]);
-}
-
-static void add_chosen_modules(Run *run, ModuleList *program)
-{
-    const Choices *choices = &run->options.link.choices;
-    const Choice **sorted = ARENA_ARRAY(run->arena, const Choice *, choices->count);
-    for (uint32_t i = 0; i < choices->count; i++)
-        sorted[i] = &choices->items[i];
-    qsort(sorted, choices->count, sizeof *sorted, compare_choices);
-    for (uint32_t i = 0; i < choices->count; i++) {
-        bool is_overridden = i + 1 < choices->count && sorted[i]->name && sorted[i + 1]->name &&
-                             strcmp(sorted[i]->name, sorted[i + 1]->name) == 0;
-        for (const char *at = sorted[i]->value; *at && !is_overridden;) {
-            Text name = {.arena = run->arena};
-            size_t length = read_qualified_name(at, &name);
-            if (length && !isdigit((unsigned char)*at))
-                add_type_module(run, program, name.items);
-            at += length ? length : 1;
-        }
-    }
-}
-
-bool driver_choose_program(Run *run, ModuleList *program)
-{
-    const Workspace *workspace = run->workspace;
-    VEC_FOR_EACH (input, &workspace->inputs)
-        add_once(run, program, *input);
-    for (uint32_t i = 0; workspace->packs.count && i < run->options.link.entry_points.count; i++)
-        add_entry_module(run, program, run->options.link.entry_points.items[i].name);
-    VEC_FOR_EACH (module, &workspace->added)
-        add_once(run, program, *module);
-    if (!program->count && !run->diagnostics->error_count)
-        diagnostics_error(run->diagnostics, E_NO_ENTRY_POINT,
-                          run->options.link.entry_points.count
-                              ? "no pack has a function '%s' to be an entry point"
-                              : "a link from a pack needs %s",
-                          run->options.link.entry_points.count
-                              ? run->options.link.entry_points.items[0].name
-                              : "-entry or -with");
-    if (workspace->packs.count)
-        add_chosen_modules(run, program);
-    return !run->diagnostics->error_count;
+    return found.count ? driver_load_packed(run, found, "module", name) : NULL;
 }

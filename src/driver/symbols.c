@@ -54,12 +54,12 @@ ModuleSymbols driver_module_symbols(Run *run, const Module *module)
 }
 
 typedef struct Question {
-    const Module *module;
+    ModuleList modules;
     const char *name;
-    bool answer;
+    bool is_deep, answer;
 } Question;
 
-static void find_function(Run *run, Symbols *symbols, void *context)
+static void find_name(Run *run, Symbols *symbols, void *context)
 {
     Question *question = context;
     Pool *pool = symbols->pool;
@@ -68,13 +68,16 @@ static void find_function(Run *run, Symbols *symbols, void *context)
     (void)run;
     for (size_t length; name[length = strcspn(name, ".")]; name += length + 1)
         owner = ir_intern(pool, NODE_NAMESPACE, 0, IDS(owner, ir_string(pool, name, length)));
-    uint32_t module = loader_add(&symbols->loader, question->module);
-    IR_FOR_EACH (decl, symbols_find_in(symbols, module, owner, ir_c_string(pool, name)))
-        question->answer |= ir_is_decl(pool, decl, DECL_FUNCTION);
+    Id key = ir_c_string(pool, name);
+    VEC_FOR_EACH (module, &question->modules) {
+        uint32_t number = loader_add(&symbols->loader, &(*module)->module);
+        question->answer |= symbols_find_in(symbols, number, owner, key).count != 0;
+    }
+    question->answer |= question->is_deep && symbols_find(symbols, owner, key).count;
 }
 
-bool driver_module_has_function(Run *run, const Module *module, const char *name)
+bool driver_declares(Run *run, ModuleList modules, const char *name, bool is_deep)
 {
-    Question question = {module, name, false};
-    return driver_run_step(run, find_function, &question) && question.answer;
+    Question question = {modules, name, is_deep, false};
+    return modules.count && driver_run_step(run, find_name, &question) && question.answer;
 }

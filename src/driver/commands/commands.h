@@ -82,5 +82,5 @@ typedef struct Packer {
     VEC(Bytes) compressed;
 } Packer;
 
-// Adds the modules that the run has loaded.
-bool packer_add(Packer *packer, Run *run);
+// Adds the modules, and all that they import.
+bool packer_add(Packer *packer, Run *run, ModuleList modules);

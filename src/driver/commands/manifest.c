@@ -219,7 +219,7 @@ static bool list_permutations(Reader *reader, Shader *shader, json_t *exclusions
         axis->stride = (uint32_t)count;
         count *= axis->values.count;
         shader->setting_stride =
-            axis->kind == AXIS_DEFINE ? shader->setting_stride : (uint32_t)count;
+            axis->kind == AXIS_CONSTANT ? (uint32_t)count : shader->setting_stride;
     }
     reader->combination_count += count;
     if (reader->combination_count > MAX_PERMUTATIONS)

@@ -28,7 +28,7 @@ typedef struct Shader {
     const char *file;
     Strings flags;
     VEC(Axis) axes;
-    uint32_t setting_stride; // the same for the macros together
+    uint32_t setting_stride; // the same for all but the constants, which need no other modules
 } Shader;
 
 typedef struct Permutation {

@@ -37,8 +37,6 @@ static void index_symbols(Packer *packer, Run *run, const Module *module, uint32
             symbol->modifiers & MODIFIER_EXTERN)
             continue;
         pack_add_name(&packer->writer, PACK_TYPES, symbol->name, number);
-        pack_add_name(&packer->writer, PACK_TYPES,
-                      string_format(run->arena, "%s.%s", module->image.name, symbol->name), number);
     }
 }
 
@@ -160,7 +158,7 @@ static Added add_module(Adding *adding, const LoadedModule *module)
     return added;
 }
 
-bool packer_add(Packer *packer, Run *run)
+bool packer_add(Packer *packer, Run *run, ModuleList modules)
 {
     if (run->workspace->packs.count) {
         diagnostics_error(run->diagnostics, E_BAD_OPTION,
@@ -170,7 +168,7 @@ bool packer_add(Packer *packer, Run *run)
     }
     packer->writer.arena->escape = run->arena->escape;
     Adding adding = {packer, run};
-    VEC_FOR_EACH (module, &run->workspace->modules)
+    VEC_FOR_EACH (module, &modules)
         add_module(&adding, *module);
     return !run->diagnostics->error_count;
 }

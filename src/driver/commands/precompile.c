@@ -6,7 +6,7 @@
 
 enum { MAX_FOLDER_DEPTH = 64 };
 
-// A file, or one setting of the macros of a manifest's shader.
+// A file, or one setting of the macros and types of a manifest's shader.
 typedef struct Task {
     const char *path;
     bool is_from_folder;
@@ -99,6 +99,12 @@ static void apply_task(Run *run, const Precompilation *work, const Task *task)
         VEC_PUSH(run->arena, &run->options.search_paths, *folder);
 }
 
+static bool load_task(Run *run, const Precompilation *work, const Task *task, ModuleList *program)
+{
+    apply_task(run, work, task);
+    return driver_load_request(run, &(Target){TARGET_NONE}) && driver_choose_program(run, program);
+}
+
 // The batch keeps a mark for each file that a module includes, and for each macro that is defined.
 static const char *part_mark(Arena *arena, const File *file)
 {
@@ -108,8 +114,7 @@ static const char *part_mark(Arena *arena, const File *file)
 static bool compile_task(Run *run, Batch *batch, uint32_t index)
 {
     const Precompilation *work = batch->context;
-    apply_task(run, work, &work->tasks.items[index]);
-    bool succeeded = driver_load_request(run, &(Target){TARGET_NONE});
+    bool succeeded = load_task(run, work, &work->tasks.items[index], &(ModuleList){0});
     VEC_FOR_EACH (macro, &run->options.frontend.macros)
         batch_keep(batch, string_format(run->arena, "macro %s", macro->name), &(bool){false});
     const LoadedModule *module =
@@ -136,11 +141,11 @@ static bool is_part(Run *run, const Batch *batch, const Task *task)
 static bool pack_task(Run *run, void *context)
 {
     Precompilation *work = context;
-    apply_task(run, work, work->packed_task);
-    if (!driver_load_request(run, &(Target){TARGET_NONE}))
+    ModuleList program = {0};
+    if (!load_task(run, work, work->packed_task, &program))
         return false;
     run->diagnostics->output = (Text){.arena = run->arena}; // its warnings have been shown
-    return packer_add(&work->packer, run);
+    return packer_add(&work->packer, run, program);
 }
 
 // All is compiled by now. Loading it again in order makes the pack the same on any number of

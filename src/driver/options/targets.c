@@ -167,6 +167,7 @@ static bool set_optimization(OptionParser *parser)
 static bool set_debug_level(OptionParser *parser)
 {
     parser->options->spirv.debug_level = parser->name[2] ? (uint32_t)(parser->name[2] - '0') : 2;
+    parser->options->frontend.names_variables = parser->options->spirv.debug_level >= 2;
     return true;
 }
 
