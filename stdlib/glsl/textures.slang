@@ -10,6 +10,19 @@ extension<T : ITexelElement, let shape : int, let isArray : int, let isMS : int,
 
 namespace __glsl
 {
+// `sampler2D(image, sampler)`
+extension<T : ITexelElement, let shape : int, let isArray : int, let isMS : int, let isShadow : int>
+    _Texture<T, shape, isArray, isMS, 0, 0, isShadow, 1, 0>
+{
+    [ForceInline] __init<U : ITexelElement, let isComparison : int>(_Texture<U, shape, isArray, isMS, 0, 0, 0, 0, 0> image,
+                                                                    __Sampler<isComparison> s)
+    {
+        return spirv_asm { result:$$This = OpSampledImage $image $s };
+    }
+}
+
+__intrinsic(non_uniform) T nonuniformEXT<T>(T value);
+
 #define Texel vector<T, 4>
 #define INLINE [ForceInline]
 
