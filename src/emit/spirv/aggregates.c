@@ -28,13 +28,6 @@ static SpvId splat(Spirv *spirv, Id type, SpvId scalar)
     return spirv_construct(spirv, type, (Ids){elements, (uint32_t)ir_element_count(pool, type)});
 }
 
-static bool is_fixed_index(const Spirv *spirv, Id type, Value index)
-{
-    const Pool *pool = spirv->pool;
-    return ir_is_integer(pool, index) && ir_integer_value(pool, index) >= 0 &&
-           ir_integer_value(pool, index) < ir_element_count(pool, type);
-}
-
 // Only memory can be indexed at run time. A constant gets one private variable for all its uses.
 static Emitted spill(Spirv *spirv, Value aggregate, bool is_written)
 {
@@ -64,14 +57,22 @@ static SpvId element_address(Spirv *spirv, Emitted variable, Id element, Value i
                     variable.id, spirv_value(spirv, index));
 }
 
+static SpvId emit_fixed_extract(Spirv *spirv, Id element, Value extract)
+{
+    uint32_t words[1 + SPIRV_MAX_PATH];
+    uint32_t count;
+    Value aggregate = spirv_extract_path(spirv, extract, words + 1, &count);
+    words[SPIRV_MAX_PATH - count] = spirv_value(spirv, aggregate);
+    return spirv_op(spirv, SpvOpCompositeExtract, spirv_type(spirv, element),
+                    (Ids){words + SPIRV_MAX_PATH - count, count + 1});
+}
+
 static SpvId emit_extract(Spirv *spirv, Id element, Value aggregate, Value index)
 {
     Pool *pool = spirv->pool;
     Id type = spirv_type_of(spirv, aggregate);
-    if (is_fixed_index(spirv, type, index) || spirv_is_single_vector(pool, type))
-        return spirv_extract(spirv, type, spirv_value(spirv, aggregate),
-                             ir_is_integer(pool, index) ? (uint32_t)ir_integer_value(pool, index)
-                                                        : 0);
+    if (spirv_is_single_vector(pool, type))
+        return spirv_value(spirv, aggregate);
     if (ir_kind(pool, type) == TYPE_VECTOR)
         return SPIRV_OP(spirv, SpvOpVectorExtractDynamic, spirv_type(spirv, element),
                         spirv_value(spirv, aggregate), spirv_value(spirv, index));
@@ -85,7 +86,7 @@ static SpvId emit_insert(Spirv *spirv, Id type, Value aggregate, Value index, Va
     SpvId value = spirv_value(spirv, element);
     if (spirv_is_single_vector(pool, type))
         return value;
-    if (is_fixed_index(spirv, type, index))
+    if (spirv_is_fixed_index(spirv, aggregate, index))
         return SPIRV_OP(spirv, SpvOpCompositeInsert, spirv_type(spirv, type), value,
                         spirv_value(spirv, aggregate), (uint32_t)ir_integer_value(pool, index));
     Emitted variable = spill(spirv, aggregate, true);
@@ -147,14 +148,20 @@ static SpvId emit_bit_cast(Spirv *spirv, Id type, Id from, SpvId value)
     return SPIRV_OP(spirv, SpvOpBitcast, spirv_type(spirv, type), value);
 }
 
-SpvId spirv_emit_aggregate(Spirv *spirv, IrOp op, Id type, Ids operands)
+SpvId spirv_emit_aggregate(Spirv *spirv, uint32_t index)
 {
+    IrOp op = spirv->body.instructions[index].op;
+    Id type = spirv->body.instructions[index].type;
+    Ids operands = ir_operands(&spirv->body, index);
+    Value parts[4];
+    if (op == IR_CONSTRUCT)
+        operands = spirv_constituents(spirv, type, operands, parts);
     const Value *at = operands.items;
-    if (ir_has(spirv->pool, op == IR_EXTRACT ? spirv_type_of(spirv, at[0]) : type,
-               NODE_HAS_OPAQUE) &&
-        (op != IR_SELECT || ir_kind(spirv->pool, type) != TYPE_BUFFER))
+    if (ir_has(spirv->pool, op == IR_EXTRACT ? spirv_type_of(spirv, at[0]) : type, NODE_HAS_OPAQUE))
         ir_fatal(spirv->pool, spirv->location, E_DYNAMIC_RESOURCE,
                  "which resource is used here must be known when linking");
+    if (spirv_is_fixed_extract(spirv, IR_LOCAL | index))
+        return emit_fixed_extract(spirv, type, IR_LOCAL | index);
     if (op == IR_EXTRACT)
         return emit_extract(spirv, type, at[0], at[1]);
     if (op == IR_INSERT)

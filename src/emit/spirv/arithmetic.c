@@ -52,6 +52,17 @@ static const uint16_t instructions[IR_OP_COUNT][4] = {
     [IR_SINH] = {GLSL(Sinh)},
     [IR_COSH] = {GLSL(Cosh)},
     [IR_TANH] = {GLSL(Tanh)},
+    [IR_CLAMP] = {GLSL(FClamp)},
+    [IR_LERP] = {GLSL(FMix)},
+    [IR_STEP] = {GLSL(Step)},
+    [IR_SMOOTHSTEP] = {GLSL(SmoothStep)},
+    [IR_FRAC] = {GLSL(Fract)},
+    [IR_LENGTH] = {GLSL(Length)},
+    [IR_DISTANCE] = {GLSL(Distance)},
+    [IR_NORMALIZE] = {GLSL(Normalize)},
+    [IR_CROSS] = {GLSL(Cross)},
+    [IR_REFLECT] = {GLSL(Reflect)},
+    [IR_REFRACT] = {GLSL(Refract)},
     [IR_DOT] = {SpvOpDot},
     [IR_ANY] = {0, 0, 0, SpvOpAny},
     [IR_ALL] = {0, 0, 0, SpvOpAll},
@@ -177,6 +188,10 @@ SpvId spirv_componentwise(Spirv *spirv, IrOp op, Id type, Ids types, Ids operand
     Pool *pool = spirv->pool;
     if (ir_kind(pool, type) == TYPE_MATRIX)
         return apply_to_rows(spirv, op, type, types, operands);
+    if (op == IR_SATURATE)
+        return spirv_componentwise(
+            spirv, IR_CLAMP, type, types,
+            IDS(operands.items[0], number(spirv, type, 0), number(spirv, type, 1)));
     if (op == IR_CONVERT)
         return convert(spirv, type, types.items[0], operands.items[0]);
     NodeKind scalar = ir_scalar_kind(pool, types.items[0]);
@@ -235,6 +250,15 @@ static SpvId multiply_matrices(Spirv *spirv, Id type, Ids types, Ids operands)
 
 SpvId spirv_emit_arithmetic(Spirv *spirv, IrOp op, Id type, Ids operands)
 {
+    Value parts[2];
+    if (op == IR_MULTIPLY && spirv_is_scaling(spirv, type, operands, parts)) {
+        bool is_vector = ir_kind(spirv->pool, type) == TYPE_VECTOR;
+        SpvId scaled = spirv_value(spirv, parts[0]);
+        SpvId factor = spirv_value(spirv, parts[1]);
+        return exactly(spirv, type,
+                       SPIRV_OP(spirv, is_vector ? SpvOpVectorTimesScalar : SpvOpMatrixTimesScalar,
+                                spirv_type(spirv, type), scaled, factor));
+    }
     Id types[MAX_OPERANDS] = {0};
     SpvId values[MAX_OPERANDS] = {0};
     for (uint32_t i = 0; i < operands.count; i++) {

@@ -15,6 +15,7 @@ typedef struct Construct {
     Join merge;
     Join next; // an `if`'s else, a loop's continue target, or a switch's next case
     SpvId header;
+    bool is_divided;
     WordVec
         header_phis; // of a loop: where in the code each phi awaits its back edge, and its position
     SpvId *case_labels;
@@ -22,6 +23,7 @@ typedef struct Construct {
 
 typedef struct Flow {
     Spirv *spirv;
+    Elision *elisions;
     VEC(Construct) open;
     Join joined; // what the current `result`s read
     uint32_t joined_count;
@@ -70,14 +72,11 @@ static void start_block(Spirv *spirv, SpvId label)
     SPIRV_PUT(spirv, SECTION_CODE, SpvOpLabel, label);
 }
 
-// Of all that is opaque, only a structured buffer can be chosen at run time.
 static SpvId chosen_value(Spirv *spirv, Value value)
 {
     Pool *pool = spirv->pool;
     Id type = spirv_type_of(spirv, value);
-    if (ir_kind(pool, type) == TYPE_BUFFER && !ir_is_local(value))
-        return spirv_declare(spirv, SpvOpConstantNull, spirv_type(spirv, type), (Ids){0});
-    if (ir_kind(pool, type) != TYPE_BUFFER && ir_has(pool, type, NODE_HAS_OPAQUE))
+    if (ir_has(pool, type, NODE_HAS_OPAQUE))
         ir_fatal(pool, spirv->location, E_DYNAMIC_RESOURCE,
                  "which '%s' is used must be known when linking", ir_describe(pool, type));
     return spirv_value(spirv, value);
@@ -184,6 +183,52 @@ static void emit_switch(Spirv *spirv, Construct *construct, SpvId selector)
     spirv_put(spirv, SECTION_CODE, SpvOpSwitch, IDS_OF(operands));
 }
 
+// If the region that starts there is only a jump which a conditional branch can make, its target.
+static Join *direct_target(Flow *flow, uint32_t start)
+{
+    const IrBody *body = &flow->spirv->body;
+    IrOp op = body->instructions[start].op;
+    if (op != IR_BREAK && op != IR_CONTINUE)
+        return NULL;
+    uint32_t opener = ir_index(ir_operands(body, start).items[0]);
+    Construct *target = &VEC_LAST(&flow->open);
+    if (target->opener == opener)
+        return &target->merge;
+    while (body->instructions[target->opener].op == IR_IF)
+        target--;
+    if (target->opener != opener || body->instructions[opener].op != IR_LOOP || target->is_divided)
+        return NULL;
+    return op == IR_BREAK ? &target->merge : &target->next;
+}
+
+static void emit_if(Flow *flow, SpvId condition, SpvId first)
+{
+    Spirv *spirv = flow->spirv;
+    Construct *construct = &VEC_LAST(&flow->open);
+    uint32_t divider = flow->elisions[construct->opener].divider;
+    uint32_t starts[] = {construct->opener + 1, divider + 1};
+    Join *targets[] = {direct_target(flow, starts[0]), direct_target(flow, starts[1])};
+    SpvId labels[] = {first, construct->next.label};
+    // A test that only leaves a loop, or goes on, is not a construct.
+    bool is_test = targets[0] && targets[1] &&
+                   (targets[0] == &construct->merge) != (targets[1] == &construct->merge);
+    for (int i = 0; i < 2; i++) {
+        if (!is_test && (targets[i] != &construct->merge || labels[0] != first))
+            continue;
+        labels[i] = targets[i]->label;
+        add_edge(spirv, targets[i], spirv->label,
+                 ids_from(ir_operands(&spirv->body, starts[i]), 1));
+        flow->elisions[starts[i]].is_elided = true;
+        flow->elisions[divider].is_elided = i == 1;
+    }
+    if (!is_test)
+        SPIRV_PUT(spirv, SECTION_CODE, SpvOpSelectionMerge, construct->merge.label,
+                  SpvSelectionControlMaskNone);
+    SPIRV_PUT(spirv, SECTION_CODE, SpvOpBranchConditional, condition, labels[0], labels[1]);
+    if (labels[0] == first)
+        start_block(spirv, first);
+}
+
 static void open_construct(Flow *flow, uint32_t index, IrOp op, Ids operands)
 {
     Spirv *spirv = flow->spirv;
@@ -197,7 +242,7 @@ static void open_construct(Flow *flow, uint32_t index, IrOp op, Ids operands)
         ir_kind(spirv->pool, spirv_type_of(spirv, operands.items[0])) == TYPE_BOOL)
         head = spirv_componentwise(spirv, IR_CONVERT, ir_basic_type(spirv->pool, TYPE_UINT32),
                                    IDS(ir_basic_type(spirv->pool, TYPE_BOOL)), IDS(head));
-    if (op != IR_LOOP)
+    if (op == IR_SWITCH || op == IR_BLOCK)
         SPIRV_PUT(spirv, SECTION_CODE, SpvOpSelectionMerge, construct.merge.label,
                   SpvSelectionControlMaskNone);
     if (op == IR_LOOP) {
@@ -207,15 +252,13 @@ static void open_construct(Flow *flow, uint32_t index, IrOp op, Ids operands)
         flow->is_in_header = true;
     } else if (op == IR_SWITCH) {
         emit_switch(spirv, &construct, head);
-    } else {
-        if (op == IR_IF)
-            SPIRV_PUT(spirv, SECTION_CODE, SpvOpBranchConditional, head, first,
-                      construct.next.label);
-        else
-            SPIRV_PUT(spirv, SECTION_CODE, SpvOpSwitch, head, first);
+    } else if (op == IR_BLOCK) {
+        SPIRV_PUT(spirv, SECTION_CODE, SpvOpSwitch, head, first);
         start_block(spirv, first);
     }
     VEC_PUSH(&spirv->pool->scratch, &flow->open, construct);
+    if (op == IR_IF)
+        emit_if(flow, head, first);
 }
 
 static void divide_construct(Flow *flow, IrOp op)
@@ -225,6 +268,7 @@ static void divide_construct(Flow *flow, IrOp op)
     Ids initial = ids_from(ir_operands(&spirv->body, construct->opener), 1);
     if (op == IR_CASE)
         add_edge(spirv, &construct->next, construct->header, initial);
+    construct->is_divided = true;
     enter_join(flow, construct, op == IR_END ? construct->merge : construct->next);
     if (op == IR_CONTINUING && !construct->next.edges.count)
         emit_repeat(spirv, construct, initial);
@@ -318,7 +362,7 @@ static Emitted emit_instruction(Flow *flow, uint32_t index)
         ir_kind(spirv->pool, spirv_type_of(spirv, operands.items[0])) == TYPE_POINTER)
         return spirv_emit_pointer(spirv, op, type, operands);
     if (op >= IR_CONSTRUCT && op <= IR_BIT_CAST && op != IR_CONVERT)
-        return (Emitted){.id = spirv_emit_aggregate(spirv, op, type, operands)};
+        return (Emitted){.id = spirv_emit_aggregate(spirv, index)};
     if (op == IR_CONVERT || (op >= IR_ADD && op <= IR_ALL))
         return (Emitted){.id = spirv_emit_arithmetic(spirv, op, type, operands)};
     if (ir_op_opens_construct(op))
@@ -369,15 +413,13 @@ void spirv_emit_function(Spirv *spirv, Id function)
     spirv->body = ir_body(pool, ir_function(pool, function)->body);
     spirv->values = ARENA_ARRAY(&pool->scratch, Emitted, spirv->body.count);
     spirv->location = spirv->body.locations[0];
-    Flow flow = {.spirv = spirv};
+    Flow flow = {.spirv = spirv, .elisions = spirv_find_elisions(spirv)};
     uint32_t parameter_count = emit_signature(spirv, function);
     spirv_debug_function(spirv, parameter_count);
     for (uint32_t i = parameter_count; i < spirv->body.count; i++) {
         spirv->location = spirv->body.locations[i];
-        spirv->values[i] = emit_instruction(&flow, i);
-        Instruction instruction = spirv->body.instructions[i];
-        if (ir_kind(pool, instruction.type) == TYPE_BUFFER && !spirv->values[i].packing.rule)
-            spirv->values[i] = spirv_chosen_buffer(spirv, instruction.type, spirv->values[i].id);
+        if (!flow.elisions[i].is_elided)
+            spirv->values[i] = emit_instruction(&flow, i);
         spirv->values[i].is_non_uniform |= inherits_non_uniformity(spirv, i);
     }
     spirv_put(spirv, SECTION_CODE, SpvOpFunctionEnd, (Ids){0});

@@ -161,8 +161,6 @@ SpvId spirv_pointer_type(Spirv *spirv, SpvStorageClass storage, SpvId pointee);
 // The block that a constant buffer or a structured buffer is. Its only member is the contents,
 // unless those are a record.
 SpvId spirv_block_type(Spirv *spirv, Id buffer, IrPacking packing);
-// A structured buffer that is chosen at run time: `id` points to its block.
-Emitted spirv_chosen_buffer(Spirv *spirv, Id type, SpvId id);
 bool spirv_is_native_matrix(const Pool *pool, Id type);
 // Whether it is a record whose last field is an unsized array.
 bool spirv_ends_unsized(const Pool *pool, Id type);
@@ -199,7 +197,7 @@ Emitted spirv_emit_memory(Spirv *spirv, IrOp op, Id type, Ids operands);
 Emitted spirv_chain(Spirv *spirv, Emitted base, Id type, SpvId index);
 // Also a cast from one pointer type to another.
 Emitted spirv_emit_pointer(Spirv *spirv, IrOp op, Id type, Ids operands);
-SpvId spirv_emit_aggregate(Spirv *spirv, IrOp op, Id type, Ids operands);
+SpvId spirv_emit_aggregate(Spirv *spirv, uint32_t index);
 SpvId spirv_emit_arithmetic(Spirv *spirv, IrOp op, Id type, Ids operands);
 // An operation on each component. The operands are SPIR-V IDs of the given IR types.
 SpvId spirv_componentwise(Spirv *spirv, IrOp op, Id type, Ids types, Ids operands);
@@ -207,6 +205,27 @@ SpvId spirv_extract(Spirv *spirv, Id aggregate_type, SpvId aggregate, uint32_t i
 SpvId spirv_construct(Spirv *spirv, Id type, Ids elements);
 // What does that operation on specialization constants, or 0.
 SpvOp spirv_specialization_opcode(const Pool *pool, IrOp op, Id type, Id operand_type);
+
+// --- elision.c
+
+enum { SPIRV_MAX_PATH = 8 };
+
+typedef struct Elision {
+    uint32_t divider; // of an `if`, its `else`
+    bool is_needed, is_elided;
+} Elision;
+
+// One for each instruction of the current function, in scratch memory.
+Elision *spirv_find_elisions(Spirv *spirv);
+bool spirv_is_fixed_index(const Spirv *spirv, Value aggregate, Value index);
+bool spirv_is_fixed_extract(const Spirv *spirv, Value value);
+// Follows nested fixed extracts to their aggregate. Fills the last `count` of SPIRV_MAX_PATH
+// indices.
+Value spirv_extract_path(const Spirv *spirv, Value extract, uint32_t *indices, uint32_t *count);
+// The operands of a `construct`, with whole vectors in place of their components.
+Ids spirv_constituents(const Spirv *spirv, Id type, Ids elements, Value parts[4]);
+// Whether a product is of a vector or a matrix and a scalar, which then are the parts.
+bool spirv_is_scaling(const Spirv *spirv, Id type, Ids factors, Value parts[2]);
 
 // --- functions.c
 

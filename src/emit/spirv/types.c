@@ -177,13 +177,6 @@ static SpvId sequence_type(Spirv *spirv, Id type, IrPacking packing)
     return array_type(spirv, element_id, length, packing.rule && !stride ? 4 : stride);
 }
 
-Emitted spirv_chosen_buffer(Spirv *spirv, Id type, SpvId id)
-{
-    spirv_require(spirv, SpvCapabilityVariablePointersStorageBuffer);
-    return (Emitted){id, SpvStorageClassStorageBuffer,
-                     ir_buffer_packing(&spirv->program->layouts, type, false)};
-}
-
 static SpvId declare_type(Spirv *spirv, Id type, IrPacking packing)
 {
     Pool *pool = spirv->pool;
@@ -206,11 +199,6 @@ static SpvId declare_type(Spirv *spirv, Id type, IrPacking packing)
         return packing.rule
                    ? spirv_packed_type(spirv, spirv_stored_bool(spirv, type, packing), packing)
                    : spirv_declare(spirv, SpvOpTypeBool, 0, (Ids){0});
-    case TYPE_BUFFER: {
-        Emitted buffer = spirv_chosen_buffer(spirv, type, 0);
-        return spirv_pointer_type(spirv, buffer.storage,
-                                  spirv_block_type(spirv, type, buffer.packing));
-    }
     case TYPE_TEXTURE:
         return spirv_texture_type(spirv, type);
     case TYPE_HANDLE:

@@ -1,5 +1,5 @@
-// SPIRV: OpCapability VariablePointersStorageBuffer
-// SPIRV: Op(Phi|Select) %_ptr_StorageBuffer
+// EXPECT int 0 0: 1
+// EXPECT int 0 1: 2
 RWStructuredBuffer<int> first, second;
 
 [shader("compute")]
@@ -11,5 +11,5 @@ void main(uint index : SV_GroupIndex)
         chosen = first;
     else
         chosen = second;
-    chosen[0] = 1;
+    chosen[0] = index + 1;
 }
