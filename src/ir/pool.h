@@ -63,6 +63,8 @@ typedef struct Pool {
 // The pool must be zeroed. Close it even if opening it jumps to the escape.
 void ir_pool_open(Pool *pool, const Builtins *builtins, Diagnostics *diagnostics, Escape *escape);
 void ir_pool_close(Pool *pool);
+// Empties the pool but keeps its memory, so that opening it again costs no page faults.
+void ir_pool_recycle(Pool *pool);
 
 static inline const Node *ir_node(const Pool *pool, Id id)
 {
