@@ -174,7 +174,7 @@ static const int kLights = LIGHTS;
 static const bool kShadows = SHADOWS;
 static const bool kFog = FOG;
 """
-    (folder / "linked.slang").write_text(imports + externs + SHADE)
+    (folder / "linked.slang").write_text("import common;\n" + externs + SHADE)
     (folder / "macros.slang").write_text(imports + macros + SHADE)
     types = [f"Layered<{name},{names[index - 1]}>" for index, name in enumerate(names)]
     lights, both = [1, 2, 4, 8], [False, True]

@@ -38,8 +38,9 @@ int main(int argument_count, char **arguments)
 #ifdef M_TRIM_THRESHOLD
     // Memory that is given back has to be faulted in again.
     mallopt(M_TRIM_THRESHOLD, 1 << 30);
-    mallopt(M_MMAP_THRESHOLD, 32 << 20);
-    mallopt(M_TOP_PAD, 8 << 20);
+    // Larger, and LMDB's 2 MiB of zeros would be cleared in the heap, not mapped and left alone.
+    mallopt(M_TOP_PAD, 1 << 20);
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
 #endif
     bool shows_progress = false;
     ShcObserver observer = {&shows_progress, report, show_progress,
