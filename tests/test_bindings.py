@@ -190,6 +190,12 @@ def test_formats_are_stated_or_inferred(shc):
         ("Texture2D t : register(q0);", "register class"),
         ("[[vk::binding(1, 1)]] ParameterBlock<float4> b;", "binding"),
         ("Texture2D t[2][];", "unsized"),
+        (
+            "struct S0 { SamplerState s; };"
+            + "".join(f"struct S{i + 1} {{ S{i} a, b; }};" for i in range(40))
+            + "uniform S40 vast;",
+            "more than 65536",
+        ),
     ],
 )
 def test_impossible_bindings_are_refused(shc, declaration, message):

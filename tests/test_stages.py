@@ -75,7 +75,7 @@ def test_global_varyings_count_only_if_used(shc):
         ),
         (
             """struct In { nointerpolation float4 color; };
-               [ForceInline] float4 second(In input)
+               float4 second(In input)
                { return GetAttributeAtVertex(input.color, 1); }
                [shader("fragment")] float4 main(In input)
                { return second(input) + input.color; }""",
@@ -115,6 +115,25 @@ def test_global_varyings_count_only_if_used(shc):
 def test_stage_interfaces(shc, source, patterns):
     text = disassemble(shc, source)
     assert [pattern for pattern in patterns if not re.search(pattern, text)] == []
+
+
+def test_each_stage_takes_its_own_case(shc):
+    source = """
+        float slope(float x) { __stage_switch { case fragment: return ddx(x); default: return 7; } }
+        [shader("vertex")] float before(float x) { return slope(x); }
+        [shader("fragment")] float shade(float x) { return slope(x); }
+        [shader("vertex")] float after(float x) { return slope(x); }
+    """
+    assert disassemble(shc, source).count("OpDPdx") == 1
+
+
+def test_a_static_method_can_be_an_entry_point(shc):
+    source = """
+        RWStructuredBuffer<int> output;
+        namespace Passes { struct Clear { static void run() { output[0] = 4; } }; }
+    """
+    path = shc.write("main.slang", source)
+    assert shc.results(path, "-entry", "Passes.Clear.run", "-stage", "compute") == [4]
 
 
 def test_group_size_is_that_of_the_entry_point(shc):

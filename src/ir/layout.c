@@ -206,9 +206,14 @@ bool ir_has_data(IrLayouts *layouts, Id type)
     }
     if (ir_kind(pool, type) != TYPE_RECORD)
         return ir_extent(layouts, type, (IrPacking){RULE_SCALAR, true}).size;
+    if (map_get(&layouts->empty_records, type))
+        return false;
     IR_FOR_EACH (field, ir_items(pool, ir_record(pool, type)->fields)) {
         if (ir_has_data(layouts, ir_field(pool, field)->type))
             return true;
     }
+    // A record that is still being made has no fields yet.
+    if (ir_record(pool, type)->fields)
+        map_put(&pool->arena, &layouts->empty_records, type, 1);
     return false;
 }

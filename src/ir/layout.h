@@ -45,6 +45,7 @@ typedef struct IrLayouts {
     IrRule constant_buffer_rule, storage_buffer_rule;
     Map known; // record and rule, to 1 + an index into `records`
     VEC(IrRecordLayout) records;
+    Map empty_records; // those known to hold no data
 } IrLayouts;
 
 IrExtent ir_extent(IrLayouts *layouts, Id type, IrPacking packing);

@@ -15,6 +15,15 @@ void ir_add_usage(IrUsage *usage, IrResource resource, int64_t count)
     usage->counts[resource] = count < MAX_COUNT ? (int32_t)count : MAX_COUNT;
 }
 
+bool ir_exceeds_limit(const IrUsage *usage)
+{
+    for (uint32_t i = 0; i < usage->kind_count; i++) {
+        if (usage->counts[usage->order[i]] > IR_MAX_RESOURCES)
+            return true;
+    }
+    return false;
+}
+
 static void add_all(IrUsage *usage, const IrUsage *part)
 {
     for (uint32_t i = 0; i < part->kind_count; i++)
@@ -112,6 +121,8 @@ IrUsage ir_usage(IrLayouts *layouts, Id type, IrCounting counting)
             IrUsage part = ir_usage(layouts, ir_field(pool, field)->type,
                                     ir_inner_counting(pool, type, counting));
             add_all(&usage, &part);
+            if (ir_exceeds_limit(&usage))
+                break;
         }
     } else {
         ir_add_usage(&usage, ir_descriptor_resource(pool, type, counting), 1);

@@ -41,6 +41,10 @@ typedef struct IrCounting {
 } IrCounting;
 
 void ir_add_usage(IrUsage *usage, IrResource resource, int64_t count);
+// Of one kind, in one parameter. Counting stops past it.
+enum { IR_MAX_RESOURCES = 1 << 16 };
+
+bool ir_exceeds_limit(const IrUsage *usage);
 IrUsage ir_usage(IrLayouts *layouts, Id type, IrCounting counting);
 // What a constant buffer or a parameter block takes itself, without what it holds.
 IrUsage ir_container_usage(IrLayouts *layouts, Id container, IrCounting counting);

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_NUMBER = 1 << 28, MAX_RANGE = 1 << 20 };
+enum { MAX_NUMBER = 1 << 28 };
 
 typedef struct Binder {
     Link *link;
@@ -151,11 +151,9 @@ static void state_places(Binder *binder, IrParameter *parameter)
 {
     Pool *pool = binder->pool;
     Id attributes = parameter->field.attributes;
-    for (uint32_t i = 0; i < parameter->usage.kind_count; i++) {
-        if (parameter->usage.counts[parameter->usage.order[i]] > MAX_RANGE)
-            ir_fatal(pool, parameter->location, E_LIMIT, "'%s' takes more than %d bindings",
-                     ir_chars(pool, parameter->field.name), MAX_RANGE);
-    }
+    if (ir_exceeds_limit(&parameter->usage))
+        ir_fatal(pool, parameter->location, E_LIMIT, "'%s' takes more than %d bindings",
+                 ir_chars(pool, parameter->field.name), IR_MAX_RESOURCES);
     bool has_binding = ir_find_attribute(pool, attributes, WORD_vk_binding);
     IR_FOR_EACH (attribute, ir_items(pool, attributes)) {
         Word name = ir_word(pool, ir_operand(pool, attribute, 0));

@@ -79,6 +79,27 @@ static IrStage stage_of(Link *link, const Decl *decl, Id attributes, IrStage req
     return stage;
 }
 
+bool link_stage_is(Link *link, Id name)
+{
+    IrStage stage = ir_stage_named(ir_chars(link->pool, name));
+    link->interface.has_asked_stage |= stage != STAGE_NONE;
+    return stage && link->program->entry_points.count &&
+           VEC_LAST(&link->program->entry_points).stage == stage;
+}
+
+// Code with a `__stage_switch` cannot be shared with an entry point of another stage.
+static void forget_instances_of_other_stage(Link *link, IrStage stage)
+{
+    if (!link->interface.has_asked_stage || !link->program->entry_points.count ||
+        VEC_LAST(&link->program->entry_points).stage == stage)
+        return;
+    for (uint32_t i = 0; i < link->instances.capacity; i++) {
+        if (ir_kind(link->pool, link->instances.slots[i].value) == NODE_FUNCTION)
+            link->instances.slots[i].value = 0;
+    }
+    link->interface.has_asked_stage = false;
+}
+
 static void add_entry_point(Link *link, Id id, IrStage requested, uint32_t request_index)
 {
     Pool *pool = link->pool;
@@ -88,10 +109,13 @@ static void add_entry_point(Link *link, Id id, IrStage requested, uint32_t reque
     Id wrapper = ir_new_function(pool, decl->name, ir_basic_type(pool, TYPE_VOID));
     Id attributes = link_group_size(link, link_attributes(link, reference), decl->location);
     ir_function(pool, wrapper)->attributes = attributes;
+    IrStage stage = stage_of(link, decl, attributes, requested);
+    if (ir_kind(pool, decl->parent) == NODE_DECL && !(decl->modifiers & MODIFIER_STATIC))
+        ir_fatal(pool, decl->location, E_BAD_ENTRY_POINT,
+                 "a method must be static to be an entry point");
+    forget_instances_of_other_stage(link, stage);
     VEC_PUSH(&pool->arena, &link->program->entry_points,
-             {.function = wrapper,
-              .name = decl->name,
-              .stage = stage_of(link, decl, attributes, requested)});
+             {.function = wrapper, .name = decl->name, .stage = stage});
     link_add_stage_modes(link, decl->location);
     Id function = link_function(link, reference, decl->location);
 
@@ -103,6 +127,8 @@ static void add_entry_point(Link *link, Id id, IrStage requested, uint32_t reque
     store_group_size(link, &builder, attributes);
     initialize_statics(link, &builder, function, &(Map){0});
     link_call_entry_point(link, &builder, reference);
+    if (stage == STAGE_MESH)
+        link_check_mesh_outputs(link);
     ir_emit_bare(&builder, IR_RETURN, 0);
     link_finish_function(link, wrapper, builder.body);
     arena_release(&pool->scratch, mark);
@@ -112,8 +138,13 @@ static Id find_function(Link *link, uint32_t module, Id owner, const char *name)
 {
     Pool *pool = link->pool;
     for (size_t length; name[length = strcspn(name, ".:")];
-         name += length + strspn(name + length, ".:"))
-        owner = ir_intern(pool, NODE_NAMESPACE, 0, IDS(owner, ir_string(pool, name, length)));
+         name += length + strspn(name + length, ".:")) {
+        Id part = ir_string(pool, name, length);
+        Ids found = symbols_find_in(link->symbols, module, owner, part);
+        owner = found.count && ir_is_decl(pool, found.items[0], DECL_STRUCT)
+                    ? found.items[0]
+                    : ir_intern(pool, NODE_NAMESPACE, 0, IDS(owner, part));
+    }
     IR_FOR_EACH (decl, symbols_find_in(link->symbols, module, owner, ir_c_string(pool, name))) {
         if (ir_decl(pool, decl)->kind == DECL_FUNCTION &&
             ir_decl(pool, decl)->modifiers & MODIFIER_HAS_BODY)
@@ -166,11 +197,6 @@ void link_add_entry_points(Link *link, const LinkJob *job)
     if (!program->entry_points.count)
         ir_fatal(pool, (Location){0}, E_NO_ENTRY_POINT,
                  "there is no entry point; mark one with '[shader(...)]' or name it with -entry");
-    bool has_mesh_stage = false;
-    VEC_FOR_EACH (entry_point, &program->entry_points)
-        has_mesh_stage |= entry_point->stage == STAGE_MESH;
-    if (has_mesh_stage)
-        link_check_mesh_outputs(link);
     link_place_varyings(link);
     VEC_FOR_EACH (entry_point, &program->entry_points)
         link_add_default_modes(pool, entry_point);

@@ -50,6 +50,7 @@ typedef struct LinkInterface {
     Map built_ins;                      // entry point, direction and BuiltIn, to its variable
     VEC(GlobalVarying) global_varyings; // those of the program's own modules
     bool has_global_varyings;
+    bool has_asked_stage; // some instance depends on it
 } LinkInterface;
 
 // --- parameters.c
@@ -64,6 +65,8 @@ IrField link_field_of(const Pool *pool, Id variable);
 // --- entry_points.c, signatures.c, stages.c, mesh_outputs.c
 
 void link_add_entry_points(Link *link, const LinkJob *job);
+// Whether the entry point being linked is of the stage with that name.
+bool link_stage_is(Link *link, Id name);
 // The function of that name, as seen from another; or 0.
 Id link_find_function_near(Link *link, Id decl, const char *name);
 // Emits the call of the last entry point's function, with all that moves its data.
