@@ -54,6 +54,7 @@ void check_declare_local(Scope *scope, Id name, Location location, Expr *meaning
                     ir_chars(scope->pool, name));
     VEC_PUSH(scope->arena, &locals->items, {name, shadowed, meaning, scope->body});
     map_put(scope->arena, &locals->by_name, name, locals->items.count);
+    lower_name_variable(scope, name, location, meaning);
 }
 
 static void make_visible(Checker *checker, const Module *module)
