@@ -61,6 +61,24 @@ def test_an_entry_point_has_its_varyings_and_uses(shc):
     assert (uses["material"]["binding"]["used"], uses["smooth"]["binding"]["used"]) == (1, 0)
 
 
+def test_a_payload_counts_its_vectors(shc):
+    source = """
+        struct Payload { float3 color; float steps[2]; int depth; };
+        [shader("miss")] void main(inout Payload payload) {}
+    """
+    (payload,) = reflect(shc, source)["entryPoints"][0]["parameters"]
+    assert payload["binding"] == {"kind": "rayPayload", "index": 0, "count": 4}
+    assert payload["type"]["fields"][2]["binding"] == {"kind": "rayPayload", "index": 3}
+
+
+def test_a_buffer_read_through_a_view_is_used(shc):
+    source = """
+        ByteAddressBuffer bytes; RWStructuredBuffer<half> output;
+        [shader("compute")] void main() { output[0] = bytes.Load<half>(2); }
+    """
+    assert reflect(shc, source)["entryPoints"][0]["bindings"][0]["binding"]["used"] == 1
+
+
 def test_user_attributes_keep_their_text(shc):
     source = r"""
         [__AttributeUsage(_AttributeTargets.Var)]

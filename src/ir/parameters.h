@@ -99,6 +99,7 @@ typedef struct IrParameter {
     uint32_t position; // among the fields of that buffer
     uint32_t first_descriptor, descriptor_end; // its part of the program's `descriptors`
     const IrVarying *input, *output;
+    IrResource payload; // what it is, if another stage hands it over; else RESOURCE_SLOT
 } IrParameter;
 
 // Image formats are SPIR-V's numbers, where 0 is unknown.

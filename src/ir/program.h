@@ -126,6 +126,11 @@ static inline bool ir_stage_traces_rays(IrStage stage)
 // Does nothing if the entry point has that mode.
 void ir_add_mode(Pool *pool, IrEntryPoint *entry_point, uint32_t mode, int32_t operand);
 
+typedef struct IrHashedString {
+    Id string;
+    int32_t hash;
+} IrHashedString;
+
 typedef struct IrProgram {
     Pool *pool;
     VEC(IrEntryPoint) entry_points;
@@ -133,6 +138,7 @@ typedef struct IrProgram {
     WordVec specialization_constants; // all that are declared, used or not
     WordVec descriptors;              // all, with push constants and shader records
     bool keeps_unused_descriptors;
+    VEC(IrHashedString) hashed_strings; // one for each `getStringHash` that is reached
     int32_t bindless_set;
     bool infers_formats;
     Map built_ins; // see ir_built_in_variable

@@ -11,14 +11,30 @@ static void start_line(Json *json)
     text_format(&json->text, "\n%*s", (int)(json->depth * INDENT), "");
 }
 
+static void add_quoted(Json *json, const char *value)
+{
+    text_add_char(&json->text, '"');
+    for (; *value; value++) {
+        if ((unsigned char)*value < ' ')
+            text_format(&json->text, "\\u%04x", *value);
+        else if (*value == '"' || *value == '\\')
+            text_format(&json->text, "\\%c", *value);
+        else
+            text_add_char(&json->text, *value);
+    }
+    text_add_char(&json->text, '"');
+}
+
 static void start_item(Json *json, const char *key)
 {
     if (json->has_item)
         text_add_char(&json->text, ',');
     if (json->depth)
         start_line(json);
-    if (key)
-        text_format(&json->text, "\"%s\": ", key);
+    if (key) {
+        add_quoted(json, key);
+        text_add(&json->text, ": ");
+    }
     json->has_item = true;
 }
 
@@ -42,16 +58,7 @@ void json_close(Json *json, char bracket)
 void json_add_string(Json *json, const char *key, const char *value)
 {
     start_item(json, key);
-    text_add_char(&json->text, '"');
-    for (; *value; value++) {
-        if ((unsigned char)*value < ' ')
-            text_format(&json->text, "\\u%04x", *value);
-        else if (*value == '"' || *value == '\\')
-            text_format(&json->text, "\\%c", *value);
-        else
-            text_add_char(&json->text, *value);
-    }
-    text_add_char(&json->text, '"');
+    add_quoted(json, value);
 }
 
 void json_add_integer(Json *json, const char *key, int64_t value)

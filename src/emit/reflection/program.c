@@ -10,7 +10,9 @@ static Placed placed_of(Reflector *reflector, const IrParameter *parameter)
     Placed placed = {.type = parameter->field.type,
                      .counting = parameter->counting,
                      .varying = parameter->input ? parameter->input : parameter->output,
-                     .direction = parameter->input ? RESOURCE_INPUT : RESOURCE_OUTPUT};
+                     .direction = parameter->payload};
+    if (placed.varying)
+        placed.direction = parameter->input ? RESOURCE_INPUT : RESOURCE_OUTPUT;
     if (parameter->variable)
         placed.is_anonymous =
             ir_variable(pool, parameter->variable)->modifiers & MODIFIER_TRANSPARENT;
@@ -38,6 +40,8 @@ static Extent extent_of(Reflector *reflector, const IrParameter *parameter, Plac
     for (IrResource resource = 0; resource < RESOURCE_COUNT; resource++)
         extent.places.first[resource] -= parameter->scope.first[resource];
     extent.places.set -= parameter->scope.set;
+    if (parameter->payload)
+        ir_add_usage(&extent.usage, parameter->payload, reflect_payload_count(pool, placed.type));
     add_varying(&extent, RESOURCE_INPUT, parameter->input);
     add_varying(&extent, RESOURCE_OUTPUT, parameter->output);
     if (parameter->buffer) {
@@ -67,6 +71,13 @@ static void add_parameter(Reflector *reflector, const IrParameter *parameter)
     json_close(json, '}');
 }
 
+// A buffer may be used through another variable at the same place.
+static uint64_t place_key(const Pool *pool, Id variable)
+{
+    return map_pair((uint32_t)ir_variable(pool, variable)->set + 2,
+                    (uint32_t)ir_variable(pool, variable)->binding);
+}
+
 // Where a global is, and whether the code of one entry point uses it.
 static void add_global_use(Reflector *reflector, const IrParameter *parameter, const Map *reached)
 {
@@ -74,8 +85,11 @@ static void add_global_use(Reflector *reflector, const IrParameter *parameter, c
     Placed placed = placed_of(reflector, parameter);
     Extent extent = extent_of(reflector, parameter, placed);
     extent.is_used = 0;
-    for (uint32_t i = parameter->first_descriptor; i < parameter->descriptor_end; i++)
-        extent.is_used |= map_get(reached, reflector->program->descriptors.items[i]) != 0;
+    for (uint32_t i = parameter->first_descriptor; i < parameter->descriptor_end; i++) {
+        Id variable = reflector->program->descriptors.items[i];
+        extent.is_used |= ir_variable(reflector->pool, variable)->storage == STORAGE_DESCRIPTOR &&
+                          map_get(reached, place_key(reflector->pool, variable));
+    }
     json_open(json, NULL, '{');
     json_add_string(json, "name", ir_chars(reflector->pool, parameter->field.name));
     reflect_bindings(reflector, placed, &extent);
@@ -143,7 +157,10 @@ static void add_entry_point(Reflector *reflector, uint32_t index)
         json_close(json, ']');
     }
     Map reached = {0};
-    ir_collect_reached(pool, entry_point->function, &reached, &(WordVec){0}, &(WordVec){0});
+    WordVec variables = {0};
+    ir_collect_reached(pool, entry_point->function, &(Map){0}, &(WordVec){0}, &variables);
+    VEC_FOR_EACH (variable, &variables)
+        map_put(&pool->arena, &reached, place_key(pool, *variable), 1);
     json_open(json, "bindings", '[');
     VEC_FOR_EACH (parameter, &reflector->program->parameters) {
         if (!parameter->entry_point)
@@ -152,6 +169,19 @@ static void add_entry_point(Reflector *reflector, uint32_t index)
     json_close(json, ']');
     reflect_user_attributes(reflector, function->attributes);
     json_close(json, '}');
+}
+
+static void add_hashed_strings(Reflector *reflector)
+{
+    Pool *pool = reflector->pool;
+    Map seen = {0};
+    json_open(&reflector->json, "hashedStrings", '{');
+    VEC_FOR_EACH (hashed, &reflector->program->hashed_strings) {
+        if (!map_get(&seen, hashed->string))
+            json_add_integer(&reflector->json, ir_chars(pool, hashed->string), hashed->hash);
+        map_put(&pool->arena, &seen, hashed->string, 1);
+    }
+    json_close(&reflector->json, '}');
 }
 
 Bytes emit_reflection(IrProgram *program, AttributeSource source)
@@ -169,6 +199,8 @@ Bytes emit_reflection(IrProgram *program, AttributeSource source)
     for (uint32_t i = 0; i < program->entry_points.count; i++)
         add_entry_point(&reflector, i);
     json_close(json, ']');
+    if (program->hashed_strings.count)
+        add_hashed_strings(&reflector);
     json_add_integer(json, "bindlessSpaceIndex", program->bindless_set);
     json_close(json, '}');
     text_add_char(&json->text, '\n');

@@ -18,7 +18,7 @@ typedef struct Placed {
     IrPacking packing;
     IrCounting counting;
     const IrVarying *varying; // or null
-    IrResource direction;     // of `varying`
+    IrResource direction;     // what `varying` or a payload takes; else RESOURCE_SLOT
     bool is_anonymous;        // the struct of a `cbuffer`
 } Placed;
 
@@ -33,6 +33,7 @@ typedef struct Extent {
 
 // --- types.c
 
+int64_t reflect_payload_count(Pool *pool, Id type);
 void reflect_type(Reflector *reflector, const char *key, Placed placed);
 // Adds `binding` or `bindings`, unless nothing is taken.
 void reflect_bindings(Reflector *reflector, Placed placed, const Extent *extent);

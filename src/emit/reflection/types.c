@@ -25,11 +25,32 @@ static bool has_data(Reflector *reflector, Placed placed)
     return placed.packing.rule && ir_has_data(layouts_of(reflector), placed.type);
 }
 
+// slangc counts a payload like varying data: one for each vector.
+int64_t reflect_payload_count(Pool *pool, Id type)
+{
+    NodeKind kind = ir_kind(pool, type);
+    int64_t count = ir_element_count(pool, type);
+    if (kind == TYPE_MATRIX)
+        return ir_integer_argument(pool, type, 2);
+    if (kind == TYPE_ARRAY)
+        return count > 0
+                   ? count * reflect_payload_count(pool, ir_element_type(pool, type, 0)) % INT32_MAX
+                   : 0;
+    if (kind != TYPE_RECORD)
+        return 1;
+    int64_t sum = 0;
+    for (uint32_t i = 0; i < count && sum <= IR_MAX_RESOURCES; i++)
+        sum += reflect_payload_count(pool, ir_element_type(pool, type, i));
+    return sum;
+}
+
 static IrUsage usage_of(Reflector *reflector, Placed placed)
 {
     IrUsage usage = ir_usage(layouts_of(reflector), placed.type, placed.counting);
     if (placed.varying)
         ir_add_usage(&usage, placed.direction, placed.varying->location_count);
+    else if (placed.direction)
+        ir_add_usage(&usage, placed.direction, reflect_payload_count(reflector->pool, placed.type));
     return usage;
 }
 

@@ -155,7 +155,7 @@ static void pass_payload(Caller *caller, Argument *argument, IrStorage storage, 
                  "a payload cannot hold resources");
     argument->value =
         ir_new_variable(caller->pool, storage, parameter->field.type, parameter->field.name);
-    ir_add_usage(&parameter->usage, resource, 1);
+    parameter->payload = resource;
 }
 
 static void pass_ray_data(Caller *caller, Argument *argument)
