@@ -291,7 +291,8 @@ Value link_specialize_instruction(Specializer *specializer, Id type, Ids operand
         return ir_bool(pool,
                        symbols_is_subtype(link->symbols, operands.items[0], operands.items[1], 0));
     case IR_TARGET_IS:
-        return ir_bool(pool, strcmp(ir_chars(pool, operands.items[0]), "spirv") == 0);
+        return ir_bool(pool, strcmp(ir_chars(pool, operands.items[0]), "spirv") == 0 ||
+                                 link_stage_is(link, operands.items[0]));
     default:
         break;
     }
