@@ -52,10 +52,27 @@ SMOOTH void updatePair<T : IDifferentiable>(inout Pair pair, T primal, T.Differe
 
 __intrinsic(detach) T detach<T>(T x);
 
-// At a limit, all of the derivative goes to `x`, where `min` and `max` would share it out.
+// Generic code cannot see that a floating-point type is its own differential.
+SMOOTH T.Differential __mul_p_d<T : __BuiltinFloatingPointType>(T primal, T.Differential diff)
+{
+    return bit_cast<T.Differential>(primal * bit_cast<T>(diff));
+}
+
+extension<each T : IDifferentiable> Tuple<T> : IDifferentiable
+{
+    typealias Differential = Tuple<expand (each T).Differential>;
+
+    [Differentiable] static Differential dzero() { return makeTuple(expand (each T).dzero()); }
+
+    [Differentiable] static Differential dadd(Differential left, Differential right)
+    {
+        return makeTuple(expand (each T).dadd(each left, each right));
+    }
+}
+
 #include "shapes/scalar.slangh"
-#include "autodiff_limits.slangh"
+#include "autodiff_substitutes.slangh"
 #include "shapes/vector.slangh"
-#include "autodiff_limits.slangh"
+#include "autodiff_substitutes.slangh"
 #include "shapes/matrix.slangh"
-#include "autodiff_limits.slangh"
+#include "autodiff_substitutes.slangh"

@@ -77,11 +77,10 @@ static Id signature_field(Symbols *symbols, IrField field, Id environment)
     return ir_make_field(symbols->pool, field);
 }
 
-Id symbols_signature(Symbols *symbols, Id function, Id this_type)
+Id symbols_signature(Symbols *symbols, Id function, Id this_type, Id environment)
 {
     Pool *pool = symbols->pool;
     const Decl *decl = symbols_decl(symbols, function, PART_SIGNATURE);
-    Id environment = symbols_environment(symbols, function);
     uint32_t modifiers = decl->modifiers |
                          (decl->kind == DECL_ACCESSOR ? ir_decl(pool, decl->parent)->modifiers : 0);
     IrField result = {.type = decl->type, .modifiers = modifiers & MODIFIER_NO_DIFF};

@@ -55,7 +55,7 @@ Id symbols_pair_type(Symbols *symbols, Id type, Role role);
 bool symbols_is_second_differential(Symbols *symbols, Id reference);
 
 // `this_type` is 0 for a function without `this`.
-Id symbols_signature(Symbols *symbols, Id function, Id this_type);
+Id symbols_signature(Symbols *symbols, Id function, Id this_type, Id environment);
 // In the environment that the symbols have now.
 Role symbols_field_role(Symbols *symbols, const IrField *field);
 Id symbols_derivative_signature(Symbols *symbols, Id signature, DerivativeKind kind);

@@ -26,8 +26,8 @@ static bool is_copied_in(Preparer *preparer, Routine *callee)
     Pool *pool = autodiff->pool;
     Id function = ir_operand(pool, callee->reference, 0);
     const Decl *decl = ir_decl(pool, function);
-    bool is_copied = callee == preparer->routine->wrapped || decl->module == MODULE_BUILTIN ||
-                     decl->modifiers & MODIFIER_SYNTHESIZED ||
+    bool is_copied = callee == preparer->routine->wrapped || callee->wrapped ||
+                     decl->module == MODULE_BUILTIN || decl->modifiers & MODIFIER_SYNTHESIZED ||
                      !can_cross_call(pool, &callee->result);
     for (uint32_t i = 0; i < callee->parameter_count; i++)
         is_copied |= !can_cross_call(pool, &callee->parameters[i]);

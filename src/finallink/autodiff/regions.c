@@ -126,7 +126,8 @@ IrBody autodiff_demote(Pool *pool, IrBody body, bool finds_bounds)
         if (ir_op_is(copier->op, OP_STRUCTURE)) {
             copy_structure(&demoter, finds_bounds);
         } else if (copier->op == IR_LOOP_BOUND) {
-            demoter.bound = copier->operands.items[0];
+            Id bound = copier->operands.items[0];
+            demoter.bound = ir_integer_value(pool, bound) < 0 ? 0 : bound;
         } else if (copier->op == IR_RESULT) {
             int64_t position = ir_integer_value(pool, copier->operands.items[0]);
             ir_copier_set(copier,

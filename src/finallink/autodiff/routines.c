@@ -69,8 +69,11 @@ static Id linked_signature(Autodiff *autodiff, Id reference)
     Symbols *symbols = autodiff->symbols;
     Id function = ir_operand(pool, reference, 0);
     const Decl *decl = ir_decl(pool, function);
-    Id signature = symbols_substitute(
-        symbols, symbols_signature(symbols, function, this_type(autodiff, decl)), reference);
+    Id signature =
+        symbols_substitute(symbols,
+                           symbols_signature(symbols, function, this_type(autodiff, decl),
+                                             symbols_environment(symbols, function)),
+                           reference);
     if (!is_transparent(decl))
         return signature;
     Id opened = 0;
@@ -121,30 +124,48 @@ static Id definition_of(Autodiff *autodiff, Id reference)
     return definition ? ir_reference(pool, definition, ir_arguments(pool, reference)) : reference;
 }
 
+// A call through a requirement passes only the derivatives that the requirement's signature has.
+static bool is_narrowing_requirement(Autodiff *autodiff, Id named)
+{
+    Id function = ir_operand(autodiff->pool, named, 0);
+    return symbols_interface_of(autodiff->symbols, function) &&
+           !ir_is_builtin(autodiff->pool, function) &&
+           symbols_is_marked_differentiable(autodiff->symbols, function);
+}
+
+static Routine *make_routine(Autodiff *autodiff, Id named, Id reference)
+{
+    Id function = ir_operand(autodiff->pool, reference, 0);
+    bool is_zero = symbols_function_is(autodiff->symbols, function, WORD_TreatAsDifferentiable);
+    bool is_narrowed = named != reference && is_narrowing_requirement(autodiff, named);
+    Routine *routine = new_routine(autodiff, reference,
+                                   linked_signature(autodiff, is_narrowed ? named : reference));
+    map_put(&autodiff->pool->arena, &autodiff->routine_numbers, named, autodiff->routines.count);
+    if (is_narrowed)
+        routine->wrapped = routine_of(autodiff, reference);
+    else
+        read_tables(autodiff, routine, reference);
+    if (named != reference)
+        read_tables(autodiff, routine, named);
+    routine->has_differentiable_body |= is_transparent(ir_decl(autodiff->pool, function));
+    routine->has_differentiable_body &= !is_zero || is_narrowed;
+    return routine;
+}
+
 static Routine *routine_of(Autodiff *autodiff, Id named)
 {
     Pool *pool = autodiff->pool;
-    Symbols *symbols = autodiff->symbols;
     Routine *routine = autodiff_callee(autodiff, named);
     if (routine)
         return routine;
     ir_descend(pool, autodiff->link->location);
     Id reference = definition_of(autodiff, named);
-    DerivativeOf of = symbols_derivative_of(symbols, reference);
-    routine = of.primal ? declared_derivative(autodiff, of)
-                        : new_routine(autodiff, reference, linked_signature(autodiff, reference));
+    DerivativeOf of = symbols_derivative_of(autodiff->symbols, reference);
+    routine =
+        of.primal ? declared_derivative(autodiff, of) : make_routine(autodiff, named, reference);
     map_put(&pool->arena, &autodiff->routine_numbers, named,
             map_get(&autodiff->routine_numbers, routine->stub));
-    symbols->autodiff_witness_count++;
-    if (!of.primal) {
-        Id function = ir_operand(pool, reference, 0);
-        routine->has_differentiable_body = is_transparent(ir_decl(pool, function));
-        read_tables(autodiff, routine, reference);
-        if (named != reference)
-            read_tables(autodiff, routine, named);
-        if (symbols_function_is(symbols, function, WORD_TreatAsDifferentiable))
-            routine->has_differentiable_body = false;
-    }
+    autodiff->symbols->autodiff_witness_count++;
     ir_ascend(pool);
     return routine;
 }

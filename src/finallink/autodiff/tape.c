@@ -43,7 +43,7 @@ void tape_open(Tape *tape, Autodiff *autodiff, IrBody body)
         loop = op == IR_LOOP ? i + 1 : loop;
         if (op == IR_LOOP && body.instructions[i - 1].op == IR_LOOP_BOUND) {
             int64_t bound = ir_integer_value(pool, ir_operands(&body, i - 1).items[0]);
-            tape->taped_loops[i].capacity = bound < 0 ? 0 : (uint32_t)bound + 1;
+            tape->taped_loops[i].capacity = (uint32_t)bound + 1;
         }
         note_writes(tape, i);
     }

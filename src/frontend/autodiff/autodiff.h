@@ -22,10 +22,27 @@ Id autodiff_declare_derivative(Checker *checker, Id function, DerivativeKind kin
 Expr *autodiff_derivative_overloads(Scope *scope, const Expr *functions, DerivativeKind kind);
 // Whether code here may take that derivative of the function.
 bool autodiff_is_differentiable(Scope *scope, Id function, DerivativeKind kind);
+
+// --- loops.c
+
 // Records a loop's `[MaxIters]`, just before the loop.
 void autodiff_lower_loop_bound(Scope *scope, const Statement *loop);
+// Reports the loops of the scope's function that lack a bound.
+void autodiff_check_loops(Scope *scope);
 
 // --- tables.c
 
 // Enters what the attributes of a declaration say. Runs before any body is checked.
 void autodiff_check_attributes(Checker *checker, Id decl);
+
+// --- rules.c
+
+// Whether that derivative of one of the module's functions is made from its body.
+bool autodiff_uses_body(Symbols *symbols, Id function, DerivativeKind kind);
+// Checks all that may be differentiated. Runs after every body is lowered.
+void autodiff_check_module(Checker *checker);
+
+// --- losses.c
+
+// Reports where the body of the scope's function drops a derivative without saying so.
+void autodiff_check_losses(Scope *scope, DerivativeKind kind);

@@ -2,11 +2,31 @@
 // that a call to it is resolved like any other.
 #include "frontend/autodiff/autodiff.h"
 
+// A builtin that takes any number, such as `max`, has a derivative for floating-point ones.
+static Id derivative_constraints(Symbols *symbols, const Decl *primal, Id constraints)
+{
+    Pool *pool = symbols->pool;
+    if (primal->module != MODULE_BUILTIN)
+        return constraints;
+    Id numbers =
+        ir_reference(pool, symbols_builtin(symbols, WORD___BuiltinArithmeticType), (Ids){0});
+    Id floats =
+        ir_reference(pool, symbols_builtin(symbols, WORD___BuiltinFloatingPointType), (Ids){0});
+    IR_FOR_EACH (constraint, ir_items(pool, constraints)) {
+        if (ir_operand(pool, constraint, 1) == numbers)
+            constraints = ir_list_append(pool, constraints,
+                                         ir_intern(pool, NODE_CONSTRAINT, CONSTRAINT_CONFORMS,
+                                                   IDS(ir_operand(pool, constraint, 0), floats)));
+    }
+    return constraints;
+}
+
 static Id primal_signature(Symbols *symbols, Id function, bool is_method)
 {
     Pool *pool = symbols->pool;
     Id this_type = check_has_this(pool, function) ? check_this_type(symbols, function) : 0;
-    Ids fields = ir_items(pool, symbols_signature(symbols, function, this_type));
+    Ids fields =
+        ir_items(pool, symbols_signature(symbols, function, this_type, symbols->environment));
     Id *copy = arena_copy(&pool->arena, fields.items, fields.count * sizeof(Id));
     if (is_method) {
         IrField self = *ir_field(pool, copy[1]);
@@ -26,7 +46,8 @@ Id autodiff_declare_derivative(Checker *checker, Id function, DerivativeKind kin
         return id;
     const Decl *primal = symbols_decl(symbols, function, PART_CONSTRAINTS);
     Id outer_environment = symbols->environment;
-    symbols->environment = symbols_environment(symbols, function);
+    symbols->environment =
+        derivative_constraints(symbols, primal, symbols_environment(symbols, function));
     Id signature = primal_signature(symbols, function, is_method);
     const char *name =
         string_format(&pool->arena, "%s_diff(%s)", kind == DERIVATIVE_FORWARD ? "fwd" : "bwd",
@@ -38,7 +59,7 @@ Id autodiff_declare_derivative(Checker *checker, Id function, DerivativeKind kin
     decl->parent = primal->parent;
     decl->generic_count = primal->generic_count;
     decl->generics = primal->generics;
-    decl->constraints = primal->constraints;
+    decl->constraints = derivative_constraints(symbols, primal, primal->constraints);
     decl->modifiers &= ~MODIFIER_HAS_BODY;
     if (is_method && kind == DERIVATIVE_FORWARD)
         decl->modifiers |= primal->modifiers & MODIFIER_MUTATING;
@@ -152,29 +173,12 @@ Expr *autodiff_check_operator(Scope *scope, const Syntax *syntax)
     Expr *operand = check_expr(scope, syntax->left);
     if (operand->kind == EXPR_ERROR)
         return operand;
+    if (syntax->word == WORD_no_diff && operand->type && syntax->left->kind == SYNTAX_NAME)
+        return check_error(scope, syntax->location, E_BAD_DERIVATIVE,
+                           "'no_diff' is for a call or a subscript; use 'detach' on a value");
     if (syntax->word == WORD_no_diff)
         return check_no_diff(scope, operand, syntax->location);
     bool is_forward = syntax->word == WORD_fwd_diff || syntax->word == WORD___fwd_diff;
     return check_derivative(scope, operand, is_forward ? DERIVATIVE_FORWARD : DERIVATIVE_BACKWARD,
                             syntax->location);
-}
-
-void autodiff_lower_loop_bound(Scope *scope, const Statement *loop)
-{
-    bool is_unrolled = false;
-    VEC_FOR_EACH (attribute, &loop->attributes)
-        is_unrolled |= ir_word(scope->pool, attribute->name) == WORD_ForceUnroll;
-    VEC_FOR_EACH (attribute, &loop->attributes) {
-        if (ir_word(scope->pool, attribute->name) != WORD_MaxIters)
-            continue;
-        if (attribute->arguments.count != 1) {
-            check_error(scope, attribute->location, E_BAD_DECLARATION,
-                        "'MaxIters' takes one argument");
-            continue;
-        }
-        Id bound = check_constant(scope, attribute->arguments.items[0],
-                                  scope_basic_type(scope, TYPE_INT32));
-        if (bound && !is_unrolled)
-            IR_EMIT(&scope->body->builder, IR_LOOP_BOUND, 0, bound);
-    }
 }

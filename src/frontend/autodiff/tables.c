@@ -151,7 +151,16 @@ static void check_tie(Scope *scope, const AttributeSyntax *attribute, Derivative
                     ir_chars(pool, attribute->name));
         return;
     }
-    IR_FOR_EACH (entry, symbols_derivatives(scope->symbols, ir_operand(pool, primal, 0), kind)) {
+    Id function = ir_operand(pool, primal, 0);
+    if (ir_decl(pool, function)->intrinsic && pool->builtins)
+        check_unsupported(scope, attribute->location,
+                          "replacing the derivative of a builtin operation");
+    if (kind == DERIVATIVE_SUBSTITUTE &&
+        autodiff_is_differentiable(scope, function, DERIVATIVE_FORWARD) &&
+        !autodiff_is_differentiable(scope, ir_operand(pool, derivative, 0), DERIVATIVE_FORWARD))
+        check_error(scope, attribute->location, E_NOT_DIFFERENTIABLE,
+                    "the substitute of a differentiable function must be differentiable");
+    IR_FOR_EACH (entry, symbols_derivatives(scope->symbols, function, kind)) {
         Id other = ir_operand(pool, entry, 1);
         if (ir_operand(pool, entry, 0) == primal && other != derivative &&
             ir_decl_of(pool, other)->module == MODULE_OWN)
@@ -171,7 +180,11 @@ static void check_derivative_member(Scope *scope, const AttributeSyntax *attribu
     Role role = symbols_role(symbols, type, scope->environment);
     if (role && (member->kind == SYNTAX_MEMBER || member->kind == SYNTAX_NAME))
         lookup_member(scope, symbols_differential(symbols, type, role), NULL, member->id, &found);
-    if (found.count && ir_decl_of(pool, found.items[0].reference)->kind == DECL_FIELD)
+    Id stored = symbols_decl(symbols, scope->owner, PART_SIGNATURE)->type;
+    if (!symbols_role(symbols, stored, scope->environment))
+        check_error(scope, attribute->location, E_BAD_DERIVATIVE, "'%s' is not differentiable",
+                    ir_describe(pool, stored));
+    else if (found.count && ir_decl_of(pool, found.items[0].reference)->kind == DECL_FIELD)
         symbols_add(symbols, scope->owner, attribute->name, member->id);
     else
         check_error(scope, attribute->location, E_BAD_DERIVATIVE,
@@ -215,6 +228,12 @@ void autodiff_check_attributes(Checker *checker, Id id)
         case WORD_PrimalSubstituteOf:
         case WORD_DerivativeMember:
             check_attribute(checker, id, attribute, word);
+            break;
+        case WORD_TreatAsDifferentiable:
+            if (symbols_interface_of(checker->symbols, id) &&
+                !(ir_decl(pool, id)->modifiers & MODIFIER_HAS_BODY))
+                ir_error(pool, attribute->location, E_BAD_DECLARATION,
+                         "a requirement of an interface cannot be 'TreatAsDifferentiable'");
             break;
         case WORD_MaybeDifferentiable:
             if (!symbols_interface_of(checker->symbols, id))

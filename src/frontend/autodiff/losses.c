@@ -1,0 +1,214 @@
+// Finds derivatives that are dropped without `no_diff` or `detach`: by a call to a function that is
+// not differentiable, or by a store to a place that cannot hold one. Code is read once, in order,
+// so what only a later iteration of a loop brings is missed.
+#include "frontend/autodiff/autodiff.h"
+
+typedef struct Facts {
+    bool carries;    // a derivative; of a variable, at this point of the walk
+    bool can_hold;   // of an address
+    bool is_wanted;  // its derivative bears on an output
+    bool passes;     // a call to a differentiable function
+    bool is_dropped; // a call that would drop one
+} Facts;
+
+typedef struct Tracker {
+    Scope *scope;
+    IrBody body;
+    DerivativeKind kind;
+    Facts *facts;
+    WordVec cleared; // variables that an open region has overwritten; 0 starts a region
+} Tracker;
+
+static Facts *facts_of(const Tracker *tracker, Value value)
+{
+    return &tracker->facts[ir_is_local(value) ? ir_index(value) : tracker->body.count];
+}
+
+static Id type_of(const Tracker *tracker, Value value)
+{
+    return ir_type_of(tracker->scope->pool, &tracker->body, value);
+}
+
+static bool is_differentiable(const Tracker *tracker, Id type)
+{
+    const Scope *scope = tracker->scope;
+    return type && symbols_role(scope->symbols, type, scope->environment) == ROLE_VALUE;
+}
+
+static bool has_derivative(const Tracker *tracker, Id aggregate, Value index)
+{
+    const Pool *pool = tracker->scope->pool;
+    if (ir_kind(pool, aggregate) != TYPE_STRUCT || !ir_is_integer(pool, index))
+        return true;
+    Ids fields =
+        ir_items(pool, symbols_decl_of(tracker->scope->symbols, aggregate, PART_MEMBERS)->members);
+    uint64_t position = (uint64_t)ir_integer_value(pool, index);
+    return position >= fields.count ||
+           !(ir_decl(pool, fields.items[position])->modifiers & MODIFIER_NO_DIFF);
+}
+
+static bool carries(const Tracker *tracker, Value value)
+{
+    if (!ir_is_local(value) ||
+        ir_kind(tracker->scope->pool, type_of(tracker, value)) != TYPE_ADDRESS)
+        return facts_of(tracker, value)->carries;
+    return facts_of(tracker, value)->can_hold &&
+           facts_of(tracker, ir_address_root(&tracker->body, value))->carries;
+}
+
+static void write(Tracker *tracker, Value address, bool does_carry)
+{
+    Value root = ir_address_root(&tracker->body, address);
+    Facts *variable = facts_of(tracker, root);
+    if (!facts_of(tracker, address)->can_hold || (!does_carry && root != address))
+        return;
+    if (variable->carries && !does_carry)
+        VEC_PUSH(tracker->scope->arena, &tracker->cleared, root);
+    variable->carries = does_carry;
+}
+
+static Ids signature_of(const Tracker *tracker, Id function)
+{
+    Symbols *symbols = tracker->scope->symbols;
+    Id self = check_has_this(symbols->pool, function) ? check_this_type(symbols, function) : 0;
+    return ir_items(symbols->pool, symbols_signature(symbols, function, self,
+                                                     symbols_environment(symbols, function)));
+}
+
+static bool is_marked_no_diff(const IrBody *body, uint32_t call)
+{
+    uint32_t next = call + 1;
+    while (next < body->count && body->instructions[next].op != IR_NO_DIFF &&
+           body->instructions[next].op != IR_CALL &&
+           !ir_op_is(body->instructions[next].op, OP_STRUCTURE))
+        next++;
+    return next < body->count && body->instructions[next].op == IR_NO_DIFF;
+}
+
+static void visit_call(Tracker *tracker, uint32_t index, Id reference, Ids arguments)
+{
+    Scope *scope = tracker->scope;
+    Pool *pool = scope->pool;
+    Id callee = ir_operand(pool, reference, 0);
+    Location location = tracker->body.locations[index];
+    Ids fields = signature_of(tracker, callee);
+    if (is_marked_no_diff(&tracker->body, index) || fields.count != arguments.count + 1)
+        return;
+    DerivativeOf of = symbols_derivative_of(scope->symbols, reference);
+    if (of.primal && of.kind == DERIVATIVE_BACKWARD)
+        check_error(scope, location, E_NOT_DIFFERENTIABLE,
+                    "a call of 'bwd_diff' cannot itself be differentiated");
+    bool is_given = false;
+    for (uint32_t i = 0; i < arguments.count; i++)
+        is_given |= !(ir_field(pool, fields.items[i + 1])->modifiers & MODIFIER_NO_DIFF) &&
+                    carries(tracker, arguments.items[i]);
+    bool has_output = !(ir_field(pool, fields.items[0])->modifiers & MODIFIER_NO_DIFF);
+    bool passes = symbols_is_marked_differentiable(scope->symbols, callee);
+    tracker->facts[index].is_dropped =
+        is_given && has_output && !autodiff_is_differentiable(scope, callee, tracker->kind);
+    tracker->facts[index].passes = passes;
+    tracker->facts[index].carries = passes && is_given && has_output;
+    for (uint32_t i = 0; i < arguments.count; i++) {
+        const IrField *field = ir_field(pool, fields.items[i + 1]);
+        Value argument = arguments.items[i];
+        if (!(field->modifiers & MODIFIER_OUT))
+            continue;
+        bool is_output = passes && !(field->modifiers & MODIFIER_NO_DIFF);
+        if (is_output && !facts_of(tracker, argument)->can_hold &&
+            ir_decl(pool, callee)->module != MODULE_BUILTIN)
+            check_error(scope, location, E_DERIVATIVE_LOST,
+                        "the argument for '%s' cannot hold a derivative; pass a variable that can",
+                        ir_chars(pool, field->name));
+        write(tracker, argument, is_output && is_given);
+    }
+}
+
+static void visit_structure(Tracker *tracker, IrOp op)
+{
+    WordVec *cleared = &tracker->cleared;
+    while (!ir_op_opens_construct(op) && cleared->count && cleared->items[--cleared->count])
+        facts_of(tracker, cleared->items[cleared->count])->carries = true;
+    if (op != IR_END)
+        VEC_PUSH(tracker->scope->arena, cleared, 0);
+}
+
+static void visit(Tracker *tracker, uint32_t index, Ids signature)
+{
+    Pool *pool = tracker->scope->pool;
+    const Instruction *instruction = &tracker->body.instructions[index];
+    Ids operands = ir_operands(&tracker->body, index);
+    Facts *facts = &tracker->facts[index];
+    IrOp op = instruction->op;
+    if (ir_op_is(op, OP_STRUCTURE)) {
+        visit_structure(tracker, op);
+    } else if (op == IR_PARAMETER && index + 1 < signature.count) {
+        uint32_t modifiers = ir_field(pool, signature.items[index + 1])->modifiers;
+        facts->can_hold =
+            !(modifiers & MODIFIER_NO_DIFF) &&
+            is_differentiable(tracker, ir_field(pool, signature.items[index + 1])->type);
+        facts->carries = facts->can_hold && !symbols_is_only_output(modifiers);
+        facts->is_wanted = facts->can_hold && modifiers & MODIFIER_OUT;
+    } else if (op == IR_VARIABLE) {
+        facts->can_hold = is_differentiable(tracker, ir_pointee(pool, instruction->type));
+    } else if (op == IR_MEMBER) {
+        facts->can_hold =
+            facts_of(tracker, operands.items[0])->can_hold &&
+            has_derivative(tracker, ir_pointee(pool, type_of(tracker, operands.items[0])),
+                           operands.items[1]);
+    } else if (op == IR_STORE) {
+        bool does_carry = carries(tracker, operands.items[1]);
+        if (does_carry && !facts_of(tracker, operands.items[0])->can_hold)
+            check_error(tracker->scope, tracker->body.locations[index], E_DERIVATIVE_LOST,
+                        "this place cannot hold the derivative; use 'detach' to drop it");
+        write(tracker, operands.items[0], does_carry);
+    } else if (op == IR_CALL) {
+        visit_call(tracker, index, operands.items[0], ids_from(operands, 1));
+    } else if (op == IR_LOAD || (ir_op_is(op, OP_PURE) && op != IR_BIT_CAST)) {
+        IR_FOR_EACH (operand, operands)
+            facts->carries |= carries(tracker, operand);
+        if (op == IR_EXTRACT && facts->carries)
+            facts->carries =
+                has_derivative(tracker, type_of(tracker, operands.items[0]), operands.items[1]);
+    }
+    if (facts->carries && op != IR_PARAMETER)
+        facts->carries = is_differentiable(tracker, instruction->type);
+}
+
+// Goes from the outputs back to the calls that they come from.
+static void report_dropped(Tracker *tracker, bool has_result)
+{
+    const IrBody *body = &tracker->body;
+    for (uint32_t i = body->count; i--;) {
+        IrOp op = body->instructions[i].op;
+        Ids operands = ir_operands(body, i);
+        Facts *facts = &tracker->facts[i];
+        if (op == IR_STORE)
+            facts->is_wanted =
+                facts_of(tracker, operands.items[0])->can_hold &&
+                facts_of(tracker, ir_address_root(body, operands.items[0]))->is_wanted;
+        else
+            facts->is_wanted = op == IR_RETURN
+                                   ? has_result
+                                   : facts->is_wanted && op != IR_DETACH &&
+                                         is_differentiable(tracker, body->instructions[i].type);
+        bool passes = op != IR_CALL || facts->passes;
+        IR_FOR_EACH (operand, facts->is_wanted && passes ? operands : (Ids){0})
+            facts_of(tracker, ir_address_root(body, operand))->is_wanted = ir_is_local(operand);
+        if (facts->is_wanted && facts->is_dropped)
+            check_error(tracker->scope, body->locations[i], E_NOT_DIFFERENTIABLE,
+                        "'%s' is not %s differentiable; use 'no_diff' to drop the derivative",
+                        ir_describe(tracker->scope->pool, operands.items[0]),
+                        tracker->kind == DERIVATIVE_FORWARD ? "forward" : "backward");
+    }
+}
+
+void autodiff_check_losses(Scope *scope, DerivativeKind kind)
+{
+    Pool *pool = scope->pool;
+    Tracker tracker = {scope, ir_body(pool, ir_decl(pool, scope->owner)->body), kind, NULL, {0}};
+    tracker.facts = ARENA_ARRAY(scope->arena, Facts, tracker.body.count + 1);
+    Ids signature = signature_of(&tracker, scope->owner);
+    for (uint32_t i = 0; i < tracker.body.count; i++)
+        visit(&tracker, i, signature);
+    report_dropped(&tracker, !(ir_field(pool, signature.items[0])->modifiers & MODIFIER_NO_DIFF));
+}

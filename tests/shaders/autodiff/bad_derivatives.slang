@@ -1,0 +1,4 @@
+float plain(float x) { return x; }
+[ForwardDerivative(plain)] float mismatched(float x) { return x; } // ERROR E31149
+
+void use() { fwd_diff(plain)(diffPair(1.0)); } // ERROR E41020
