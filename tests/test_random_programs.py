@@ -13,6 +13,7 @@ SEEDS = range(*map(int, os.environ.get("SHC_RANDOM_SEEDS", "0:12").split(":")))
 def test_random_program(shc, seed):
     text, expected = generate(seed)
     source = shc.write("random.slang", text)
+    shc.environment["GALLIVM_PERF"] = "nopt"  # lavapipe can take minutes to optimize these
     buffers = [
         Buffer("uint", values, binding=binding)
         for binding, values in enumerate([[0] * len(expected), *INPUTS])

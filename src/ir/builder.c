@@ -28,23 +28,28 @@ void ir_builder_start(IrBuilder *builder, Pool *pool, Arena *arena, uint32_t exp
     VEC_PUSH(arena, &builder->frames, {.op = IR_NOP});
 }
 
-static Value append(IrBuilder *builder, IrOp op, Id type, Ids operands)
+static void add_overflow(IrBuilder *builder, Ids operands)
+{
+    if (operands.count > IR_MAX_OPERANDS)
+        ir_fatal(builder->pool, builder->location, E_LIMIT, "a value has more than %d parts",
+                 IR_MAX_OPERANDS);
+    VEC_RESERVE(builder->arena, &builder->overflow, operands.count);
+    memcpy(builder->overflow.items + builder->overflow.count, operands.items,
+           operands.count * sizeof(Value));
+    builder->body.overflow = builder->overflow.items;
+    builder->body.overflow_count = builder->overflow.count += operands.count;
+}
+
+Value ir_append(IrBuilder *builder, IrOp op, Id type, Ids operands)
 {
     IrBody *body = &builder->body;
     Instruction instruction = {.op = op, .count = operands.count, .type = type};
-    if (operands.count <= IR_INLINE_OPERANDS) {
-        for (uint32_t i = 0; i < operands.count; i++)
-            instruction.operands[i] = operands.items[i];
-    } else {
-        if (operands.count > IR_MAX_OPERANDS)
-            ir_fatal(builder->pool, builder->location, E_LIMIT, "a value has more than %d parts",
-                     IR_MAX_OPERANDS);
-        VEC_RESERVE(builder->arena, &builder->overflow, operands.count);
+    if (operands.count > IR_INLINE_OPERANDS) {
         instruction.operands[0] = builder->overflow.count;
-        memcpy(builder->overflow.items + builder->overflow.count, operands.items,
-               operands.count * sizeof(Value));
-        body->overflow = builder->overflow.items;
-        body->overflow_count = builder->overflow.count += operands.count;
+        add_overflow(builder, operands);
+    } else if (operands.count) {
+        instruction.operands[0] = operands.items[0];
+        instruction.operands[1] = operands.count > 1 ? operands.items[1] : 0;
     }
     if (body->count == builder->capacity)
         reserve(builder, body->count + 1);
@@ -61,8 +66,8 @@ static Value open_construct(IrBuilder *builder, IrOp op, Ids operands)
         frame.carried_count = operands.count - 1;
         frame.is_elided = op == IR_IF && ir_is_integer(builder->pool, head);
         frame.takes_else = frame.is_elided && !ir_integer_value(builder->pool, head);
-        frame.opener = frame.is_elided ? append(builder, IR_NOP, 0, (Ids){0})
-                                       : append(builder, op, 0, operands);
+        frame.opener = frame.is_elided ? ir_append(builder, IR_NOP, 0, (Ids){0})
+                                       : ir_append(builder, op, 0, operands);
         builder->is_dead = frame.takes_else || op == IR_SWITCH;
         builder->decided_count += frame.is_elided;
     }
@@ -112,7 +117,7 @@ static void jump(IrBuilder *builder, IrOp op, Ids operands)
     if (op != IR_REPEAT)
         merge(builder, op == IR_BREAK ? &frame->breaks : &frame->next, ids_from(operands, 1));
     if (!frame->is_elided && !(frame->is_known_switch && op == IR_FALLTHROUGH))
-        append(builder, op, 0, operands);
+        ir_append(builder, op, 0, operands);
     builder->is_dead = true;
 }
 
@@ -165,7 +170,7 @@ static void divide_construct(IrBuilder *builder, IrOp op, Ids operands)
     if (op == IR_CASE)
         merge(builder, &frame->next, entry_values(builder, frame));
     ir_forget_numbered(&builder->numbering, frame->numbered_count);
-    append(builder, op, 0, operands);
+    ir_append(builder, op, 0, operands);
     builder->is_dead = op == IR_CONTINUING && !frame->next.exit_count;
     builder->joined = outer_values(frame, &frame->next);
     frame->next = (IrIncoming){0};
@@ -265,10 +270,10 @@ static void close_construct(IrBuilder *builder)
             builder->folded_count++;
         } else {
             ir_forget_numbered(&builder->numbering, frame->numbered_count);
-            append(builder, IR_END, 0, (Ids){0});
+            ir_append(builder, IR_END, 0, (Ids){0});
             builder->joined = outer_values(frame, &frame->breaks);
             if (builder->is_dead)
-                append(builder, IR_UNREACHABLE, 0, (Ids){0});
+                ir_append(builder, IR_UNREACHABLE, 0, (Ids){0});
         }
     }
     builder->frames.count--;
@@ -286,7 +291,7 @@ static Value emit_control(IrBuilder *builder, IrOp op, Ids operands)
         if (ir_op_is_jump(op))
             jump(builder, op, operands);
         else
-            append(builder, op, 0, operands);
+            ir_append(builder, op, 0, operands);
         builder->is_dead = true;
     }
     return 0;
@@ -310,7 +315,7 @@ Value ir_emit(IrBuilder *builder, IrOp op, Id type, Ids operands)
     builder->folded_count += equal != 0;
     if (is_pure && !equal)
         equal = ir_number(builder, op, type, operands);
-    return equal ? equal : append(builder, op, type, operands);
+    return equal ? equal : ir_append(builder, op, type, operands);
 }
 
 Value ir_emit_variable(IrBuilder *builder, Id stored_type)

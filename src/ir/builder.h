@@ -60,6 +60,10 @@ void ir_builder_start(IrBuilder *builder, Pool *pool, Arena *arena, uint32_t exp
 // still leave gets its natural exit, which works only for constructs that carry nothing.
 Value ir_emit(IrBuilder *builder, IrOp op, Id type, Ids operands);
 
+// Appends an instruction as it is. Only for a pass that leaves out unused code and changes nothing
+// else, and so never calls ir_emit.
+Value ir_append(IrBuilder *builder, IrOp op, Id type, Ids operands);
+
 #define IR_EMIT(builder, op, type, ...) ir_emit(builder, op, type, IDS(__VA_ARGS__))
 
 static inline Value ir_emit_bare(IrBuilder *builder, IrOp op, Id type)
@@ -116,7 +120,46 @@ typedef struct IrCopier {
 } IrCopier;
 
 void ir_copier_start(IrCopier *copier, IrBuilder *builder, const IrBody *source);
-bool ir_copier_next(IrCopier *copier);
+
+// The copy of an operand of the source.
+static inline Value ir_copy_of(const IrCopier *copier, Value value)
+{
+    return ir_is_local(value) ? copier->values[ir_index(value)] : value;
+}
+
+// Makes that instruction the current one.
+static inline void ir_copier_visit(IrCopier *copier, uint32_t index)
+{
+    const Instruction *instruction = &copier->source.instructions[index];
+    uint32_t count = instruction->count;
+    if (count <= IR_INLINE_OPERANDS) {
+        copier->buffer.items[0] = count ? ir_copy_of(copier, instruction->operands[0]) : 0;
+        copier->buffer.items[1] = count > 1 ? ir_copy_of(copier, instruction->operands[1]) : 0;
+    } else {
+        VEC_RESERVE(copier->builder->arena, &copier->buffer, count);
+        const Value *operands = copier->source.overflow + instruction->operands[0];
+        for (uint32_t i = 0; i < count; i++)
+            copier->buffer.items[i] = ir_copy_of(copier, operands[i]);
+    }
+    copier->index = index;
+    copier->op = instruction->op;
+    copier->type = instruction->type;
+    copier->operands = (Ids){copier->buffer.items, count};
+    copier->builder->location = copier->source.locations[index];
+}
+
+static inline bool ir_copier_next(IrCopier *copier)
+{
+    for (uint32_t index = copier->next; index < copier->source.count; index++) {
+        IrOp op = copier->source.instructions[index].op;
+        if (op != IR_NOP && (!copier->builder->is_dead || ir_op_is(op, OP_STRUCTURE))) {
+            copier->next = index + 1;
+            ir_copier_visit(copier, index);
+            return true;
+        }
+    }
+    return false;
+}
 
 static inline void ir_copier_set(IrCopier *copier, Value value)
 {

@@ -5,32 +5,7 @@ void ir_copier_start(IrCopier *copier, IrBuilder *builder, const IrBody *source)
 {
     *copier = (IrCopier){.builder = builder, .source = *source};
     copier->values = ARENA_ARRAY(builder->arena, Value, source->count);
-}
-
-bool ir_copier_next(IrCopier *copier)
-{
-    const IrBody *source = &copier->source;
-    IrBuilder *builder = copier->builder;
-    for (; copier->next < source->count; copier->next++) {
-        IrOp op = source->instructions[copier->next].op;
-        if (op != IR_NOP && (!builder->is_dead || ir_op_is(op, OP_STRUCTURE)))
-            break;
-    }
-    if (copier->next == source->count)
-        return false;
-    uint32_t index = copier->index = copier->next++;
-    Ids operands = ir_operands(source, index);
-    VEC_RESERVE(builder->arena, &copier->buffer, operands.count);
-    for (uint32_t i = 0; i < operands.count; i++) {
-        Value operand = operands.items[i];
-        copier->buffer.items[i] =
-            ir_is_local(operand) ? copier->values[ir_index(operand)] : operand;
-    }
-    copier->op = source->instructions[index].op;
-    copier->type = source->instructions[index].type;
-    copier->operands = (Ids){copier->buffer.items, operands.count};
-    builder->location = source->locations[index];
-    return true;
+    VEC_RESERVE(builder->arena, &copier->buffer, IR_INLINE_OPERANDS);
 }
 
 // The position of the case that the current switch takes, or -1 if that is not known.

@@ -39,9 +39,20 @@ static Id fold_floats(Pool *pool, IrOp op, Id type, Ids operands)
 {
     double a = ir_float_value(pool, operands.items[0]);
     double b = ir_float_value(pool, operands.items[operands.count > 1]);
+    double c = ir_float_value(pool, operands.items[operands.count - 1]);
     switch (op) {
     case IR_FMA:
-        return ir_float(pool, type, fma(a, b, ir_float_value(pool, operands.items[2])));
+        return ir_float(pool, type, fma(a, b, c));
+    case IR_CLAMP:
+        return ir_float(pool, type, fmin(fmax(a, b), c));
+    case IR_SATURATE:
+        return ir_float(pool, type, fmin(fmax(a, 0), 1));
+    case IR_LERP:
+        return ir_float(pool, type, a * (1 - c) + b * c);
+    case IR_STEP:
+        return ir_float(pool, type, b < a ? 0 : 1);
+    case IR_FRAC:
+        return ir_float(pool, type, a - floor(a));
     case IR_ADD:
         return ir_float(pool, type, a + b);
     case IR_SUBTRACT:
@@ -249,6 +260,12 @@ static Id fold_reduction(Pool *pool, IrOp op, Id type, Id vector)
     return result;
 }
 
+static Id fold_length(Pool *pool, Id vector)
+{
+    Id scalar = ir_scalar_of(pool, ir_operand(pool, vector, 0));
+    return ir_fold(pool, IR_SQRT, scalar, IDS(ir_fold(pool, IR_DOT, scalar, IDS(vector, vector))));
+}
+
 Id ir_fold(Pool *pool, IrOp op, Id type, Ids operands)
 {
     if (ir_has(pool, type, NODE_HAS_PARAMETER | NODE_HAS_LATE_VALUE | NODE_HAS_ERROR))
@@ -268,6 +285,11 @@ Id ir_fold(Pool *pool, IrOp op, Id type, Ids operands)
         return operands.items[ir_integer_value(pool, first) ? 1 : 2];
     if (op == IR_ANY || op == IR_ALL)
         return fold_reduction(pool, op == IR_ANY ? IR_OR : IR_AND, type, first);
+    if (op == IR_LENGTH)
+        return fold_length(pool, first);
+    if (op == IR_NORMALIZE)
+        return ir_fold(pool, IR_DIVIDE, type,
+                       IDS(first, ir_fold(pool, IR_SPLAT, type, IDS(fold_length(pool, first)))));
     if (op == IR_DOT)
         return fold_reduction(pool, IR_ADD, type,
                               ir_fold(pool, IR_MULTIPLY, ir_operand(pool, first, 0), operands));

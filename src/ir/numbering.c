@@ -2,18 +2,19 @@
 #include "ir/builder.h"
 #include "ir/program.h"
 
-enum { FIRST_BUCKET_COUNT = 32 };
+enum { FIRST_BUCKET_COUNT = 16 };
 
 bool ir_is_immutable(const Pool *pool, const IrBody *body, Value address)
 {
     Value root = ir_address_root(body, address);
     if (ir_is_local(root)) {
         IrOp op = ir_op_of(body, root);
-        if (op != IR_BUFFER_ELEMENT)
-            return op == IR_BUFFER_CONTENTS;
+        if (op != IR_BUFFER_ELEMENT && op != IR_BUFFER_CONTENTS)
+            return false;
         Id buffer = ir_type_of(pool, body, ir_operands(body, ir_index(root)).items[0]);
-        return ir_kind(pool, buffer) == TYPE_BUFFER &&
-               ir_operand(pool, buffer, 3) == pool->known->integers[ACCESS_READ];
+        Ids arguments = ir_arguments(pool, buffer); // the third, if there is one, is its access
+        return ir_kind_is_opaque(ir_kind(pool, buffer)) &&
+               (arguments.count < 3 || arguments.items[2] == pool->known->integers[ACCESS_READ]);
     }
     if (ir_kind(pool, root) != NODE_VARIABLE)
         return false;
@@ -30,12 +31,16 @@ static void link_entry(IrNumbering *numbering, uint32_t index)
     *bucket = index + 1;
 }
 
-static void grow(Arena *arena, IrNumbering *numbering)
+// The first size is chosen for the expected body, about half of which is pure.
+static void grow(IrBuilder *builder)
 {
-    numbering->bucket_count =
-        numbering->bucket_count ? numbering->bucket_count * 4 : FIRST_BUCKET_COUNT;
-    numbering->buckets = ARENA_ARRAY(arena, uint32_t, numbering->bucket_count);
-    VEC_RESERVE(arena, &numbering->entries, numbering->bucket_count - numbering->entries.count);
+    IrNumbering *numbering = &builder->numbering;
+    uint32_t count = numbering->bucket_count ? numbering->bucket_count * 2 : FIRST_BUCKET_COUNT;
+    while (count * 2 < builder->capacity)
+        count *= 2;
+    numbering->bucket_count = count;
+    numbering->buckets = ARENA_ARRAY(builder->arena, uint32_t, count);
+    VEC_RESERVE(builder->arena, &numbering->entries, 2 * count - numbering->entries.count);
     for (uint32_t i = 0; i < numbering->entries.count; i++)
         link_entry(numbering, i);
 }
@@ -56,8 +61,8 @@ static bool is_equal(const IrBody *body, uint32_t index, IrOp op, Id type, Ids o
 Value ir_number(IrBuilder *builder, IrOp op, Id type, Ids operands)
 {
     IrNumbering *numbering = &builder->numbering;
-    if (numbering->entries.count == numbering->bucket_count)
-        grow(builder->arena, numbering);
+    if (numbering->entries.count == numbering->entries.capacity)
+        grow(builder);
     uint64_t mixed = op + (uint64_t)type * IR_OP_COUNT;
     for (uint32_t i = 0; i < operands.count; i++)
         mixed = ((mixed << 23 | mixed >> 41) ^ operands.items[i]) * 0x9E3779B97F4A7C15u;

@@ -72,7 +72,7 @@ static Value emit_call(IrCopier *copier, const Call *call)
     for (uint32_t i = 0; i < call->holes.count; i++) {
         Value hole = call->holes.items[i];
         if (!call->variant.takes || call->variant.takes[i])
-            operands[count++] = ir_is_local(hole) ? copier->values[ir_index(hole)] : hole;
+            operands[count++] = ir_copy_of(copier, hole);
     }
     return ir_emit(copier->builder, IR_CALL, copier->type, (Ids){operands, count});
 }
@@ -106,8 +106,8 @@ static bool redirect_calls(Specializer *specializer, IrBody *body)
             ir_copier_set(&copier, emit_call(&copier, call));
         else
             ir_copier_set(&copier,
-                          link_inline_call(specializer->link, &builder, copier.operands.items[0],
-                                           ids_from(copier.operands, 1)));
+                          opt_inline_call(specializer->link, &builder, copier.operands.items[0],
+                                          ids_from(copier.operands, 1)));
         has_inlined |= call && !call->variant.function;
     }
     *body = opt_remove_dead_code(pool, builder.body);

@@ -16,7 +16,9 @@ typedef struct Candidate {
 // What one construct carries at one position.
 typedef struct Choice {
     VEC(Candidate) candidates;
-    Value number; // a variable
+    Value number;            // a variable
+    WordVec recalled;        // at the last join: the number, and the holes of each candidate
+    uint32_t recalled_count; // of the candidates
 } Choice;
 
 typedef struct Chooser {
@@ -25,7 +27,7 @@ typedef struct Chooser {
     IrCopier copier;
     Choice **choices; // for each opener that carries resources, one for each operand
     WordVec open;
-    uint32_t joined; // the opener of the last join
+    uint32_t join, joined; // the last join, and its opener
     bool has_grown;
 } Chooser;
 
@@ -102,19 +104,26 @@ static Value choose_if_equal(IrBuilder *builder, Value number, uint32_t wanted, 
     return IR_EMIT(builder, IR_SELECT, ir_value_type(builder, yes), is_wanted, yes, no);
 }
 
-static Value recall(Chooser *chooser, const Choice *choice, Id type)
+static void load_choice(Chooser *chooser, Choice *choice)
+{
+    IrBuilder *builder = &chooser->builder;
+    choice->recalled.count = 0;
+    choice->recalled_count = choice->candidates.count;
+    VEC_PUSH(builder->arena, &choice->recalled, ir_emit_load(builder, choice->number));
+    VEC_FOR_EACH (candidate, &choice->candidates) {
+        VEC_FOR_EACH (variable, &candidate->variables)
+            VEC_PUSH(builder->arena, &choice->recalled, ir_emit_load(builder, *variable));
+    }
+}
+
+static Value emit_choice(Chooser *chooser, const Choice *choice, Id type)
 {
     IrBuilder *builder = &chooser->builder;
     Value value = ir_undefined(chooser->pool, type);
-    Value number = ir_emit_load(builder, choice->number);
-    for (uint32_t i = 0; i < choice->candidates.count; i++) {
-        const Candidate *candidate = &choice->candidates.items[i];
-        WordVec holes = {0};
-        VEC_FOR_EACH (variable, &candidate->variables)
-            VEC_PUSH(builder->arena, &holes, ir_emit_load(builder, *variable));
-        const Value *next = holes.items;
-        value = choose_if_equal(builder, number, i,
-                                opt_emit_shape(builder, candidate->shape, &next, NULL), value);
+    const Value *holes = choice->recalled.items + 1;
+    for (uint32_t i = 0; i < choice->recalled_count; i++) {
+        Value candidate = opt_emit_shape(builder, choice->candidates.items[i].shape, &holes, NULL);
+        value = choose_if_equal(builder, choice->recalled.items[0], i, candidate, value);
     }
     return value;
 }
@@ -222,8 +231,10 @@ static void copy_control(Chooser *chooser)
     bool opens = ir_op_opens_construct(copier->op);
     if (opens)
         VEC_PUSH(&chooser->pool->scratch, &chooser->open, copier->index);
-    if (ir_op_is(copier->op, OP_STRUCTURE))
+    if (ir_op_is(copier->op, OP_STRUCTURE)) {
+        chooser->join = copier->index;
         chooser->joined = VEC_LAST(&chooser->open);
+    }
     chooser->open.count -= copier->op == IR_END;
     if (opens && !chooser->builder.is_dead)
         unload(chooser, copier->index);
@@ -232,18 +243,30 @@ static void copy_control(Chooser *chooser)
     ir_copier_keep(copier);
 }
 
-// The other results of a join must come first, so its resources are recalled after the last.
-static void recall_results(Chooser *chooser)
+// Gives their values to the resources among the results from `first` on.
+static void recall_results(Chooser *chooser, uint32_t first, bool loads)
 {
     IrCopier *copier = &chooser->copier;
     const IrBody *source = &copier->source;
-    for (uint32_t at = copier->index; source->instructions[at].op == IR_RESULT; at--) {
+    for (uint32_t at = first; source->instructions[at].op == IR_RESULT; at++) {
         Id type = source->instructions[at].type;
+        if (!ir_has(chooser->pool, type, NODE_HAS_OPAQUE))
+            continue;
         int64_t position = ir_integer_value(chooser->pool, ir_operands(source, at).items[0]);
-        if (ir_has(chooser->pool, type, NODE_HAS_OPAQUE))
-            copier->values[at] =
-                recall(chooser, &chooser->choices[chooser->joined][position + 1], type);
+        Choice *choice = &chooser->choices[chooser->joined][position + 1];
+        if (loads)
+            load_choice(chooser, choice);
+        copier->values[at] = emit_choice(chooser, choice, type);
     }
+}
+
+// The other results of a join must come first. What was built at a loop's start is out of scope in
+// its `continuing`, but for the loads, which promotion turns into results.
+static void finish_join(Chooser *chooser)
+{
+    if (chooser->copier.source.instructions[chooser->join].op == IR_CONTINUING)
+        recall_results(chooser, chooser->joined + 1, false);
+    recall_results(chooser, chooser->join + 1, true);
 }
 
 static void copy_instruction(Chooser *chooser)
@@ -258,8 +281,9 @@ static void copy_instruction(Chooser *chooser)
     else
         ir_copier_set(copier, distribute(chooser, op, copier->type, copier->buffer.items,
                                          copier->operands.count));
-    if (op == IR_RESULT && copier->source.instructions[copier->next].op != IR_RESULT)
-        recall_results(chooser);
+    if ((op == IR_RESULT || op == IR_CONTINUING) && !chooser->builder.is_dead &&
+        copier->source.instructions[copier->next].op != IR_RESULT)
+        finish_join(chooser);
 }
 
 // The type of the first resource that is chosen at run time, or 0.

@@ -18,6 +18,7 @@ typedef struct Sweeper {
     WordVec results;
     WordVec pending;
     bool has_loops;
+    unsigned useful_flags;
 } Sweeper;
 
 bool opt_is_pure_call(const Pool *pool, const IrBody *body, uint32_t index)
@@ -94,6 +95,8 @@ static void survey_opener(Sweeper *sweeper, uint32_t index)
     const Instruction *opener = &sweeper->body->instructions[index];
     Arena *scratch = &sweeper->pool->scratch;
     sweeper->has_loops |= opener->op == IR_LOOP;
+    if (opener->op == IR_IF && opener->count > 1)
+        sweeper->useful_flags |= OPT_MAKES_SELECTS;
     if (opener->count > 1)
         map_put(scratch, &sweeper->first_positions, IR_LOCAL | index, sweeper->new_positions.count);
     for (uint32_t i = 1; i < opener->count; i++)
@@ -111,6 +114,14 @@ static void survey_effect(Sweeper *sweeper, uint32_t index)
         mark_instruction(sweeper, index);
 }
 
+static bool is_zero(const Pool *pool, Value value)
+{
+    while (!ir_is_local(value) && ir_kind(pool, value) == NODE_COMPOSITE)
+        value = ir_operand(pool, value, 1);
+    return !ir_is_local(value) && ir_kind(pool, value) == NODE_FLOAT &&
+           ir_float_value(pool, value) == 0;
+}
+
 static void survey(Sweeper *sweeper)
 {
     const IrBody *body = sweeper->body;
@@ -121,6 +132,8 @@ static void survey(Sweeper *sweeper)
     for (uint32_t i = 0; i < body->count; i++) {
         IrOp op = body->instructions[i].op;
         nesting[i] = op == IR_RESULT ? joined : (Nesting){around, 0};
+        if (op == IR_ADD && is_zero(sweeper->pool, body->instructions[i].operands[1]))
+            sweeper->useful_flags |= OPT_IGNORES_SIGNED_ZERO;
         if (ir_op_is(op, OP_PURE))
             continue;
         if (ir_op_opens_construct(op)) {
@@ -223,15 +236,9 @@ static bool has_dead_code(const Sweeper *sweeper)
     return ids_contain(IDS_OF(sweeper->new_positions), 0);
 }
 
-static void copy_instruction(Sweeper *sweeper, IrCopier *copier)
+static void renumber_carried(Sweeper *sweeper, IrCopier *copier)
 {
     uint32_t index = copier->index;
-    if (is_replaced(sweeper, index) && copier->op != IR_STORE) {
-        Value value = sweeper->replacements.values[index];
-        ir_copier_set(copier, ir_is_local(value) ? copier->values[ir_index(value)] : value);
-    }
-    if (!is_kept(sweeper, index))
-        return;
     if (ir_op_opens_construct(copier->op)) {
         drop_dead_carried(sweeper, copier, index);
     } else if (ir_op_is_jump(copier->op)) {
@@ -243,7 +250,32 @@ static void copy_instruction(Sweeper *sweeper, IrCopier *copier)
             ir_int(sweeper->pool,
                    positions[ir_integer_value(sweeper->pool, copier->operands.items[0])] - 1);
     }
-    ir_copier_keep(copier);
+}
+
+static void copy_and_fold(Sweeper *sweeper, IrCopier *copier)
+{
+    while (ir_copier_next(copier)) {
+        if (is_replaced(sweeper, copier->index)) {
+            ir_copier_set(copier, ir_copy_of(copier, sweeper->replacements.values[copier->index]));
+        } else if (is_kept(sweeper, copier->index)) {
+            renumber_carried(sweeper, copier);
+            ir_copier_keep(copier);
+        }
+    }
+}
+
+// Where no operand changes, nothing new can fold.
+static void copy_as_it_is(Sweeper *sweeper, IrCopier *copier)
+{
+    for (uint32_t i = 0; i < copier->source.count; i++) {
+        if (!is_kept(sweeper, i))
+            continue;
+        ir_copier_visit(copier, i);
+        if (!ir_op_is(copier->op, OP_PURE))
+            renumber_carried(sweeper, copier);
+        ir_copier_set(copier,
+                      ir_append(copier->builder, copier->op, copier->type, copier->operands));
+    }
 }
 
 // Returns whether the new body may be worth another sweep.
@@ -262,15 +294,16 @@ static bool sweep(Pool *pool, IrBody *body, unsigned flags, bool is_first)
         opt_find_trivial_results(pool, body, sweeper.nesting, IDS_OF(sweeper.results),
                                  &sweeper.replacements);
     propagate(&sweeper);
-    if (!(is_first && flags) && !has_dead_code(&sweeper))
+    bool folds = sweeper.replacements.values || (is_first && flags & sweeper.useful_flags);
+    if (!folds && !has_dead_code(&sweeper))
         return false;
     IrBuilder builder;
     IrCopier copier;
     ir_builder_start(&builder, pool, scratch, body->count);
     builder.makes_selects = flags & OPT_MAKES_SELECTS;
     builder.ignores_signed_zero = flags & OPT_IGNORES_SIGNED_ZERO;
-    for (ir_copier_start(&copier, &builder, body); ir_copier_next(&copier);)
-        copy_instruction(&sweeper, &copier);
+    ir_copier_start(&copier, &builder, body);
+    (folds ? copy_and_fold : copy_as_it_is)(&sweeper, &copier);
     *body = builder.body;
     return builder.folded_count;
 }

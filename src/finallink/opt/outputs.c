@@ -50,8 +50,8 @@ static IrBody with_outputs_returned(const Split *split)
         if (is_resource_output(pool, parameter_type(split, i)))
             arguments[i] = ir_emit_temporary(&builder, arguments[i]);
     }
-    Value result = link_inline_call(split->link, &builder, split->function,
-                                    (Ids){arguments, split->parameter_count});
+    Value result = opt_inline_call(split->link, &builder, split->function,
+                                   (Ids){arguments, split->parameter_count});
     WordVec outputs = {0};
     for (uint32_t i = 0; i < split->parameter_count; i++) {
         if (is_resource_output(pool, parameter_type(split, i)))
@@ -78,7 +78,7 @@ static Id make_worker(const Split *split, const IrBody *body, Ids holes)
         for (uint32_t i = 0; copier.op == IR_RETURN && i < holes.count; i++) {
             Value hole = holes.items[i];
             ir_emit_store(&builder, IR_LOCAL | (split->parameter_count + i),
-                          ir_is_local(hole) ? copier.values[ir_index(hole)] : hole);
+                          ir_copy_of(&copier, hole));
         }
         if (copier.op == IR_RETURN)
             copier.operands.count = 0;

@@ -84,7 +84,7 @@ static bool needs_true_arguments(const Pool *pool, const IrBody *body)
 {
     for (uint32_t i = 0; i < body->count; i++) {
         IrOp op = body->instructions[i].op;
-        if (op == IR_ATTRIBUTE_AT_VERTEX)
+        if (op == IR_ATTRIBUTE_AT_VERTEX || op == IR_INPUT_ADDRESS)
             return true;
         IR_FOR_EACH (operand, op == IR_SPIRV ? ir_operands(body, i) : (Ids){0}) {
             if (ir_op_of(body, ir_address_root(body, operand)) == IR_PARAMETER &&

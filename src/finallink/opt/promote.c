@@ -116,7 +116,7 @@ static void write_slot(Promoter *promoter, Slot *slot, Value value)
 static Value member_index(const Promoter *promoter, Value address)
 {
     Value index = ir_operands(&promoter->copier.source, ir_index(address)).items[1];
-    return ir_is_local(index) ? promoter->copier.values[ir_index(index)] : index;
+    return ir_copy_of(&promoter->copier, index);
 }
 
 static Value read_address(Promoter *promoter, Value address)

@@ -43,6 +43,7 @@ void opt_split_off_worker(Link *link, Id function);
 
 void opt_specialize_calls(Link *link);
 
-// --- reach/calls.c
+// --- splice.c
 
-Value link_inline_call(Link *link, IrBuilder *builder, Id function, Ids arguments);
+// Copies a function in, and gives its result.
+Value opt_inline_call(Link *link, IrBuilder *builder, Id function, Ids arguments);

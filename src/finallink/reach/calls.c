@@ -6,49 +6,6 @@ static Id result_type(const Pool *pool, Id type)
     return ir_kind(pool, type) == TYPE_VOID ? 0 : type;
 }
 
-static bool returns_early(const IrBody *body)
-{
-    for (uint32_t i = 0; i + 1 < body->count; i++) {
-        if (body->instructions[i].op == IR_RETURN)
-            return true;
-    }
-    return false;
-}
-
-Value link_inline_call(Link *link, IrBuilder *builder, Id function, Ids arguments)
-{
-    Pool *pool = link->pool;
-    const IrFunction *callee = ir_function(pool, function);
-    IrBody body = ir_body(pool, callee->body);
-    Location site = builder->location;
-    bool is_builtin = callee->source && ir_decl_of(pool, callee->source)->module == MODULE_BUILTIN;
-    Id type = result_type(pool, callee->result);
-    bool needs_block = returns_early(&body);
-    Value variable = needs_block && type ? ir_emit_variable(builder, type) : 0;
-    Value block = needs_block ? ir_emit_block(builder) : 0;
-    Value result = type ? ir_undefined(pool, type) : 0;
-    IrCopier copier;
-    for (ir_copier_start(&copier, builder, &body); ir_copier_next(&copier);) {
-        if (is_builtin) // what goes wrong in there is reported at the user's call
-            builder->location = site;
-        if (copier.op == IR_PARAMETER) {
-            ir_copier_set(&copier, arguments.items[copier.index]);
-        } else if (copier.op != IR_RETURN) {
-            link_keep_instruction(link, &copier);
-        } else if (needs_block) {
-            if (type)
-                ir_emit_store(builder, variable, copier.operands.items[0]);
-            IR_EMIT(builder, IR_BREAK, 0, block);
-        } else if (type) {
-            result = copier.operands.items[0];
-        }
-    }
-    builder->location = site;
-    if (needs_block)
-        ir_emit_bare(builder, IR_END, 0);
-    return variable ? ir_emit_load(builder, variable) : result;
-}
-
 // A copy of an aggregate that other threads can write would race with them, and a ray's payload
 // is handed back by instructions that never return.
 static bool cannot_be_copied(const IrBuilder *builder, Value address)
@@ -91,7 +48,7 @@ Value link_emit_call(Link *link, IrBuilder *builder, Id function, Ids arguments)
     Pool *pool = link->pool;
     const IrFunction *callee = ir_function(pool, function);
     if (callee->body && (callee->must_inline || !can_pass(builder, arguments)))
-        return link_inline_call(link, builder, function, arguments);
+        return opt_inline_call(link, builder, function, arguments);
     // An address that is passed must be a whole local variable; others go by way of a copy.
     Value *operands = arena_take(builder->arena, (arguments.count + 1) * sizeof(Value));
     operands[0] = function;
