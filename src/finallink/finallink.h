@@ -14,6 +14,7 @@ typedef struct EntryPointRequest {
 typedef struct LinkOptions {
     VEC(EntryPointRequest) entry_points; // if there are none, all functions marked `[shader]`
     uint32_t optimization_level;
+    bool is_precise; // the sign of a floating-point zero is kept
     Choices choices;
     InterfaceOptions interface;
     bool dumps_ir;
