@@ -8,7 +8,7 @@ interface ITexelElement
 }
 
 #define TEXEL(T) extension T : ITexelElement { typealias Element = T; static const int elementCount = 1; }
-TEXEL(bool) TEXEL(half) TEXEL(float) TEXEL(double)
+TEXEL(half) TEXEL(float) TEXEL(double)
 TEXEL(int8_t) TEXEL(int16_t) TEXEL(int) TEXEL(int64_t)
 TEXEL(uint8_t) TEXEL(uint16_t) TEXEL(uint) TEXEL(uint64_t)
 

@@ -56,12 +56,9 @@ static uint32_t quoted_texture(Block *block, AssemblyKind kind, Value value, Id 
 static SpvId quoted_offset(Block *block, Value offset)
 {
     Spirv *spirv = block->spirv;
-    uint32_t op = block->opcode;
-    bool is_gather = op == SpvOpImageGather || op == SpvOpImageDrefGather ||
-                     op == SpvOpImageSparseGather || op == SpvOpImageSparseDrefGather;
     if (!block->mask_at)
         fail(block, "an offset must follow a mask");
-    if (ir_is_local(offset) && !is_gather)
+    if (ir_is_local(offset) && !assembly_is_gather(block->opcode))
         ir_fatal(spirv->pool, spirv->location, E_NOT_CONSTANT,
                  "the offset of a sample must be a constant");
     if (ir_is_local(offset))
@@ -327,9 +324,8 @@ static void emit_instruction(Block *block, const AssemblyPart *parts, uint32_t a
 Emitted spirv_emit_assembly(Spirv *spirv, Ids operands)
 {
     Pool *pool = spirv->pool;
-    Id text = ir_operand(pool, operands.items[0], 1);
-    const AssemblyPart *parts = (const AssemblyPart *)ir_chars(pool, text);
-    uint32_t count = ir_length(pool, text) / sizeof(AssemblyPart);
+    uint32_t count;
+    const AssemblyPart *parts = assembly_parts(pool, operands.items[0], &count);
     Block block = {spirv, operands, ARENA_ARRAY(&pool->scratch, Emitted, count + 1), count};
     // Declarations go first, so that each is shared before anything else names it.
     IR_FOR_EACH (kind, IDS(ASSEMBLY_DECLARATION, ASSEMBLY_INSTRUCTION)) {

@@ -49,9 +49,10 @@ static SpvId declare_constant(Spirv *spirv, Id constant)
         IR_FOR_EACH (element, ir_arguments(pool, constant)) {
             bool is_undefined = ir_kind(pool, element) == NODE_UNDEFINED;
             VEC_PUSH(spirv->arena, &elements,
-                     spirv_constant(spirv, is_undefined
-                                               ? ir_zero(pool, ir_operand(pool, element, 0))
-                                               : element));
+                     is_undefined
+                         ? spirv_declare(spirv, SpvOpConstantNull,
+                                         spirv_type(spirv, ir_operand(pool, element, 0)), (Ids){0})
+                         : spirv_constant(spirv, element));
         }
         return spirv_is_single_vector(pool, type)
                    ? elements.items[0]

@@ -5,6 +5,8 @@
 
 #include "ir/constants.h"
 
+#include <spirv/unified1/spirv.h>
+
 // Numbers are stored in module files: only append.
 typedef enum AssemblyKind {
     ASSEMBLY_INSTRUCTION, // an opcode; the parts up to the next instruction are its operands
@@ -48,4 +50,18 @@ typedef VEC(AssemblyPart) AssemblyParts;
 static inline Id assembly_text(Pool *pool, const AssemblyPart *parts, uint32_t count)
 {
     return ir_text(pool, ir_string(pool, (const char *)parts, count * sizeof(AssemblyPart)));
+}
+
+static inline const AssemblyPart *assembly_parts(const Pool *pool, Id text, uint32_t *count)
+{
+    Id string = ir_operand(pool, text, 1);
+    *count = ir_length(pool, string) / sizeof(AssemblyPart);
+    return (const AssemblyPart *)ir_chars(pool, string);
+}
+
+// Only these take an offset that is not a constant.
+static inline bool assembly_is_gather(uint32_t opcode)
+{
+    return opcode == SpvOpImageGather || opcode == SpvOpImageDrefGather ||
+           opcode == SpvOpImageSparseGather || opcode == SpvOpImageSparseDrefGather;
 }
