@@ -67,6 +67,11 @@ Value link_default_value(Link *link, IrBuilder *builder, Id type, bool calls_con
 
 void link_give_atomic_formats(Link *link, Ids functions);
 
+// --- reach/plain_data.c
+
+// Whether a linked type holds only numbers, and few enough to be shown as one value.
+bool link_is_plain_data(Link *link, Id type);
+
 // --- reach/assembly.c
 
 // The instance of a function marked `[vk::spirv_instruction]`; 0 for any other.
