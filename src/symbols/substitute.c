@@ -104,7 +104,7 @@ Id symbols_rebuild(Symbols *symbols, const Node *node, Ids operands)
         !ir_kind_is_type(ir_kind(pool, operands.items[1])))
         return ir_fold_or_defer(pool, IR_CONVERT, operands.items[0], ids_from(operands, 1));
     if (node->kind == NODE_EXPRESSION)
-        return ir_fold_or_defer(pool, node->aux, operands.items[0], ids_from(operands, 1));
+        return symbols_fold_or_defer(pool, node->aux, operands.items[0], ids_from(operands, 1));
     if (node->kind == NODE_INTEGER)
         return ir_integer(pool, operands.items[0],
                           (int64_t)map_pair(operands.items[2], operands.items[1]));

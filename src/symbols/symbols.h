@@ -111,6 +111,8 @@ Id symbols_thrown_type(Symbols *symbols, Id function);
 // The value of a constant: a literal, a symbolic constant, or 0 if it must be computed.
 Id symbols_constant(Symbols *symbols, Id reference);
 
+// As ir_fold_or_defer, with integer polynomials in one form (polynomials.c).
+Id symbols_fold_or_defer(Pool *pool, IrOp op, Id type, Ids operands);
 // Interns a node with new operands, and works out what it now stands for.
 Id symbols_rebuild(Symbols *symbols, const Node *node, Ids operands);
 

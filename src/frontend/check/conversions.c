@@ -91,7 +91,7 @@ static unsigned scalar_cost(Scope *scope, Id from, Id to, Id literal)
             ir_integer_value(pool, ir_integer(pool, to, value)) == value &&
             (value >= 0 || ir_kind_is_signed(to_kind)))
             return (ir_kind_is_signed(to_kind) ? COST_LITERAL_IN_RANGE : COST_LITERAL_TO_UNSIGNED) +
-                   (ir_scalar_bits(to_kind) == 32 ? 0 : 10 + to_kind - TYPE_INT8);
+                   (ir_scalar_bits(to_kind) == 32 ? 0 : 1 + (to_kind - TYPE_INT8) % 5);
         return builtin_scalar_cost(from_kind, to_kind);
     }
     if (from_kind == TYPE_ENUM || to_kind == TYPE_ENUM) {
@@ -373,15 +373,15 @@ Expr *check_convert(Scope *scope, Expr *value, Id to)
                        value->type ? ir_describe(scope->pool, value->type) : "nullptr");
 }
 
-static Id join(Scope *scope, Id left, Id left_literal, Id right, Id right_literal)
+Id check_join_types(Scope *scope, Id left, Id right)
 {
     Pool *pool = scope->pool;
     if (left == right)
         return left;
     Id left_scalar = ir_scalar_of(pool, left);
     Id right_scalar = ir_scalar_of(pool, right);
-    unsigned to_right = classify(scope, left_scalar, right_scalar, left_literal).cost;
-    unsigned to_left = classify(scope, right_scalar, left_scalar, right_literal).cost;
+    unsigned to_right = classify(scope, left_scalar, right_scalar, 0).cost;
+    unsigned to_left = classify(scope, right_scalar, left_scalar, 0).cost;
     if (to_left >= COST_EXPLICIT && to_right >= COST_EXPLICIT)
         return 0;
     Id scalar = to_left <= to_right ? left_scalar : right_scalar;
@@ -394,17 +394,9 @@ static Id join(Scope *scope, Id left, Id left_literal, Id right, Id right_litera
     return to_left <= to_right ? left : right;
 }
 
-Id check_join_types(Scope *scope, Id left, Id right)
-{
-    return join(scope, left, 0, right, 0);
-}
-
 Id check_common_type(Scope *scope, Expr *left, Expr *right)
 {
     if (!left->type || !right->type)
         return left->type ? left->type : right->type;
-    // A literal adapts to the other side only if that is not a literal too.
-    bool are_both = integer_literal(scope, left) && integer_literal(scope, right);
-    return join(scope, left->type, are_both ? 0 : integer_literal(scope, left), right->type,
-                are_both ? 0 : integer_literal(scope, right));
+    return check_join_types(scope, left->type, right->type);
 }

@@ -29,7 +29,8 @@ static Id keep_binding(void *context, Id bound, Id other)
 {
     Scope *scope = context;
     bool takes_integers = ir_kind_is_type(ir_kind(scope->pool, bound)) &&
-                          check_number_class(scope, bound) >= NUMBER_ARITHMETIC;
+                          check_number_class(scope, bound) >= NUMBER_ARITHMETIC &&
+                          !ir_kind_is_integer(ir_scalar_kind(scope->pool, bound));
     return takes_integers ? bound : join_bindings(context, bound, other);
 }
 

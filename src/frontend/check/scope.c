@@ -120,7 +120,7 @@ static Id fold_operands(Scope *scope, IrOp op, Id type, Exprs operands)
         is_late |= ir_has(pool, constant, NODE_HAS_PARAMETER | NODE_HAS_LATE_VALUE);
     // Only what may size an array or be a generic argument is worth deferring.
     bool is_scalar = ir_kind_is_scalar(ir_kind(pool, type)) || ir_kind(pool, type) == TYPE_ENUM;
-    return is_late && is_scalar ? ir_fold_or_defer(pool, op, type, ids)
+    return is_late && is_scalar ? symbols_fold_or_defer(pool, op, type, ids)
                                 : ir_fold(pool, op, type, ids);
 }
 
