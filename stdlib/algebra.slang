@@ -5,7 +5,7 @@
 #define Number __BuiltinArithmeticType
 #define V vector<T, N>
 #define M matrix<T, R, C>
-#define SMOOTH [ForceInline] [Differentiable]
+#include "smooth.slangh"
 #define EACH(i, count) [ForceUnroll] for (int i = 0; i < count; i++)
 
 __intrinsic(any) bool __any<let N : int>(vector<bool, N> x);
@@ -35,12 +35,12 @@ __intrinsic(dot) T dot<T : Real, let N : int>(V x, V y);
 }
 
 __intrinsic(abs) T length<T : Real>(T x);
-SMOOTH T length<T : Real, let N : int>(V x) { return sqrt(dot(x, x)); }
+SHORTCUT(length) T length<T : Real, let N : int>(V x) { return sqrt(dot(x, x)); }
 SMOOTH T normalize<T : Real>(T x) { return x / abs(x); }
-SMOOTH V normalize<T : Real, let N : int>(V x) { return x * rsqrt(dot(x, x)); }
+SHORTCUT(normalize) V normalize<T : Real, let N : int>(V x) { return x * rsqrt(dot(x, x)); }
 SMOOTH V faceforward<T : Real, let N : int>(V n, V i, V ng) { return dot(ng, i) < T(0) ? n : -n; }
 
-SMOOTH vector<T, 3> cross<T : Number>(vector<T, 3> left, vector<T, 3> right)
+SHORTCUT(cross) vector<T, 3> cross<T : Number>(vector<T, 3> left, vector<T, 3> right)
 {
     return left.yzx * right.zxy - left.zxy * right.yzx;
 }

@@ -3,7 +3,7 @@
 #define S Of(T)
 #define REAL <T : __BuiltinFloatingPointType SIZES>
 #define NUMBER <T : __BuiltinArithmeticType SIZES>
-#define SMOOTH [ForceInline] [Differentiable]
+#include "smooth.slangh"
 #define PI 3.14159265358979323846l
 
 #include "shapes/scalar.slangh"

@@ -3,7 +3,7 @@ namespace __glsl
 {
 #define S Of(T)
 #define REAL <T : __BuiltinFloatingPointType SIZES>
-#define SMOOTH [ForceInline] [Differentiable]
+#include "smooth.slangh"
 
 #include "shapes/scalar.slangh"
 #include "glsl/math.slangh"
