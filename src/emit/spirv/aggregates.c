@@ -11,10 +11,10 @@ SpvId spirv_extract(Spirv *spirv, Id type, SpvId aggregate, uint32_t index)
 
 SpvId spirv_construct(Spirv *spirv, Id type, Ids elements)
 {
-    if (spirv_is_single_vector(spirv->pool, type))
-        return elements.items[0];
     if (!elements.count)
         return spirv_declare(spirv, SpvOpConstantNull, spirv_type(spirv, type), elements);
+    if (spirv_is_single_vector(spirv->pool, type))
+        return elements.items[0];
     return spirv_op(spirv, SpvOpCompositeConstruct, spirv_type(spirv, type), elements);
 }
 

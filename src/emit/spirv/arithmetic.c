@@ -153,8 +153,8 @@ static SpvId apply_to_rows(Spirv *spirv, IrOp op, Id type, Ids types, Ids operan
     SpvId rows[4];
     uint32_t count = (uint32_t)ir_element_count(pool, type);
     for (uint32_t row = 0; row < count; row++) {
-        Id row_types[MAX_OPERANDS];
-        SpvId parts[MAX_OPERANDS];
+        Id row_types[MAX_OPERANDS] = {0};
+        SpvId parts[MAX_OPERANDS] = {0};
         for (uint32_t i = 0; i < operands.count; i++) {
             row_types[i] = ir_element_type(pool, types.items[i], 0);
             parts[i] = spirv_extract(spirv, types.items[i], operands.items[i], row);
@@ -175,7 +175,7 @@ static bool lacks_doubles(IrOp op)
 static SpvId apply_in_floats(Spirv *spirv, IrOp op, Id type, Ids operands)
 {
     Id narrow = ir_with_scalar(spirv->pool, type, ir_basic_type(spirv->pool, TYPE_FLOAT));
-    SpvId narrowed[MAX_OPERANDS];
+    SpvId narrowed[MAX_OPERANDS] = {0};
     for (uint32_t i = 0; i < operands.count; i++)
         narrowed[i] = convert(spirv, narrow, type, operands.items[i]);
     return convert(

@@ -54,7 +54,7 @@ static SpvId declare_constant(Spirv *spirv, Id constant)
                                          spirv_type(spirv, ir_operand(pool, element, 0)), (Ids){0})
                          : spirv_constant(spirv, element));
         }
-        return spirv_is_single_vector(pool, type)
+        return elements.count == 1 && spirv_is_single_vector(pool, type)
                    ? elements.items[0]
                    : spirv_declare(spirv, SpvOpConstantComposite, type_id, IDS_OF(elements));
     }

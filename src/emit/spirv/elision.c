@@ -108,7 +108,7 @@ Elision *spirv_find_elisions(Spirv *spirv)
         IrOp op = body->instructions[i].op;
         if (op == IR_END)
             VEC_PUSH(scratch, &dividers, 0);
-        else if (op == IR_ELSE)
+        else if (op == IR_ELSE && dividers.count)
             VEC_LAST(&dividers) = i;
         else if (ir_op_opens_construct(op) && dividers.count)
             found[i].divider = dividers.items[--dividers.count];

@@ -20,7 +20,7 @@ SpvId spirv_interpolate(Spirv *spirv, Value value, Ids how)
     if (!is_part && (op != IR_CONSTRUCT || operands.count > 4))
         ir_fatal(pool, spirv->location, E_BAD_VARYING,
                  "only a 'float' input of the entry point, or a vector of them, can be evaluated");
-    SpvId parts[4];
+    SpvId parts[4] = {0};
     ir_descend(pool, spirv->location);
     SpvId whole = is_part ? spirv_interpolate(spirv, operands.items[0], how) : 0;
     for (uint32_t i = is_part; i < operands.count; i++)

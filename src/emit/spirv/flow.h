@@ -1,0 +1,38 @@
+// The control flow of the function that is being emitted.
+#pragma once
+
+#include "emit/spirv/spirv.h"
+
+// The edges that lead to one block, with what each carries: a label, then the values.
+typedef struct Join {
+    SpvId label;
+    WordVec edges;
+} Join;
+
+typedef struct Construct {
+    uint32_t opener;
+    uint32_t carried_count;
+    Join merge;
+    Join next; // an `if`'s else, a loop's continue target, or a switch's next case
+    SpvId header;
+    bool is_divided;
+    WordVec
+        header_phis; // of a loop: where in the code each phi awaits its back edge, and its position
+    SpvId *case_labels;
+} Construct;
+
+typedef struct Flow {
+    Spirv *spirv;
+    Elision *elisions;
+    VEC(Construct) open;
+    Join joined; // what the current `result`s read
+    uint32_t joined_count;
+    bool is_in_header;
+} Flow;
+
+// The phi, or the one value, that a `result` instruction reads.
+SpvId spirv_emit_result(Flow *flow, Id type, uint32_t position);
+// Comes before the first instruction of a loop that is not a `result`.
+void spirv_finish_header(Flow *flow);
+// An instruction that opens, divides or closes a construct, or an exit.
+void spirv_emit_flow(Flow *flow, uint32_t index);
