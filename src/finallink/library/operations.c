@@ -7,14 +7,16 @@
 enum { STRING_HASH_FACTOR = 65599 };
 
 // The number that slangc gives, since hosts look strings up by it.
-static Value hash_string(Pool *pool, Id type, Value text)
+static Value hash_string(Link *link, Id type, Value text)
 {
+    Pool *pool = link->pool;
     if (ir_is_local(text) || ir_kind(pool, text) != NODE_TEXT)
         return 0;
     Id string = ir_operand(pool, text, 1);
     uint32_t hash = 0;
     for (uint32_t i = 0; i < ir_operand(pool, string, 0); i++)
         hash = hash * STRING_HASH_FACTOR + (uint32_t)(signed char)ir_chars(pool, string)[i];
+    VEC_PUSH(&pool->arena, &link->program->hashed_strings, {string, (int32_t)hash});
     return ir_integer(pool, type, (int32_t)hash);
 }
 
@@ -70,7 +72,7 @@ Value link_emit_library_op(Link *link, IrBuilder *builder, IrOp op, Id type, Ids
     default:
         break;
     }
-    Value hash = op == IR_STRING_HASH ? hash_string(pool, type, at[0]) : 0;
+    Value hash = op == IR_STRING_HASH ? hash_string(link, type, at[0]) : 0;
     link->library.has_late_ops |= !hash;
     return hash ? hash : ir_emit(builder, op, type, operands);
 }
@@ -168,7 +170,7 @@ static Value finish_instruction(Link *link, IrCopier *copier)
         return measure_array(link, builder, copier->type, copier->operands.items[0]);
     if (copier->op != IR_STRING_HASH)
         return ir_copier_keep(copier);
-    Value hash = hash_string(link->pool, copier->type, copier->operands.items[0]);
+    Value hash = hash_string(link, copier->type, copier->operands.items[0]);
     if (!hash)
         ir_fatal(link->pool, builder->location, E_NOT_CONSTANT,
                  "only a string that is known when linking has a hash");
