@@ -91,3 +91,8 @@ def test_bit_fields_packed_as_msvc(shc):
 def test_zero_initialize(shc):
     path = shc.write("a.slang", compute("int unset; output[0] = unset + 5;"))
     assert shc.results(path, "-zero-initialize", "-warnings-as-errors", "all") == [5]
+
+
+@pytest.mark.parametrize("text", ["property x {", "__generic<T struct {", "struct S { func {"])
+def test_recovery_ends_with_the_file(shc, text):
+    assert "error[E20001]" in errors(shc, text)

@@ -35,6 +35,7 @@ typedef enum DiagnosticCode {
     E_BAD_ASSEMBLY = 29100,
 
     // Checker
+    E_DIVISION_BY_ZERO = 30002,
     E_MISPLACED_JUMP = 30003,
     E_RETURN_VALUE = 30006,
     E_NOT_ASSIGNABLE = 30011,

@@ -2,6 +2,7 @@
 #include "frontend/autodiff/autodiff.h"
 #include "frontend/check/declarations.h"
 #include "frontend/glsl/glsl.h"
+#include "frontend/parameters.h"
 #include "frontend/rules/rules.h"
 
 static uint32_t default_visibility(const Checker *checker, const Decl *decl)
@@ -47,8 +48,6 @@ static void classify(Checker *checker, Id id)
         decl->modifiers |= default_visibility(checker, decl);
     if (is_plain_constant(checker, id))
         decl->modifiers |= MODIFIER_STATIC;
-    if (check_is_shader_parameter(checker, id))
-        symbols_add(symbols, symbols_summary(symbols), ir_name(pool, WORD_uniform), id);
     if (decl->kind == DECL_FUNCTION &&
         (has_attribute(checker, id, WORD_shader) || has_attribute(checker, id, WORD_numthreads)))
         symbols_add(symbols, symbols_summary(symbols), ir_name(pool, WORD_shader), id);
@@ -63,6 +62,7 @@ static void check_module(Checker *checker)
     uint32_t parsed_count = pool->decls.count;
     for (uint32_t i = 0; i < parsed_count; i++)
         classify(checker, pool->decls.items[i]);
+    frontend_list_parameters(checker, IDS_OF(checker->unit.part_starts));
     for (uint32_t i = 0; i < parsed_count && checker->unit.entry_attributes.count; i++)
         glsl_add_entry_attributes(checker, pool->decls.items[i]);
     check_usings(checker);
@@ -111,6 +111,7 @@ void frontend_compile(Symbols *symbols, const FrontendJob *job, ModuleSummary *s
     symbols->source = (SymbolSource){checker, check_part, check_witness};
     for (uint32_t i = 0; i < job->file_count; i++)
         parse_file(&checker->unit, &job->files[i]);
+    parse_parts(&checker->unit);
     if (pool->diagnostics->error_count == error_count)
         check_module(checker);
     if (pool->diagnostics->error_count > error_count)

@@ -3,6 +3,19 @@
 
 #include "ir/print.h"
 
+static void check_divisions(Pool *pool, const Decl *decl)
+{
+    IrBody body = ir_body(pool, decl->body);
+    for (uint32_t i = 0; i < body.count; i++) {
+        const Instruction *instruction = &body.instructions[i];
+        if ((instruction->op == IR_DIVIDE || instruction->op == IR_REMAINDER) &&
+            ir_is_integer(pool, instruction->operands[1]) &&
+            !ir_integer_value(pool, instruction->operands[1]))
+            ir_error(pool, body.locations[i], E_DIVISION_BY_ZERO,
+                     "this divides an integer by zero");
+    }
+}
+
 void prelink_check(Symbols *symbols, PrelinkOptions options)
 {
     Pool *pool = symbols->pool;
@@ -21,8 +34,10 @@ void prelink_check(Symbols *symbols, PrelinkOptions options)
     uint32_t error_count = pool->diagnostics->error_count;
     for (uint32_t i = 0; pool->builtins && i < pool->decls.count; i++) {
         const Decl *decl = ir_decl(pool, pool->decls.items[i]);
-        if (decl->body && !(decl->modifiers & MODIFIER_SYNTHESIZED))
-            prelink_check_initialization(pool, decl);
+        if (!decl->body || decl->modifiers & MODIFIER_SYNTHESIZED)
+            continue;
+        prelink_check_initialization(pool, decl);
+        check_divisions(pool, decl);
     }
     if (pool->diagnostics->error_count > error_count)
         ir_abandon(pool);

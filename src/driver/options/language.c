@@ -3,15 +3,6 @@
 
 #include <string.h>
 
-static bool add_macro(OptionParser *parser)
-{
-    size_t length = strcspn(parser->value, "=");
-    VEC_PUSH(parser->arena, &parser->options->frontend.macros,
-             {arena_string(parser->arena, parser->value, length),
-              parser->value[length] ? parser->value + length + 1 : ""});
-    return length;
-}
-
 static bool set_language(OptionParser *parser)
 {
     static const char *const names[] = {
@@ -31,7 +22,6 @@ static bool set_language_version(OptionParser *parser)
 }
 
 const Option language_options[] = {
-    {"-D", "NAME[=VALUE]", add_macro, 0, "Define a macro."},
     {"-lang", "NAME", set_language, 0, "The language of the inputs: slang, hlsl or glsl."},
     {"-std", "VERSION", set_language_version, 0,
      "The version of the language: legacy, 2025, 2026 or latest."},

@@ -36,7 +36,8 @@ static Id check_parameter(Scope *scope, const Declarator *declarator, Id implied
 {
     IrField field = {.name = declarator->name,
                      .modifiers = declarator->modifiers & MODIFIERS_OF_FIELDS,
-                     .type = declarator->type ? check_type(scope, declarator->type) : implied_type,
+                     .type =
+                         declarator->type ? check_parameter_type(scope, declarator) : implied_type,
                      .attributes = check_attributes(scope, &declarator->attributes)};
     if (field.modifiers & MODIFIER_GROUPSHARED)
         field.modifiers |= MODIFIER_REF;
@@ -85,15 +86,17 @@ static void check_function_signature(Scope *scope, Decl *decl, const DeclSyntax 
 
 static Id check_tag_type(Scope *scope, const DeclSyntax *syntax)
 {
+    Id tag = scope_basic_type(scope, TYPE_INT32);
     VEC_FOR_EACH (base, &syntax->bases) {
         Id type = check_type(scope, *base);
         NodeKind kind = ir_kind(scope->pool, type);
-        if (ir_kind_is_integer(kind) || kind == TYPE_BOOL)
-            return type;
-        if (!is_interface(scope->pool, type) && kind != TYPE_ERROR)
-            check_error(scope, (*base)->location, E_BAD_BASE, "an enum's tag must be an integer");
+        if ((ir_kind_is_integer(kind) || kind == TYPE_BOOL) && base == syntax->bases.items)
+            tag = type;
+        else if (!is_interface(scope->pool, type) && kind != TYPE_ERROR)
+            check_error(scope, (*base)->location, E_BAD_BASE,
+                        "an enum has one tag type, an integer, which comes before its interfaces");
     }
-    return scope_basic_type(scope, TYPE_INT32);
+    return tag;
 }
 
 static void check_signature(Checker *checker, Id id)
@@ -374,6 +377,11 @@ static bool can_share_name(const Decl *decl)
     return decl->kind >= DECL_FUNCTION && decl->kind != DECL_PROPERTY;
 }
 
+static bool is_variable_or_type(const Pool *pool, Id id)
+{
+    return ir_kind(pool, id) == NODE_DECL && ir_decl(pool, id)->kind <= DECL_FIELD;
+}
+
 static void check_uniqueness(Checker *checker, Id id)
 {
     Pool *pool = checker->pool;
@@ -389,6 +397,9 @@ static void check_uniqueness(Checker *checker, Id id)
         bool is_external =
             (decl->modifiers | ir_decl(pool, all.items[0])->modifiers) & MODIFIER_EXTERN;
         first = ids_contain(all, id) && !is_external ? all.items[0] : id;
+    } else if (decl->kind == DECL_FUNCTION && pool->builtins &&
+               is_variable_or_type(pool, ir_operand(pool, ir_operand(pool, cell, 1), 0))) {
+        first = ir_operand(pool, ir_operand(pool, cell, 1), 0);
     } else if (decl->modifiers & MODIFIER_HAS_BODY && pool->builtins) {
         first = find_definition(checker, id);
     }

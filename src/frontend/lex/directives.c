@@ -113,7 +113,8 @@ SourceFile preprocessor_find_include(Preprocessor *preprocessor, TokenVec line, 
         ir_fatal(preprocessor->pool, location, E_BAD_DIRECTIVE, "expected \"file\" or <file>");
     const FrontendHost *host = &preprocessor->job->host;
     SourceFile file;
-    IncludeKind kind = line.items[0].kind == TOKEN_STRING ? INCLUDE_QUOTED : INCLUDE_ANGLED;
+    IncludeKind kind =
+        line.count && line.items[0].kind == TOKEN_STRING ? INCLUDE_QUOTED : INCLUDE_ANGLED;
     return host->open_include(host->context, *name, kind,
                               VEC_LAST(&preprocessor->files).source.path, &file)
                ? file

@@ -319,9 +319,10 @@ static bool start_expansion(Preprocessor *preprocessor, Macro *macro, Token name
 
 static Token number_token(Preprocessor *preprocessor, uint32_t number, Location location)
 {
-    return preprocessor_lex(preprocessor, string_format(preprocessor->arena, "%u", number),
-                            location)
-        .items[0];
+    const char *digits = string_format(preprocessor->arena, "%u", number);
+    return (Token){.kind = TOKEN_NUMBER,
+                   .text = ir_c_string(preprocessor->pool, digits),
+                   .location = location};
 }
 
 Token preprocessor_read(Preprocessor *preprocessor)

@@ -267,7 +267,8 @@ static Id parse_alias(Parser *parser, Word keyword, Prefix prefix)
             parse_where_clauses(parser, id);
         }
     }
-    if (!parser_at(parser, WORD_SEMICOLON))
+    if (!parser_at(parser, WORD_SEMICOLON) &&
+        !(keyword == WORD_typedef && parser->at->flags & TOKEN_STARTS_LINE))
         parser_fail(parser, "';'");
     return id;
 }
@@ -283,6 +284,9 @@ static Id parse_prefixed_type_declaration(Parser *parser, Prefix prefix)
 {
     prefix.declarator.location = parser->at->location;
     Word keyword = parser_next(parser)->word;
+    if (keyword == WORD_class)
+        VEC_PUSH(parser->arena, &prefix.declarator.attributes,
+                 {.name = parser->at[-1].text, .location = prefix.declarator.location});
     if (keyword == WORD_enum)
         return parse_enum(parser, prefix);
     if (keyword >= WORD_typedef)
@@ -360,6 +364,43 @@ static void parse_global_generic(Parser *parser, Prefix prefix, Word keyword)
     parse_variables(parser, prefix, true);
 }
 
+// The constraint joins those of the associated type that it is about. If that is inherited, a
+// hidden one carries it.
+static void parse_interface_constraint(Parser *parser, Prefix prefix)
+{
+    Pool *pool = parser->pool;
+    const Token *subject = parser->at;
+    if (subject->word == WORD_This && subject[1].word == WORD_DOT)
+        subject += 2;
+    if (!ir_is_decl(pool, parser->scope, DECL_INTERFACE) || subject->word == WORD_This) {
+        parser_fail(parser, "an associated type of the enclosing interface");
+        return;
+    }
+    Ids named = subject->text
+                    ? symbols_find_in(parser->unit->symbols, ir_decl(pool, parser->scope)->module,
+                                      parser->scope, subject->text)
+                    : (Ids){0};
+    Id owner =
+        named.count && ir_is_decl(pool, named.items[0], DECL_ASSOCIATED_TYPE) ? named.items[0] : 0;
+    if (!owner) {
+        uint32_t position = unit_syntax(parser->unit, parser->scope)->children.count;
+        prefix.declarator.name = ir_c_string(
+            pool, string_format(parser->arena, "$%s_%u",
+                                ir_chars(pool, ir_decl(pool, parser->scope)->name), position));
+        prefix.declarator.type =
+            parser_node_syntax(parser, ir_basic_type(pool, TYPE_INT32), subject->location);
+        owner = parser_declare(parser, DECL_ASSOCIATED_TYPE, prefix);
+    }
+    ConstraintSyntax constraint = {.kind = CONSTRAINT_EQUALS, .subject = parse_type(parser)};
+    if (!parser_accept(parser, WORD_EQUAL_EQUAL)) {
+        parser_expect(parser, WORD_COLON);
+        constraint.kind = CONSTRAINT_CONFORMS;
+    }
+    constraint.other = parse_type(parser);
+    VEC_PUSH(parser->arena, &unit_syntax(parser->unit, owner)->constraints, constraint);
+    parser_expect(parser, WORD_SEMICOLON);
+}
+
 // Returns false if the word does not start a declaration here.
 static bool parse_keyword_declaration(Parser *parser, Prefix prefix)
 {
@@ -398,7 +439,7 @@ static bool parse_keyword_declaration(Parser *parser, Prefix prefix)
         parse_global_generic(parser, prefix, keyword->word);
         return true;
     case WORD___constraint:
-        parser_unsupported(parser, "'__constraint'");
+        parse_interface_constraint(parser, prefix);
         return true;
     case WORD___ignored_block:
         parser->at = parser_skip_brackets(parser->at);

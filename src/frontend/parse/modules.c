@@ -42,8 +42,6 @@ static void import_module(Unit *unit, const char *name, bool is_exported, Locati
     symbols_forget(unit->symbols);
 }
 
-static void parse_part(Unit *unit, const SourceFile *file, Location included_at);
-
 static void include_part(Unit *unit, const char *name, Location location)
 {
     const FrontendHost *host = &unit->job->host;
@@ -51,7 +49,7 @@ static void include_part(Unit *unit, const char *name, Location location)
     if (!host->open_include(host->context, name, INCLUDE_MODULE_PART,
                             ir_chars(unit->pool, location.file), &file))
         ir_fatal(unit->pool, location, E_CANNOT_OPEN_FILE, "cannot find the file of '%s'", name);
-    parse_part(unit, &file, location);
+    VEC_PUSH(&unit->pool->arena, &unit->parts, {file, location});
 }
 
 bool parse_module_declaration(Parser *parser, uint32_t modifiers)
@@ -63,6 +61,9 @@ bool parse_module_declaration(Parser *parser, uint32_t modifiers)
     const char *name = parse_module_name(parser);
     if (parser->has_failed)
         return true;
+    if (ir_kind(parser->pool, parser->scope) == NODE_DECL)
+        ir_fatal(parser->pool, location, E_BAD_NESTING, "'%s' cannot be inside a type",
+                 ir_chars(parser->pool, ir_name(parser->pool, word)));
     if (word == WORD_import || word == WORD___import) {
         import_module(parser->unit, name, modifiers & MODIFIER_EXPORTED, location);
         return true;
@@ -116,4 +117,13 @@ static void parse_part(Unit *unit, const SourceFile *file, Location included_at)
 void parse_file(Unit *unit, const SourceFile *file)
 {
     parse_part(unit, file, (Location){0});
+}
+
+void parse_parts(Unit *unit)
+{
+    for (uint32_t i = 0; i < unit->parts.count; i++) {
+        ModulePart part = unit->parts.items[i];
+        VEC_PUSH(&unit->pool->arena, &unit->part_starts, unit->pool->decls.count);
+        parse_part(unit, &part.file, part.included_at);
+    }
 }

@@ -29,6 +29,7 @@ void parser_recover(Parser *parser, const Token *start)
             break;
         }
     }
+    stop(parser);
     if (at->kind == TOKEN_END)
         return;
     parser->at = at;
@@ -39,11 +40,9 @@ void parser_recover(Parser *parser, const Token *start)
 void parser_fail(Parser *parser, const char *what)
 {
     const Token *token = parser->at;
-    if (parser->has_failed)
-        return;
-    if (token->kind == TOKEN_END)
+    if (!parser->has_failed && token->kind == TOKEN_END)
         ir_error(parser->pool, token->location, E_SYNTAX, "expected %s, but the file ends", what);
-    else
+    else if (!parser->has_failed)
         ir_error(parser->pool, token->location, E_SYNTAX, "expected %s, but found '%s'", what,
                  ir_chars(parser->pool, token->text));
     stop(parser);

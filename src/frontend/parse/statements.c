@@ -34,15 +34,25 @@ static Statement *parse_block(Parser *parser, Statement *block)
     return block;
 }
 
+// `is` and `as` can name variables too.
+static bool is_type_test(const Token *token)
+{
+    Word next = token[1].word;
+    return (token->word == WORD_is || token->word == WORD_as) && next != WORD_ASSIGN &&
+           next != WORD_SEMICOLON && next != WORD_COMMA && next != WORD_LEFT_BRACKET;
+}
+
 static bool is_at_declaration(Parser *parser)
 {
     const Token *start = parser->at;
-    if (parser_is_at_modifier(parser) || parser_is_at_type_declaration(parser) ||
-        start->word == WORD_unsigned)
+    if (start->word == WORD_no_diff && (start[1].word < WORD_in || start[1].word > WORD_override))
+        start++; // it starts expressions too
+    else if (parser_is_at_modifier(parser) || parser_is_at_type_declaration(parser) ||
+             start->word == WORD_unsigned)
         return true;
     const Token *after = parser_skip_type(parser, start);
-    if (!after || after->kind != TOKEN_NAME || after->word == WORD_is || after->word == WORD_as ||
-        start->word == WORD_try || start->word == WORD_expand)
+    if (!after || after->kind != TOKEN_NAME || is_type_test(after) || start->word == WORD_try ||
+        start->word == WORD_expand)
         return false;
     return after[-1].word != WORD_STAR || start->kind != TOKEN_NAME ||
            parser_meaning(parser, &(Syntax){.kind = SYNTAX_NAME, .id = start->text}) <= MEANS_TYPE;
@@ -263,6 +273,12 @@ static StatementKind parse_keyword_statement(Parser *parser, Statement *statemen
     case WORD_DOLLAR:
         parse_repeat(parser, statement);
         return STATEMENT_REPEAT;
+    case WORD___requireCapability:
+    case WORD___requirePrelude:
+    case WORD___requireTargetExtension:
+        parse_condition(parser); // the output declares what its code needs
+        parser_expect(parser, WORD_SEMICOLON);
+        return STATEMENT_SEQUENCE;
     case WORD_using:
         parse_using(parser);
         return STATEMENT_SEQUENCE;
@@ -279,8 +295,9 @@ static StatementKind parse_keyword_statement(Parser *parser, Statement *statemen
 
 static bool starts_keyword_statement(Word word)
 {
-    return (word >= WORD_if && word <= WORD_throw) || word == WORD_using || word == WORD_DOLLAR ||
-           (word >= WORD___target_switch && word <= WORD___intrinsic_asm);
+    return (word >= WORD_if && word <= WORD_throw) || word == WORD_using ||
+           (word >= WORD___requireCapability && word <= WORD___requireTargetExtension) ||
+           word == WORD_DOLLAR || (word >= WORD___target_switch && word <= WORD___intrinsic_asm);
 }
 
 static Statement *parse_statement(Parser *parser)

@@ -24,7 +24,7 @@ static const struct {
     {SITE_IF | SITE_SWITCH, (const Spelling[]){{"flatten", 0, 0}, {"branch", 0, 0}, {0}}},
     {SITE_SWITCH, (const Spelling[]){{"forcecase", 0, 0}, {"call", 0, 0}, {0}}},
     {SITE_FUNCTION, (const Spelling[]){{"shader", 1, 1},
-                                       {"numthreads", 0, 3},
+                                       {"numthreads", 0, 4},
                                        {"earlydepthstencil", 0, 0},
                                        {"maxvertexcount", 1, 1},
                                        {"instance", 1, 1},
@@ -186,29 +186,53 @@ static Id argument_value(Scope *scope, const Syntax *argument)
     return value->kind == EXPR_CONSTANT ? value->id : 0;
 }
 
-static void check_values(Scope *scope, const AttributeSyntax *attribute)
+static bool is_listed(const char *name, const char *const *names)
 {
+    while (*names && strcmp(*names, name) != 0)
+        names++;
+    return *names;
+}
+
+static bool is_valid_integer(const char *name, int64_t number)
+{
+    enum { FEWEST_LANES = 4, MOST_LANES = 128 };
+    if (strcmp(name, "WaveSize") == 0)
+        return number >= FEWEST_LANES && number <= MOST_LANES && !(number & (number - 1));
+    if (strcmp(name, "anyValueSize") == 0)
+        return number >= 0 && number <= MAX_ANY_VALUE_SIZE;
+    return number > 0 || strcmp(name, "numthreads") != 0;
+}
+
+static void check_argument_value(Scope *scope, const char *name, const Syntax *argument)
+{
+    static const char *const of_strings[] = {"shader",
+                                             "domain",
+                                             "partitioning",
+                                             "outputtopology",
+                                             "patchconstantfunc",
+                                             "deprecated",
+                                             "format",
+                                             "vk_image_format",
+                                             NULL};
+    static const char *const of_integers[] = {
+        "anyValueSize", "WaveSize", "maxvertexcount", "instance", "outputcontrolpoints",
+        "ForceUnroll",  NULL};
     Pool *pool = scope->pool;
-    const char *name = ir_chars(pool, attribute->name);
-    Word word = ir_word(pool, attribute->name);
-    bool is_size = strcmp(name, "anyValueSize") == 0;
-    if (word != WORD_shader && word != WORD_numthreads && !is_size)
+    bool wants_string = is_listed(name, of_strings);
+    bool wants_integer = is_listed(name, of_integers);
+    if (!wants_string && !wants_integer && strcmp(name, "numthreads") != 0)
         return;
-    VEC_FOR_EACH (argument, &attribute->arguments) {
-        Id value = argument_value(scope, *argument);
-        Location location = (*argument)->location;
-        if (word == WORD_shader) {
-            const char *stage =
-                ir_kind(pool, value) == NODE_TEXT ? ir_chars(pool, ir_operand(pool, value, 1)) : "";
-            if (!rules_stage_of(stage) && strcmp(stage, "node") != 0)
-                check_error(scope, location, E_BAD_ATTRIBUTE, "'%s' is not a stage", stage);
-        } else if (ir_is_integer(pool, value)) {
-            int64_t number = ir_integer_value(pool, value);
-            if (is_size ? number < 0 || number > MAX_ANY_VALUE_SIZE : number < 1)
-                check_error(scope, location, E_BAD_ATTRIBUTE, "'%s' cannot be %s", name,
-                            ir_describe(pool, value));
-        }
-    }
+    Id value = argument_value(scope, argument);
+    bool is_string = ir_kind(pool, value) == NODE_TEXT;
+    const char *text = is_string ? ir_chars(pool, ir_operand(pool, value, 1)) : "";
+    if (wants_string ? !is_string : wants_integer && (!value || is_string))
+        check_error(scope, argument->location, E_BAD_ATTRIBUTE, "'%s' takes %s", name,
+                    wants_string ? "a string" : "a constant integer");
+    else if (strcmp(name, "shader") == 0 && !rules_stage_of(text) && strcmp(text, "node") != 0)
+        check_error(scope, argument->location, E_BAD_ATTRIBUTE, "'%s' is not a stage", text);
+    else if (ir_is_integer(pool, value) && !is_valid_integer(name, ir_integer_value(pool, value)))
+        check_error(scope, argument->location, E_BAD_ATTRIBUTE, "'%s' cannot be %s", name,
+                    ir_describe(pool, value));
 }
 
 static void check_attribute(Scope *scope, const AttributeSyntax *attribute, Site site)
@@ -231,8 +255,8 @@ static void check_attribute(Scope *scope, const AttributeSyntax *attribute, Site
         check_error(scope, attribute->location, E_BAD_ATTRIBUTE,
                     "the attribute '%s' has too %s arguments", name,
                     count > spelling->most ? "many" : "few");
-    else
-        check_values(scope, attribute);
+    for (uint32_t i = 0; i < count; i++)
+        check_argument_value(scope, name, attribute->arguments.items[i]);
 }
 
 void rules_check_attributes(Scope *scope, const AttributeVec *attributes, Site site)
@@ -240,5 +264,9 @@ void rules_check_attributes(Scope *scope, const AttributeVec *attributes, Site s
     VEC_FOR_EACH (attribute, attributes) {
         if (attribute->is_bracketed && scope->pool->builtins)
             check_attribute(scope, attribute, site);
+        if (ir_word(scope->pool, attribute->name) == WORD_numthreads &&
+            attribute != syntax_attribute(scope->pool, attributes, WORD_numthreads))
+            check_error(scope, attribute->location, E_BAD_ATTRIBUTE,
+                        "the size of the group is given twice");
     }
 }

@@ -163,7 +163,7 @@ static Support support_of_function(Survey *survey, Id id)
 {
     Pool *pool = survey->checker->pool;
     uint32_t number = map_get(&survey->numbers, id);
-    if (number)
+    if (number && number <= survey->found.count)
         return survey->found.items[number - 1];
     VEC_PUSH(&pool->arena, &survey->found, support_for(ANY, ANY));
     map_put(&pool->arena, &survey->numbers, id, number = survey->found.count);
@@ -174,7 +174,8 @@ static Support support_of_function(Survey *survey, Id id)
         support = support_of_body(survey, ir_decl(pool, id), support_for(ANY, ANY), &culprit);
         ir_ascend(pool);
     }
-    return survey->found.items[number - 1] = support;
+    survey->found.items[number - 1] = support;
+    return support;
 }
 
 static void check_decl(Survey *survey, Id id)

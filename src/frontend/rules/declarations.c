@@ -68,6 +68,7 @@ static void check_declarator_rules(Scope *scope, const Declarator *declarator, S
         {MODIFIER_OUT, WORD_out, SITE_PARAMETER | SITE_GLOBAL},
         {MODIFIER_UNIFORM, WORD_uniform, SITE_PARAMETER | SITE_GLOBAL | SITE_FIELD},
         {MODIFIER_GROUPSHARED, WORD_groupshared, SITE_PARAMETER | SITE_GLOBAL},
+        {MODIFIER_OVERRIDE, WORD_override, SITE_FUNCTION | SITE_OTHER | SITE_ALIAS},
         {MODIFIER_STATIC, WORD_static, SITES_OF_VARIABLES | SITE_FUNCTION | SITE_OTHER},
     };
     bool is_static_local = site == SITE_LOCAL && declarator->modifiers & MODIFIER_STATIC;
@@ -108,6 +109,9 @@ static void check_parameters(Scope *scope, const Decl *decl, const DeclSyntax *s
             check_error(scope, parameter->location, E_BAD_DECLARATION,
                         "this parameter needs a default value, since the one before it has one");
         has_default = parameter->initializer;
+        if (has_default && parameter->modifiers & MODIFIER_OUT)
+            check_error(scope, parameter->location, E_BAD_DECLARATION,
+                        "an 'out' or 'inout' parameter cannot have a default value");
     }
 }
 
@@ -131,13 +135,35 @@ static void check_field(Scope *scope, const Decl *decl, const Declarator *declar
                     "a field of a '[raypayload]' needs ': read(...)' or ': write(...)'");
 }
 
+static void check_storage_class(Scope *scope, const Decl *decl, const Declarator *declarator)
+{
+    Pool *pool = scope->pool;
+    const char *fault = NULL;
+    if (decl->modifiers & MODIFIER_GROUPSHARED && declarator->initializer)
+        fault = "is 'groupshared', so it cannot have an initial value";
+    else if (!(declarator->modifiers & MODIFIER_STATIC))
+        return;
+    else if (decl->modifiers & MODIFIER_UNIFORM ||
+             syntax_attribute(pool, &declarator->attributes, WORD_vk_push_constant))
+        fault = "is set by the host, so it cannot be 'static'";
+    else if (ir_is_decl(pool, decl->parent, DECL_INTERFACE) &&
+             ir_kind_is_float(ir_scalar_kind(pool, decl->type)))
+        fault = "is a requirement, so it must be an integer or a bool";
+    if (fault)
+        check_error(scope, decl->location, E_BAD_DECLARATION, "'%s' %s", ir_chars(pool, decl->name),
+                    fault);
+}
+
 static void check_variable(Scope *scope, const Decl *decl, const Declarator *declarator)
 {
     Pool *pool = scope->pool;
     const uint32_t constant = MODIFIER_STATIC | MODIFIER_CONST;
     bool is_constant = (decl->modifiers & constant) == constant;
     const char *name = ir_chars(pool, decl->name);
-    rules_check_storage(scope, decl->type, site_of(decl), decl->location);
+    bool is_private = decl->kind == DECL_VARIABLE && declarator->modifiers & MODIFIER_STATIC &&
+                      !(decl->modifiers & MODIFIER_EXTERN);
+    rules_check_storage(scope, decl->type, is_private ? SITE_LOCAL : site_of(decl), decl->location);
+    check_storage_class(scope, decl, declarator);
     const AttributeSyntax *location =
         syntax_attribute(pool, &declarator->attributes, WORD_vk_location);
     if (location && location->is_bracketed && decl->kind == DECL_VARIABLE &&
@@ -150,7 +176,7 @@ static void check_variable(Scope *scope, const Decl *decl, const Declarator *dec
             symbols_decl(scope->symbols, scope->owner, PART_ATTRIBUTES)->attributes);
     if (decl->kind == DECL_FIELD)
         check_field(scope, decl, declarator);
-    else if (is_constant &&
+    else if (is_constant && declarator->type &&
              !(declarator->modifiers & (MODIFIER_STATIC | MODIFIER_EXTERN | MODIFIER_EXPORT)) &&
              decl->parent == pool->known->root_namespace &&
              ir_kind_is_scalar(ir_kind(pool, decl->type)) && !scope->checker->unit.is_glsl)
@@ -185,6 +211,11 @@ static void check_storage_declaration(Scope *scope, Id id, const DeclSyntax *syn
         bool has_body = ir_decl(scope->pool, *accessor)->modifiers & MODIFIER_HAS_BODY;
         with_body = has_body && !with_body ? *accessor : with_body;
         lacks_body |= !has_body;
+        const DeclSyntax *own = unit_syntax(&scope->checker->unit, *accessor);
+        bool is_setter = ir_word(scope->pool, own->declarator.name) == WORD_set;
+        if (own->parameters.count > is_setter)
+            check_error(scope, own->declarator.location, E_BAD_DECLARATION,
+                        "only 'set' has a parameter, and only one");
     }
     if (with_body && lacks_body && ir_is_decl(scope->pool, decl->parent, DECL_INTERFACE))
         check_error(scope, ir_decl(scope->pool, with_body)->location, E_BAD_DECLARATION,
@@ -203,6 +234,10 @@ static void check_function(Scope *scope, Id id, const DeclSyntax *syntax)
         ir_is_decl(pool, decl->parent, DECL_EXTENSION))
         check_error(scope, decl->location, E_BAD_NESTING,
                     "an extension cannot add a constructor without parameters");
+    if (decl->modifiers & MODIFIER_OVERRIDE && ir_kind(pool, decl->parent) != NODE_DECL)
+        check_error(scope, decl->location, E_BAD_MODIFIER, "only a member can be 'override'");
+    if (decl->kind == DECL_CONSTRUCTOR && syntax->declarator.type)
+        check_error(scope, decl->location, E_BAD_DECLARATION, "a constructor has no result type");
     const Decl *definition = decl->kind == DECL_FUNCTION &&
                                      symbols_decl(scope->symbols, id, PART_VALUE)->value &&
                                      !decl->generic_count
@@ -240,6 +275,7 @@ void rules_check_decl(Checker *checker, Id id)
     check_declarator_rules(&scope, &syntax->declarator,
                            check_is_bit_field(checker, id) ? SITE_FIELD : site_of(decl));
     rules_check_visibility(&scope, id);
+    rules_check_host_decl(&scope, id);
     if (decl->kind == DECL_STRUCT) {
         check_inheritance(&scope, decl);
         rules_check_fields(&scope, id);
@@ -260,6 +296,9 @@ void rules_check_local(Scope *scope, const Declarator *variable, Id type)
     if (!scope->pool->builtins)
         return;
     check_declarator_rules(scope, variable, SITE_LOCAL);
+    if (syntax_attribute(scope->pool, &variable->attributes, WORD___semantic))
+        check_error(scope, variable->location, E_BAD_MODIFIER,
+                    "a local variable cannot have a semantic");
     if (ir_kind(scope->pool, type) == TYPE_POINTER &&
         syntax_attribute(scope->pool, &variable->attributes, WORD_constexpr))
         check_error(scope, variable->location, E_BAD_MODIFIER, "a pointer cannot be 'constexpr'");

@@ -35,6 +35,9 @@ void rules_check_attributes(Scope *scope, const AttributeVec *attributes, Site s
 // The struct that declares an attribute of the user's, or 0.
 Id rules_user_attribute(Scope *scope, const AttributeSyntax *attribute);
 
+// hosts.c
+void rules_check_host_decl(Scope *scope, Id decl);
+
 // visibility.c
 void rules_check_visibility(Scope *scope, Id decl);
 

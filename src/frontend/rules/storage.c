@@ -9,32 +9,50 @@ typedef enum Contents {
     HOLDS_RESOURCE = 4,
     HOLDS_UNSIZED_DATA = 8,
     HOLDS_ARRAY_OF_BLOCKS = 16,
+    CONTENTS_ARE_PENDING = 32,
 } Contents;
 
-// A generic struct can hold ever larger instances of itself, which the link reports.
-enum { MAX_INSPECTED_DEPTH = 16 };
+// A generic struct can hold ever larger instances of itself.
+enum { MAX_STRUCT_DEPTH = 1000 };
+
+static unsigned contents_of(Scope *scope, Id type, uint32_t depth);
+
+static unsigned contents_of_array(Scope *scope, Id type, uint32_t depth)
+{
+    Pool *pool = scope->pool;
+    // An array that may be empty can end a recursion.
+    if (depth && (!ir_is_literal(pool, ir_operand(pool, type, 2)) || !ir_element_count(pool, type)))
+        return 0;
+    unsigned contents = contents_of(scope, ir_operand(pool, type, 1), depth);
+    if (ir_is_literal(pool, ir_operand(pool, type, 2)) &&
+        ir_element_count(pool, type) == IR_UNSIZED && !(contents & HOLDS_RESOURCE))
+        contents |= HOLDS_UNSIZED_DATA;
+    return contents | (contents & HOLDS_PARAMETER_BLOCK ? HOLDS_ARRAY_OF_BLOCKS : 0);
+}
 
 static unsigned contents_of(Scope *scope, Id type, uint32_t depth)
 {
     Pool *pool = scope->pool;
     NodeKind kind = ir_kind(pool, type);
-    if (kind == TYPE_ARRAY) {
-        unsigned contents = contents_of(scope, ir_operand(pool, type, 1), depth);
-        if (ir_is_literal(pool, ir_operand(pool, type, 2)) &&
-            ir_element_count(pool, type) == IR_UNSIZED)
-            contents |= contents & HOLDS_RESOURCE ? 0 : HOLDS_UNSIZED_DATA;
-        return contents | (contents & HOLDS_PARAMETER_BLOCK ? HOLDS_ARRAY_OF_BLOCKS : 0);
-    }
-    if (kind != TYPE_STRUCT || depth > MAX_INSPECTED_DEPTH)
+    if (kind == TYPE_ARRAY)
+        return contents_of_array(scope, type, depth);
+    if (kind != TYPE_STRUCT)
         return (ir_kind_is_opaque(kind) ? HOLDS_RESOURCE : 0) |
                (kind == TYPE_PARAMETER_BLOCK ? HOLDS_PARAMETER_BLOCK : 0);
     Map *memo = &scope->checker->unit.contents;
     unsigned contents = map_get(memo, type);
+    if (contents == CONTENTS_ARE_PENDING)
+        ir_fatal(pool, ir_decl_of(pool, type)->location, E_CYCLIC_DECLARATION,
+                 "'%s' contains itself", ir_describe(pool, type));
     if (contents)
         return contents;
-    map_put(&pool->arena, memo, type, contents = CONTENTS_ARE_KNOWN);
+    map_put(&pool->arena, memo, type, CONTENTS_ARE_PENDING);
+    contents = CONTENTS_ARE_KNOWN;
     IR_FOR_EACH (field,
                  ir_items(pool, symbols_decl_of(scope->symbols, type, PART_MEMBERS)->members)) {
+        if (depth > MAX_STRUCT_DEPTH)
+            ir_fatal(pool, ir_decl(pool, field)->location, E_LIMIT,
+                     "structs hold one another more than %d deep", MAX_STRUCT_DEPTH);
         Id reference = symbols_member_reference(scope->symbols, type, field);
         contents |= contents_of(scope, symbols_type(scope->symbols, reference), depth + 1);
     }
@@ -50,6 +68,10 @@ static void check_buffer(Scope *scope, Id type, Location location)
     if (ir_kind(pool, type) == TYPE_BUFFER && contents & HOLDS_RESOURCE)
         check_error(scope, location, E_BAD_TYPE,
                     "a structured buffer cannot hold '%s', which is or has a resource",
+                    ir_describe(pool, element));
+    else if (contents & HOLDS_UNSIZED_DATA)
+        check_error(scope, location, E_BAD_TYPE,
+                    "a structured buffer cannot hold the unsized type '%s'",
                     ir_describe(pool, element));
 }
 
@@ -67,9 +89,13 @@ void rules_check_storage(Scope *scope, Id type, Site site, Location location)
         check_error(scope, location, E_BAD_TYPE,
                     "there are no arrays of '%s', which is or has a parameter block",
                     ir_describe(pool, element));
+    else if (kind == TYPE_ARRAY && ir_kind(pool, element) == TYPE_STRUCT &&
+             contents_of(scope, element, 0) & HOLDS_UNSIZED_DATA)
+        check_error(scope, location, E_BAD_TYPE, "there are no arrays of the unsized type '%s'",
+                    ir_describe(pool, element));
     else if (site == SITE_LOCAL && contents & HOLDS_UNSIZED_DATA)
-        check_error(scope, location, E_BAD_TYPE,
-                    "a local variable cannot have the unsized type '%s'", ir_describe(pool, type));
+        check_error(scope, location, E_BAD_TYPE, "this variable cannot have the unsized type '%s'",
+                    ir_describe(pool, type));
 }
 
 void rules_check_fields(Scope *scope, Id structure)

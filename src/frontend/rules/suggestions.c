@@ -86,6 +86,10 @@ const char *rules_suggest(Scope *scope, Id owner, Id name)
 {
     Pool *pool = scope->pool;
     uint32_t length = ir_length(pool, name);
+    Id missing = ir_intern(pool, NODE_NAMESPACE, 0,
+                           IDS(pool->known->root_namespace, ir_name(pool, WORD___unimplemented)));
+    if (!owner && !scope->is_quiet && symbols_find(scope->symbols, missing, name).count)
+        return "; shc does not implement this part of Slang's library";
     if (scope->is_quiet || !pool->builtins || length > MAX_SUGGESTED_LENGTH ||
         pool->diagnostics->error_count >= MAX_SUGGESTIONS)
         return "";

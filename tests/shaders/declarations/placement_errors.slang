@@ -45,3 +45,22 @@ void body()
     kept(); // ERROR E30059
     removed(); // ERROR E31207
 }
+
+groupshared int preset = 1; // ERROR E31200
+static uniform int torn; // ERROR E31200
+static int endless[]; // ERROR E31215
+void filled(out int value = 1) {} // ERROR E31200
+enum Twice : int, uint { Once } // ERROR E30810
+[WaveSize(3)] void odd() {} // ERROR E31002
+[outputtopology(3)] void numbered() {} // ERROR E31002
+struct Clash
+{
+    int name;
+    void name() {} // ERROR E30200
+    property int size { get(int extra) { return 1; } } // ERROR E31200
+}
+
+[COM("12345")] interface IShort {} // ERROR E31002
+[COM("00000000-0000-0000-0000-00000000000a")] interface IService {}
+struct Service : IService {} // ERROR E30810
+[CudaKernel] int kernel() { return 1; } // ERROR E31200

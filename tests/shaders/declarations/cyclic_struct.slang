@@ -1,0 +1,2 @@
+struct Outer { Inner inner[2]; }
+struct Inner { Outer outer; } // ERROR E39998
