@@ -67,6 +67,16 @@ Value link_default_value(Link *link, IrBuilder *builder, Id type, bool calls_con
 
 void link_give_atomic_formats(Link *link, Ids functions);
 
+// --- reach/fixed_operands.c
+
+// Marks the loops that inline SPIR-V needs unrolled. Returns whether it needs the body inlined.
+bool link_fix_operands(Pool *pool, const IrBody *body);
+
+// --- reach/plain_data.c
+
+// Whether a linked type holds only numbers, and few enough to be shown as one value.
+bool link_is_plain_data(Link *link, Id type);
+
 // --- reach/assembly.c
 
 // The instance of a function marked `[vk::spirv_instruction]`; 0 for any other.

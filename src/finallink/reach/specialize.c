@@ -259,6 +259,11 @@ Value link_specialize_instruction(Specializer *specializer, Id type, Ids operand
         return link_emit_reference_call(link, builder, operands.items[0], ids_from(operands, 1));
     case IR_GLOBAL:
         return reach_global(link, builder, operands.items[0]);
+    case IR_DEBUG_VALUE:
+        if (specializer->is_for_autodiff ||
+            !link_is_plain_data(link, ir_value_type(builder, operands.items[0])))
+            return 0;
+        break;
     case IR_IMPLICIT_VARIABLE:
         return ir_built_in_variable(link->program, STORAGE_INPUT,
                                     (uint32_t)ir_integer_value(pool, operands.items[0]),
@@ -286,7 +291,8 @@ Value link_specialize_instruction(Specializer *specializer, Id type, Ids operand
         return ir_bool(pool,
                        symbols_is_subtype(link->symbols, operands.items[0], operands.items[1], 0));
     case IR_TARGET_IS:
-        return ir_bool(pool, strcmp(ir_chars(pool, operands.items[0]), "spirv") == 0);
+        return ir_bool(pool, strcmp(ir_chars(pool, operands.items[0]), "spirv") == 0 ||
+                                 link_stage_is(link, operands.items[0]));
     default:
         break;
     }
