@@ -140,7 +140,8 @@ Id lower_end_function(Scope *scope)
                        "'%s' may end without returning a value", ir_chars(pool, decl->name));
         IR_EMIT(&body->builder, IR_RETURN, 0, ir_undefined(pool, decl->type));
     }
-    return ir_store_body(pool, &body->builder.body);
+    IrBody code = lower_add_debug_values(scope);
+    return ir_store_body(pool, &code);
 }
 
 void lower_function(Checker *checker, Id function)

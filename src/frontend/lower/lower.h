@@ -32,6 +32,7 @@ struct Body {
     Expr *result; // `__return_val`, where the result cannot be copied
     Exprs parameters;
     Locals locals;
+    Map variable_names;      // for debug information
     struct Closure *closure; // if it is a lambda
     VEC(JumpTarget) targets;
     VEC(Deferred) deferred;
@@ -56,6 +57,10 @@ void lower_function(Checker *checker, Id function);
 // The body of a function without parameters that returns the value.
 Id lower_computation(Scope *scope, Expr *value);
 Expr *lower_variable_expr(Scope *scope, Value address, bool is_assignable, Location location);
+
+// debug_values.c: both do nothing unless the options ask for the names of variables.
+void lower_name_variable(Scope *scope, Id name, Location location, const Expr *meaning);
+IrBody lower_add_debug_values(Scope *scope);
 
 // statements.c
 void lower_statement(Scope *scope, const Statement *statement);
