@@ -70,6 +70,15 @@ __intrinsic(non_uniform) DescriptorHandle<T> nonuniform<T : IOpaqueDescriptor>(D
 T defaultGetDescriptorFromHandle<T : IOpaqueDescriptor>(
     DescriptorHandle<T> handle, BindlessDescriptorOptions options = BindlessDescriptorOptions.VkMutable)
 {
+    __target_switch
+    {
+    case spvDescriptorHeapEXT:
+    case spvBindlessTextureNV:
+        static_assert(false, "handles are not implemented for spvDescriptorHeapEXT and spvBindlessTextureNV");
+        break;
+    default:
+        break;
+    }
     return T.__fromHandle(uint2(handle), options);
 }
 
