@@ -13,6 +13,7 @@ typedef struct EntryPointRequest {
 
 typedef struct LinkOptions {
     VEC(EntryPointRequest) entry_points; // if there are none, all functions marked `[shader]`
+    VEC(const char *) capabilities;      // of the target, as the options name them
     uint32_t optimization_level;
     bool is_precise; // the sign of a floating-point zero is kept
     Choices choices;

@@ -72,6 +72,10 @@ void link_give_atomic_formats(Link *link, Ids functions);
 // Marks the loops that inline SPIR-V needs unrolled. Returns whether it needs the body inlined.
 bool link_fix_operands(Pool *pool, const IrBody *body);
 
+// --- reach/targets.c
+
+bool link_target_is(const Link *link, const char *name);
+
 // --- reach/plain_data.c
 
 // Whether a linked type holds only numbers, and few enough to be shown as one value.
