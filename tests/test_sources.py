@@ -1,5 +1,8 @@
 """Large, deep and misspelt sources, and how their modules fit together."""
 
+import json
+import re
+
 import pytest
 
 HEAD = "RWStructuredBuffer<int> output;\n"
@@ -96,3 +99,19 @@ def test_zero_initialize(shc):
 @pytest.mark.parametrize("text", ["property x {", "__generic<T struct {", "struct S { func {"])
 def test_recovery_ends_with_the_file(shc, text):
     assert "error[E20001]" in errors(shc, text)
+
+
+def test_diagnostics_as_json(shc):
+    text = errors(shc, "int twice;\nint twice;", "-diagnostics-json")
+    error, note = map(json.loads, text.splitlines())
+    place = {"file": str(shc.folder / "a.slang"), "column": 5}
+    message = "'twice' is already declared"
+    assert error == {"severity": "error", "code": 30200, "message": message, "line": 2, **place}
+    assert note == {"severity": "note", "message": "the first is here", "line": 1, **place}
+
+
+def test_colour_changes_nothing_else(shc):
+    text = "void f() { undefined(); } // error[E00001]: quoted"
+    coloured = errors(shc, text, "-diagnostic-color", "always")
+    assert "\033[1;31merror[E30015]" in coloured
+    assert re.sub("\033.*?m", "", coloured) == errors(shc, text)

@@ -230,71 +230,6 @@ static void check_members(Checker *checker, Id id)
     decl->members = ir_list(pool, IDS_OF(members));
 }
 
-static bool have_same_parameters(Checker *checker, Id first, Id second)
-{
-    Pool *pool = checker->pool;
-    const Decl *one = symbols_decl(checker->symbols, first, PART_SIGNATURE);
-    const Decl *other = symbols_decl(checker->symbols, second, PART_SIGNATURE);
-    Ids parameters = ir_items(pool, one->parameters);
-    if (one->kind != other->kind || one->generic_count != other->generic_count ||
-        parameters.count != ir_items(pool, other->parameters).count)
-        return false;
-    Id own = symbols_own_reference(checker->symbols, first);
-    for (uint32_t i = 0; i < parameters.count; i++) {
-        const IrField *mine = ir_field(pool, parameters.items[i]);
-        const IrField *theirs = ir_field(pool, ir_operand(pool, other->parameters, i));
-        if (mine->type != symbols_substitute(checker->symbols, theirs->type, own) ||
-            (mine->modifiers ^ theirs->modifiers) & MODIFIERS_BY_ADDRESS)
-            return false;
-    }
-    return symbols_decl(checker->symbols, first, PART_CONSTRAINTS)->constraints ==
-           symbols_substitute(checker->symbols,
-                              symbols_decl(checker->symbols, second, PART_CONSTRAINTS)->constraints,
-                              own);
-}
-
-// Equal for two functions that have the same parameters.
-static uint64_t signature_key(Checker *checker, Id id)
-{
-    Pool *pool = checker->pool;
-    const Decl *decl = symbols_decl(checker->symbols, id, PART_SIGNATURE);
-    uint64_t key = map_pair(decl->parent, decl->name);
-    IR_FOR_EACH (parameter, ir_items(pool, decl->parameters)) {
-        Id type = ir_field(pool, parameter)->type;
-        if (ir_has(pool, type, NODE_HAS_PARAMETER))
-            type = ir_kind(pool, type) == TYPE_STRUCT ? ir_operand(pool, type, 0) : 0;
-        key = (key + type) * 0x9E3779B97F4A7C15u;
-    }
-    return key | 1;
-}
-
-// The first function of the module with a body and this one's name and parameters, or 0.
-static Id find_definition(Checker *checker, Id id)
-{
-    Pool *pool = checker->pool;
-    const Decl *decl = ir_decl(pool, id);
-    Map *definitions = &checker->unit.definitions;
-    uint64_t name_key = map_pair(decl->parent, decl->name << 1);
-    if (!map_get(definitions, name_key)) {
-        map_put(&pool->arena, definitions, name_key, 1);
-        IR_FOR_EACH (other,
-                     symbols_find_in(checker->symbols, MODULE_OWN, decl->parent, decl->name)) {
-            if (!(ir_decl(pool, other)->modifiers & MODIFIER_HAS_BODY))
-                continue;
-            uint64_t key = signature_key(checker, other);
-            map_put(&pool->arena, definitions, key,
-                    ir_list_append(pool, map_get(definitions, key), other));
-        }
-    }
-    IR_FOR_EACH (other, ir_items(pool, map_get(definitions, signature_key(checker, id)))) {
-        const Decl *defined = ir_decl(pool, other);
-        if (other == id || (defined->name == decl->name && defined->parent == decl->parent &&
-                            have_same_parameters(checker, id, other)))
-            return other;
-    }
-    return 0;
-}
-
 static void check_default_argument(Checker *checker, Decl *decl, const Syntax *initializer, Id id)
 {
     Scope scope;
@@ -325,7 +260,7 @@ static void check_value_part(Checker *checker, Id id)
         check_default_argument(checker, decl, initializer, id);
     } else if (decl->kind == DECL_FUNCTION && !(decl->modifiers & MODIFIER_HAS_BODY) &&
                !decl->intrinsic) {
-        decl->value = find_definition(checker, id);
+        decl->value = check_find_definition(checker, id);
     }
 }
 
@@ -370,44 +305,6 @@ void check_part(void *context, Id id, DeclPart part)
                  check_is_bit_field(checker, ir_parent(checker->pool, id)))
             check_bit_field_accessor(checker, id);
     }
-}
-
-static bool can_share_name(const Decl *decl)
-{
-    return decl->kind >= DECL_FUNCTION && decl->kind != DECL_PROPERTY;
-}
-
-static bool is_variable_or_type(const Pool *pool, Id id)
-{
-    return ir_kind(pool, id) == NODE_DECL && ir_decl(pool, id)->kind <= DECL_FIELD;
-}
-
-static void check_uniqueness(Checker *checker, Id id)
-{
-    Pool *pool = checker->pool;
-    const Decl *decl = ir_decl(pool, id);
-    if (!decl->name || decl->modifiers & MODIFIER_SYNTHESIZED)
-        return;
-    Id cell = map_get(&pool->index, map_pair(decl->parent, decl->name));
-    if (!cell || !ir_operand(pool, cell, 1))
-        return;
-    Id first = id;
-    if (!can_share_name(decl)) {
-        Ids all = symbols_find_in(checker->symbols, MODULE_OWN, decl->parent, decl->name);
-        bool is_external =
-            (decl->modifiers | ir_decl(pool, all.items[0])->modifiers) & MODIFIER_EXTERN;
-        first = ids_contain(all, id) && !is_external ? all.items[0] : id;
-    } else if (decl->kind == DECL_FUNCTION && pool->builtins &&
-               is_variable_or_type(pool, ir_operand(pool, ir_operand(pool, cell, 1), 0))) {
-        first = ir_operand(pool, ir_operand(pool, cell, 1), 0);
-    } else if (decl->modifiers & MODIFIER_HAS_BODY && pool->builtins) {
-        first = find_definition(checker, id);
-    }
-    if (!first || first == id)
-        return;
-    ir_error(pool, decl->location, E_REDECLARATION, "'%s' is already declared",
-             ir_chars(pool, decl->name));
-    ir_note(pool, ir_decl(pool, first)->location, "the first is here");
 }
 
 void check_whole_decl(Checker *checker, Id id)

@@ -8,6 +8,11 @@
 void check_inherit_matrix_order(Scope *scope, Decl *decl, const Syntax *type);
 bool check_is_specialization_constant(Checker *checker, Id decl);
 
+// redeclarations.c
+// The first function of the module with a body and this one's name and parameters, or 0.
+Id check_find_definition(Checker *checker, Id function);
+void check_uniqueness(Checker *checker, Id decl);
+
 // bit_fields.c
 // The hidden field that the next bit field may go on filling. All zeros is none.
 typedef struct BitStorage {

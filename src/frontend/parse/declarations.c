@@ -25,18 +25,13 @@ Id parser_declare(Parser *parser, DeclKind kind, Prefix prefix)
     return id;
 }
 
-static Id declare_named(Parser *parser, DeclKind kind, Prefix prefix)
+Id parser_declare_named(Parser *parser, DeclKind kind, Prefix prefix)
 {
     prefix.declarator.location = parser->at->location;
     prefix.declarator.name = parser_expect_name(parser);
     Id id = parser_declare(parser, kind, prefix);
     parse_generic_parameters(parser, id);
     return id;
-}
-
-static Declarator *declarator_of(const Parser *parser, Id decl)
-{
-    return &unit_syntax(parser->unit, decl)->declarator;
 }
 
 static void parse_bases(Parser *parser, Id decl)
@@ -56,99 +51,6 @@ void parse_members(Parser *parser, Id owner)
     parser_expect(parser, WORD_LEFT_BRACE);
     parse_declarations(parser, WORD_RIGHT_BRACE);
     parser->scope = outer;
-}
-
-static void skip_body(Parser *parser, Id function)
-{
-    if (!parser_at(parser, WORD_LEFT_BRACE)) {
-        parser_expect(parser, WORD_SEMICOLON);
-        return;
-    }
-    unit_syntax(parser->unit, function)->body = parser->at;
-    ir_decl(parser->pool, function)->modifiers |= MODIFIER_HAS_BODY;
-    parser->at = parser_skip_brackets(parser->at);
-}
-
-static void parse_throws(Parser *parser, Id function)
-{
-    if (!parser_accept(parser, WORD_throws))
-        return;
-    AttributeSyntax attribute = {.name = parser->at[-1].text, .location = parser->at->location};
-    VEC_PUSH(parser->arena, &attribute.arguments, parse_type(parser));
-    VEC_PUSH(parser->arena, &declarator_of(parser, function)->attributes, attribute);
-    ir_decl(parser->pool, function)->modifiers |= MODIFIER_THROWS;
-}
-
-static void parse_signature(Parser *parser, Id function)
-{
-    Id outer = parser->scope;
-    parser->scope = function;
-    parse_generic_parameters(parser, function);
-    parse_parameters(parser, function);
-    parse_throws(parser, function);
-    Declarator *declarator = declarator_of(parser, function);
-    if (parser_accept(parser, WORD_ARROW)) {
-        parse_modifiers(parser, declarator);
-        declarator->type = parse_type(parser);
-        parse_throws(parser, function);
-    }
-    parse_annotations(parser, declarator);
-    parse_where_clauses(parser, function);
-    parser->scope = outer;
-}
-
-static void parse_function(Parser *parser, DeclKind kind, Prefix prefix)
-{
-    prefix.declarator.location = parser->at->location;
-    prefix.declarator.name = parser_accept(parser, WORD_operator) ? parse_operator_name(parser)
-                                                                  : parser_expect_name(parser);
-    Id function = parser_declare(parser, kind, prefix);
-    parse_signature(parser, function);
-    skip_body(parser, function);
-}
-
-static void parse_accessors(Parser *parser, Id owner)
-{
-    Id outer = parser->scope;
-    parser->scope = owner;
-    bool has_list = !parser_accept(parser, WORD_SEMICOLON);
-    if (has_list)
-        parser_expect(parser, WORD_LEFT_BRACE);
-    while (has_list && parser_continues(parser, WORD_RIGHT_BRACE)) {
-        Prefix prefix = {0};
-        parse_modifiers(parser, &prefix.declarator);
-        Word word = parser->at->word;
-        if (word != WORD_get && word != WORD_set && word != WORD_ref)
-            parser_fail(parser, "'get', 'set' or 'ref'");
-        if (word != WORD_get &&
-            !syntax_attribute(parser->pool, &prefix.declarator.attributes, WORD_nonmutating))
-            prefix.declarator.modifiers |= MODIFIER_MUTATING;
-        prefix.declarator.modifiers |= ir_decl(parser->pool, owner)->modifiers & MODIFIER_STATIC;
-        Id accessor = declare_named(parser, DECL_ACCESSOR, prefix);
-        if (parser_at(parser, WORD_LEFT_PAREN))
-            parse_parameters(parser, accessor);
-        parse_where_clauses(parser, accessor);
-        skip_body(parser, accessor);
-        parser_accept(parser, WORD_SEMICOLON);
-    }
-    if (!unit_syntax(parser->unit, owner)->children.count)
-        parser_declare(
-            parser, DECL_ACCESSOR,
-            (Prefix){.declarator = {.name = ir_name(parser->pool, WORD_get),
-                                    .location = ir_decl(parser->pool, owner)->location}});
-    parser->scope = outer;
-}
-
-static void parse_property(Parser *parser, Prefix prefix)
-{
-    bool is_modern = parser_second(parser)->word == WORD_COLON;
-    prefix.declarator.type = is_modern ? NULL : parse_type(parser);
-    Id property = declare_named(parser, DECL_PROPERTY, prefix);
-    if (is_modern && parser_accept(parser, WORD_COLON))
-        declarator_of(parser, property)->type = parse_type(parser);
-    declarator_of(parser, property)->type =
-        parse_array_dimensions(parser, declarator_of(parser, property)->type);
-    parse_accessors(parser, property);
 }
 
 // A bit field is a property, whose accessors the checker writes.
@@ -197,7 +99,7 @@ static Id parse_enum(Parser *parser, Prefix prefix)
           syntax_attribute(parser->pool, &prefix.declarator.attributes, WORD_UnscopedEnum) ||
           parser_at(parser, WORD_LEFT_BRACE) || parser_at(parser, WORD_COLON));
     prefix.declarator.modifiers |= is_scoped ? 0 : MODIFIER_TRANSPARENT;
-    Id id = parser->at->kind == TOKEN_NAME ? declare_named(parser, DECL_ENUM, prefix)
+    Id id = parser->at->kind == TOKEN_NAME ? parser_declare_named(parser, DECL_ENUM, prefix)
                                            : parser_declare(parser, DECL_ENUM, prefix);
     parse_bases(parser, id);
     Id outer = parser->scope;
@@ -205,7 +107,7 @@ static Id parse_enum(Parser *parser, Prefix prefix)
     for (parser_expect(parser, WORD_LEFT_BRACE); parser_continues(parser, WORD_RIGHT_BRACE);) {
         Prefix start = {0};
         parse_attributes(parser, &start.declarator.attributes);
-        Id item = declare_named(parser, DECL_ENUM_CASE, start);
+        Id item = parser_declare_named(parser, DECL_ENUM_CASE, start);
         ir_decl(parser->pool, item)->index = unit_syntax(parser->unit, id)->children.count - 1;
         if (parser_accept(parser, WORD_ASSIGN))
             declarator_of(parser, item)->initializer = parse_argument(parser);
@@ -221,7 +123,7 @@ static Id parse_enum(Parser *parser, Prefix prefix)
 static Id parse_aggregate(Parser *parser, DeclKind kind, Prefix prefix)
 {
     parse_attributes(parser, &prefix.declarator.attributes);
-    Id id = parser->at->kind == TOKEN_NAME ? declare_named(parser, kind, prefix)
+    Id id = parser->at->kind == TOKEN_NAME ? parser_declare_named(parser, kind, prefix)
                                            : parser_declare(parser, kind, prefix);
     parse_bases(parser, id);
     if (parser_accept(parser, WORD_ASSIGN))
@@ -254,8 +156,8 @@ static Id parse_alias(Parser *parser, Word keyword, Prefix prefix)
         } while (ir_kind(parser->pool, parser->scope) == NODE_NAMESPACE &&
                  parser_accept(parser, WORD_COMMA));
     } else {
-        id = declare_named(parser, keyword == WORD_typealias ? DECL_ALIAS : DECL_ASSOCIATED_TYPE,
-                           prefix);
+        id = parser_declare_named(
+            parser, keyword == WORD_typealias ? DECL_ALIAS : DECL_ASSOCIATED_TYPE, prefix);
         parse_bases(parser, id);
         if (keyword == WORD_typealias || parser_at(parser, WORD_ASSIGN)) {
             parser_expect(parser, WORD_ASSIGN);
@@ -322,7 +224,7 @@ static void parse_namespace(Parser *parser, Prefix prefix)
     Id outer = parser->scope;
     prefix.declarator.modifiers = 0;
     do {
-        Decl *decl = ir_decl(pool, declare_named(parser, DECL_NAMESPACE, prefix));
+        Decl *decl = ir_decl(pool, parser_declare_named(parser, DECL_NAMESPACE, prefix));
         decl->modifiers = MODIFIER_PUBLIC;
         parser->scope = decl->value =
             ir_intern(pool, NODE_NAMESPACE, 0, IDS(parser->scope, decl->name));
@@ -427,13 +329,9 @@ static bool parse_keyword_declaration(Parser *parser, Prefix prefix)
         parser->at = keyword;
         parse_function(parser, DECL_CONSTRUCTOR, prefix);
         return true;
-    case WORD___subscript: {
-        prefix.declarator.name = keyword->text;
-        Id subscript = parser_declare(parser, DECL_SUBSCRIPT, prefix);
-        parse_signature(parser, subscript);
-        parse_accessors(parser, subscript);
+    case WORD___subscript:
+        parse_subscript(parser, prefix);
         return true;
-    }
     case WORD_type_param:
     case WORD___generic_value_param:
         parse_global_generic(parser, prefix, keyword->word);

@@ -9,9 +9,22 @@ typedef struct Prefix {
     const Token *generics; // the `<` of `__generic<...>`
 } Prefix;
 
+static inline Declarator *declarator_of(const Parser *parser, Id decl)
+{
+    return &unit_syntax(parser->unit, decl)->declarator;
+}
+
+// functions.c
+// Each starts after its keyword or its result type.
+void parse_function(Parser *parser, DeclKind kind, Prefix prefix);
+void parse_property(Parser *parser, Prefix prefix);
+void parse_subscript(Parser *parser, Prefix prefix);
+
 // declarations.c
 // Adds a declaration to the pool, to the index and to its parent.
 Id parser_declare(Parser *parser, DeclKind kind, Prefix prefix);
+// The same, with the name and the generic parameters that come next.
+Id parser_declare_named(Parser *parser, DeclKind kind, Prefix prefix);
 // `{ declarations }`
 void parse_members(Parser *parser, Id owner);
 
