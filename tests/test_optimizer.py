@@ -37,3 +37,18 @@ def test_resources_cross_calls_without_inlining(shc, kind, level):
     shader = shc.spirv(shc.write("shallow.slang", doubling_calls(kind, 3)), level)
     buffers = [Buffer("int", [0]), Buffer("int", [100], binding=1)]
     assert shc.dispatch(shader, buffers)[0] == [805 if kind == "result" else 812]
+
+
+def test_many_cases_with_many_variables(shc):
+    count = 400
+    source = shc.write(
+        "cases.slang",
+        f"""RWStructuredBuffer<int> result;
+[shader("compute")] [numthreads(1, 1, 1)] void main(uint zero : SV_GroupIndex) {{
+    {" ".join(f"int v{i} = 1;" for i in range(count))}
+    switch (zero + 7) {{ {" ".join(f"case {i}: v{i} += {i}; break;" for i in range(count))} }}
+    {" ".join(f"result[{i % 2}] += v{i};" for i in range(count))}
+}}""",
+    )
+    assert shc.results(source, count=2) == [200, 207]
+    assert (shc.folder / "out.spv").stat().st_size < count * 400

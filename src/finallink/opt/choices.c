@@ -154,10 +154,10 @@ static void unload(Chooser *chooser, uint32_t opener)
 
 static bool picks_from_list(const Pool *pool, const IrBody *body, IrOp op, Id type, Ids operands)
 {
-    return op == IR_EXTRACT && ir_has(pool, type, NODE_HAS_OPAQUE) &&
-           !ir_is_integer(pool, operands.items[1]) &&
-           (ir_op_of(body, operands.items[0]) == IR_CONSTRUCT ||
-            ir_op_of(body, operands.items[0]) == IR_INSERT);
+    if (op != IR_EXTRACT || !ir_has(pool, type, NODE_HAS_OPAQUE))
+        return false;
+    IrOp maker = ir_op_of(body, operands.items[0]);
+    return maker == IR_CONSTRUCT || maker == IR_INSERT || maker == IR_NOP;
 }
 
 static Value distribute(Chooser *chooser, IrOp op, Id type, Value *operands, uint32_t count);
@@ -166,6 +166,8 @@ static Value pick_from_list(Chooser *chooser, Id type, Value list, Value index)
 {
     Pool *pool = chooser->pool;
     IrBuilder *builder = &chooser->builder;
+    if (!ir_is_local(list)) // a constant holds no resource
+        return ir_undefined(pool, type);
     if (ir_op_of(&builder->body, list) == IR_INSERT) {
         Value position = IR_EMIT(builder, IR_CONVERT, ir_value_type(builder, index),
                                  operand_of(builder, list, 1));

@@ -103,6 +103,11 @@ static void follow_access(Forwarder *forwarder, uint32_t index, bool is_store)
         opt_replace(pool, body, forwarder->replacements, index, known.value);
         return;
     }
+    if (is_store && known.value == access.value &&
+        still_holds(forwarder, &known, access.previous_store)) {
+        opt_replace(pool, body, forwarder->replacements, index, IR_LOCAL | index);
+        return;
+    }
     if (is_store && known.is_store && known.region == access.region &&
         known.at > forwarder->last_unknown_read && known.at > map_get(&forwarder->last_loads, root))
         opt_replace(pool, body, forwarder->replacements, known.at - 1, IR_LOCAL | (known.at - 1));

@@ -32,5 +32,5 @@ static inline void opt_replace(Pool *pool, const IrBody *body, Replacements *rep
 // Finds the results, among those listed, that are the same value on every way to their join.
 void opt_find_trivial_results(Pool *pool, const IrBody *body, const Nesting *nesting, Ids results,
                               Replacements *replacements);
-// Finds the loads of a thread's own memory whose value is at hand, and the overwritten stores.
+// Finds the loads of a thread's own memory whose value is at hand, and the needless stores.
 void opt_forward_stores(Pool *pool, const IrBody *body, Replacements *replacements);

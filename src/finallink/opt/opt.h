@@ -19,6 +19,8 @@ IrBody opt_promote_variables(Pool *pool, IrBody body);
 IrBody opt_remove_dead_code(Pool *pool, IrBody body);
 // Removes dead code, and does what the OptFlags allow on the way.
 IrBody opt_simplify(Pool *pool, IrBody body, unsigned flags);
+// Loads only the members that are used.
+IrBody opt_narrow_loads(Pool *pool, IrBody body);
 // Unrolls the `[ForceUnroll]` loops that end at a known iteration, and leaves the others. The body
 // must be promoted and have legal exits, and so is the result.
 IrBody opt_unroll_loops(Pool *pool, IrBody body);

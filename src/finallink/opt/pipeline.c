@@ -30,8 +30,12 @@ static IrBody run_passes(Link *link, Id function, IrBody body, unsigned flags)
 
 IrBody opt_run_passes(Link *link, Id function, IrBody body)
 {
-    unsigned flags = OPT_FORWARDS_STORES | OPT_MAKES_SELECTS | OPT_IGNORES_SIGNED_ZERO;
-    return run_passes(link, function, body, link->options->optimization_level ? flags : 0);
+    if (!link->options->optimization_level)
+        return run_passes(link, function, body, 0);
+    unsigned flags = OPT_FORWARDS_STORES | OPT_MAKES_SELECTS;
+    if (!link->options->is_precise)
+        flags |= OPT_IGNORES_SIGNED_ZERO;
+    return opt_narrow_loads(link->pool, run_passes(link, function, body, flags));
 }
 
 void opt_store_function(Link *link, Id function, IrBody body)
@@ -115,7 +119,9 @@ static bool needs_inlining(Link *link, const IrFunction *function)
 void link_finish_function(Link *link, Id function, IrBody body)
 {
     Pool *pool = link->pool;
-    opt_store_function(link, function, opt_unroll_loops(pool, run_passes(link, function, body, 0)));
+    body = run_passes(link, function, body, 0);
+    ir_function(pool, function)->must_inline |= link_fix_operands(pool, &body);
+    opt_store_function(link, function, opt_unroll_loops(pool, body));
     ir_function(pool, function)->must_inline |= needs_inlining(link, ir_function(pool, function));
 }
 

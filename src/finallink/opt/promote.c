@@ -3,6 +3,10 @@
 #include "finallink/opt/opt.h"
 #include "finallink/opt/slots.h"
 
+// Every exit of a construct lists all that it carries. Past this many values for each of its
+// instructions, its variables stay in memory, so that the code does not grow as a square.
+enum { MAX_CARRIED_PER_INSTRUCTION = 16 };
+
 typedef struct OpenConstruct {
     uint32_t opener;
     Value *entry_values;
@@ -64,21 +68,51 @@ static void note_write(Promoter *promoter, const WordVec *open, uint32_t number,
     slot->last_write = store;
 }
 
+static void limit_carried(Promoter *promoter, uint32_t opener, uint32_t end, uint64_t exit_count)
+{
+    const WordVec *written = written_in(promoter, opener);
+    if (written->count * exit_count <= (uint64_t)(end - opener) * MAX_CARRIED_PER_INSTRUCTION ||
+        exit_count <= MAX_CARRIED_PER_INSTRUCTION)
+        return;
+    VEC_FOR_EACH (number, written) {
+        Slot *slot = slot_at(promoter, *number);
+        if (!ir_has(promoter->pool, slot->type, NODE_HAS_OPAQUE))
+            slot->kind = SLOT_MEMORY;
+    }
+}
+
+static void drop_unpromoted(const Promoter *promoter, WordVec *written)
+{
+    uint32_t kept = 0;
+    VEC_FOR_EACH (number, written) {
+        if (slot_at(promoter, *number)->kind == SLOT_VALUE)
+            written->items[kept++] = *number;
+    }
+    written->count = kept;
+}
+
 static void find_writes(Promoter *promoter, const IrBody *body)
 {
     Arena *arena = &promoter->pool->scratch;
     promoter->written_numbers = ARENA_ARRAY(arena, uint32_t, body->count);
     VEC_PUSH(arena, &promoter->written, {0});
+    uint32_t *exit_counts = ARENA_ARRAY(arena, uint32_t, body->count);
     WordVec open = {0};
     for (uint32_t i = 0; i < body->count; i++) {
         IrOp op = body->instructions[i].op;
         if (ir_op_opens_construct(op))
             VEC_PUSH(arena, &open, i);
+        if (ir_op_is_jump(op))
+            exit_counts[ir_index(ir_operands(body, i).items[0])]++;
+        if (op == IR_END)
+            limit_carried(promoter, VEC_LAST(&open), i, exit_counts[VEC_LAST(&open)]);
         open.count -= op == IR_END;
         uint32_t slot = op == IR_STORE ? owner_of(promoter, ir_operands(body, i).items[0]) : 0;
         if (slot && open.count)
             note_write(promoter, &open, slot, i);
     }
+    VEC_FOR_EACH (written, &promoter->written)
+        drop_unpromoted(promoter, written);
 }
 
 static void declare_slot(Promoter *promoter, Slot *slot)

@@ -31,8 +31,8 @@ static bool is_small(const Pool *pool, Id type)
 static bool can_split(const Pool *pool, Id type)
 {
     NodeKind kind = ir_kind(pool, type);
-    int64_t count = kind == TYPE_RECORD || kind == TYPE_ARRAY ? ir_element_count(pool, type) : 0;
-    return count > 0 && (kind == TYPE_RECORD || count <= MAX_PROMOTED_ELEMENTS);
+    return (kind == TYPE_RECORD || kind == TYPE_ARRAY) && ir_element_count(pool, type) > 0 &&
+           is_small(pool, type);
 }
 
 static void add_parts(SlotFinder *finder, uint32_t whole)

@@ -17,7 +17,7 @@ typedef struct Unroller {
     VEC(Unrolling) open;
     uint32_t depth;
     bool *is_refused; // for each loop
-    bool has_unrolled;
+    bool has_unrolled, has_refused;
 } Unroller;
 
 bool opt_is_forced_loop(const Pool *pool, const IrBody *body, uint32_t index)
@@ -73,8 +73,19 @@ static void redirect_continue(Unroller *unroller)
     }
 }
 
-// Returns false on meeting a loop that does not end, which is then refused.
-static bool copy_instruction(Unroller *unroller)
+// After a refusal the copy is of no use, but it goes on so as to find the other such loops.
+static void end_iteration(Unroller *unroller, Unrolling *loop)
+{
+    loop->iteration_count++;
+    if (may_end(unroller, loop)) {
+        begin_iteration(unroller, loop);
+        return;
+    }
+    unroller->has_refused = unroller->is_refused[loop->opener] = true;
+    ir_emit(&unroller->builder, IR_BREAK, 0, unroller->copier.operands);
+}
+
+static void copy_instruction(Unroller *unroller)
 {
     IrCopier *copier = &unroller->copier;
     IrOp op = copier->op;
@@ -85,13 +96,11 @@ static bool copy_instruction(Unroller *unroller)
     if (!unroller->builder.is_dead && !unroller->is_refused[copier->index] &&
         opt_is_forced_loop(unroller->pool, &copier->source, copier->index)) {
         begin_loop(unroller);
-        return true;
+        return;
     }
     if (loop && op == IR_REPEAT) {
-        loop->iteration_count++;
-        unroller->is_refused[loop->opener] = !may_end(unroller, loop);
-        begin_iteration(unroller, loop);
-        return !unroller->is_refused[loop->opener];
+        end_iteration(unroller, loop);
+        return;
     }
     if (op == IR_CONTINUE)
         redirect_continue(unroller);
@@ -100,7 +109,6 @@ static bool copy_instruction(Unroller *unroller)
     unroller->open.count -= loop && op == IR_END;
     unroller->depth -= op == IR_END;
     ir_copier_keep(copier);
-    return true;
 }
 
 // Returns whether it unrolled any loop.
@@ -116,11 +124,10 @@ static bool unroll_known_loops(Pool *pool, IrBody *body)
         ArenaMark mark = arena_mark(&pool->scratch);
         Unroller unroller = {.pool = pool, .is_refused = is_refused};
         ir_builder_start(&unroller.builder, pool, &pool->scratch, body->count);
-        bool is_going = true;
         for (ir_copier_start(&unroller.copier, &unroller.builder, body);
-             is_going && ir_copier_next(&unroller.copier);)
-            is_going = copy_instruction(&unroller);
-        if (is_going) {
+             ir_copier_next(&unroller.copier);)
+            copy_instruction(&unroller);
+        if (!unroller.has_refused) {
             *body = unroller.builder.body;
             return unroller.has_unrolled;
         }
