@@ -260,7 +260,10 @@ Id check_parameter_type(Scope *scope, const Declarator *parameter)
     const AttributeVec *attributes = &unit_syntax(unit, scope->owner)->declarator.attributes;
     if (ir_kind(pool, type) != TYPE_ARRAY ||
         ir_operand(pool, type, 2) != ir_int(pool, IR_UNSIZED) ||
-        function->kind > DECL_CONSTRUCTOR || parameter->modifiers & MODIFIER_UNIFORM ||
+        (function->kind == DECL_CONSTRUCTOR &&
+         ir_has(pool, type, NODE_HAS_OPAQUE)) || // kept in a field
+        function->kind > DECL_CONSTRUCTOR ||
+        parameter->modifiers & MODIFIER_UNIFORM ||
         syntax_attribute(pool, attributes, WORD_shader) ||
         syntax_attribute(pool, attributes, WORD_numthreads))
         return type;
