@@ -27,6 +27,27 @@ def test_imports_are_bound_breadth_first(shc):
     assert found == {"own": (0, 0), "inNear": (0, 1), "inNext": (0, 2), "inFar": (0, 3)}
 
 
+def test_namespaces_and_parts_follow_the_globals(shc):
+    shc.write("first.slang", "implementing main; import late; __include third; Texture2D f;")
+    shc.write("second.slang", "implementing main; Texture2D g;")
+    shc.write("third.slang", "implementing main; Texture2D h;")
+    shc.write("early.slang", "Texture2D j;")
+    shc.write("late.slang", "Texture2D k;")
+    source = """
+        module main;
+        Texture2D a;
+        namespace N { Texture2D c; namespace Inner { Texture2D i; } }
+        __include first;
+        __include second;
+        namespace P { Texture2D e; }
+        import early;
+        Texture2D b;
+        namespace N { Texture2D d; }
+    """
+    found = places(shc, source + MAIN)
+    assert "".join(sorted(found, key=found.get)) == "abcdefghijk"
+
+
 def test_a_shader_record_is_laid_out_like_a_constant_buffer(shc):
     source = """
         struct Data { float a[2]; float b; };

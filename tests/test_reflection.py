@@ -79,6 +79,14 @@ def test_a_buffer_read_through_a_view_is_used(shc):
     assert reflect(shc, source)["entryPoints"][0]["bindings"][0]["binding"]["used"] == 1
 
 
+def test_hashed_strings_are_listed(shc):
+    source = """
+        RWStructuredBuffer<int> output;
+        [shader("compute")] void main() { output[0] = getStringHash("ab"); }
+    """
+    assert reflect(shc, source)["hashedStrings"] == {"ab": 97 * 65599 + 98}
+
+
 def test_user_attributes_keep_their_text(shc):
     source = r"""
         [__AttributeUsage(_AttributeTargets.Var)]

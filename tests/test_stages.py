@@ -127,6 +127,16 @@ def test_each_stage_takes_its_own_case(shc):
     assert disassemble(shc, source).count("OpDPdx") == 1
 
 
+def test_only_the_fragment_stage_has_a_flat_built_in(shc):
+    source = """
+        [noinline] uint lane() { return WaveGetLaneIndex(); }
+        [shader("vertex")] float place() { return lane(); }
+        [shader("fragment")] float shade() { return lane(); }
+    """
+    text = disassemble(shc, source)
+    assert (text.count("BuiltIn SubgroupLocalInvocationId"), text.count(" Flat")) == (2, 1)
+
+
 def test_a_static_method_can_be_an_entry_point(shc):
     source = """
         RWStructuredBuffer<int> output;
@@ -165,7 +175,7 @@ def test_group_size_is_that_of_the_entry_point(shc):
         ('[shader("geometry")] [maxvertexcount(1)] void main(line float a[3]) {}', "primitive"),
         (
             """[shader("vertex")]
-               void main([vk::location(1)] out float a, [vk::location(1)] out float b) {}""",
+               void main([vk::location(0)] out float2x2 a, [vk::location(1)] out float b) {}""",
             "one location",
         ),
         (
@@ -177,6 +187,14 @@ def test_group_size_is_that_of_the_entry_point(shc):
             """struct Mixed { float2 uv; Texture2D colors; };
                [shader("fragment")] void main(Mixed mixed) {}""",
             "mixes varying data",
+        ),
+        ('[shader("compute")] float main() { return 1; }', "no place for"),
+        ('InputPatch<float, 3> p; [shader("compute")] void main() {}', "by itself"),
+        ('uniform float a[]; [shader("compute")] void main() {}', "needs a size"),
+        (
+            """[shader("anyhit")]
+               void main(inout float a, float2 b, float3 c) { a = b.x + c.x; }""",
+            "only one block",
         ),
         ('[shader("miss")] void main(float a) {}', "'in' parameter"),
         ('[shader("mesh")] [outputtopology("line")] void main() {}', "needs outputs"),

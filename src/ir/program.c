@@ -62,7 +62,9 @@ void ir_add_mode(Pool *pool, IrEntryPoint *entry_point, uint32_t mode, int32_t o
 Id ir_built_in_variable(IrProgram *program, IrStorage storage, uint32_t built_in, Id type)
 {
     Pool *pool = program->pool;
-    uint64_t key = map_pair(type, built_in << 1 | (storage == STORAGE_OUTPUT));
+    bool is_fragment =
+        program->entry_points.count && VEC_LAST(&program->entry_points).stage == STAGE_FRAGMENT;
+    uint64_t key = map_pair(type, built_in << 2 | is_fragment << 1 | (storage == STORAGE_OUTPUT));
     Id variable = map_get(&program->built_ins, key);
     if (!variable) {
         variable = ir_new_variable(pool, storage, type, 0);

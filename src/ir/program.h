@@ -67,7 +67,8 @@ typedef struct IrVariable {
     uint32_t modifiers;
     int32_t set, binding;    // `binding` is also the ID of a specialization constant
     int32_t location, index; // `index` is for dual-source blending, or an input attachment
-    int32_t built_in;        // a SPIR-V BuiltIn
+    int32_t location_count;
+    int32_t built_in; // a SPIR-V BuiltIn
 } IrVariable;
 
 typedef struct IrFunction {
@@ -104,6 +105,7 @@ enum {
     MODE_MAXIMALLY_RECONVERGES = 6023,
     MODE_QUAD_DERIVATIVES = 5088,
     MODE_REQUIRE_FULL_QUADS = 5089,
+    MODE_64_BIT_INDEXING = 5427,
 };
 
 typedef struct IrEntryPoint {
@@ -145,7 +147,8 @@ typedef struct IrProgram {
     IrLayouts layouts;
 } IrProgram;
 
-// The program's one input or output of that type for a SPIR-V BuiltIn.
+// The program's one input or output of that type for a SPIR-V BuiltIn. While the entry point
+// added last is a fragment shader it is another, since that stage decorates it differently.
 Id ir_built_in_variable(IrProgram *program, IrStorage storage, uint32_t built_in, Id type);
 
 // Appends the functions that `root` reaches, callees first, and the variables that they name.

@@ -1,6 +1,8 @@
 // Emits a whole program: its functions, then each entry point with its interface and modes.
 #include "emit/spirv/spirv.h"
 
+enum { CAPABILITY_QUAD_CONTROL = 5087, CAPABILITY_64_BIT_INDEXING = 5426 };
+
 static const struct {
     SpvExecutionModel model;
     SpvCapability capability;
@@ -43,20 +45,29 @@ static void emit_group_size(Spirv *spirv, SpvId function, Id attribute)
 
 static void emit_mode(Spirv *spirv, SpvId function, IrMode mode)
 {
-    enum { CAPABILITY_QUAD_CONTROL = 5087 };
+    // An extension is named where older grammars cannot tell it from the capability.
+    static const struct {
+        uint32_t mode, capability;
+        char extension[32];
+    } needs[] = {
+        {MODE_MAXIMALLY_RECONVERGES, SpvCapabilityShader, "SPV_KHR_maximal_reconvergence"},
+        {MODE_QUAD_DERIVATIVES, CAPABILITY_QUAD_CONTROL, "SPV_KHR_quad_control"},
+        {MODE_REQUIRE_FULL_QUADS, CAPABILITY_QUAD_CONTROL, "SPV_KHR_quad_control"},
+        {MODE_64_BIT_INDEXING, CAPABILITY_64_BIT_INDEXING, "SPV_EXT_shader_64bit_indexing"},
+        {SpvExecutionModeDerivativeGroupQuadsNV, SpvCapabilityComputeDerivativeGroupQuadsNV},
+        {SpvExecutionModeDerivativeGroupLinearNV, SpvCapabilityComputeDerivativeGroupLinearNV},
+        {SpvExecutionModeStencilRefReplacingEXT, SpvCapabilityStencilExportEXT},
+    };
     uint32_t operands[] = {function, mode.mode, (uint32_t)mode.operand};
     spirv_put(spirv, SECTION_MODES, SpvOpExecutionMode,
               (Ids){operands, mode.operand == IR_UNSET ? 2 : 3});
-    if (mode.mode == MODE_MAXIMALLY_RECONVERGES)
-        spirv_require_extension(spirv, "SPV_KHR_maximal_reconvergence");
-    else if (mode.mode == MODE_QUAD_DERIVATIVES || mode.mode == MODE_REQUIRE_FULL_QUADS)
-        spirv_require(spirv, (SpvCapability)CAPABILITY_QUAD_CONTROL);
-    else if (mode.mode == SpvExecutionModeDerivativeGroupQuadsNV)
-        spirv_require(spirv, SpvCapabilityComputeDerivativeGroupQuadsNV);
-    else if (mode.mode == SpvExecutionModeDerivativeGroupLinearNV)
-        spirv_require(spirv, SpvCapabilityComputeDerivativeGroupLinearNV);
-    else if (mode.mode == SpvExecutionModeStencilRefReplacingEXT)
-        spirv_require(spirv, SpvCapabilityStencilExportEXT);
+    for (size_t i = 0; i < COUNT_OF(needs); i++) {
+        if (needs[i].mode != mode.mode)
+            continue;
+        spirv_require(spirv, (SpvCapability)needs[i].capability);
+        if (needs[i].extension[0])
+            spirv_require_extension(spirv, needs[i].extension);
+    }
 }
 
 static void emit_modes(Spirv *spirv, const IrEntryPoint *entry_point, SpvId function)
@@ -173,28 +184,47 @@ void spirv_decorate_varying(Spirv *spirv, Id id, IrStage stage)
         SPIRV_DECORATE(spirv, target, SpvDecorationFlat);
 }
 
-// Vulkan allows an entry point one variable at each location, and one of some storage classes.
-static void check_conflicts(Spirv *spirv, const IrEntryPoint *entry_point, Ids variables)
+static bool suits_stage(const IrVariable *variable, IrStage stage)
 {
+    if (variable->storage == STORAGE_SHADER_RECORD)
+        return ir_stage_traces_rays(stage);
+    if (variable->location == IR_UNSET)
+        return true;
+    if (stage == STAGE_MESH)
+        return variable->storage == STORAGE_OUTPUT;
+    return !ir_stage_has_groups(stage) && !ir_stage_traces_rays(stage);
+}
+
+// Vulkan allows an entry point one variable at each location, and one of some storage classes.
+static void check_variables(Spirv *spirv, const IrEntryPoint *entry_point, Ids variables)
+{
+    enum {
+        SOLE = 1 << STORAGE_PUSH_CONSTANT | 1 << STORAGE_SHADER_RECORD |
+               1 << STORAGE_INCOMING_RAY_PAYLOAD | 1 << STORAGE_INCOMING_CALLABLE_DATA |
+               1 << STORAGE_HIT_ATTRIBUTES | 1 << STORAGE_TASK_PAYLOAD
+    };
     Pool *pool = spirv->pool;
+    Location location = ir_body(pool, ir_function(pool, entry_point->function)->body).locations[0];
     Map taken = {0};
     IR_FOR_EACH (id, variables) {
         const IrVariable *variable = ir_variable(pool, id);
-        IrStorage storage = variable->storage;
-        bool is_sole = storage == STORAGE_PUSH_CONSTANT || storage == STORAGE_SHADER_RECORD ||
-                       storage == STORAGE_INCOMING_RAY_PAYLOAD ||
-                       storage == STORAGE_INCOMING_CALLABLE_DATA || storage == STORAGE_TASK_PAYLOAD;
-        if (!is_sole && variable->location == IR_UNSET)
-            continue;
-        uint64_t key = map_pair(storage << 1 | (variable->index > 0), (uint32_t)variable->location);
-        Id other = map_get(&taken, key);
-        if (other)
-            ir_fatal(
-                pool, ir_body(pool, ir_function(pool, entry_point->function)->body).locations[0],
-                E_BAD_ENTRY_POINT, "an entry point cannot use both '%s' and '%s': %s",
-                ir_chars(pool, ir_variable(pool, other)->name), ir_chars(pool, variable->name),
-                is_sole ? "it can have only one block of that kind" : "they have one location");
-        map_put(spirv->arena, &taken, key, id);
+        const char *name = ir_chars(pool, variable->name);
+        if (!suits_stage(variable, entry_point->stage))
+            ir_fatal(pool, location, E_BAD_ENTRY_POINT, "a %s shader has no place for '%s'",
+                     ir_stage_name(entry_point->stage), name);
+        bool is_sole = SOLE >> variable->storage & 1;
+        for (int32_t i = 0; i < (is_sole ? 1 : variable->location_count); i++) {
+            uint64_t key = map_pair(variable->storage << 1 | (variable->index > 0),
+                                    (uint32_t)(variable->location + i));
+            Id other = map_get(&taken, key);
+            if (other)
+                ir_fatal(pool, location, E_BAD_ENTRY_POINT,
+                         "an entry point cannot use both '%s' and '%s': %s",
+                         ir_chars(pool, ir_variable(pool, other)->name), name,
+                         is_sole ? "it can have only one block of that kind"
+                                 : "they have one location");
+            map_put(spirv->arena, &taken, key, id);
+        }
     }
 }
 
@@ -206,7 +236,7 @@ static void emit_entry_point(Spirv *spirv, const IrEntryPoint *entry_point)
     WordVec interface = {0};
     Map reached = {0};
     ir_collect_reached(pool, entry_point->function, &reached, &functions, &variables);
-    check_conflicts(spirv, entry_point, IDS_OF(variables));
+    check_variables(spirv, entry_point, IDS_OF(variables));
     spirv_require(spirv, stages[entry_point->stage].capability);
     VEC_FOR_EACH (variable, &spirv->program->descriptors) {
         // An entry point can have only one block of push constants.

@@ -222,8 +222,13 @@ static Id bind_loose_data(Binder *binder, IrParameter *first, uint32_t count)
     WordVec fields = {0};
     for (uint32_t i = 0; i < count; i++) {
         first[i].position = fields.count;
-        if (has_loose_data(binder, &first[i]))
-            VEC_PUSH(&pool->arena, &fields, ir_make_field(pool, first[i].field));
+        if (!has_loose_data(binder, &first[i]))
+            continue;
+        if (ir_kind(pool, first[i].field.type) == TYPE_ARRAY &&
+            ir_element_count(pool, first[i].field.type) < 0)
+            ir_fatal(pool, first[i].location, E_BAD_ARRAY_SIZE,
+                     "the uniform data in '%s' needs a size", ir_chars(pool, first[i].field.name));
+        VEC_PUSH(&pool->arena, &fields, ir_make_field(pool, first[i].field));
     }
     if (!fields.count)
         return 0;

@@ -115,6 +115,10 @@ static void bind_record(Link *link, Binding *binding, IrField field, Cursor *at)
     // To the user, a struct of the builtin library is one resource, with one name and attributes.
     bool is_builtin =
         ir_kind(pool, source) == TYPE_STRUCT && ir_decl_of(pool, source)->module == MODULE_BUILTIN;
+    if (is_builtin && link_is_stage_type(pool, &field))
+        ir_fatal(pool, at->location, E_BAD_ENTRY_POINT,
+                 "'%s' must be a parameter of an entry point by itself",
+                 ir_describe(pool, field.type));
     binding->parts = ARENA_ARRAY(&pool->arena, Binding, count);
     for (uint32_t i = 0; i < count; i++) {
         IrField part = is_builtin ? field : *ir_record_field(pool, field.type, i);
@@ -148,7 +152,8 @@ void link_add_descriptors(Link *link, IrParameter *parameter)
     bind(link, binding, parameter->field,
          &(Cursor){parameter->places, parameter->counting, 0, parameter->location});
     parameter->descriptor_end = link->program->descriptors.count;
-    bool is_buffer = parameter->field.type != link_field_of(pool, parameter->variable).type;
+    bool is_buffer = ir_kind(pool, parameter->field.type) !=
+                     ir_kind(pool, link_field_of(pool, parameter->variable).type);
     VEC_PUSH(&pool->arena, &interface->bound,
              {binding, parameter->buffer, parameter->position, is_buffer});
     map_put(&pool->arena, &interface->bound_numbers, parameter->variable, interface->bound.count);

@@ -87,11 +87,15 @@ bool link_stage_is(Link *link, Id name)
            VEC_LAST(&link->program->entry_points).stage == stage;
 }
 
-// Code with a `__stage_switch` cannot be shared with an entry point of another stage.
+// Code with a `__stage_switch` cannot be shared with an entry point of another stage, nor code that
+// reads a built-in between a fragment shader and any other.
 static void forget_instances_of_other_stage(Link *link, IrStage stage)
 {
-    if (!link->interface.has_asked_stage || !link->program->entry_points.count ||
-        VEC_LAST(&link->program->entry_points).stage == stage)
+    const IrProgram *program = link->program;
+    IrStage last = program->entry_points.count ? VEC_LAST(&program->entry_points).stage : stage;
+    bool changes_built_ins =
+        program->built_ins.count && (last == STAGE_FRAGMENT || stage == STAGE_FRAGMENT);
+    if (last == stage || !(link->interface.has_asked_stage || changes_built_ins))
         return;
     for (uint32_t i = 0; i < link->instances.capacity; i++) {
         if (ir_kind(link->pool, link->instances.slots[i].value) == NODE_FUNCTION)

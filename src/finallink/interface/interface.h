@@ -71,6 +71,8 @@ bool link_stage_is(Link *link, Id name);
 Id link_find_function_near(Link *link, Id decl, const char *name);
 // Emits the call of the last entry point's function, with all that moves its data.
 void link_call_entry_point(Link *link, IrBuilder *builder, Id reference);
+// Whether the field is a patch, a stream or an output of a mesh shader.
+bool link_is_stage_type(const Pool *pool, const IrField *field);
 // Checks the attributes of the last entry point, and turns them into execution modes.
 void link_add_stage_modes(Link *link, Location location);
 // For an input of a geometry shader that has `count` vertices.

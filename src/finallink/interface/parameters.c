@@ -64,6 +64,13 @@ void link_declare_uniform(Link *link, Id variable, Location location)
         !ir_kind_is_opaque(ir_kind(pool, field->type)))
         field->type =
             ir_magic_type(pool, TYPE_CONSTANT_BUFFER, IDS(field->type, ir_int(pool, RULE_DEFAULT)));
+    // On an entry point's buffer, slangc takes only the layout from `push_constant`.
+    if (parameter.entry_point && container_of(pool, field->attributes) == RESOURCE_PUSH_CONSTANT &&
+        ir_kind(pool, field->type) == TYPE_CONSTANT_BUFFER &&
+        !ir_integer_argument(pool, field->type, 1))
+        field->type = ir_magic_type(
+            pool, TYPE_CONSTANT_BUFFER,
+            IDS(ir_pointee(pool, field->type), ir_int(pool, program->layouts.storage_buffer_rule)));
     VEC_FOR_EACH (shift, &link->options->interface.shifts)
         parameter.counting.shifted |= 1u << shift->class;
     if (ir_find_attribute(pool, field->attributes, WORD_vk_binding))

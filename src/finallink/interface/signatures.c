@@ -58,13 +58,18 @@ static bool has_attribute(const Caller *caller, const IrField *field, Word name)
     return ir_find_attribute(caller->pool, field->attributes, name);
 }
 
-static const StageType *stage_type_of(const Caller *caller, const IrField *field)
+static const StageType *stage_type_of(const Pool *pool, const IrField *field)
 {
     for (const StageType *type = stage_types; type < stage_types + COUNT_OF(stage_types); type++) {
-        if (ir_is_builtin_record(caller->pool, field->type, type->name))
+        if (ir_is_builtin_record(pool, field->type, type->name))
             return type;
     }
     return NULL;
+}
+
+bool link_is_stage_type(const Pool *pool, const IrField *field)
+{
+    return stage_type_of(pool, field);
 }
 
 // `element` is the type of one vertex if there are several, and else that of the parameter.
@@ -238,7 +243,7 @@ static void pass(Caller *caller, Argument *argument)
     Pool *pool = caller->pool;
     const IrParameter *parameter = &argument->parameter;
     const IrField *field = &parameter->field;
-    const StageType *stage_type = stage_type_of(caller, field);
+    const StageType *stage_type = stage_type_of(pool, field);
     if (stage_type) {
         pass_stage_type(caller, argument, stage_type);
     } else if (has_attribute(caller, field, WORD_payload) && caller->stage == STAGE_MESH) {
@@ -283,8 +288,8 @@ static Value declare_result(Caller *caller, Argument *result)
 {
     Pool *pool = caller->pool;
     const IrField *field = &result->parameter.field;
-    if (stage_type_of(caller, field))
-        pass_stage_type(caller, result, stage_type_of(caller, field));
+    if (stage_type_of(pool, field))
+        pass_stage_type(caller, result, stage_type_of(pool, field));
     if (caller->stage != STAGE_HULL || caller->is_patch_function)
         return declare_plain(caller, result, STORAGE_OUTPUT);
     int64_t count = ir_attribute_integer(

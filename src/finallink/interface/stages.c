@@ -21,6 +21,7 @@ static const ModeRule rules[] = {
     {WORD_RequireFullQuads, IN(FRAGMENT), MODE_REQUIRE_FULL_QUADS},
     {WORD_QuadDerivatives, IN(FRAGMENT), MODE_QUAD_DERIVATIVES},
     {WORD_MaximallyReconverges, UINT32_MAX, MODE_MAXIMALLY_RECONVERGES},
+    {WORD_Shader64BitIndexing, UINT32_MAX, MODE_64_BIT_INDEXING},
     {WORD_DerivativeGroupQuad, GROUPS, SpvExecutionModeDerivativeGroupQuadsNV},
     {WORD_DerivativeGroupLinear, GROUPS, SpvExecutionModeDerivativeGroupLinearNV},
     {WORD_maxvertexcount, IN(GEOMETRY), SpvExecutionModeOutputVertices, "#"},
@@ -101,7 +102,7 @@ void link_add_stage_modes(Link *link, Location location)
 
 static const struct {
     Word modifier;
-    int64_t count;
+    int32_t count;
     SpvExecutionMode mode;
 } primitives[] = {{WORD_point, 1, SpvExecutionModeInputPoints},
                   {WORD_line, 2, SpvExecutionModeInputLines},

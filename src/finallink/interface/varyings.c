@@ -270,6 +270,7 @@ static void place_leaves(Link *link, const VaryingRoot *root, IrVarying *varying
     varying->variable = link_new_varying_variable(link, root, varying, stored_type(pool, varying));
     IrVariable *variable = ir_variable(pool, varying->variable);
     variable->location = location;
+    variable->location_count = varying->location_count;
     if (root->storage == STORAGE_OUTPUT &&
         link->program->entry_points.items[root->entry_point].stage == STAGE_FRAGMENT)
         variable->index = (int32_t)ir_attribute_integer(
