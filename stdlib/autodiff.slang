@@ -6,6 +6,18 @@ interface IDifferentiablePtrType
     associatedtype Differential : IDifferentiablePtrType;
 }
 
+interface IDifferentiableMutatingFunc<Result : IDifferentiable, each Parameters : IDifferentiable>
+    : IMutatingFunc<Result, Parameters>
+{
+    [Differentiable] [mutating] Result operator()(expand each Parameters arguments);
+}
+
+interface IDifferentiableFunc<Result : IDifferentiable, each Parameters : IDifferentiable>
+    : IFunc<Result, Parameters>, IDifferentiableMutatingFunc<Result, Parameters>
+{
+    [Differentiable] Result operator()(expand each Parameters arguments);
+}
+
 #define PAIR(Pair) \
     T p; \
     T.Differential d; \

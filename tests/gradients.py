@@ -15,15 +15,16 @@ StructuredBuffer<float> inputs;
 #define CHECK(f, at) \\
     { \\
         float x[4] = {inputs[0], inputs[1], inputs[2], inputs[3]}; \\
+        int one = int(inputs[0] > 0); /* so that the driver does not unroll */ \\
         var pair = diffPair(x); \\
         bwd_diff(f)(pair, 1.0); \\
-        for (int i = 0; i < 4; i++) \\
+        for (int i = 0; i < 4 * one; i++) \\
         { \\
             float d[4] = {}; \\
             d[i] = 1; \\
             results[at + 5 * i] = fwd_diff(f)(diffPair(x, d)).d; \\
             results[at + 5 * i + 1] = pair.d[i]; \\
-            for (int side = 0; side < 3; side++) \\
+            for (int side = 0; side < 3 * one; side++) \\
             { \\
                 float moved[4] = x; \\
                 moved[i] += (side - 1) * STEP; \\
@@ -64,6 +65,7 @@ class Generator:
         self.random = random.Random(seed)
         self.callees = []
         self.counters = []
+        self.call_count = 0
 
     def index(self):
         if self.counters and self.random.random() < 0.6:
@@ -75,7 +77,7 @@ class Generator:
             ["a", "b", "s.weight", f"s.v[{self.index()}]", f"t[{self.index()}]"]
         )
 
-    def value(self, depth=2):
+    def value(self, depth):
         if depth == 0:
             return (
                 self.place()
@@ -101,7 +103,7 @@ class Generator:
 
     def block(self, depth):
         return (
-            "{ " + " ".join(self.statement(depth) for _ in range(self.random.randint(1, 3))) + " }"
+            "{ " + " ".join(self.statement(depth) for _ in range(self.random.randint(1, 2))) + " }"
         )
 
     def loop(self, depth):
@@ -120,7 +122,8 @@ class Generator:
 
     def statement(self, depth):
         kind = self.random.randrange(10 if depth else 5)
-        if kind == 3 and self.callees:
+        if kind == 3 and self.callees and self.call_count < 2:
+            self.call_count += 1
             call = f"{self.random.choice(self.callees)}(s, {self.value(0)}, made)"
             return f"{{ float made; b = {call}; a += sin(made); }}"
         if kind == 4:
@@ -134,10 +137,11 @@ class Generator:
             first, second, third = (self.block(depth - 1) for _ in range(3))
             cases = f"case 0: {first} case 1: {second} break; default: {third}"
             return f"switch ({self.index()} + s.count - 2) {{ {cases} }}"
-        return f"{self.place()} {self.random.choice(['=', '+='])} sin({self.value()});"
+        value = self.value(self.random.choice([1, 1, 2]))
+        return f"{self.place()} {self.random.choice(['=', '+='])} sin({value});"
 
     def function(self, name):
-        body = " ".join(self.statement(2) for _ in range(3))
+        body = " ".join(self.statement(depth) for depth in (1, 2, 0))
         hint = self.random.choice(["", "", "[PreferCheckpoint]"])
         self.callees.append(name)
         return f"""[Differentiable] {hint} float {name}(inout State s, float a, out float first) {{

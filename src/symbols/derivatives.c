@@ -16,6 +16,12 @@ Role symbols_role(Symbols *symbols, Id type, Id environment)
     if (ir_kind_is_scalar(kind) || kind == TYPE_VOID || kind == TYPE_ADDRESS ||
         ir_has(pool, type, NODE_HAS_ERROR))
         return ir_kind_is_float(kind) ? ROLE_VALUE : ROLE_NONE;
+    if (kind == TYPE_PACK || kind == TYPE_EXPAND) {
+        bool has_value = false;
+        IR_FOR_EACH (element, ir_items(pool, type))
+            has_value |= symbols_role(symbols, element, environment) == ROLE_VALUE;
+        return has_value ? ROLE_VALUE : ROLE_NONE;
+    }
     for (Role role = ROLE_VALUE; role <= ROLE_POINTER; role++) {
         Id interface = ir_reference(pool, role_interface(symbols, role), (Ids){0});
         if (symbols_is_subtype(symbols, type, interface, environment))

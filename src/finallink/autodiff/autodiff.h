@@ -75,6 +75,9 @@ static inline bool slot_is_written(const Slot *slot)
 
 // --- routines.c
 
+// Puts autodiff in use, if it is not yet.
+Routine *autodiff_routine_of(Link *link, Id reference);
+Routine *autodiff_new_routine(Autodiff *autodiff, Id reference, Id signature);
 // The routine that an operand is a stub of, or null.
 Routine *autodiff_callee(const Autodiff *autodiff, Value operand);
 Id autodiff_source(Autodiff *autodiff, Routine *routine);

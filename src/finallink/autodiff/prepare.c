@@ -14,8 +14,10 @@ static Value copy_source(Preparer *preparer, Routine *routine, Ids arguments);
 static bool can_cross_call(const Pool *pool, const Slot *slot)
 {
     NodeKind kind = ir_kind(pool, slot->type);
-    return !ir_has(pool, slot->type, NODE_HAS_OPAQUE) && kind != TYPE_ADDRESS &&
-           !(slot->modifiers & (MODIFIER_REF | MODIFIER_CONSTREF));
+    bool is_pack =
+        kind == TYPE_RECORD && ir_kind(pool, ir_record(pool, slot->type)->source) == TYPE_PACK;
+    return !is_pack && !ir_has(pool, slot->type, NODE_HAS_OPAQUE | NODE_HAS_OPENED) &&
+           kind != TYPE_ADDRESS && !(slot->modifiers & (MODIFIER_REF | MODIFIER_CONSTREF));
 }
 
 // A backward derivative runs its primal again. Where that would not give the same, the callee

@@ -19,7 +19,7 @@ static Id new_stub(Autodiff *autodiff, const Routine *routine)
     return stub;
 }
 
-static Routine *new_routine(Autodiff *autodiff, Id reference, Id signature)
+Routine *autodiff_new_routine(Autodiff *autodiff, Id reference, Id signature)
 {
     Pool *pool = autodiff->pool;
     Ids fields = ir_items(pool, signature);
@@ -90,7 +90,7 @@ static Routine *routine_of(Autodiff *autodiff, Id named);
 static Routine *declared_derivative(Autodiff *autodiff, DerivativeOf of)
 {
     Routine *wrapped = routine_of(autodiff, of.primal);
-    Routine *wrapper = new_routine(autodiff, wrapped->reference, of.signature);
+    Routine *wrapper = autodiff_new_routine(autodiff, wrapped->reference, of.signature);
     wrapper->wrapped = wrapped;
     return autodiff_derivative(autodiff, wrapper, of.kind);
 }
@@ -138,8 +138,8 @@ static Routine *make_routine(Autodiff *autodiff, Id named, Id reference)
     Id function = ir_operand(autodiff->pool, reference, 0);
     bool is_zero = symbols_function_is(autodiff->symbols, function, WORD_TreatAsDifferentiable);
     bool is_narrowed = named != reference && is_narrowing_requirement(autodiff, named);
-    Routine *routine = new_routine(autodiff, reference,
-                                   linked_signature(autodiff, is_narrowed ? named : reference));
+    Routine *routine = autodiff_new_routine(
+        autodiff, reference, linked_signature(autodiff, is_narrowed ? named : reference));
     map_put(&autodiff->pool->arena, &autodiff->routine_numbers, named, autodiff->routines.count);
     if (is_narrowed)
         routine->wrapped = routine_of(autodiff, reference);
@@ -175,10 +175,17 @@ Routine *autodiff_derivative(Autodiff *autodiff, Routine *routine, DerivativeKin
     Mode *mode = &routine->modes[kind];
     if (mode->custom)
         return mode->custom;
+    IR_FOR_EACH (id, ir_items(autodiff->pool, routine->signature)) {
+        const IrField *field = ir_field(autodiff->pool, id);
+        if (ir_kind(autodiff->pool, field->type) == TYPE_PACK &&
+            symbols_field_role(autodiff->symbols, field))
+            ir_fatal(autodiff->pool, autodiff->link->location, E_UNSUPPORTED,
+                     "taking the derivative of a variadic function is not implemented");
+    }
     if (!mode->derivative) {
-        mode->derivative =
-            new_routine(autodiff, routine->reference,
-                        symbols_derivative_signature(autodiff->symbols, routine->signature, kind));
+        mode->derivative = autodiff_new_routine(
+            autodiff, routine->reference,
+            symbols_derivative_signature(autodiff->symbols, routine->signature, kind));
         mode->derivative->primal = routine;
         mode->derivative->kind = kind;
         mode->derivative->has_differentiable_body = kind == DERIVATIVE_FORWARD;
@@ -368,15 +375,21 @@ Id autodiff_linked(Autodiff *autodiff, Routine *routine, Location use)
     return function;
 }
 
-Id link_derivative_function(Link *link, Id reference, Location use)
+Routine *autodiff_routine_of(Link *link, Id reference)
 {
-    if (!symbols_derivative_of(link->symbols, reference).primal)
-        return 0;
     if (!link->autodiff) {
         link->symbols->use_autodiff = true;
         link->autodiff = ARENA_NEW(&link->pool->arena, Autodiff);
         *link->autodiff = (Autodiff){.link = link, .pool = link->pool, .symbols = link->symbols};
     }
+    return routine_of(link->autodiff, reference);
+}
+
+Id link_derivative_function(Link *link, Id reference, Location use)
+{
+    if (!symbols_derivative_of(link->symbols, reference).primal)
+        return 0;
     link->location = use;
-    return autodiff_linked(link->autodiff, routine_of(link->autodiff, reference), use);
+    Routine *routine = autodiff_routine_of(link, reference);
+    return autodiff_linked(link->autodiff, routine, use);
 }

@@ -76,7 +76,8 @@ static void describe_tuple(Autodiff *autodiff, Tangent *tangent, Id record)
     WordVec types = {0};
     for (uint32_t i = 0; i < ir_element_count(pool, record); i++) {
         const Tangent *inner = autodiff_tangent(autodiff, ir_element_type(pool, record, i));
-        if (inner->role != ROLE_VALUE)
+        if (inner->role != ROLE_VALUE ||
+            ir_record_field(pool, record, i)->modifiers & MODIFIER_NO_DIFF)
             continue;
         tangent->fields[i] = (int32_t)types.count;
         tangent->has_plain_zero &= inner->has_plain_zero;
@@ -105,7 +106,8 @@ static Tangent describe(Autodiff *autodiff, Id type)
         tangent.fields = ARENA_ARRAY(&pool->arena, int32_t, count + 1);
         for (size_t i = 0; i < count; i++)
             tangent.fields[i] = -1;
-        if (ir_kind(pool, ir_record(pool, type)->source) == TYPE_PACK)
+        if (ir_kind(pool, ir_record(pool, type)->source) == TYPE_PACK ||
+            dynamic_has_private_tangent(autodiff->link, type))
             describe_tuple(autodiff, &tangent, type);
         else
             describe_struct(autodiff, &tangent, type);
