@@ -86,7 +86,7 @@ BITWISE(And) BITWISE(Or) BITWISE(Xor)
 
 __magic(atomic) struct Atomic<T : IAtomicable>
 {
-    METHOD T load(ORDER)
+    [__ref] METHOD T load(ORDER)
     {
         __prepareAtomic<T>();
         return spirv_asm { result:$$T = OpAtomicLoad &this Device $(__semantics(order, true, false)) };

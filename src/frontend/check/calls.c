@@ -28,6 +28,14 @@ static Expr *convert_argument(Scope *scope, const IrField *parameter, Id type, E
     return place;
 }
 
+static bool is_in_memory(Scope *scope, const Expr *place)
+{
+    while (place->kind == EXPR_MEMBER)
+        place = place->operands.items[0];
+    return place->kind == EXPR_AT ||
+           (place->kind == EXPR_STORAGE && !check_accessor(scope->symbols, place->id, WORD_get));
+}
+
 Expr *expr_call(Scope *scope, Id reference, Expr *base, Exprs arguments, Location location)
 {
     Pool *pool = scope->pool;
@@ -41,7 +49,10 @@ Expr *expr_call(Scope *scope, Id reference, Expr *base, Exprs arguments, Locatio
     bool takes_addresses = decl->modifiers & MODIFIER_MUTATING;
     if (check_has_this(pool, ir_operand(pool, reference, 0))) {
         base = check_receiver(scope, reference, base, location);
-        if (takes_addresses && !base->is_assignable && base->kind != EXPR_ERROR)
+        bool is_reference = decl->modifiers & MODIFIER_REF;
+        if (is_reference && !base->is_assignable && !is_in_memory(scope, base))
+            base = expr_once(scope, base);
+        if (takes_addresses && !is_reference && !base->is_assignable && base->kind != EXPR_ERROR)
             return check_error(scope, location, E_NOT_ASSIGNABLE,
                                "'%s' is mutating, but this value cannot be changed",
                                ir_describe(pool, reference));

@@ -57,7 +57,9 @@ static uint32_t passing_of(Scope *scope, Id callee, uint32_t index)
     Pool *pool = scope->pool;
     const Decl *decl = symbols_decl_of(scope->symbols, callee, PART_SIGNATURE);
     if (check_has_this(pool, ir_operand(pool, callee, 0)) && !index--)
-        return decl->modifiers & MODIFIER_MUTATING ? MODIFIER_IN | MODIFIER_OUT : 0;
+        return decl->modifiers & MODIFIER_MUTATING
+                   ? MODIFIER_IN | MODIFIER_OUT | (decl->modifiers & MODIFIER_REF)
+                   : 0;
     return ir_field(pool, ir_operand(pool, decl->parameters, index))->modifiers;
 }
 
