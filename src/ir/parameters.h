@@ -41,6 +41,10 @@ typedef struct IrCounting {
 } IrCounting;
 
 void ir_add_usage(IrUsage *usage, IrResource resource, int64_t count);
+// Of one kind, in one parameter. Counting stops past it.
+enum { IR_MAX_RESOURCES = 1 << 16 };
+
+bool ir_exceeds_limit(const IrUsage *usage);
 IrUsage ir_usage(IrLayouts *layouts, Id type, IrCounting counting);
 // What a constant buffer or a parameter block takes itself, without what it holds.
 IrUsage ir_container_usage(IrLayouts *layouts, Id container, IrCounting counting);
@@ -95,6 +99,7 @@ typedef struct IrParameter {
     uint32_t position; // among the fields of that buffer
     uint32_t first_descriptor, descriptor_end; // its part of the program's `descriptors`
     const IrVarying *input, *output;
+    IrResource payload; // what it is, if another stage hands it over; else RESOURCE_SLOT
 } IrParameter;
 
 // Image formats are SPIR-V's numbers, where 0 is unknown.

@@ -16,6 +16,12 @@ Role symbols_role(Symbols *symbols, Id type, Id environment)
     if (ir_kind_is_scalar(kind) || kind == TYPE_VOID || kind == TYPE_ADDRESS ||
         ir_has(pool, type, NODE_HAS_ERROR))
         return ir_kind_is_float(kind) ? ROLE_VALUE : ROLE_NONE;
+    if (kind == TYPE_PACK || kind == TYPE_EXPAND) {
+        bool has_value = false;
+        IR_FOR_EACH (element, ir_items(pool, type))
+            has_value |= symbols_role(symbols, element, environment) == ROLE_VALUE;
+        return has_value ? ROLE_VALUE : ROLE_NONE;
+    }
     for (Role role = ROLE_VALUE; role <= ROLE_POINTER; role++) {
         Id interface = ir_reference(pool, role_interface(symbols, role), (Ids){0});
         if (symbols_is_subtype(symbols, type, interface, environment))
@@ -77,11 +83,10 @@ static Id signature_field(Symbols *symbols, IrField field, Id environment)
     return ir_make_field(symbols->pool, field);
 }
 
-Id symbols_signature(Symbols *symbols, Id function, Id this_type)
+Id symbols_signature(Symbols *symbols, Id function, Id this_type, Id environment)
 {
     Pool *pool = symbols->pool;
     const Decl *decl = symbols_decl(symbols, function, PART_SIGNATURE);
-    Id environment = symbols_environment(symbols, function);
     uint32_t modifiers = decl->modifiers |
                          (decl->kind == DECL_ACCESSOR ? ir_decl(pool, decl->parent)->modifiers : 0);
     IrField result = {.type = decl->type, .modifiers = modifiers & MODIFIER_NO_DIFF};

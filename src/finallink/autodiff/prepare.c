@@ -14,8 +14,10 @@ static Value copy_source(Preparer *preparer, Routine *routine, Ids arguments);
 static bool can_cross_call(const Pool *pool, const Slot *slot)
 {
     NodeKind kind = ir_kind(pool, slot->type);
-    return !ir_has(pool, slot->type, NODE_HAS_OPAQUE) && kind != TYPE_ADDRESS &&
-           !(slot->modifiers & (MODIFIER_REF | MODIFIER_CONSTREF));
+    bool is_pack =
+        kind == TYPE_RECORD && ir_kind(pool, ir_record(pool, slot->type)->source) == TYPE_PACK;
+    return !is_pack && !ir_has(pool, slot->type, NODE_HAS_OPAQUE | NODE_HAS_OPENED) &&
+           kind != TYPE_ADDRESS && !(slot->modifiers & (MODIFIER_REF | MODIFIER_CONSTREF));
 }
 
 // A backward derivative runs its primal again. Where that would not give the same, the callee
@@ -26,8 +28,8 @@ static bool is_copied_in(Preparer *preparer, Routine *callee)
     Pool *pool = autodiff->pool;
     Id function = ir_operand(pool, callee->reference, 0);
     const Decl *decl = ir_decl(pool, function);
-    bool is_copied = callee == preparer->routine->wrapped || decl->module == MODULE_BUILTIN ||
-                     decl->modifiers & MODIFIER_SYNTHESIZED ||
+    bool is_copied = callee == preparer->routine->wrapped || callee->wrapped ||
+                     decl->module == MODULE_BUILTIN || decl->modifiers & MODIFIER_SYNTHESIZED ||
                      !can_cross_call(pool, &callee->result);
     for (uint32_t i = 0; i < callee->parameter_count; i++)
         is_copied |= !can_cross_call(pool, &callee->parameters[i]);

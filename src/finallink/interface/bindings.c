@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_NUMBER = 1 << 28, MAX_RANGE = 1 << 20 };
+enum { MAX_NUMBER = 1 << 28 };
 
 typedef struct Binder {
     Link *link;
@@ -151,11 +151,9 @@ static void state_places(Binder *binder, IrParameter *parameter)
 {
     Pool *pool = binder->pool;
     Id attributes = parameter->field.attributes;
-    for (uint32_t i = 0; i < parameter->usage.kind_count; i++) {
-        if (parameter->usage.counts[parameter->usage.order[i]] > MAX_RANGE)
-            ir_fatal(pool, parameter->location, E_LIMIT, "'%s' takes more than %d bindings",
-                     ir_chars(pool, parameter->field.name), MAX_RANGE);
-    }
+    if (ir_exceeds_limit(&parameter->usage))
+        ir_fatal(pool, parameter->location, E_LIMIT, "'%s' takes more than %d bindings",
+                 ir_chars(pool, parameter->field.name), IR_MAX_RESOURCES);
     bool has_binding = ir_find_attribute(pool, attributes, WORD_vk_binding);
     IR_FOR_EACH (attribute, ir_items(pool, attributes)) {
         Word name = ir_word(pool, ir_operand(pool, attribute, 0));
@@ -224,8 +222,13 @@ static Id bind_loose_data(Binder *binder, IrParameter *first, uint32_t count)
     WordVec fields = {0};
     for (uint32_t i = 0; i < count; i++) {
         first[i].position = fields.count;
-        if (has_loose_data(binder, &first[i]))
-            VEC_PUSH(&pool->arena, &fields, ir_make_field(pool, first[i].field));
+        if (!has_loose_data(binder, &first[i]))
+            continue;
+        if (ir_kind(pool, first[i].field.type) == TYPE_ARRAY &&
+            ir_element_count(pool, first[i].field.type) < 0)
+            ir_fatal(pool, first[i].location, E_BAD_ARRAY_SIZE,
+                     "the uniform data in '%s' needs a size", ir_chars(pool, first[i].field.name));
+        VEC_PUSH(&pool->arena, &fields, ir_make_field(pool, first[i].field));
     }
     if (!fields.count)
         return 0;

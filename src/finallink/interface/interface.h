@@ -50,6 +50,7 @@ typedef struct LinkInterface {
     Map built_ins;                      // entry point, direction and BuiltIn, to its variable
     VEC(GlobalVarying) global_varyings; // those of the program's own modules
     bool has_global_varyings;
+    bool has_asked_stage; // some instance depends on it
 } LinkInterface;
 
 // --- parameters.c
@@ -64,10 +65,14 @@ IrField link_field_of(const Pool *pool, Id variable);
 // --- entry_points.c, signatures.c, stages.c, mesh_outputs.c
 
 void link_add_entry_points(Link *link, const LinkJob *job);
+// Whether the entry point being linked is of the stage with that name.
+bool link_stage_is(Link *link, Id name);
 // The function of that name, as seen from another; or 0.
 Id link_find_function_near(Link *link, Id decl, const char *name);
 // Emits the call of the last entry point's function, with all that moves its data.
 void link_call_entry_point(Link *link, IrBuilder *builder, Id reference);
+// Whether the field is a patch, a stream or an output of a mesh shader.
+bool link_is_stage_type(const Pool *pool, const IrField *field);
 // Checks the attributes of the last entry point, and turns them into execution modes.
 void link_add_stage_modes(Link *link, Location location);
 // For an input of a geometry shader that has `count` vertices.

@@ -13,6 +13,12 @@ typedef enum NameMeaning {
     MEANS_VARIABLE
 } NameMeaning;
 
+// A file that `__include` has named.
+typedef struct ModulePart {
+    SourceFile file;
+    Location included_at;
+} ModulePart;
+
 // What the files of one module have in common.
 typedef struct Unit {
     Symbols *symbols;
@@ -21,7 +27,9 @@ typedef struct Unit {
     ModuleSummary *summary;
     VEC(DeclSyntax *) syntax; // by a declaration's `origin`
     VEC(UsingSyntax) usings;
-    Map parsed_files; // by identity
+    VEC(ModulePart) parts;
+    WordVec part_starts; // for each part, the number of declarations before it
+    Map parsed_files;    // by identity
     uint32_t language_version;
     bool uses_access_control, is_glsl;
     AttributeVec entry_attributes; // from GLSL's `layout(...) in;`
@@ -41,6 +49,8 @@ Id unit_new_decl(Unit *unit, DeclKind kind, Id parent, Declarator declarator);
 void unit_add_generic_parameter(Unit *unit, Id owner, Id parameter);
 // Preprocesses a file and parses its declarations. Imports are loaded as they are met.
 void parse_file(Unit *unit, const SourceFile *file);
+// After the primary files, in the order in which they were named.
+void parse_parts(Unit *unit);
 // Parses a function's body into the arena. Null after a syntax error.
 Statement *parse_body(Unit *unit, Id function, Arena *arena);
 
