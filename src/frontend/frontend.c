@@ -88,6 +88,7 @@ static void check_module(Checker *checker)
     for (uint32_t i = parsed_count; i < pool->decls.count && !pool->diagnostics->error_count; i++)
         check_whole_decl(checker, pool->decls.items[i]);
     if (pool->builtins && !pool->diagnostics->error_count) {
+        autodiff_check_module(checker);
         rules_check_constants(checker);
         rules_check_capabilities(checker);
         for (uint32_t i = 0; i < pool->decls.count && checker->unit.is_glsl; i++)

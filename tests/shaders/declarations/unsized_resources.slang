@@ -11,8 +11,10 @@ struct Table
 
 float4 first_of(Sampler2D any[]) { return any[0].SampleLevel(0, 0); }
 
+Table table_of(Sampler2D any[]) { return Table(any); }
+
 [numthreads(1, 1, 1)]
 void main()
 {
-    output[0] = first_of(Table(everything).entries) + first_of(few);
+    output[0] = first_of(table_of(everything).entries) + first_of(few);
 }
