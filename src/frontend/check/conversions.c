@@ -201,6 +201,18 @@ static Conversion classify_pointer(const Pool *pool, Id from, Id to)
                : impossible;
 }
 
+// A parameter that is written unsized has a generic size, but can be used as what it says it is.
+static bool is_written_as(const Pool *pool, Id from, Id to)
+{
+    if (ir_kind(pool, from) != TYPE_ARRAY || ir_kind(pool, to) != TYPE_ARRAY ||
+        ir_operand(pool, from, 1) != ir_operand(pool, to, 1) ||
+        !ir_is_literal(pool, ir_operand(pool, to, 2)) || ir_element_count(pool, to) != IR_UNSIZED)
+        return false;
+    Id count = ir_operand(pool, from, 2);
+    return ir_kind(pool, count) == NODE_VALUE_PARAMETER &&
+           !ir_decl(pool, ir_operand(pool, count, 1))->name;
+}
+
 static Conversion classify(Scope *scope, Id from, Id to, Id literal)
 {
     Pool *pool = scope->pool;
@@ -222,6 +234,8 @@ static Conversion classify(Scope *scope, Id from, Id to, Id literal)
             return (Conversion){METHOD_PROMISED,
                                 node->aux == CONSTRAINT_CASTS ? COST_EXPLICIT : COST_DEFAULT};
     }
+    if (is_written_as(pool, from, to))
+        return (Conversion){METHOD_BIT_CAST, COST_NONE};
     cost = optional_conversion_cost(scope, from, to);
     if (cost < COST_IMPOSSIBLE)
         return (Conversion){METHOD_TO_OPTIONAL, cost};
