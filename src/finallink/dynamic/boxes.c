@@ -238,25 +238,27 @@ static int compare_labels(const void *first, const void *second)
 static Id join_boxes(Link *link, Ids types)
 {
     Pool *pool = link->pool;
-    VEC(Alternative) all = {0};
+    size_t capacity = 0;
+    IR_FOR_EACH (type, types)
+        capacity += box_of(link, type)->alternatives.count;
+    Alternative *all = ARENA_ARRAY(&pool->scratch, Alternative, capacity);
+    uint32_t count = 0;
     Map numbers = {0};
     IR_FOR_EACH (type, types) {
         VEC_FOR_EACH (alternative, &box_of(link, type)->alternatives) {
             uint32_t number = map_get(&numbers, alternative->source);
             if (number) {
-                Id *known = &all.items[number - 1].type;
+                Id *known = &all[number - 1].type;
                 *known = join_types(link, IDS(*known, alternative->type));
                 continue;
             }
-            VEC_PUSH(
-                &pool->scratch, &all,
-                {alternative->source, alternative->type, tag_of(link, alternative->source), 0});
-            map_put(&pool->scratch, &numbers, alternative->source, all.count);
+            all[count++] = (Alternative){alternative->source, alternative->type,
+                                         tag_of(link, alternative->source), 0};
+            map_put(&pool->scratch, &numbers, alternative->source, count);
         }
     }
-    if (all.count)
-        qsort(all.items, all.count, sizeof *all.items, compare_labels);
-    return intern_box(link, all.items, all.count);
+    qsort(all, count, sizeof *all, compare_labels);
+    return intern_box(link, all, count);
 }
 
 static Id join_parts(Link *link, Ids types)

@@ -16,3 +16,111 @@ bool dynamic_has_private_tangent(Link *link, Id record)
     return box_of(link, record) ||
            (!is_declared && symbols_role(link->symbols, source, 0) == ROLE_VALUE);
 }
+
+static bool is_generated_from_body(const Routine *routine)
+{
+    return !routine->primal && !routine->substitute && !routine->modes[DERIVATIVE_FORWARD].custom &&
+           !routine->modes[DERIVATIVE_BACKWARD].custom;
+}
+
+bool derivatives_allow_instance(Link *link, Id reference)
+{
+    return is_generated_from_body(autodiff_routine_of(link, reference));
+}
+
+// The signature with the instance's types in place of those that have boxes.
+static Id signature_of_instance(Pool *pool, Id signature, const IrFunction *instance)
+{
+    IrBody body = ir_body(pool, instance->body);
+    Ids fields = ir_items(pool, signature);
+    Id result = 0;
+    for (uint32_t i = 0; i < fields.count; i++) {
+        IrField field = *ir_field(pool, fields.items[i]);
+        Id type = i ? body.instructions[i - 1].type : instance->result;
+        if (is_dynamic(pool, type))
+            field.type = i && ir_kind(pool, type) == TYPE_ADDRESS ? ir_pointee(pool, type) : type;
+        result = ir_list_append(pool, result, ir_make_field(pool, field));
+    }
+    return result;
+}
+
+static void inherit_role(Link *link, Slot *slot, const Slot *declared)
+{
+    if (is_dynamic(link->pool, slot->type))
+        slot->role =
+            autodiff_tangent(link->autodiff, slot->type)->role ? declared->role : ROLE_NONE;
+}
+
+static Routine *routine_of_instance(Link *link, Id reference, Id key, Location use)
+{
+    Pool *pool = link->pool;
+    const Routine *declared = autodiff_routine_of(link, reference);
+    Autodiff *autodiff = link->autodiff;
+    Routine *routine = autodiff_callee(autodiff, key);
+    if (routine)
+        return routine;
+    const IrFunction *instance = ir_function(pool, link_function(link, key, use));
+    routine = autodiff_new_routine(autodiff, key,
+                                   signature_of_instance(pool, declared->signature, instance));
+    map_put(&pool->arena, &autodiff->routine_numbers, key, autodiff->routines.count);
+    routine->has_differentiable_body = declared->has_differentiable_body;
+    inherit_role(link, &routine->result, &declared->result);
+    for (uint32_t i = 0; i < routine->parameter_count; i++)
+        inherit_role(link, &routine->parameters[i], &declared->parameters[i]);
+    return routine;
+}
+
+Value derivatives_keep_call(Link *link, IrBuilder *builder, Id reference, Id key, Ids arguments)
+{
+    const Routine *routine = routine_of_instance(link, reference, key, builder->location);
+    return autodiff_emit_call(builder, routine, routine->stub, arguments);
+}
+
+// The boxes of a derivative's call are those of its primal's, in the same order, if they are plain
+// inputs. Gives the primal's result and parameter types, or nothing.
+static Ids primal_types(Link *link, Id signature, Ids types)
+{
+    Pool *pool = link->pool;
+    WordVec result = {0};
+    uint32_t next = 0;
+    IR_FOR_EACH (id, ir_items(pool, signature)) {
+        const IrField *field = ir_field(pool, id);
+        Id type = link_concrete(link, field->type);
+        bool is_address = result.count && field->modifiers & MODIFIERS_BY_ADDRESS;
+        if (is_dynamic(pool, type)) {
+            while (next < types.count && !is_dynamic(pool, types.items[next]))
+                next++;
+            if (!result.count || is_address || next == types.count ||
+                symbols_field_role(link->symbols, field))
+                return (Ids){0};
+            type = types.items[next++];
+        }
+        VEC_PUSH(&pool->scratch, &result, is_address ? ir_address_type(pool, type) : type);
+    }
+    return IDS_OF(result);
+}
+
+Id derivatives_instance(Link *link, Id reference, Ids types, Location use)
+{
+    Pool *pool = link->pool;
+    DerivativeOf of = symbols_derivative_of(link->symbols, reference);
+    const Routine *primal = of.primal ? autodiff_routine_of(link, of.primal) : NULL;
+    Ids signature = primal && is_generated_from_body(primal)
+                        ? primal_types(link, of.signature, types)
+                        : (Ids){0};
+    if (!signature.count || !symbols_decl_of(link->symbols, primal->reference, PART_BODY)->body)
+        return 0;
+    Autodiff *autodiff = link->autodiff;
+    Id key = instance_key(pool, reference, signature);
+    Routine *wrapper = autodiff_callee(autodiff, key);
+    if (!wrapper) {
+        Id primal_key = instance_key(pool, primal->reference, signature);
+        Routine *wrapped = routine_of_instance(link, of.primal, primal_key, use);
+        const IrFunction *instance = ir_function(pool, link_function(link, primal_key, use));
+        wrapper = autodiff_new_routine(autodiff, primal_key,
+                                       signature_of_instance(pool, of.signature, instance));
+        wrapper->wrapped = wrapped;
+        map_put(&pool->arena, &autodiff->routine_numbers, key, autodiff->routines.count);
+    }
+    return autodiff_linked(autodiff, autodiff_derivative(autodiff, wrapper, of.kind), use);
+}

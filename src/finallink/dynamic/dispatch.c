@@ -118,7 +118,7 @@ static Value convert(Dispatch *dispatch, Value value, Id from, Id to)
         VEC_PUSH(builder->arena, &parts,
                  convert(dispatch, ir_emit_element(builder, value, i), source_part(link, from, i),
                          source_part(link, to, i)));
-    return construct_value(link, builder, link_concrete(link, to), IDS_OF(parts));
+    return dynamic_construct(link, builder, link_concrete(link, to), IDS_OF(parts));
 }
 
 static Value load(Dispatch *dispatch, Value address)

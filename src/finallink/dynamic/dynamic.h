@@ -76,6 +76,11 @@ bool dynamic_needs_another_attempt(Link *link);
 bool dynamic_is_boxed(const Pool *pool, Id type);
 Id dynamic_concrete(Link *link, Id type);
 
+// --- values.c
+
+// An aggregate shaped like `type`, whose boxes, if it has any, are those of the parts.
+Value dynamic_construct(Link *link, IrBuilder *builder, Id type, Ids parts);
+
 // --- derivatives.c
 
 // Whether the record's tangent is just a tuple of those of its fields, since it involves boxes.

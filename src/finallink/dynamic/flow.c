@@ -1,22 +1,12 @@
 // Specializes the instructions that involve boxes. The type of each result follows from those of
-// the operands, and a callee gets an instance for the types of its arguments.
+// the operands.
 #include "finallink/dynamic/internal.h"
+#include "symbols/derivatives.h"
 
 // Only a value that is stored inside its own kind again and again needs this many.
 enum { MAX_PASSES = 24 };
-#define RESULT_OWNER UINT32_MAX
 
-// An instance for particular boxes has one more generic argument: a list of its declared result
-// and the types of its parameters. Other instances take and give stored boxes.
-static Ids signature_of(const Flow *flow)
-{
-    const Pool *pool = flow->link->pool;
-    Ids items = ir_items(pool, flow->reference);
-    Id last = items.count > 1 ? items.items[items.count - 1] : 0;
-    return ir_items(pool, ir_kind(pool, last) == NODE_LIST ? last : 0);
-}
-
-static Id type_of(const Flow *flow, Value value)
+Id flow_type_of(const Flow *flow, Value value)
 {
     return ir_value_type(flow->copier->builder, value);
 }
@@ -27,98 +17,27 @@ static bool is_value(const Pool *pool, Value operand)
     return kind >= NODE_INTEGER && !ir_kind_is_type(kind);
 }
 
-static bool has_boxes(const Flow *flow, Value operand)
+bool flow_has_boxes(const Flow *flow, Value operand)
 {
     const Pool *pool = flow->link->pool;
-    return is_value(pool, operand) && is_dynamic(pool, type_of(flow, operand));
+    return is_value(pool, operand) && is_dynamic(pool, flow_type_of(flow, operand));
 }
 
-// The walk's own way with an instruction, which knows only stored boxes.
-static Value emit_plain(Flow *flow, const Operation *operation)
+Value flow_emit_plain(Flow *flow, const Operation *operation)
 {
     IrCopier *copier = flow->copier;
     Link *link = flow->link;
     for (uint32_t i = 0; i < operation->count; i++) {
         Value operand = operation->operands[i];
-        if (has_boxes(flow, operand) && ir_kind(link->pool, type_of(flow, operand)) == TYPE_ADDRESS)
+        if (flow_has_boxes(flow, operand) &&
+            ir_kind(link->pool, flow_type_of(flow, operand)) == TYPE_ADDRESS)
             flow_fix(flow, operand);
-        else if (has_boxes(flow, operand))
+        else if (flow_has_boxes(flow, operand))
             operand = coerce_value(link, copier->builder, operand,
                                    link_concrete(link, operation->sources[i]));
         copier->buffer.items[i] = operand;
     }
     return link_specialize_instruction(flow->specializer, operation->type, copier->operands);
-}
-
-static Value emit_call(Flow *flow, Id reference, Ids arguments)
-{
-    Link *link = flow->link;
-    Pool *pool = link->pool;
-    IrBuilder *builder = flow->copier->builder;
-    WordVec signature = {0};
-    Value *passed = ARENA_ARRAY(builder->arena, Value, arguments.count);
-    VEC_PUSH(builder->arena, &signature,
-             link_concrete(link, symbols_type(link->symbols, reference)));
-    bool is_plain = !is_dynamic(pool, signature.items[0]);
-    for (uint32_t i = 0; i < arguments.count; i++) {
-        passed[i] = flow_address(flow, arguments.items[i]);
-        VEC_PUSH(builder->arena, &signature, type_of(flow, passed[i]));
-        is_plain &= !has_boxes(flow, passed[i]);
-    }
-    if (is_plain)
-        return link_emit_reference_call(link, builder, reference, arguments);
-    Id key = ir_list_append(pool, reference, ir_list(pool, IDS_OF(signature)));
-    Id function = link_function(link, ir_intern(pool, NODE_REFERENCE, 0, ir_items(pool, key)),
-                                builder->location);
-    // The callee may store more into a parameter than the caller's variable covers yet.
-    IrBody body = ir_body(pool, ir_function(pool, function)->body);
-    for (uint32_t i = 0; i < arguments.count; i++) {
-        Id type = body.instructions[i].type;
-        if (has_boxes(flow, passed[i]) && type != signature.items[i + 1])
-            passed[i] = ir_emit_temporary(builder, coerce_value(link, builder,
-                                                                ir_emit_load(builder, passed[i]),
-                                                                ir_pointee(pool, type)));
-    }
-    Value result = link_emit_call(link, builder, function, (Ids){passed, arguments.count});
-    for (uint32_t i = 0; i < arguments.count && !builder->is_dead; i++) {
-        if (type_of(flow, passed[i]) != signature.items[i + 1])
-            flow_store(flow, arguments.items[i], ir_emit_load(builder, passed[i]));
-    }
-    return result;
-}
-
-static Value emit_parameter(Flow *flow, Id declared)
-{
-    Pool *pool = flow->link->pool;
-    uint32_t index = flow->copier->index;
-    Ids signature = signature_of(flow);
-    Id type = signature.count ? signature.items[index + 1] : declared;
-    if (!signature.count || ir_kind(pool, type) != TYPE_ADDRESS)
-        return ir_emit_bare(flow->copier->builder, IR_PARAMETER, type);
-    FlowSlot *slot = slot_for(flow, index, declared, ir_pointee(pool, declared));
-    if (!flow->pass_count)
-        slot->type = ir_pointee(pool, type);
-    return slot_declare(flow, slot, IR_PARAMETER);
-}
-
-static void emit_return(Flow *flow, Value value, Id declared)
-{
-    Link *link = flow->link;
-    if (!flow->result) {
-        flow->result = slot_for(flow, RESULT_OWNER, declared, declared);
-        if (!signature_of(flow).count)
-            *flow->result = (FlowSlot){.type = declared, .is_fixed = true};
-    }
-    if (ir_kind(link->pool, declared) == TYPE_ADDRESS) {
-        value = flow_address(flow, value);
-        if (flow->result->is_used && !flow->is_stale && flow->result->type != type_of(flow, value))
-            ir_fatal(link->pool, link->location, E_UNSUPPORTED,
-                     "returning the addresses of different interface values is not implemented");
-        *flow->result = (FlowSlot){.type = type_of(flow, value), .is_used = true};
-    } else {
-        value = slot_admit(flow, flow->result, value);
-    }
-    IR_EMIT(flow->copier->builder, IR_RETURN, 0, value);
 }
 
 // The construct that the `result` at the index belongs to.
@@ -140,7 +59,7 @@ static Value emit_carrying(Flow *flow, const Operation *operation)
                              ? ir_index(ir_operands(&copier->source, copier->index).items[0])
                              : copier->index;
     for (uint32_t i = 1; i < operation->count; i++) {
-        if (!has_boxes(flow, operation->operands[i]))
+        if (!flow_has_boxes(flow, operation->operands[i]))
             continue;
         Id type = link_concrete(flow->link, operation->sources[i]);
         operation->operands[i] =
@@ -152,7 +71,8 @@ static Value emit_carrying(Flow *flow, const Operation *operation)
 static Value emit_select(Flow *flow, const Value *operands)
 {
     IrBuilder *builder = flow->copier->builder;
-    Id type = join_types(flow->link, IDS(type_of(flow, operands[1]), type_of(flow, operands[2])));
+    Id type = join_types(flow->link,
+                         IDS(flow_type_of(flow, operands[1]), flow_type_of(flow, operands[2])));
     Value first = coerce_value(flow->link, builder, operands[1], type);
     return IR_EMIT(builder, IR_SELECT, type, operands[0], first,
                    coerce_value(flow->link, builder, operands[2], type));
@@ -162,11 +82,11 @@ static Value emit_insert(Flow *flow, const Value *operands)
 {
     Link *link = flow->link;
     IrBuilder *builder = flow->copier->builder;
-    Id type = type_of(flow, operands[0]);
-    type =
-        join_types(link, IDS(type, with_part(link, type, operands[1], type_of(flow, operands[2]))));
+    Id type = flow_type_of(flow, operands[0]);
+    type = join_types(
+        link, IDS(type, with_part(link, type, operands[1], flow_type_of(flow, operands[2]))));
     Value whole = coerce_value(link, builder, operands[0], type);
-    Id part = type_of(flow, ir_emit_extract(builder, whole, operands[1]));
+    Id part = flow_type_of(flow, ir_emit_extract(builder, whole, operands[1]));
     return IR_EMIT(builder, IR_INSERT, type, whole, operands[1],
                    coerce_value(link, builder, operands[2], part));
 }
@@ -178,9 +98,20 @@ static Value emit_default(Flow *flow, const Operation *operation)
     bool may_call = !operation->count && ir_kind(link->pool, operation->type) == TYPE_STRUCT;
     Id constructor = may_call ? symbols_default_constructor(link->symbols, operation->type) : 0;
     if (ir_kind_is_interface(ir_kind(link->pool, operation->type))) // any that the host knows
-        return emit_plain(flow, operation);
-    return constructor ? emit_call(flow, constructor, (Ids){0})
-                       : loosen_value(link, builder, emit_plain(flow, operation));
+        return flow_emit_plain(flow, operation);
+    bool has_instance = constructor && calls_have_instances(flow, constructor);
+    return has_instance ? calls_emit(flow, &(Operation){IR_CALL, operation->type, 1, &constructor,
+                                                        &constructor})
+                        : loosen_value(link, builder, flow_emit_plain(flow, operation));
+}
+
+static Value emit_wrap(Flow *flow, const Operation *operation)
+{
+    IrBuilder *builder = flow->copier->builder;
+    Value box = wrap_value(flow->link, builder, operation->sources[0], operation->operands[0]);
+    bool ends_derivative =
+        flow->is_for_autodiff && !symbols_role(flow->link->symbols, operation->type, 0);
+    return ends_derivative ? IR_EMIT(builder, IR_DETACH, flow_type_of(flow, box), box) : box;
 }
 
 static Value emit_unwrap(Flow *flow, Value value, Id from, Id to)
@@ -190,13 +121,13 @@ static Value emit_unwrap(Flow *flow, Value value, Id from, Id to)
     IrBuilder *builder = flow->copier->builder;
     if (ir_kind_is_interface(ir_kind(pool, to)))
         return wrap_value(link, builder, from, value);
-    if (box_of(link, type_of(flow, value)))
+    if (box_of(link, flow_type_of(flow, value)))
         return unwrap_value(link, builder, value, to);
     if (!symbols_is_subtype(link->symbols, from, to, 0))
         return ir_zero(pool, link_concrete(link, to));
     while (from != to) { // to a base struct, which is the first field
         value = ir_emit_element(builder, value, 0);
-        from = ir_record(pool, type_of(flow, value))->source;
+        from = ir_record(pool, flow_type_of(flow, value))->source;
     }
     return value;
 }
@@ -204,7 +135,8 @@ static Value emit_unwrap(Flow *flow, Value value, Id from, Id to)
 static Value emit_holds(Flow *flow, Value value, Id from, Id wanted)
 {
     Link *link = flow->link;
-    if (box_of(link, type_of(flow, value)) && !ir_kind_is_interface(ir_kind(link->pool, wanted)))
+    if (box_of(link, flow_type_of(flow, value)) &&
+        !ir_kind_is_interface(ir_kind(link->pool, wanted)))
         return test_value(link, flow->copier->builder, value, wanted);
     return ir_bool(link->pool, symbols_is_subtype(link->symbols, from, wanted, 0));
 }
@@ -228,12 +160,12 @@ Value flow_emit(Flow *flow, const Operation *operation)
     case IR_NOP:
         return operands[0];
     case IR_PARAMETER:
-        return emit_parameter(flow, type);
+        return calls_emit_parameter(flow, type);
     case IR_VARIABLE:
         return flow_variable(flow, type, ir_pointee(pool, type));
     case IR_LOAD:
         return is_in_global(flow, operands[0])
-                   ? emit_plain(flow, operation)
+                   ? flow_emit_plain(flow, operation)
                    : ir_emit_load(builder, flow_address(flow, operands[0]));
     case IR_MEMBER:
         return ir_emit_member(builder, flow_address(flow, operands[0]), operands[1]);
@@ -243,11 +175,25 @@ Value flow_emit(Flow *flow, const Operation *operation)
     case IR_EXTRACT:
         return ir_emit_extract(builder, operands[0], operands[1]);
     case IR_INSERT:
-        return has_boxes(flow, operands[0]) ? emit_insert(flow, operands)
-                                            : emit_plain(flow, operation);
+        return flow_has_boxes(flow, operands[0]) ? emit_insert(flow, operands)
+                                                 : flow_emit_plain(flow, operation);
     case IR_CONSTRUCT:
-        return is_dynamic(pool, type) ? construct_value(link, builder, type, all)
-                                      : emit_plain(flow, operation);
+        return is_dynamic(pool, type) ? dynamic_construct(link, builder, type, all)
+                                      : flow_emit_plain(flow, operation);
+    case IR_DETACH:
+        return flow->is_for_autodiff
+                   ? IR_EMIT(builder, IR_DETACH, flow_type_of(flow, operands[0]), operands[0])
+                   : operands[0];
+    case IR_DEBUG_VALUE: // a box is not what the source declares
+        return flow_has_boxes(flow, operands[0]) ? 0 : flow_emit_plain(flow, operation);
+    case IR_PACK:
+    case IR_PACK_PART:
+    case IR_EXPAND:
+    case IR_EACH:
+    case IR_EXPANDED:
+        for (uint32_t i = 0; i < operation->count; i++)
+            copier->buffer.items[i] = flow_address(flow, operands[i]);
+        return link_specialize_instruction(flow->specializer, operation->type, copier->operands);
     case IR_SELECT:
         return emit_select(flow, operands);
     case IR_RESULT: {
@@ -257,20 +203,17 @@ Value flow_emit(Flow *flow, const Operation *operation)
         return flow->is_stale ? ir_undefined(pool, type) : ir_emit(builder, IR_RESULT, type, all);
     }
     case IR_RETURN:
-        emit_return(flow, operands[0], link_concrete(link, operation->sources[0]));
+        calls_emit_return(flow, operands[0], link_concrete(link, operation->sources[0]));
         return 0;
-    case IR_CALL: {
-        Id callee = symbols_resolve(link->symbols, operands[0]);
-        return ir_decl_of(pool, callee)->intrinsic ? emit_plain(flow, operation)
-                                                   : emit_call(flow, callee, ids_from(all, 1));
-    }
+    case IR_CALL:
+        return calls_emit(flow, operation);
     case IR_DEFAULT:
         return emit_default(flow, operation);
     case IR_OPEN:
         dispatch_note_opening(flow, operation->type, operands[0]);
         return operands[0];
     case IR_WRAP:
-        return wrap_value(link, builder, operation->sources[0], operands[0]);
+        return emit_wrap(flow, operation);
     case IR_UNWRAP:
         return emit_unwrap(flow, operands[0], operation->sources[0], operation->type);
     case IR_HOLDS:
@@ -280,7 +223,7 @@ Value flow_emit(Flow *flow, const Operation *operation)
     default:
         return ir_op_opens_construct(operation->op) || ir_op_is_jump(operation->op)
                    ? emit_carrying(flow, operation)
-                   : emit_plain(flow, operation);
+                   : flow_emit_plain(flow, operation);
     }
 }
 
@@ -303,6 +246,13 @@ static bool needs_dispatch(const Pool *pool, const Operation *operation)
     case IR_STORE:
     case IR_SELECT:
     case IR_RESULT:
+    case IR_DEBUG_VALUE:
+    case IR_PACK:
+    case IR_PACK_PART:
+    case IR_EXPAND:
+    case IR_EACH:
+    case IR_EXPANDED:
+    case IR_DETACH:
     case IR_OPEN:
         return false;
     case IR_MEMBER:
@@ -325,35 +275,6 @@ static bool needs_dispatch(const Pool *pool, const Operation *operation)
             return false;
     }
     return mentions_opened(pool, operation->type, (Ids){operation->sources, operation->count});
-}
-
-// An interface given as a generic argument makes calls whose `This` is no one type. Those on a
-// value open it.
-static void open_receiver(Flow *flow, Operation *call)
-{
-    Link *link = flow->link;
-    Pool *pool = link->pool;
-    Ids parts = ir_items(pool, call->sources[0]);
-    Id interface = symbols_interface_of(link->symbols, parts.items[0]);
-    uint32_t position = interface ? 1 + ir_decl(pool, interface)->generic_count : 0;
-    Id type = parts.items[position];
-    if (!interface || !ir_kind_is_interface(ir_kind(pool, type)))
-        return;
-    Id receiver = call->count > 1 ? call->sources[1] : 0;
-    bool is_address = ir_kind(pool, receiver) == TYPE_ADDRESS;
-    Id opened = ir_intern(pool, TYPE_OPENED, 0, IDS(type, 0));
-    Id *changed = arena_copy(&pool->scratch, parts.items, parts.count * sizeof(Id));
-    changed[position] = opened;
-    Id callee = ir_intern(pool, NODE_REFERENCE, 0, (Ids){changed, parts.count});
-    const Decl *decl = symbols_decl_of(link->symbols, callee, PART_SIGNATURE);
-    if (ir_items(pool, decl->parameters).count + 2 != call->count ||
-        ir_has(pool, symbols_substitute(link->symbols, decl->parameters, callee), NODE_HAS_OPENED))
-        ir_fatal(pool, link->location, E_DYNAMIC_RESOURCE,
-                 "'%s' needs one type that conforms to '%s', not the interface itself",
-                 ir_chars(pool, decl->name), ir_describe(pool, type));
-    call->operands[0] = call->sources[0] = callee;
-    call->sources[1] = is_address ? ir_address_type(pool, opened) : opened;
-    call->type = call->type ? symbols_type(link->symbols, callee) : 0;
 }
 
 static Value read_constant(Flow *flow, Id constant)
@@ -385,8 +306,8 @@ static Operation read_operation(Flow *flow, Id type)
         operation.sources[i] =
             link_substitute(flow->specializer, ir_type_of(pool, &copier->source, operand));
         Id constant = ir_is_local(operand) ? 0 : link_substitute(flow->specializer, operand);
-        if (constant &&
-            (ir_has(pool, constant, NODE_HAS_OPENED) || has_boxes(flow, operation.operands[i])))
+        if (constant && (ir_has(pool, constant, NODE_HAS_OPENED) ||
+                         flow_has_boxes(flow, operation.operands[i])))
             operation.operands[i] = read_constant(flow, constant);
     }
     return operation;
@@ -403,7 +324,7 @@ static bool involves_boxes(Flow *flow, Id type)
     if (!link->dynamic.boxes.count)
         return false;
     IR_FOR_EACH (operand, copier->operands) {
-        if (has_boxes(flow, operand) ||
+        if (flow_has_boxes(flow, operand) ||
             (!ir_is_local(operand) && ir_has(pool, operand, NODE_HAS_OPENED)))
             return true;
     }
@@ -419,28 +340,18 @@ bool dynamic_take_instruction(Flow *flow, Id type)
         return false;
     Operation operation = read_operation(flow, type);
     if (operation.op == IR_CALL)
-        open_receiver(flow, &operation);
+        calls_open_receiver(flow, &operation);
     ir_copier_set(copier, needs_dispatch(flow->link->pool, &operation)
                               ? dispatch_operation(flow, &operation)
                               : flow_emit(flow, &operation));
     return true;
 }
 
-static void finish_instance(Flow *flow)
-{
-    Pool *pool = flow->link->pool;
-    Ids parts = ir_items(pool, flow->reference);
-    IrFunction *function = ir_function(pool, map_get(&flow->link->instances, flow->reference));
-    function->source = ir_intern(pool, NODE_REFERENCE, 0, (Ids){parts.items, parts.count - 1});
-    function->result = flow->result ? flow->result->type : emptied(flow->link, function->result);
-}
-
 bool dynamic_needs_another_pass(Flow *flow)
 {
     Pool *pool = flow->link->pool;
     if (!flow->is_stale) {
-        if (signature_of(flow).count)
-            finish_instance(flow);
+        calls_finish_instance(flow);
         return false;
     }
     if (++flow->pass_count == MAX_PASSES)

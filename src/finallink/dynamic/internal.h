@@ -75,8 +75,7 @@ Value test_value(Link *link, IrBuilder *builder, Value value, Id source);
 Value assemble_value(Link *link, IrBuilder *builder, Id type, Ids id_and_bytes);
 // The type covers the value's, or is one that `link_concrete` gave.
 Value coerce_value(Link *link, IrBuilder *builder, Value value, Id type);
-// An aggregate shaped like `type`, whose boxes are those of the parts.
-Value construct_value(Link *link, IrBuilder *builder, Id type, Ids parts);
+
 // Empties the boxes that a default value has, which hold nothing whatever their type says.
 Value loosen_value(Link *link, IrBuilder *builder, Value value);
 
@@ -118,8 +117,38 @@ typedef struct Operation {
     Id *sources; // the type of each operand; for a type or a reference, itself
 } Operation;
 
+Id flow_type_of(const Flow *flow, Value value);
+bool flow_has_boxes(const Flow *flow, Value operand);
+// The walk's own way with an instruction, which knows only stored boxes.
+Value flow_emit_plain(Flow *flow, const Operation *operation);
 // One that needs no dispatch.
 Value flow_emit(Flow *flow, const Operation *operation);
+
+// --- calls.c
+
+// An instance for particular boxes has one more generic argument: a list of its declared result and
+// the types of its parameters. Other instances take and give stored boxes.
+Id instance_key(Pool *pool, Id reference, Ids signature);
+// That list, for the function that is being specialized; or nothing.
+Ids instance_signature(const Flow *flow);
+// Whether the callee can have an instance for particular boxes.
+bool calls_have_instances(Flow *flow, Id reference);
+Value calls_emit(Flow *flow, const Operation *call);
+Value calls_emit_parameter(Flow *flow, Id declared);
+void calls_emit_return(Flow *flow, Value value, Id declared);
+// Gives the function the result that its last pass has found.
+void calls_finish_instance(Flow *flow);
+// An interface given as a generic argument makes calls whose `This` is no one type. Those on a
+// value open it.
+void calls_open_receiver(Flow *flow, Operation *call);
+
+// --- derivatives.c
+
+// Whether code that is differentiated can call an instance for particular boxes.
+bool derivatives_allow_instance(Link *link, Id reference);
+Value derivatives_keep_call(Link *link, IrBuilder *builder, Id reference, Id key, Ids arguments);
+// The instance of `fwd_diff(f)` or `bwd_diff(f)` for arguments of those types, or 0.
+Id derivatives_instance(Link *link, Id reference, Ids types, Location use);
 
 // --- dispatch.c
 

@@ -253,9 +253,11 @@ Value coerce_value(Link *link, IrBuilder *builder, Value value, Id type)
     return value;
 }
 
-Value construct_value(Link *link, IrBuilder *builder, Id type, Ids parts)
+Value dynamic_construct(Link *link, IrBuilder *builder, Id type, Ids parts)
 {
     Pool *pool = link->pool;
+    if (parts.count && !is_dynamic(pool, type))
+        return ir_emit(builder, IR_CONSTRUCT, type, parts);
     if (!parts.count)
         return ir_zero(pool, emptied(link, type));
     Id *types = ARENA_ARRAY(builder->arena, Id, parts.count);
@@ -286,5 +288,5 @@ Value loosen_value(Link *link, IrBuilder *builder, Value value)
     for (uint32_t i = 0; i < ir_element_count(pool, type); i++)
         VEC_PUSH(builder->arena, &parts,
                  loosen_value(link, builder, ir_emit_element(builder, value, i)));
-    return construct_value(link, builder, type, IDS_OF(parts));
+    return dynamic_construct(link, builder, type, IDS_OF(parts));
 }
