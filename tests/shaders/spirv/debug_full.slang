@@ -3,7 +3,7 @@
 // SPIRV: OpString "// FLAGS: -g2
 // SPIRV: DebugEntryPoint
 // SPIRV: DebugLine %\w+ %uint_18 %uint_18
-// SPIRV: DebugTypeMember
+// SPIRV: OpString "total"[\s\S]*DebugTypeMember[\s\S]*DebugValue
 // SPIRV: DebugGlobalVariable
 struct Total { float sum; int count; }
 RWStructuredBuffer<float> output;

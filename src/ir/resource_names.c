@@ -1,0 +1,39 @@
+// Spells resource types for diagnostics.
+#include "ir/resource_names.h"
+
+static bool add_texture_name(Text *text, const Pool *pool, Id type)
+{
+    static const char accesses[][18] = {"", "RW", "RasterizerOrdered", "W"};
+    static const char shapes[][5] = {"1D", "2D", "3D", "Cube", "", "", ""};
+    IR_FOR_EACH (argument, ids_from(ir_arguments(pool, type), 1)) {
+        if (ir_kind(pool, argument) != NODE_INTEGER)
+            return false;
+    }
+    IrTexture texture = ir_texture(pool, type);
+    if ((size_t)texture.access >= COUNT_OF(accesses) || (size_t)texture.shape >= COUNT_OF(shapes))
+        return false;
+    const char *kind = texture.is_shadow ? "DepthTexture" : "Texture";
+    if (texture.is_combined)
+        kind = "Sampler";
+    else if (texture.shape >= SHAPE_BUFFER)
+        kind = texture.shape == SHAPE_BUFFER ? "Buffer" : "SubpassInput";
+    text_format(text, "%s%s%s%s%s%s", accesses[texture.access], kind, shapes[texture.shape],
+                texture.is_multisampled ? "MS" : "", texture.is_array ? "Array" : "",
+                texture.is_combined && texture.is_shadow ? "Shadow" : "");
+    return true;
+}
+
+bool ir_add_resource_name(Text *text, const Pool *pool, Id type)
+{
+    static const char samplers[][32] = {"SamplerState", "SamplerComparisonState"};
+    static const char handles[][32] = {"RaytracingAccelerationStructure", "RayQuery", "HitObject",
+                                       "__DynamicResource<General>", "__DynamicResource<Sampler>"};
+    NodeKind kind = ir_kind(pool, type);
+    if (kind != TYPE_SAMPLER && kind != TYPE_HANDLE)
+        return kind == TYPE_TEXTURE && add_texture_name(text, pool, type);
+    uint64_t which = (uint64_t)ir_integer_argument(pool, type, 0);
+    if (which >= (kind == TYPE_SAMPLER ? COUNT_OF(samplers) : COUNT_OF(handles)))
+        return false;
+    text_add(text, kind == TYPE_SAMPLER ? samplers[which] : handles[which]);
+    return true;
+}
