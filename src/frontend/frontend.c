@@ -62,7 +62,6 @@ static void check_module(Checker *checker)
     uint32_t parsed_count = pool->decls.count;
     for (uint32_t i = 0; i < parsed_count; i++)
         classify(checker, pool->decls.items[i]);
-    frontend_list_parameters(checker, IDS_OF(checker->unit.part_starts));
     for (uint32_t i = 0; i < parsed_count && checker->unit.entry_attributes.count; i++)
         glsl_add_entry_attributes(checker, pool->decls.items[i]);
     check_usings(checker);
@@ -76,6 +75,9 @@ static void check_module(Checker *checker)
         for (DeclPart part = PART_CONSTRAINTS; part <= PART_BASES; part++)
             symbols_decl(checker->symbols, pool->decls.items[i], part);
     }
+    for (uint32_t i = 0; i < parsed_count && checker->unit.is_glsl_source; i++)
+        glsl_classify_global(checker, pool->decls.items[i]);
+    frontend_list_parameters(checker, IDS_OF(checker->unit.part_starts));
     for (uint32_t i = 0; i < parsed_count; i++)
         rules_check_decl(checker, pool->decls.items[i]);
     for (uint32_t i = 0; i < parsed_count; i++)

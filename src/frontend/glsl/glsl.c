@@ -1,6 +1,9 @@
 // GLSL's operators, numbered payloads and entry point layouts.
 #include "frontend/glsl/glsl.h"
 
+#include "frontend/check/declarations.h"
+#include "frontend/rules/rules.h"
+
 Id glsl_namespace(Pool *pool)
 {
     return ir_intern(pool, NODE_NAMESPACE, 0,
@@ -126,4 +129,19 @@ void glsl_check_reads(Checker *checker, Id id)
             }
         }
     }
+}
+
+void glsl_classify_global(Checker *checker, Id id)
+{
+    Decl *decl = ir_decl(checker->pool, id);
+    const uint32_t qualifiers = MODIFIER_UNIFORM | MODIFIER_IN | MODIFIER_OUT | MODIFIER_CONST;
+    if (!check_is_shader_parameter(checker, id) || decl->modifiers & qualifiers ||
+        check_is_specialization_constant(checker, id) ||
+        symbols_attribute(checker->symbols, id, WORD_vk_push_constant))
+        return;
+    Scope scope;
+    scope_open(&scope, checker, id);
+    if (!rules_holds_resource(&scope, decl->type))
+        decl->modifiers |= MODIFIER_STATIC;
+    scope_close(&scope);
 }

@@ -16,3 +16,5 @@ void glsl_resolve_location(Scope *scope, const Expr *overloads, Exprs arguments)
 void glsl_add_entry_attributes(Checker *checker, Id decl);
 // Reports the loads in a checked body from what is `writeonly`.
 void glsl_check_reads(Checker *checker, Id decl);
+// In GLSL source, a global without a storage qualifier is `static` unless it is a resource.
+void glsl_classify_global(Checker *checker, Id decl);

@@ -48,6 +48,12 @@ static bool is_glsl_modifier(Word word)
     return word >= WORD_buffer && word <= WORD_taskPayloadSharedEXT;
 }
 
+static bool names_global_type(const Parser *parser, Id name)
+{
+    Ids found = symbols_find(parser->unit->symbols, parser->pool->known->root_namespace, name);
+    return found.count && ir_decl(parser->pool, found.items[0])->kind <= DECL_ALIAS;
+}
+
 // Modifiers are not reserved: `sample` or `point` is one only where a declaration goes on after it.
 bool parser_is_at_modifier(const Parser *parser)
 {
@@ -60,7 +66,8 @@ bool parser_is_at_modifier(const Parser *parser)
         return next->kind == TOKEN_NAME || next->word == WORD_SCOPE ||
                (next->word == WORD_LEFT_BRACKET && word >= WORD_static);
     return next->kind == TOKEN_NAME && next->word != WORD_is && next->word != WORD_as &&
-           next[1].word != WORD_SEMICOLON && next[1].word != WORD_ASSIGN;
+           next[1].word != WORD_SEMICOLON && next[1].word != WORD_ASSIGN &&
+           (next[1].kind == TOKEN_NAME || !names_global_type(parser, parser->at->text));
 }
 
 static void parse_attribute_arguments(Parser *parser, AttributeSyntax *attribute)

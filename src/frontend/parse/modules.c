@@ -97,12 +97,13 @@ static void parse_part(Unit *unit, const SourceFile *file, Location included_at)
     if (map_get(&unit->parsed_files, identity))
         return;
     map_put(&pool->arena, &unit->parsed_files, identity, 1);
-    Dialect dialect = {unit->language_version, unit->is_glsl};
+    Dialect dialect = {unit->language_version, unit->is_glsl_source};
     TokenVec tokens = preprocess(pool, unit->job, file, &dialect);
     unit->language_version = dialect.version;
     const FrontendOptions *options = unit->job->options;
-    unit->is_glsl |= dialect.is_glsl || options->allows_glsl ||
-                     frontend_source_language(options, file->path) == LANGUAGE_GLSL;
+    unit->is_glsl_source |= dialect.is_glsl || options->allows_glsl ||
+                            frontend_source_language(options, file->path) == LANGUAGE_GLSL;
+    unit->is_glsl |= unit->is_glsl_source;
     check_role(pool, tokens.items, included_at);
     Parser parser = {.unit = unit,
                      .pool = pool,

@@ -139,6 +139,8 @@ Id unit_new_decl(Unit *unit, DeclKind kind, Id parent, Declarator declarator)
     decl->parent = parent;
     decl->location = declarator.location;
     decl->modifiers = declarator.modifiers;
+    if (kind >= DECL_FUNCTION && declarator.modifiers & MODIFIER_REF)
+        decl->modifiers |= MODIFIER_MUTATING | MODIFIER_INLINE; // `[__ref]` is about `this`
     decl->module = pool->builtins ? MODULE_OWN : MODULE_BUILTIN;
     decl->origin = unit->syntax.count;
     DeclSyntax *syntax = ARENA_NEW(&pool->arena, DeclSyntax);

@@ -44,6 +44,7 @@ void rules_check_visibility(Scope *scope, Id decl);
 // storage.c
 // Whether a variable, a field or a parameter can have that type.
 void rules_check_storage(Scope *scope, Id type, Site site, Location location);
+bool rules_holds_resource(Scope *scope, Id type);
 void rules_check_fields(Scope *scope, Id structure);
 // After all bodies.
 void rules_check_constants(Checker *checker);

@@ -60,6 +60,11 @@ static unsigned contents_of(Scope *scope, Id type, uint32_t depth)
     return contents;
 }
 
+bool rules_holds_resource(Scope *scope, Id type)
+{
+    return contents_of(scope, type, 0) & HOLDS_RESOURCE;
+}
+
 static void check_buffer(Scope *scope, Id type, Location location)
 {
     Pool *pool = scope->pool;

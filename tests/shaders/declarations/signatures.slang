@@ -17,7 +17,9 @@ struct Holder : IHolder
 
 int length_of(int values[],) { return values.getCount(); }
 int count_held<H : IHolder>(H holder) { return holder.take().count(); }
-void store(int value) { output[3] = value; }
+struct sample { int value; }
+sample take(int value) { return {value}; }
+void store(int value) { output[3] = take(value).value; }
 
 [numthreads(1, 1, 1)]
 void main()
