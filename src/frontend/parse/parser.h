@@ -32,6 +32,7 @@ typedef struct Unit {
     Map parsed_files;    // by identity
     uint32_t language_version;
     bool uses_access_control, is_glsl;
+    bool is_glsl_source;           // and does not just import `glsl`
     AttributeVec entry_attributes; // from GLSL's `layout(...) in;`
     Map contents;                  // what each struct holds: see rules/storage.c
     Map definitions;               // functions with bodies, by a summary of their signatures
