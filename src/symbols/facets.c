@@ -7,7 +7,8 @@ struct FacetSearch {
     Symbols *symbols;
     Id type, environment;
     WordVec facets;
-    Map containers, provisional;
+    Map containers; // and their declarations
+    Map provisional;
     FacetSearch *outer;
 };
 
@@ -44,6 +45,7 @@ static bool add_facet(FacetSearch *search, Id container, Id origin)
     if (map_get(&search->containers, container))
         return false;
     map_put(&pool->arena, &search->containers, container, 1);
+    map_put(&pool->arena, &search->containers, ir_operand(pool, container, 0), 1);
     VEC_PUSH(&pool->arena, &search->facets, ir_intern(pool, NODE_FACET, 0, IDS(container, origin)));
     return true;
 }
@@ -83,6 +85,47 @@ static void add_base(FacetSearch *search, Id base, Id origin)
     }
 }
 
+static bool has_interface(FacetSearch *search, Id type, Id decl)
+{
+    const Pool *pool = search->symbols->pool;
+    if (type == search->type)
+        return map_get(&search->containers, decl);
+    IR_FOR_EACH (facet, symbols_facets(search->symbols, type, search->environment)) {
+        if (ir_operand(pool, ir_operand(pool, facet, 0), 0) == decl)
+            return true;
+    }
+    return false;
+}
+
+// A quick test, which most extensions fail: the shapes of the arguments, and the first constraint.
+static bool may_apply(FacetSearch *search, Id extension)
+{
+    Symbols *symbols = search->symbols;
+    const Pool *pool = symbols->pool;
+    const Decl *decl = symbols_decl(symbols, extension, PART_SIGNATURE);
+    const Node *pattern = ir_node(pool, decl->type);
+    const Node *type = ir_node(pool, search->type);
+    if (pattern->kind == TYPE_PARAMETER) {
+        Ids constraints =
+            ir_items(pool, symbols_decl(symbols, extension, PART_CONSTRAINTS)->constraints);
+        const Node *first = constraints.count ? ir_node(pool, constraints.items[0]) : NULL;
+        return !first || first->aux != CONSTRAINT_CONFORMS || first->operands[0] != decl->type ||
+               ir_kind(pool, first->operands[1]) != TYPE_INTERFACE ||
+               has_interface(search, search->type, ir_operand(pool, first->operands[1], 0));
+    }
+    for (uint32_t i = 1; i < pattern->count && i < type->count; i++) {
+        const Node *wanted = ir_node(pool, pattern->operands[i]);
+        const Node *found = ir_node(pool, type->operands[i]);
+        if ((wanted->flags | found->flags) & NODE_HAS_LATE_VALUE || wanted == found)
+            continue;
+        if (!(wanted->flags & NODE_HAS_PARAMETER) ||
+            (ir_kind_is_declared_type(wanted->kind) &&
+             (wanted->kind != found->kind || wanted->operands[0] != found->operands[0])))
+            return false;
+    }
+    return true;
+}
+
 // Tests the plain conformances of the bound parameters, before anything that needs other searches.
 static bool may_meet_constraints(FacetSearch *search, Id extension, Ids arguments)
 {
@@ -96,11 +139,7 @@ static bool may_meet_constraints(FacetSearch *search, Id extension, Ids argument
         if (!type || constraint->aux != CONSTRAINT_CONFORMS || symbols_is_pack(pool, type) ||
             ir_kind(pool, constraint->operands[1]) != TYPE_INTERFACE)
             continue;
-        bool has_interface = false;
-        IR_FOR_EACH (facet, symbols_facets(symbols, type, search->environment))
-            has_interface |= ir_operand(pool, ir_operand(pool, facet, 0), 0) ==
-                             ir_operand(pool, constraint->operands[1], 0);
-        if (!has_interface)
+        if (!has_interface(search, type, ir_operand(pool, constraint->operands[1], 0)))
             return false;
     }
     return true;
@@ -139,6 +178,8 @@ static bool add_extensions(FacetSearch *search, Id owner)
     Symbols *symbols = search->symbols;
     bool has_conformed = false;
     IR_FOR_EACH (extension, symbols_find(symbols, owner, symbols_extensions_key(symbols))) {
+        if (map_get(&search->containers, extension) || !may_apply(search, extension))
+            continue;
         Id reference = apply_extension(search, extension);
         if (!reference || !add_facet(search, reference, 0))
             continue;
@@ -205,8 +246,9 @@ static void gather(FacetSearch *search)
     }
     add_constraints(search, search->environment, 0);
     for (bool is_growing = kind != TYPE_ERROR; is_growing;) {
-        is_growing = is_concrete && add_extensions(search, ir_operand(pool, type, 0));
-        is_growing |= add_extensions(search, symbols_summary(symbols));
+        if (is_concrete)
+            add_extensions(search, ir_operand(pool, type, 0));
+        is_growing = add_extensions(search, symbols_summary(symbols));
     }
 }
 

@@ -28,7 +28,7 @@ static Id combined(Scope *scope, IrOp op, Id type, Ids operands)
 {
     bool is_possible = (op == IR_SELECT || ir_op_is(op, OP_COMPONENTWISE)) &&
                        ir_kind_is_scalar(ir_kind(scope->pool, type)) && !ids_contain(operands, 0);
-    return is_possible ? ir_fold_or_defer(scope->pool, op, type, operands) : 0;
+    return is_possible ? symbols_fold_or_defer(scope->pool, op, type, operands) : 0;
 }
 
 static Id of_code(Scope *scope, const IrBody *body, Value value)
