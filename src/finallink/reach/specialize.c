@@ -345,6 +345,8 @@ static IrBody walk(Link *link, Id generic_body, Flow *flow)
         if (ir_kind(pool, type) == TYPE_VOID && copier->op != IR_PARAMETER)
             ir_copier_set(copier, ir_zero(pool, link_value_type(link, type)));
     }
+    flow->specializer = NULL;
+    flow->copier = NULL;
     return builder->body;
 }
 

@@ -181,7 +181,11 @@ static void add_members(Scope *scope, Id type, Expr *base, Id name, uint32_t dis
                  narrow_overloads(scope, ir_items(pool, members == KNOWN_EMPTY ? 0 : members))) {
         distance += container && container != ir_decl_of(pool, member)->parent;
         container = ir_decl_of(pool, member)->parent;
-        add_candidate(scope, found, (Candidate){member, base, distance});
+        // An extension that only an import sees never hides one that this module sees.
+        bool is_foreign = ir_is_decl(pool, container, DECL_EXTENSION) &&
+                          !is_imported(checker, ir_decl(pool, container)->module);
+        add_candidate(scope, found,
+                      (Candidate){member, base, distance + (is_foreign ? SCOPE_DISTANCE / 2 : 0)});
     }
 }
 

@@ -70,7 +70,8 @@ Expr *expr_storage(Scope *scope, Id reference, Exprs operands, Location location
     bool changes_base = modifiers & MODIFIER_MUTATING &&
                         check_has_this(scope->pool, ir_operand(scope->pool, reference, 0));
     storage->is_assignable =
-        !(modifiers & MODIFIER_CONST) && (!changes_base || operands.items[0]->is_assignable);
+        !(modifiers & MODIFIER_CONST) &&
+        (!changes_base || (operands.count && operands.items[0]->is_assignable));
     return storage;
 }
 

@@ -1,0 +1,3 @@
+import describes;
+import shared_type;
+int viaHidden(Token token) { return token.describe(); }

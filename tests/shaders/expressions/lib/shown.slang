@@ -1,0 +1,2 @@
+import shared_type;
+public extension Token { public int describe() { return 8; } }
