@@ -89,6 +89,10 @@ static void follow_access(Forwarder *forwarder, uint32_t index, bool is_store)
     const IrBody *body = forwarder->body;
     Ids operands = ir_operands(body, index);
     Value root = ir_address_root(body, operands.items[0]);
+    if (ir_op_of(body, root) == IR_DEREFERENCE) { // a pointer can lead to any variable
+        forwarder->last_unknown_read = index + 1;
+        forwarder->last_unknown_write = is_store ? index + 1 : forwarder->last_unknown_write;
+    }
     if (!is_private(pool, body, root))
         return;
     Access access = {index + 1,

@@ -51,9 +51,9 @@ IrBody opt_localize_statics(Pool *pool, IrBody body, bool only_opaque)
         const IrVariable *variable = ir_variable(pool, *id);
         if (map_get(&shared, *id) || map_get(&locals, *id))
             continue;
-        map_put(&pool->scratch, &locals, *id,
-                variable->initial ? ir_emit_temporary(&builder, variable->initial)
-                                  : ir_emit_bare(&builder, IR_VARIABLE, variable->type));
+        Id initial =
+            variable->initial ? variable->initial : ir_zero(pool, ir_pointee(pool, variable->type));
+        map_put(&pool->scratch, &locals, *id, ir_emit_temporary(&builder, initial));
     }
     for (ir_copier_start(&copier, &builder, &body); ir_copier_next(&copier);) {
         for (uint32_t i = 0; i < copier.operands.count; i++) {
