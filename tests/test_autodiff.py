@@ -217,3 +217,17 @@ def test_example_fits_its_model(shc):
     example = Path(__file__).parent.parent / "examples" / "gradient_descent.slang"
     first, last = shc.results(example, type="float", count=2)
     assert last < first / 100
+
+
+def test_rival_derivatives_are_refused(shc):
+    shc.write("base.slang", "float f(float x) { return x; }")
+    for name in ("one", "two"):
+        pair = "DifferentialPair<float>"
+        derivative = f"[ForwardDerivativeOf(f)] {pair} {name}({pair} x) {{ return x; }}"
+        shc.write(f"{name}.slang", f"__exported import base; {derivative}")
+    source = shc.write(
+        "main.slang",
+        """import one; import two; RWStructuredBuffer<float> results;
+        [shader("compute")] void main() { results[0] = fwd_diff(f)(diffPair(1.0)).d; }""",
+    )
+    assert "two modules" in shc.attempt(source, "-target", "spirv", "-o", "out.spv").stderr

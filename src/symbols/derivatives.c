@@ -1,6 +1,8 @@
 // Reads and writes the autodiff tables.
 #include "symbols/derivatives.h"
 
+#include "ir/print.h"
+
 #include <assert.h>
 
 static Id role_interface(Symbols *symbols, Role role)
@@ -83,7 +85,22 @@ static Id signature_field(Symbols *symbols, IrField field, Id environment)
     return ir_make_field(symbols->pool, field);
 }
 
-Id symbols_signature(Symbols *symbols, Id function, Id this_type, Id environment)
+// The type of `this` in the function's own terms, or 0.
+static Id type_of_this(Symbols *symbols, const Decl *decl)
+{
+    Pool *pool = symbols->pool;
+    const Decl *member = decl->kind == DECL_ACCESSOR ? ir_decl(pool, decl->parent) : decl;
+    Id owner = member->parent;
+    if (member->kind == DECL_CONSTRUCTOR || member->modifiers & MODIFIER_STATIC ||
+        ir_kind(pool, owner) != NODE_DECL || ir_decl(pool, owner)->kind > DECL_EXTENSION)
+        return 0;
+    if (ir_is_decl(pool, owner, DECL_INTERFACE))
+        return symbols_decl(symbols, owner, PART_VALUE)->value;
+    Id own = symbols_own_reference(symbols, owner);
+    return ir_is_decl(pool, owner, DECL_EXTENSION) ? symbols_type(symbols, own) : own;
+}
+
+Id symbols_signature(Symbols *symbols, Id function, Id environment)
 {
     Pool *pool = symbols->pool;
     const Decl *decl = symbols_decl(symbols, function, PART_SIGNATURE);
@@ -91,6 +108,7 @@ Id symbols_signature(Symbols *symbols, Id function, Id this_type, Id environment
                          (decl->kind == DECL_ACCESSOR ? ir_decl(pool, decl->parent)->modifiers : 0);
     IrField result = {.type = decl->type, .modifiers = modifiers & MODIFIER_NO_DIFF};
     Id signature = ir_list_append(pool, 0, signature_field(symbols, result, environment));
+    Id this_type = type_of_this(symbols, decl);
     if (this_type) {
         IrField self = {.name = ir_name(pool, WORD_this), .type = this_type};
         if (decl->modifiers & MODIFIER_MUTATING)
@@ -196,10 +214,18 @@ static Id apply_entry(Symbols *symbols, Id entry, Id reference)
 
 Id symbols_find_derivative(Symbols *symbols, Id reference, DerivativeKind kind)
 {
-    Ids entries = symbols_derivatives(symbols, ir_operand(symbols->pool, reference, 0), kind);
+    Pool *pool = symbols->pool;
+    Ids entries = symbols_derivatives(symbols, ir_operand(pool, reference, 0), kind);
     Id derivative = 0;
-    for (uint32_t i = entries.count; i-- && !derivative;)
-        derivative = apply_entry(symbols, entries.items[i], reference);
+    IR_FOR_EACH (entry, entries) {
+        Id found = apply_entry(symbols, entry, reference);
+        uint32_t module = derivative ? ir_decl_of(pool, derivative)->module : MODULE_BUILTIN;
+        if (found && module != MODULE_BUILTIN && module != ir_decl_of(pool, found)->module)
+            ir_fatal(pool, ir_decl_of(pool, found)->location, E_UNSUPPORTED,
+                     "choosing between derivatives that two modules give '%s' is not implemented",
+                     ir_describe(pool, reference));
+        derivative = found ? found : derivative;
+    }
     return derivative;
 }
 

@@ -54,8 +54,7 @@ Id symbols_pair_type(Symbols *symbols, Id type, Role role);
 // Whether the reference is `T.Differential.Differential`, which is always `T.Differential`.
 bool symbols_is_second_differential(Symbols *symbols, Id reference);
 
-// `this_type` is 0 for a function without `this`.
-Id symbols_signature(Symbols *symbols, Id function, Id this_type, Id environment);
+Id symbols_signature(Symbols *symbols, Id function, Id environment);
 // In the environment that the symbols have now.
 Role symbols_field_role(Symbols *symbols, const IrField *field);
 Id symbols_derivative_signature(Symbols *symbols, Id signature, DerivativeKind kind);
@@ -67,7 +66,8 @@ bool symbols_is_marked_differentiable(Symbols *symbols, Id function);
 void symbols_add_derivative(Symbols *symbols, DerivativeKind kind, Id primal, Id derivative);
 // The entries of a function.
 Ids symbols_derivatives(Symbols *symbols, Id function, DerivativeKind kind);
-// The last entry that fits a reference, with its arguments put in; or 0.
+// The last entry that fits a reference, with its arguments put in; or 0. Abandons the link if the
+// entries of two modules fit.
 Id symbols_find_derivative(Symbols *symbols, Id reference, DerivativeKind kind);
 // The name of the field of the differential type that holds a field's derivative.
 Id symbols_derivative_member(Symbols *symbols, Id field);

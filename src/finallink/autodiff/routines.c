@@ -42,21 +42,6 @@ Routine *autodiff_callee(const Autodiff *autodiff, Value operand)
     return number ? autodiff->routines.items[number - 1] : NULL;
 }
 
-// The type of `this` in the function's own terms, or 0.
-static Id this_type(Autodiff *autodiff, const Decl *decl)
-{
-    Pool *pool = autodiff->pool;
-    const Decl *member = decl->kind == DECL_ACCESSOR ? ir_decl(pool, decl->parent) : decl;
-    Id owner = member->parent;
-    if (member->kind == DECL_CONSTRUCTOR || member->modifiers & MODIFIER_STATIC ||
-        ir_kind(pool, owner) != NODE_DECL || ir_decl(pool, owner)->kind > DECL_EXTENSION)
-        return 0;
-    if (ir_is_decl(pool, owner, DECL_INTERFACE))
-        return symbols_decl(autodiff->symbols, owner, PART_VALUE)->value;
-    Id own = symbols_own_reference(autodiff->symbols, owner);
-    return ir_is_decl(pool, owner, DECL_EXTENSION) ? symbols_type(autodiff->symbols, own) : own;
-}
-
 // The compiler's and the library's own functions pass on every derivative that they can.
 static bool is_transparent(const Decl *decl)
 {
@@ -69,11 +54,9 @@ static Id linked_signature(Autodiff *autodiff, Id reference)
     Symbols *symbols = autodiff->symbols;
     Id function = ir_operand(pool, reference, 0);
     const Decl *decl = ir_decl(pool, function);
-    Id signature =
-        symbols_substitute(symbols,
-                           symbols_signature(symbols, function, this_type(autodiff, decl),
-                                             symbols_environment(symbols, function)),
-                           reference);
+    Id signature = symbols_substitute(
+        symbols, symbols_signature(symbols, function, symbols_environment(symbols, function)),
+        reference);
     if (!is_transparent(decl))
         return signature;
     Id opened = 0;

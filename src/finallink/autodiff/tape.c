@@ -75,8 +75,11 @@ static Value new_store(Tape *tape, uint32_t index)
         (tape->loops[index] && ir_has(pool, type, NODE_HAS_OPAQUE)))
         ir_fatal(pool, tape->body.locations[index], E_UNSUPPORTED,
                  "keeping a resource or a reference for a backward derivative is not implemented");
-    return ir_emit_variable(tape->builder,
-                            tape->loops[index] ? ir_array_type(pool, type, count) : type);
+    type = tape->loops[index] ? ir_array_type(pool, type, count) : type;
+    if (tape->autodiff->link->options->reports_checkpoints)
+        ir_note(pool, tape->body.locations[index], "a backward derivative keeps a '%s' from here",
+                ir_describe(pool, type));
+    return ir_emit_variable(tape->builder, type);
 }
 
 static Value place_of(Tape *tape, uint32_t index)

@@ -1,6 +1,6 @@
 // Finds derivatives that are dropped without `no_diff` or `detach`: by a call to a function that is
-// not differentiable, or by a store to a place that cannot hold one. Code is read once, in order,
-// so what only a later iteration of a loop brings is missed.
+// not differentiable, or by a store to a place that cannot hold one. Code is read in order, and
+// loops twice, so what takes more iterations than that to arrive is missed.
 #include "frontend/autodiff/autodiff.h"
 
 typedef struct Facts {
@@ -70,9 +70,8 @@ static void write(Tracker *tracker, Value address, bool does_carry)
 static Ids signature_of(const Tracker *tracker, Id function)
 {
     Symbols *symbols = tracker->scope->symbols;
-    Id self = check_has_this(symbols->pool, function) ? check_this_type(symbols, function) : 0;
-    return ir_items(symbols->pool, symbols_signature(symbols, function, self,
-                                                     symbols_environment(symbols, function)));
+    return ir_items(symbols->pool,
+                    symbols_signature(symbols, function, symbols_environment(symbols, function)));
 }
 
 static bool is_marked_no_diff(const IrBody *body, uint32_t call)
@@ -132,6 +131,13 @@ static void visit_structure(Tracker *tracker, IrOp op)
         VEC_PUSH(tracker->scope->arena, cleared, 0);
 }
 
+// The `if` of a `?:` whose value a `result` is, or 0.
+static Value chooser_of(const IrBody *body, uint32_t result)
+{
+    return body->instructions[result - 2].op == IR_BREAK ? ir_operands(body, result - 2).items[0]
+                                                         : 0;
+}
+
 static void visit(Tracker *tracker, uint32_t index, Ids signature)
 {
     Pool *pool = tracker->scope->pool;
@@ -149,6 +155,7 @@ static void visit(Tracker *tracker, uint32_t index, Ids signature)
         facts->carries = facts->can_hold && !symbols_is_only_output(modifiers);
         facts->is_wanted = facts->can_hold && modifiers & MODIFIER_OUT;
     } else if (op == IR_VARIABLE) {
+        facts->carries = false;
         facts->can_hold = is_differentiable(tracker, ir_pointee(pool, instruction->type));
     } else if (op == IR_MEMBER) {
         facts->can_hold =
@@ -161,6 +168,10 @@ static void visit(Tracker *tracker, uint32_t index, Ids signature)
             check_error(tracker->scope, tracker->body.locations[index], E_DERIVATIVE_LOST,
                         "this place cannot hold the derivative; use 'detach' to drop it");
         write(tracker, operands.items[0], does_carry);
+    } else if (op == IR_BREAK && operands.count > 1) {
+        facts_of(tracker, operands.items[0])->carries |= carries(tracker, operands.items[1]);
+    } else if (op == IR_RESULT) {
+        facts->carries = facts_of(tracker, chooser_of(&tracker->body, index))->carries;
     } else if (op == IR_CALL) {
         visit_call(tracker, index, operands.items[0], ids_from(operands, 1));
     } else if (op == IR_LOAD || (ir_op_is(op, OP_PURE) && op != IR_BIT_CAST)) {
@@ -170,8 +181,22 @@ static void visit(Tracker *tracker, uint32_t index, Ids signature)
             facts->carries =
                 has_derivative(tracker, type_of(tracker, operands.items[0]), operands.items[1]);
     }
-    if (facts->carries && op != IR_PARAMETER)
+    if (facts->carries && op != IR_PARAMETER && !ir_op_opens_construct(op))
         facts->carries = is_differentiable(tracker, instruction->type);
+}
+
+// Learns what one iteration leaves for the next. Returns the index after the loop.
+static uint32_t rehearse_loop(Tracker *tracker, uint32_t index, Ids signature)
+{
+    uint32_t depth = 0;
+    tracker->scope->is_quiet = true;
+    do {
+        IrOp op = tracker->body.instructions[index].op;
+        depth += ir_op_opens_construct(op) - (op == IR_END);
+        visit(tracker, index++, signature);
+    } while (depth);
+    tracker->scope->is_quiet = false;
+    return index;
 }
 
 // Goes from the outputs back to the calls that they come from.
@@ -186,11 +211,16 @@ static void report_dropped(Tracker *tracker, bool has_result)
             facts->is_wanted =
                 facts_of(tracker, operands.items[0])->can_hold &&
                 facts_of(tracker, ir_address_root(body, operands.items[0]))->is_wanted;
+        else if (op == IR_BREAK)
+            facts->is_wanted =
+                operands.count > 1 && facts_of(tracker, operands.items[0])->is_wanted;
         else
             facts->is_wanted = op == IR_RETURN
                                    ? has_result
                                    : facts->is_wanted && op != IR_DETACH &&
                                          is_differentiable(tracker, body->instructions[i].type);
+        if (op == IR_RESULT && facts->is_wanted && chooser_of(body, i))
+            facts_of(tracker, chooser_of(body, i))->is_wanted = true;
         bool passes = op != IR_CALL || facts->passes;
         IR_FOR_EACH (operand, facts->is_wanted && passes ? operands : (Ids){0})
             facts_of(tracker, ir_address_root(body, operand))->is_wanted = ir_is_local(operand);
@@ -208,7 +238,10 @@ void autodiff_check_losses(Scope *scope, DerivativeKind kind)
     Tracker tracker = {scope, ir_body(pool, ir_decl(pool, scope->owner)->body), kind, NULL, {0}};
     tracker.facts = ARENA_ARRAY(scope->arena, Facts, tracker.body.count + 1);
     Ids signature = signature_of(&tracker, scope->owner);
-    for (uint32_t i = 0; i < tracker.body.count; i++)
+    for (uint32_t i = 0, rehearsed = 0; i < tracker.body.count; i++) {
+        if (tracker.body.instructions[i].op == IR_LOOP && i >= rehearsed)
+            rehearsed = rehearse_loop(&tracker, i, signature);
         visit(&tracker, i, signature);
+    }
     report_dropped(&tracker, !(ir_field(pool, signature.items[0])->modifiers & MODIFIER_NO_DIFF));
 }

@@ -24,9 +24,7 @@ static Id derivative_constraints(Symbols *symbols, const Decl *primal, Id constr
 static Id primal_signature(Symbols *symbols, Id function, bool is_method)
 {
     Pool *pool = symbols->pool;
-    Id this_type = check_has_this(pool, function) ? check_this_type(symbols, function) : 0;
-    Ids fields =
-        ir_items(pool, symbols_signature(symbols, function, this_type, symbols->environment));
+    Ids fields = ir_items(pool, symbols_signature(symbols, function, symbols->environment));
     Id *copy = arena_copy(&pool->arena, fields.items, fields.count * sizeof(Id));
     if (is_method) {
         IrField self = *ir_field(pool, copy[1]);
