@@ -2,6 +2,7 @@
 #include "ir/print.h"
 
 #include "ir/program.h"
+#include "ir/resource_names.h"
 
 // The name of a nested generic type doubles with each level, so it is cut off.
 enum { MAX_NAME_LENGTH = 400 };
@@ -53,6 +54,9 @@ static void print_declared_type(Printer *printer, Id id)
         bool is_unsized = ir_kind(pool, arguments.items[1]) == NODE_INTEGER &&
                           ir_element_count(pool, id) == IR_UNSIZED;
         print_list(printer, "[", ids_from(arguments, is_unsized ? 2 : 1), "", "]");
+    } else if (ir_add_resource_name(printer->text, pool, id)) {
+        if (kind == TYPE_TEXTURE)
+            print_list(printer, "<", (Ids){arguments.items, 1}, "", ">");
     } else if (ir_kind_is_shaped(kind) && !ir_node(pool, id)->flags) {
         print(printer, arguments.items[0]);
         print_list(printer, "", ids_from(arguments, 1), "x", "");

@@ -173,8 +173,9 @@ static Value repeat_expansion(Specializer *specializer, Id type, Ids element)
         return 0;
     }
     specializer->expansions.count--;
-    return type ? ir_emit(copier->builder, IR_CONSTRUCT, link_concrete(specializer->link, type),
-                          IDS_OF(expansion->elements))
+    return type ? dynamic_construct(specializer->link, copier->builder,
+                                    link_concrete(specializer->link, type),
+                                    IDS_OF(expansion->elements))
                 : 0;
 }
 
@@ -190,7 +191,7 @@ static Value make_pack(Link *link, IrBuilder *builder, Id type, Ids pairs)
             VEC_PUSH(builder->arena, &elements,
                      is_spliced ? ir_emit_element(builder, value, j) : value);
     }
-    return ir_emit(builder, IR_CONSTRUCT, link_concrete(link, type), IDS_OF(elements));
+    return dynamic_construct(link, builder, link_concrete(link, type), IDS_OF(elements));
 }
 
 static Value take_pack_part(Link *link, IrBuilder *builder, Id type, Value pack, int64_t query)
@@ -204,7 +205,7 @@ static Value take_pack_part(Link *link, IrBuilder *builder, Id type, Value pack,
     for (uint32_t i = 0; i + 1 < count; i++)
         VEC_PUSH(builder->arena, &elements,
                  ir_emit_element(builder, pack, i + (query == PACK_TRIM_FIRST)));
-    return ir_emit(builder, IR_CONSTRUCT, link_concrete(link, type), IDS_OF(elements));
+    return dynamic_construct(link, builder, link_concrete(link, type), IDS_OF(elements));
 }
 
 // The conversion that a constraint promised: by a constructor that takes the type, or of numbers.
