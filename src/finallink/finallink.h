@@ -19,7 +19,8 @@ typedef struct LinkOptions {
     Choices choices;
     InterfaceOptions interface;
     bool dumps_ir;
-    bool validates_ir; // after every pass
+    bool reports_checkpoints; // the values that backward derivatives keep
+    bool validates_ir;        // after every pass
 } LinkOptions;
 
 typedef struct LinkCounts {
