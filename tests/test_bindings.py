@@ -68,12 +68,40 @@ def test_a_field_follows_the_stated_offset_before_it(shc):
     assert re.findall(r"%Data \d Offset (\d+)", text) == ["32", "36", "8", "12"]
 
 
-def test_only_a_bare_space_places_a_block(shc):
+def test_a_register_places_a_block_only_with_a_number(shc):
     source = """
-        ParameterBlock<float4> bare : register(space3);
-        ParameterBlock<float4> numbered : register(b0, space0);
+        Texture2D plain;
+        ParameterBlock<float4> bare : register(space7);
+        ParameterBlock<float4> numbered : register(b2, space5);
+        ParameterBlock<float4> spaceless : register(b6);
     """
-    assert places(shc, source + MAIN) == {"bare": (3, 0), "numbered": (1, 0)}
+    assert places(shc, source + MAIN) == {
+        "plain": (0, 0),
+        "bare": (1, 0),
+        "numbered": (5, 2),
+        "spaceless": (3, 6),
+    }
+
+
+@pytest.mark.parametrize(
+    ("other", "set"),
+    [
+        ("[vk::push_constant] float pushed;", 0),
+        ("[vk::binding(0, 3)] Texture2D stated;", 0),
+        ("[SpecializationConstant] const int count = 1;", 0),
+        ("[vk::constant_id(0)] const int count = 1;", 1),
+        ("[vk::shader_record] float recorded;", 1),
+        ("in float varying;", 1),
+    ],
+)
+def test_what_keeps_a_block_out_of_the_first_set(shc, other, set):
+    assert places(shc, "ParameterBlock<float4> block;" + other + MAIN)["block"] == (set, 0)
+
+
+def test_a_block_in_the_first_set_overlaps_unplaced_parameters(shc):
+    source = "[vk::binding(0, 0)] ParameterBlock<float4> block; Texture2D plain;"
+    assert places(shc, source + MAIN) == {"block": (0, 0), "plain": (0, 0)}
+    assert "E39001" in shc("main.slang", "-o", "out.spv").stderr
 
 
 def test_a_register_reserves_one_binding(shc):

@@ -45,6 +45,14 @@ def test_locations_follow_the_order_of_parameters(shc):
     assert locations(shc, source) == {**inputs, "before": 0, "early": 2, "late": 4}
 
 
+def test_an_outer_semantic_replaces_those_inside(shc):
+    source = """
+        struct Inner { float4 place : SV_Position; float next; };
+        [shader("fragment")] float main(Inner inner : OUTER) { return inner.place.x + inner.next; }
+    """
+    assert locations(shc, source).items() >= {"place": 0, "next": 1}.items()
+
+
 def test_targets_are_numbered_by_order_with_a_warning(shc):
     source = '[shader("fragment")] float4 main() : SV_Target3 { return 1; }'
     assert list(locations(shc, source).values()) == [0]

@@ -85,6 +85,13 @@ typedef struct IrVarying {
     bool is_per_vertex, is_transposed, negates_y, inverts_w;
 } IrVarying;
 
+// What `register(b2, space5)` says of a parameter block. The block still takes a free set, which is
+// where it is if the space is 0.
+typedef struct IrBlockPlace {
+    bool is_stated;
+    int32_t set, first_binding;
+} IrBlockPlace;
+
 typedef struct IrParameter {
     IrField field; // the type of a push constant or a shader record is a constant buffer
     Location location;
@@ -94,6 +101,7 @@ typedef struct IrParameter {
     IrCounting counting;
     IrUsage usage;
     IrPlaces places;
+    IrBlockPlace block;
     IrPlaces scope;    // what reflection counts `places` from
     Id buffer;         // the variable that holds the loose data of its scope, or 0
     uint32_t position; // among the fields of that buffer

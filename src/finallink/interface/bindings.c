@@ -14,7 +14,6 @@ typedef struct Binder {
     Pool *pool;
     Ranges ranges;
     Ranges unreserved; // see state_place
-    int32_t default_set;
     bool has_block_in_first_set;
     unsigned *stated; // for each parameter, a bit for each resource whose place it states
 } Binder;
@@ -48,20 +47,23 @@ static void warn_of_overlap(Pool *pool, const IrParameter *parameter)
                ir_chars(pool, parameter->field.name));
 }
 
+static bool is_in_range(Binder *binder, const IrParameter *parameter, int64_t first, int64_t set)
+{
+    if (first >= 0 && first <= MAX_NUMBER && set >= 0 && set <= MAX_NUMBER)
+        return true;
+    ir_error(binder->pool, parameter->location, E_BAD_BINDING,
+             "the binding of '%s' is out of range", ir_chars(binder->pool, parameter->field.name));
+    return false;
+}
+
 static void state_place(Binder *binder, IrParameter *parameter, IrResource resource, int64_t first,
                         int64_t set)
 {
     Pool *pool = binder->pool;
     unsigned *stated = &binder->stated[parameter - binder->link->program->parameters.items];
     int32_t count = parameter->usage.counts[resource];
-    const char *name = ir_chars(pool, parameter->field.name);
-    if (!count || *stated >> resource & 1)
+    if (!count || *stated >> resource & 1 || !is_in_range(binder, parameter, first, set))
         return;
-    if (first < 0 || first > MAX_NUMBER || set < 0 || set > MAX_NUMBER) {
-        ir_error(pool, parameter->location, E_BAD_BINDING, "the binding of '%s' is out of range",
-                 name);
-        return;
-    }
     *stated |= 1u << resource;
     parameter->places.first[resource] = (int32_t)first;
     uint32_t space = space_of(resource, (int32_t)set);
@@ -101,13 +103,13 @@ static IrResource resource_of_register(Binder *binder, const IrParameter *parame
     return parameter->usage.counts[class] ? class : RESOURCE_SLOT;
 }
 
-// `register(t1, space2)`, where either part may be left out.
+// `register(t1, space2)`, of which the space alone places nothing.
 static void state_register(Binder *binder, IrParameter *parameter, Id attribute)
 {
     Pool *pool = binder->pool;
     IrResource resource = RESOURCE_COUNT;
     int64_t index = 0;
-    int64_t set = IR_UNSET;
+    int64_t set = 0;
     for (uint32_t i = 0; ir_attribute_string(pool, attribute, i); i++) {
         const char *word = ir_chars(pool, ir_attribute_string(pool, attribute, i));
         if (strncmp(word, "space", 5) == 0) {
@@ -117,17 +119,15 @@ static void state_register(Binder *binder, IrParameter *parameter, Id attribute)
             index = (int32_t)strtol(word + 1, NULL, 10);
         }
     }
-    bool is_block = ir_kind(pool, parameter->field.type) == TYPE_PARAMETER_BLOCK;
-    if (set != IR_UNSET && is_block && resource == RESOURCE_COUNT)
-        state_place(binder, parameter, RESOURCE_SET, set, 0);
-    set = set == IR_UNSET ? 0 : set;
-    if (is_block && resource != RESOURCE_COUNT && index >= 0 && set >= 0 && set <= MAX_NUMBER) {
-        // A register with a number does not place a block, but slangc keeps its place free.
-        ranges_reserve(&binder->ranges, space_of(resource, (int32_t)set), (int32_t)index, 1);
-        ranges_reserve(&binder->ranges, RESOURCE_SET, (int32_t)set, 1);
-    } else if (resource != RESOURCE_COUNT) {
+    if (resource == RESOURCE_COUNT)
+        return;
+    if (ir_kind(pool, parameter->field.type) != TYPE_PARAMETER_BLOCK) {
         state_place(binder, parameter, resource, index + shift_of(binder, resource, (int32_t)set),
                     set);
+    } else if (is_in_range(binder, parameter, index, set)) {
+        parameter->block = (IrBlockPlace){true, (int32_t)set, (int32_t)index};
+        ranges_reserve(&binder->ranges, space_of(resource, (int32_t)set), (int32_t)index, 1);
+        ranges_reserve(&binder->ranges, RESOURCE_SET, (int32_t)set, 1);
     }
 }
 
@@ -172,7 +172,7 @@ static void state_places(Binder *binder, IrParameter *parameter)
 static void take_places(Binder *binder, const IrUsage *usage, unsigned stated, IrPlaces *places)
 {
     if (!(stated & ((2u << RESOURCE_U) - 1)))
-        places->set = binder->default_set;
+        places->set = 0;
     for (uint32_t i = 0; i < usage->kind_count; i++) {
         IrResource resource = usage->order[i];
         int32_t lowest = shift_of(binder, resource, places->set);
@@ -188,27 +188,32 @@ static bool has_loose_data(Binder *binder, const IrParameter *parameter)
            ir_has_data(&binder->link->program->layouts, parameter->field.type);
 }
 
-static void choose_default_set(Binder *binder)
+// Set 0 is for the parameters that state no place. slangc also keeps it from blocks if there is a
+// `constant_id`, a shader record, or an `in` or `out` global.
+static void reserve_default_set(Binder *binder)
 {
     Link *link = binder->link;
     const InterfaceOptions *options = &link->options->interface;
-    bool is_needed = false;
+    bool is_kept = link->interface.global_varyings.count;
     for (uint32_t i = 0; i < link->program->parameters.count; i++) {
         const IrParameter *parameter = &link->program->parameters.items[i];
+        const int32_t *counts = parameter->usage.counts;
+        bool has_global_data = !parameter->entry_point && has_loose_data(binder, parameter);
+        bool is_in_set = has_global_data && !options->places_globals;
         for (IrResource resource = 0; is_descriptor(resource); resource++)
-            is_needed |= parameter->usage.counts[resource] && !(binder->stated[i] >> resource & 1);
-        if (parameter->entry_point || !has_loose_data(binder, parameter))
-            continue;
-        is_needed |= !options->places_globals;
-        if (options->places_globals) {
+            is_in_set |= counts[resource] && !(binder->stated[i] >> resource & 1);
+        if (is_in_set && binder->has_block_in_first_set)
+            warn_of_overlap(binder->pool, parameter);
+        is_kept |= is_in_set || binder->stated[i] >> RESOURCE_SPECIALIZATION & 1 ||
+                   counts[RESOURCE_SHADER_RECORD] ||
+                   (counts[RESOURCE_ATTACHMENT] && !(binder->stated[i] >> RESOURCE_ATTACHMENT & 1));
+        if (has_global_data && options->places_globals) {
             ranges_reserve(&binder->ranges, RESOURCE_SET, options->globals_set, 1);
             ranges_reserve(&binder->ranges, space_of(RESOURCE_SLOT, options->globals_set),
                            options->globals_binding, 1);
         }
     }
-    if (is_needed && binder->has_block_in_first_set)
-        binder->default_set = ranges_take(&binder->ranges, RESOURCE_SET, 0, 1);
-    else if (is_needed)
+    if (is_kept)
         ranges_reserve(&binder->ranges, RESOURCE_SET, 0, 1);
 }
 
@@ -315,7 +320,7 @@ void link_bind_parameters(Link *link)
         if (parameters[i].variable)
             state_places(&binder, &parameters[i]);
     }
-    choose_default_set(&binder);
+    reserve_default_set(&binder);
     for (uint32_t first = 0, end = 0; first < count; first = end) {
         while (end < count && parameters[end].entry_point == parameters[first].entry_point)
             end++;

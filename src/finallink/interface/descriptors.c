@@ -8,6 +8,7 @@ typedef struct Cursor {
     IrCounting counting;
     int64_t length; // of the arrays around the value, flattened: 0 for none, or IR_UNSIZED
     Location location;
+    IrBlockPlace block; // of the next block
 } Cursor;
 
 Id link_new_descriptor(Link *link, const IrField *field, IrResource resource, IrPlaces *places)
@@ -89,10 +90,11 @@ static void bind_container(Link *link, Binding *binding, IrField field, Cursor *
     Cursor outer = *at;
     bool is_block = ir_kind(pool, field.type) == TYPE_PARAMETER_BLOCK;
     if (is_block) {
-        at->places.set = at->places.first[RESOURCE_SET];
+        at->places.set = at->block.set ? at->block.set : at->places.first[RESOURCE_SET];
         at->places.first[RESOURCE_SET] +=
             ir_container_usage(layouts, field.type, at->counting).counts[RESOURCE_SET];
-        at->places.first[RESOURCE_SLOT] = 0;
+        at->places.first[RESOURCE_SLOT] = at->block.first_binding;
+        at->block = (IrBlockPlace){0};
     }
     Id contents = ir_pointee(pool, field.type);
     if (ir_has_data(layouts, contents))
@@ -150,7 +152,8 @@ void link_add_descriptors(Link *link, IrParameter *parameter)
     Binding *binding = ARENA_NEW(&pool->arena, Binding);
     parameter->first_descriptor = link->program->descriptors.count;
     bind(link, binding, parameter->field,
-         &(Cursor){parameter->places, parameter->counting, 0, parameter->location});
+         &(Cursor){parameter->places, parameter->counting, 0, parameter->location,
+                   parameter->block});
     parameter->descriptor_end = link->program->descriptors.count;
     bool is_buffer = ir_kind(pool, parameter->field.type) !=
                      ir_kind(pool, link_field_of(pool, parameter->variable).type);

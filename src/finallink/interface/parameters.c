@@ -13,6 +13,8 @@ IrStorage link_storage_of(Link *link, const Decl *decl, Id attributes)
                   {WORD___vulkanCallablePayload, STORAGE_CALLABLE_DATA},
                   {WORD___vulkanHitAttributes, STORAGE_HIT_ATTRIBUTES},
                   {WORD___vulkanHitObjectAttributes, STORAGE_HIT_OBJECT_ATTRIBUTES},
+                  {WORD_rayPayloadInEXT, STORAGE_INCOMING_RAY_PAYLOAD},
+                  {WORD_callableDataInEXT, STORAGE_INCOMING_CALLABLE_DATA},
                   {WORD___task_payload, STORAGE_TASK_PAYLOAD},
                   {WORD___heap, STORAGE_PARAMETER},
                   {WORD___global, STORAGE_PRIVATE}};

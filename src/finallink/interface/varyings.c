@@ -37,8 +37,7 @@ static Inherited enter_field(Pool *pool, const IrField *field, Inherited inherit
     Id semantic =
         ir_attribute_string(pool, ir_find_attribute(pool, field->attributes, WORD___semantic), 0);
     const char *name = ir_chars(pool, semantic);
-    bool is_system_value = strncasecmp(name, "SV_", 3) == 0;
-    if (!semantic || (inherited.semantic && !is_system_value))
+    if (!semantic || inherited.semantic)
         return inherited;
     size_t length = strlen(name);
     while (length && name[length - 1] >= '0' && name[length - 1] <= '9')
