@@ -258,3 +258,17 @@ def test_default_folders_are_private(project):
     assert not (project.folder / "xdg").exists()
     project(*COMPILE)
     assert (project.folder / "xdg/shc/store.mdb").exists()
+
+
+def test_new_overload_among_many_modules_is_seen(shc):
+    count = 400
+    for index in range(count):
+        shc.write(f"m{index}.slang", f"int value{index}() {{ return {index}; }}")
+    shc.write("m0.slang", "int value0() { return 0; } int late(int x) { return 1; }")
+    imports = "".join(f"import m{index};" for index in range(count))
+    terms = "".join(f"sum += value{index}();" for index in range(count))
+    body = f"int total() {{ int sum = 0; {terms} return sum + late(1u); }}"
+    shc.write("main.slang", storing("total()", imports + body))
+    assert shc.results("main.slang") == [sum(range(count)) + 1]
+    edit(shc, "m7.slang", "int value", "int late(uint x) { return 2; } int value")
+    assert shc.results("main.slang") == [sum(range(count)) + 2]

@@ -66,20 +66,21 @@ bool driver_is_stale(Run *run, const File *binary, const File *source)
     if (!driver_read(run, binary) || open_file(run, binary, &image))
         return true;
     Strings paths = {0};
+    const char *root = source->path;
     ImageCursor cursor = image_cursor(image->trailer);
     while (cursor.at < cursor.end && !cursor.has_failed) {
         uint32_t kind = (uint32_t)image_get_number(&cursor);
         const char *name = image_get_string(&cursor);
         uint64_t from = image_get_number(&cursor);
         Hash128 hash = image_get_hash(&cursor);
-        const File *file =
-            paths.count ? driver_find_include(run, kind, name,
-                                              from < paths.count ? paths.items[from] : source->path)
-                        : source;
+        const File *file = paths.count
+                               ? driver_find_include(run, kind, name,
+                                                     from < paths.count ? paths.items[from] : root)
+                               : source;
         // A source that was not shipped cannot be newer.
         if (file && (!driver_read(run, file) || !hash_equals(file->hash, hash)))
             return true;
-        VEC_PUSH(run->arena, &paths, file ? file->path : source->path);
+        VEC_PUSH(run->arena, &paths, file ? file->path : root);
     }
     return cursor.has_failed;
 }

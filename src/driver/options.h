@@ -36,7 +36,6 @@ typedef struct Options {
     FrontendOptions frontend;
     LinkOptions link;
     SpirvOptions spirv;
-    Strings capabilities;
     uint32_t downstream_level; // of SPIRV-Tools' optimizer, or 0
     bool validates_spirv, only_preprocesses, skips_code;
     bool shows_help, shows_version, reports_times, explains, watches;

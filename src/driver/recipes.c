@@ -128,6 +128,8 @@ static void compare(Run *run, Symbols *symbols, void *context)
 
 const Module *driver_find_change(Run *run, ModuleList modules, Bytes trace)
 {
+    if (!modules.count)
+        return NULL;
     Comparison comparison = {modules, trace, &modules.items[0]->module};
     driver_run_step(run, compare, &comparison);
     return comparison.changed;

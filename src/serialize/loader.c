@@ -32,11 +32,11 @@ void loader_close(Loader *loader)
 
 uint32_t loader_add(Loader *loader, const Module *module)
 {
-    for (uint32_t i = 0; i < loader->modules.count; i++) {
-        if (loader->modules.items[i] == module)
-            return FIRST_LOADED_MODULE + i;
-    }
-    uint32_t number = FIRST_LOADED_MODULE + loader->modules.count;
+    uint32_t number = map_get(&loader->numbers, (uintptr_t)module);
+    if (number)
+        return number;
+    number = FIRST_LOADED_MODULE + loader->modules.count;
+    map_put(&loader->keys.pool->arena, &loader->numbers, (uintptr_t)module, number);
     VEC_PUSH(&loader->keys.pool->arena, &loader->modules, module);
     for (uint32_t i = 0; i < module->image.imports.count; i++) {
         if (!module->image.imports.items[i].importer)
@@ -304,12 +304,59 @@ static Id decode(const Reader *from, uint32_t record)
     return id;
 }
 
+static void note_miss(Loader *loader, uint64_t entry_key)
+{
+    if (!map_get(&loader->missed, entry_key))
+        map_put(&loader->keys.pool->arena, &loader->missed, entry_key, 1);
+}
+
+static void merge_tables(Loader *loader)
+{
+    enum { PROBES_PER_SLOT = 8 };
+    MergedTables *merged = &loader->merged;
+    for (; merged->module_count < loader->modules.count; merged->module_count++) {
+        Reader reader = reader_of(loader, FIRST_LOADED_MODULE + merged->module_count);
+        const ImageSections *sections = &reader.module->image.header.sections;
+        size_t capacity = sections->table_capacity;
+        if (merged->probe_count < capacity * PROBES_PER_SLOT)
+            return;
+        merged->probe_count -= capacity * PROBES_PER_SLOT;
+        const char *slots = read_stream(&reader, sections->table, capacity * sizeof(MapSlot));
+        for (size_t i = 0; i < capacity; i++) {
+            MapSlot slot;
+            uint64_t key = map_slot_key(memcpy(&slot, slots + i * sizeof slot, sizeof slot));
+            uint32_t last = key ? map_get(&merged->last, key) : reader.number;
+            if (last == reader.number)
+                continue;
+            map_put(&reader.pool->arena, &merged->next, hash_combine(key, last), reader.number);
+            map_put(&reader.pool->arena, &merged->last, key, reader.number);
+        }
+    }
+}
+
+uint32_t loader_next_module(Loader *loader, uint64_t entry_key, uint32_t after)
+{
+    MergedTables *merged = &loader->merged;
+    if (!after) {
+        merged->probe_count += loader->modules.count - merged->module_count;
+        merge_tables(loader);
+        if (merged->module_count)
+            note_miss(loader, entry_key);
+    }
+    uint32_t next = FIRST_LOADED_MODULE + merged->module_count;
+    if (after >= next)
+        next = after + 1;
+    else if (map_get(&merged->next, hash_combine(entry_key, after)))
+        next = map_get(&merged->next, hash_combine(entry_key, after));
+    return next < FIRST_LOADED_MODULE + loader->modules.count ? next : 0;
+}
+
 Id loader_find(Loader *loader, uint32_t module, uint64_t entry_key)
 {
     Reader reader = reader_of(loader, module);
     uint32_t record = find_record(&reader, entry_key);
-    if (!record && !map_get(&loader->missed, entry_key))
-        map_put(&reader.pool->arena, &loader->missed, entry_key, 1);
+    if (!record)
+        note_miss(loader, entry_key);
     return decode(&reader, record);
 }
 

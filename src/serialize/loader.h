@@ -23,10 +23,21 @@ typedef struct LoaderUse {
 } LoaderUse;
 
 // Set `keys.pool`.
+// The tables of the first modules as one, so that a search of thousands does not ask each. A table
+// is merged in only after searches have cost several times what that does.
+typedef struct MergedTables {
+    Map next; // a key and a module that has it, or 0, to the next that does
+    Map last; // a key, to the last module that has it
+    uint32_t module_count;
+    uint64_t probe_count;
+} MergedTables;
+
 typedef struct Loader {
     Keys keys;
     VEC(const Module *) modules; // numbered from FIRST_LOADED_MODULE, importers first
     Map decoded;                 // module and record, to node
+    Map numbers;                 // by address
+    MergedTables merged;
     ImageInflater inflater;
     uint32_t decoded_decl_count;
     VEC(LoaderUse) uses;
@@ -44,6 +55,8 @@ static inline const Module *loader_module(const Loader *loader, uint32_t number)
 
 // An entry of a module's index, as a list, oldest first.
 Id loader_find(Loader *loader, uint32_t module, uint64_t entry_key);
+// The first module after that number that may have the entry, or 0. Start from 0.
+uint32_t loader_next_module(Loader *loader, uint64_t entry_key, uint32_t after);
 void loader_decode_part(Loader *loader, Id decl, DeclPart part);
 // The declarations of a module that are not inside one of another module, as a list.
 Id loader_outer_decls(Loader *loader, uint32_t module);

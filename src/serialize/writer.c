@@ -27,7 +27,7 @@ typedef struct Writer {
     VEC(Pending) pending;
     Map table;
     VEC(ImageImport) imports;
-    VEC(const Module *) imported; // one for each of `imports`
+    Map imported; // module to 1 + an index into `imports`
 } Writer;
 
 static uint32_t record_of(Writer *writer, Id node, bool is_file)
@@ -52,19 +52,10 @@ static void put_node(Writer *writer, Id node)
     put(writer, record_of(writer, node, false));
 }
 
-static uint32_t find_import(const Writer *writer, const Module *module)
-{
-    for (uint32_t i = 0; i < writer->imported.count; i++) {
-        if (writer->imported.items[i] == module)
-            return i + 1;
-    }
-    return 0;
-}
-
 // Makes an entry for a module that is imported only indirectly, by way of one that imports it.
 static uint32_t import_entry(Writer *writer, const Module *module)
 {
-    uint32_t entry = find_import(writer, module);
+    uint32_t entry = map_get(&writer->imported, (uintptr_t)module);
     for (uint32_t i = 0; !entry; i++) {
         const Module *importer = writer->loader->modules.items[i];
         for (uint32_t j = 0; j < importer->image.imports.count && !entry; j++) {
@@ -73,7 +64,7 @@ static uint32_t import_entry(Writer *writer, const Module *module)
                 continue;
             VEC_PUSH(writer->arena, &writer->imports,
                      {.name = import->name, .importer = import_entry(writer, importer)});
-            VEC_PUSH(writer->arena, &writer->imported, module);
+            map_put(writer->arena, &writer->imported, (uintptr_t)module, writer->imports.count);
             entry = writer->imports.count;
         }
     }
@@ -234,7 +225,7 @@ Bytes serialize_module(Loader *loader, const ModuleSummary *summary, Arena *outp
     VEC_PUSH(arena, &writer.offsets, 0);
     VEC_FOR_EACH (import, &summary->imports) {
         VEC_PUSH(arena, &writer.imports, {import->name, 0, import->is_exported});
-        VEC_PUSH(arena, &writer.imported, import->module);
+        map_put(arena, &writer.imported, (uintptr_t)import->module, writer.imports.count);
     }
     keys_assign(&loader->keys);
     publish(&writer, 2, 0); // keys are odd; this one keeps the table from being empty

@@ -121,8 +121,9 @@ static Added add_module(Adding *adding, const LoadedModule *module)
     Packer *packer = adding->packer;
     PackWriter *writer = &packer->writer;
     Run *run = adding->run;
-    if (map_get(&adding->numbers, (uintptr_t)module))
-        return adding->added.items[map_get(&adding->numbers, (uintptr_t)module) - 1];
+    uint32_t number = map_get(&adding->numbers, (uintptr_t)module);
+    if (number && adding->added.items)
+        return adding->added.items[number - 1];
     const Image *image = &module->module.image;
     Added added = {number_module(packer, run, module), 0,
                    ARENA_ARRAY(run->arena, bool, packer->macros.count)};

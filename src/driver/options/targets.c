@@ -98,7 +98,7 @@ static bool add_capability(OptionParser *parser, const char *name)
 {
     Arena *arena = parser->arena;
     const char *plain = name + (name[0] == '_');
-    VEC_PUSH(arena, &parser->options->capabilities, name);
+    VEC_PUSH(arena, &parser->options->link.capabilities, name);
     if (string_starts_with(plain, "spirv_1_") && lists(arena, " 0 1 2 3 4 5 6 ", plain + 8)) {
         parser->options->spirv.minor_version = plain[8] < '3' ? 3 : (uint32_t)(plain[8] - '0');
         return true;
@@ -173,7 +173,8 @@ static bool set_debug_level(OptionParser *parser)
 
 static bool set_floating_point_mode(OptionParser *parser)
 {
-    parser->options->spirv.is_precise = strcmp(parser->value, "precise") == 0;
+    parser->options->link.is_precise = parser->options->spirv.is_precise =
+        strcmp(parser->value, "precise") == 0;
     return lists(parser->arena, " precise fast default ", parser->value);
 }
 
@@ -194,6 +195,8 @@ const Option target_options[] = {
      SCOPE_NONE},
     {"-no-codegen", NULL, SETS(skips_code), "Link, but generate no code."},
     {"-skip-codegen", NULL, SETS(skips_code), "The same."},
+    {"-report-checkpoint-intermediates", NULL, SETS(link.reports_checkpoints),
+     "Note the values that backward derivatives keep."},
     {"-dump-ir", NULL, SETS(link.dumps_ir), "Print the linked IR."},
     {"-fp-mode", "MODE", set_floating_point_mode, 0,
      "precise keeps operations from being fused; fast and default allow it."},
