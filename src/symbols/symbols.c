@@ -89,9 +89,17 @@ Ids symbols_find(Symbols *symbols, Id owner, Id key)
         return ir_items(pool, list == KNOWN_EMPTY ? 0 : list);
     ArenaMark mark = arena_mark(&pool->scratch);
     WordVec all = {0};
-    uint32_t end = FIRST_LOADED_MODULE + symbols->loader.modules.count;
-    for (uint32_t module = pool->builtins ? MODULE_BUILTIN : MODULE_OWN; module < end; module++) {
+    for (uint32_t module = pool->builtins ? MODULE_BUILTIN : MODULE_OWN; module <= MODULE_OWN;
+         module++) {
         IR_FOR_EACH (item, symbols_find_in(symbols, module, owner, key))
+            VEC_PUSH(&pool->scratch, &all, item);
+    }
+    Loader *loader = &symbols->loader;
+    bool may_be_loaded = loader->modules.count && !is_own(pool, owner) && !is_own(pool, key);
+    uint64_t entry = may_be_loaded ? keys_of_index_entry(&loader->keys, owner, key) : 0;
+    for (uint32_t module = 0;
+         may_be_loaded && (module = loader_next_module(loader, entry, module));) {
+        IR_FOR_EACH (item, ir_items(pool, loader_find(loader, module, entry)))
             VEC_PUSH(&pool->scratch, &all, item);
     }
     list = ir_list(pool, IDS_OF(all));
