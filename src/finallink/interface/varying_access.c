@@ -4,8 +4,6 @@
 // differ from what is declared in its scalar, its length and its matrix order.
 #include "finallink/link.h"
 
-#include <assert.h>
-
 enum { Y = 1, W = 3 };
 
 typedef struct Path {
@@ -358,8 +356,8 @@ static void rewrite_instruction(Rewriter *rewriter)
     if (copier->op == IR_ATTRIBUTE_AT_VERTEX) {
         Path path = trace_input(rewriter->link, &copier->source, written.items[0]);
         path.vertex = copier->operands.items[1];
-        assert(path.root); // see prepare_vertex_read
-        ir_copier_set(copier, load(rewriter, &path));
+        if (path.root) // or prepare_vertex_read has refused it
+            ir_copier_set(copier, load(rewriter, &path));
         return;
     }
     if (copier->op == IR_INPUT_ADDRESS) {
