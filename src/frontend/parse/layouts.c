@@ -148,7 +148,7 @@ static void add_entry_attributes(Parser *parser, const AttributeVec *attributes)
     VEC_PUSH(parser->arena, &parser->unit->entry_attributes, threads);
 }
 
-// What rays and tasks carry are static variables, which the library's functions copy.
+// What rays carry are static variables. The library's functions copy outgoing ones.
 static void translate_storage(Parser *parser, Declarator *declarator)
 {
     Pool *pool = parser->pool;
@@ -156,10 +156,10 @@ static void translate_storage(Parser *parser, Declarator *declarator)
         Word word = ir_word(pool, attribute->name);
         if (word == WORD_shared)
             declarator->modifiers |= MODIFIER_GROUPSHARED;
-        else if (word >= WORD_rayPayloadInEXT && word <= WORD_taskPayloadSharedEXT)
+        else if (word == WORD_taskPayloadSharedEXT)
             parser_unsupported(
                 parser, string_format(parser->arena, "'%s'", ir_chars(pool, attribute->name)));
-        else if (word >= WORD_rayPayloadEXT && word <= WORD_hitAttributeEXT)
+        else if (word >= WORD_rayPayloadEXT && word <= WORD_callableDataInEXT)
             declarator->modifiers |= MODIFIER_STATIC;
         if (word == WORD_hitAttributeEXT)
             attribute->name = ir_c_string(pool, "__vulkanHitAttributes");
