@@ -350,6 +350,8 @@ bool dynamic_take_instruction(Flow *flow, Id type)
 bool dynamic_needs_another_pass(Flow *flow)
 {
     Pool *pool = flow->link->pool;
+    flow->copier = NULL; // it ended with the pass
+    flow->specializer = NULL;
     if (!flow->is_stale) {
         calls_finish_instance(flow);
         return false;
@@ -359,8 +361,8 @@ bool dynamic_needs_another_pass(Flow *flow)
                  "an interface value in '%s' may hold itself, so it has no size",
                  ir_chars(pool, ir_decl_of(pool, flow->reference)->name));
     VEC_FOR_EACH (slot, &flow->slots) {
-        slot_type(flow, *slot);
         (*slot)->variable = 0;
+        slot_type(flow, *slot);
         (*slot)->is_used = false;
     }
     flow->variables = flow->opened = (Map){0};

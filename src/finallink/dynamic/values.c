@@ -111,10 +111,10 @@ Value assemble_value(Link *link, IrBuilder *builder, Id type, Ids id_and_bytes)
 static WordVec blank_fields(IrBuilder *builder, const Box *box, Value tag)
 {
     Pool *pool = builder->pool;
-    WordVec fields = {0};
-    for (uint32_t i = 0; i < ir_element_count(pool, box->record); i++)
-        VEC_PUSH(builder->arena, &fields,
-                 i ? ir_zero(pool, ir_element_type(pool, box->record, i)) : tag);
+    uint32_t count = (uint32_t)ir_element_count(pool, box->record);
+    WordVec fields = {ARENA_ARRAY(builder->arena, Value, count), count, count};
+    for (uint32_t i = 0; i < count; i++)
+        fields.items[i] = i ? ir_zero(pool, ir_element_type(pool, box->record, i)) : tag;
     return fields;
 }
 
