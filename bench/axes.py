@@ -139,9 +139,10 @@ def autodiff(size: int) -> str:
         return f"""[Differentiable] float f{i}(float a) {{
 float b = a * {i}.5; if (a > {i}) b = sin(b) * a; return b + exp(a); }}"""
 
-    calls = each(size, lambda i: f"a = f{i}(a);")
+    calls = each(size, lambda i: f"sum += f{i}(a);")
     return shader(
-        each(size, function) + f"[Differentiable] float all(float a) {{\n{calls}return a; }}",
+        each(size, function)
+        + f"[Differentiable] float all(float a) {{ float sum = 0;\n{calls}return sum; }}",
         "var p = diffPair(x, 1.0); x = fwd_diff(all)(p).d; bwd_diff(all)(p, x); x = p.d;",
     )
 
@@ -158,7 +159,7 @@ def unrolling(size: int) -> str:
     loop = """{ float a[8];
 [ForceUnroll] for (int i = 0; i < 8; i++) a[i] = source[i] * x;
 [ForceUnroll] for (int i = 0; i < 8; i++)
-    [ForceUnroll] for (int j = 0; j < i; j++) x += a[i] * a[j]; }"""
+    [ForceUnroll] for (int j = 0; j < 4; j++) x += a[i] * a[j]; }"""
     return shader("", each(size, lambda _: loop))
 
 
@@ -230,7 +231,7 @@ AXES = {
     "conformances": Axis(conformances, 100),
     "dynamic-dispatch": Axis(dynamic_dispatch, 50),
     "interface-fields": Axis(interface_fields, 20),
-    "autodiff": Axis(autodiff, 20),
+    "autodiff": Axis(autodiff, 5),
     "inlining": Axis(inlining, 200),
     "unrolling": Axis(unrolling, 10),
     "control-flow": Axis(control_flow, 50),
@@ -240,9 +241,4 @@ AXES = {
     "macros": Axis(macros, 50, more_files=header_files),
     "module-output": Axis(small_functions, 400, ("-o", "out.slang-module")),
     "debug-info": Axis(small_functions, 400, (*SPIRV, "-g2")),
-    "target-cuda": Axis(control_flow, 50, ("-target", "cuda", "-o", "out.cu")),
-    "target-cpp": Axis(control_flow, 50, ("-target", "cpp", "-o", "out.cpp")),
-    "target-glsl": Axis(control_flow, 50, ("-target", "glsl", "-o", "out.glsl")),
-    "target-hlsl": Axis(control_flow, 50, ("-target", "hlsl", "-o", "out.hlsl")),
-    "target-metal": Axis(control_flow, 50, ("-target", "metal", "-o", "out.metal")),
 }

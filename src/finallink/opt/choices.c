@@ -166,8 +166,10 @@ static Value pick_from_list(Chooser *chooser, Id type, Value list, Value index)
 {
     Pool *pool = chooser->pool;
     IrBuilder *builder = &chooser->builder;
-    if (!ir_is_local(list)) // a constant holds no resource
-        return ir_undefined(pool, type);
+    if (!ir_is_local(list) && ir_kind(pool, list) != NODE_COMPOSITE) // its elements are all alike
+        return IR_EMIT(builder, IR_EXTRACT, type, list, ir_int(pool, 0));
+    if (ir_op_of(&builder->body, list) != IR_INSERT && ir_is_integer(pool, index))
+        return IR_EMIT(builder, IR_EXTRACT, type, list, index);
     if (ir_op_of(&builder->body, list) == IR_INSERT) {
         Value position = IR_EMIT(builder, IR_CONVERT, ir_value_type(builder, index),
                                  operand_of(builder, list, 1));
@@ -178,8 +180,8 @@ static Value pick_from_list(Chooser *chooser, Id type, Value list, Value index)
         return IR_EMIT(builder, IR_SELECT, type, is_there, operand_of(builder, list, 2), other);
     }
     Value value = ir_undefined(pool, type);
-    for (uint32_t i = 0; i < builder->body.instructions[ir_index(list)].count; i++)
-        value = choose_if_equal(builder, index, i, operand_of(builder, list, i), value);
+    for (uint32_t i = 0; i < ir_element_count(pool, ir_value_type(builder, list)); i++)
+        value = choose_if_equal(builder, index, i, ir_emit_element(builder, list, i), value);
     return value;
 }
 

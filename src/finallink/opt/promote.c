@@ -98,6 +98,7 @@ static void find_writes(Promoter *promoter, const IrBody *body)
     VEC_PUSH(arena, &promoter->written, {0});
     uint32_t *exit_counts = ARENA_ARRAY(arena, uint32_t, body->count);
     WordVec open = {0};
+    VEC_PUSH(arena, &open, 0); // the function itself
     for (uint32_t i = 0; i < body->count; i++) {
         IrOp op = body->instructions[i].op;
         if (ir_op_opens_construct(op))
@@ -108,7 +109,7 @@ static void find_writes(Promoter *promoter, const IrBody *body)
             limit_carried(promoter, VEC_LAST(&open), i, exit_counts[VEC_LAST(&open)]);
         open.count -= op == IR_END;
         uint32_t slot = op == IR_STORE ? owner_of(promoter, ir_operands(body, i).items[0]) : 0;
-        if (slot && open.count)
+        if (slot && open.count > 1)
             note_write(promoter, &open, slot, i);
     }
     VEC_FOR_EACH (written, &promoter->written)
