@@ -38,7 +38,8 @@ typedef struct Routine {
     struct Routine *wrapped; // if it only calls that one, under the roles of another signature
     struct Routine *substitute;
     bool has_differentiable_body;
-    bool is_open; // its source is being read, so to meet it again is recursion
+    bool has_zero_derivative; // `[TreatAsDifferentiable]`
+    bool is_open;             // its source is being read, so to meet it again is recursion
     Mode modes[MODE_COUNT];
     Id source, linked;
 } Routine;

@@ -102,6 +102,22 @@ static Value call_with_derivative(Preparer *preparer, Routine *callee, Ids argum
     return autodiff_emit_call(builder, callee, callee->stub, IDS_OF(operands));
 }
 
+// An `inout` argument keeps its derivative, unless the callee promises one that is zero.
+static Value call_without_derivative(Preparer *preparer, const Routine *callee, Ids arguments)
+{
+    IrBuilder *builder = &preparer->builder;
+    Value result = autodiff_emit_call(builder, callee, callee->plain_stub, arguments);
+    bool is_zero = callee->has_zero_derivative || callee->modes[DERIVATIVE_BACKWARD].custom;
+    for (uint32_t i = 0; is_zero && i < arguments.count; i++) {
+        const Slot *slot = &callee->parameters[i];
+        if (slot->role == ROLE_VALUE && slot_is_written(slot))
+            ir_emit_store(
+                builder, arguments.items[i],
+                IR_EMIT(builder, IR_DETACH, slot->type, ir_emit_load(builder, arguments.items[i])));
+    }
+    return result;
+}
+
 static Value prepare_call(Preparer *preparer, Routine *callee, Ids arguments)
 {
     Pool *pool = preparer->autodiff->pool;
@@ -117,7 +133,7 @@ static Value prepare_call(Preparer *preparer, Routine *callee, Ids arguments)
         ir_fatal(pool, builder->location, E_NOT_DIFFERENTIABLE,
                  "'%s' has a forward derivative, but no backward one",
                  ir_describe(pool, callee->reference));
-    return autodiff_emit_call(builder, callee, callee->plain_stub, arguments);
+    return call_without_derivative(preparer, callee, arguments);
 }
 
 static void copy_instruction(Preparer *preparer, IrCopier *copier)

@@ -39,7 +39,7 @@ Routine *autodiff_new_routine(Autodiff *autodiff, Id reference, Id signature)
 Routine *autodiff_callee(const Autodiff *autodiff, Value operand)
 {
     uint32_t number = map_get(&autodiff->routine_numbers, operand);
-    return number ? autodiff->routines.items[number - 1] : NULL;
+    return number && autodiff->routines.items ? autodiff->routines.items[number - 1] : NULL;
 }
 
 // The compiler's and the library's own functions pass on every derivative that they can.
@@ -131,7 +131,8 @@ static Routine *make_routine(Autodiff *autodiff, Id named, Id reference)
     if (named != reference)
         read_tables(autodiff, routine, named);
     routine->has_differentiable_body |= is_transparent(ir_decl(autodiff->pool, function));
-    routine->has_differentiable_body &= !is_zero || is_narrowed;
+    routine->has_zero_derivative = is_zero && !is_narrowed;
+    routine->has_differentiable_body &= !routine->has_zero_derivative;
     return routine;
 }
 

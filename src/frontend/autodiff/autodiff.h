@@ -15,6 +15,8 @@ Id autodiff_satisfy(Scope *scope, Id container, Id requirement, Id offered);
 
 // `fwd_diff(f)`, `bwd_diff(f)` or `no_diff value`.
 Expr *autodiff_check_operator(Scope *scope, const Syntax *syntax);
+// `f.fwd_diff` or `f.bwd_diff`. Null for any other member.
+Expr *autodiff_check_member(Scope *scope, Expr *base, Id name, Location location);
 // The derivative of a function as a method, whose `this` has no derivative, or as a static
 // function.
 Id autodiff_declare_derivative(Checker *checker, Id function, DerivativeKind kind, bool is_method);

@@ -28,6 +28,12 @@ static Id field_differential(Scope *scope, Id type, Id field)
     return symbols_differential(scope->symbols, stored, ROLE_VALUE);
 }
 
+static bool is_same_type(Scope *scope, Id one, Id other)
+{
+    return symbols_canonical(scope->symbols, one, scope->environment) ==
+           symbols_canonical(scope->symbols, other, scope->environment);
+}
+
 static Id declare_differential(Scope *scope, Id container, Id type)
 {
     Checker *checker = scope->checker;
@@ -64,7 +70,8 @@ static Id make_differential(Scope *scope, Id container, Id type)
     if (ir_kind(scope->pool, type) != TYPE_STRUCT)
         return 0;
     IR_FOR_EACH (field, fields_of(scope, type)) {
-        if (field_differential(scope, type, field) != field_type(scope, type, field))
+        if (!is_same_type(scope, field_differential(scope, type, field),
+                          field_type(scope, type, field)))
             return declare_differential(scope, container, type);
     }
     return type;
@@ -102,9 +109,15 @@ static Expr *apply_to_fields(Scope *scope, Id differential, Word name, Location 
         VEC_FOR_EACH (parameter, &parameters)
             VEC_PUSH(scope->arena, &arguments,
                      expr_element(scope, *parameter, results.count, type));
+        Id own = field_differential(scope, differential, field);
+        if (own && !is_same_type(scope, own, type))
+            return check_error(scope, location, E_BAD_DERIVATIVE,
+                               "'%s' must be written out, as '%s' is not its own differential",
+                               ir_chars(scope->pool, ir_name(scope->pool, name)),
+                               ir_describe(scope->pool, type));
         VEC_PUSH(scope->arena, &results,
-                 field_differential(scope, differential, field) == type
-                     ? call_requirement(scope, type, name, arguments, location)
+                 own ? check_convert(scope,
+                                     call_requirement(scope, type, name, arguments, location), type)
                      : expr_default(scope, type, location));
     }
     return results.count ? expr_op(scope, IR_CONSTRUCT, differential, location, results)

@@ -166,6 +166,15 @@ static Expr *check_no_diff(Scope *scope, Expr *value, Location location)
     return expr_new(scope, EXPR_SEQUENCE, value->type, location, EXPRS(once, mark, result));
 }
 
+Expr *autodiff_check_member(Scope *scope, Expr *base, Id name, Location location)
+{
+    Word word = ir_word(scope->pool, name);
+    if (base->kind != EXPR_OVERLOADS || (word != WORD_fwd_diff && word != WORD_bwd_diff))
+        return NULL;
+    return check_derivative(
+        scope, base, word == WORD_fwd_diff ? DERIVATIVE_FORWARD : DERIVATIVE_BACKWARD, location);
+}
+
 Expr *autodiff_check_operator(Scope *scope, const Syntax *syntax)
 {
     Expr *operand = check_expr(scope, syntax->left);

@@ -146,9 +146,8 @@ static void check_tie(Scope *scope, const AttributeSyntax *attribute, Derivative
     Id derivative = names_primal ? own : find_derivative(scope, functions, kind);
     if (!primal || !derivative) {
         check_error(scope, attribute->location, E_BAD_DERIVATIVE,
-                    "the signatures of '%s' and '%s' do not fit '%s'", ir_describe(pool, own),
-                    ir_describe(pool, functions->candidates.items[0].reference),
-                    ir_chars(pool, attribute->name));
+                    "no function that '%s' names has a signature that fits '%s'",
+                    ir_chars(pool, attribute->name), ir_describe(pool, own));
         return;
     }
     Id function = ir_operand(pool, primal, 0);

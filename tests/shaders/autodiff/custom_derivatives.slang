@@ -1,4 +1,4 @@
-// EXPECT float: 7 5 12 0 4 3 2 1.5 0.5 6 1 -1
+// EXPECT float: 7 5 12 0 4 3 2 1.5 0.5 6 1 -1 0 12
 RWStructuredBuffer<float> results;
 
 [ForwardDerivative(sevenfold)] float given<T>(float x, T unused) { return x; }
@@ -13,6 +13,9 @@ void halve(inout float x) { x /= 2; }
 
 [TreatAsDifferentiable] float flat(float x) { return x * x; }
 [Differentiable] float partly(float x) { return x * x + detach(x) + no_diff smooth(x) + flat(x); }
+
+[TreatAsDifferentiable] void triple(inout float x) { x *= 3; }
+[Differentiable] float tripled(float x) { triple(x); return x; }
 
 struct Cursor : IDifferentiablePtrType { typealias Differential = Cursor; uint at; }
 [BackwardDerivative(scatter)] float read(Cursor cursor, uint i) { return i + 2; }
@@ -49,4 +52,7 @@ void main()
     results[9] = fwd_diff(fwd_diff(smooth))(diffPair(diffPair(1.0, 1.0), diffPair(1.0, 0.0))).d.d;
     results[10] = fwd_diff(clamp)(diffPair(1.0, 1.0), diffPair(0.0), diffPair(1.0)).d;
     results[11] = fwd_diff(swapped)(diffPair(makeTuple(1.0, 2.0), makeTuple(1.0, 0.0))).d;
+    bwd_diff(tripled)(x, 1);
+    results[12] = x.d;
+    results[13] = smooth.fwd_diff(diffPair(2.0, 1.0)).d;
 }

@@ -1,4 +1,4 @@
-// EXPECT float: 6 8 0 10 4 3 2 12 7
+// EXPECT float: 6 8 0 10 4 3 2 12 7 8
 RWStructuredBuffer<float> results;
 
 struct Whole : IDifferentiable { float x; float2 y; }
@@ -11,6 +11,11 @@ struct Renamed : IDifferentiable
 {
     struct Differential { float slope; }
     [DerivativeMember(Differential.slope)] float height;
+}
+
+struct Same<T : IFloat> : IDifferentiable where T.Differential == T
+{
+    T value;
 }
 
 T.Differential twice<T : IDifferentiable>(T.Differential d) { return T.Differential.dadd(d, d); }
@@ -31,4 +36,5 @@ void main()
     results[6] = twice<Late>({1}).x;
     results[7] = twice<Renamed>({6}).slope;
     results[8] = detach(DifferentialPair<float>(2, 7)).getDifferential();
+    results[9] = twice<Same<float>>({4}).value;
 }
