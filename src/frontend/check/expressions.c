@@ -230,8 +230,7 @@ static Expr *check_syntax(Scope *scope, const Syntax *syntax)
                        : check_error(scope, location, E_NO_MEMBER, "'%s' is not a pointer; use '.'",
                                      ir_describe(scope->pool, left->type));
         }
-        Expr *derivative = autodiff_check_member(scope, left, syntax->id, location);
-        return derivative ? derivative : check_member(scope, left, syntax->id, location);
+        return check_member(scope, left, syntax->id, location);
     case SYNTAX_GENERIC:
         return check_generic_application(scope, left, &syntax->items);
     case SYNTAX_CALL:

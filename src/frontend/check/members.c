@@ -1,4 +1,5 @@
 // Turns what a lookup found into an expression, and checks `.name` and `[index]`.
+#include "frontend/autodiff/autodiff.h"
 #include "frontend/dynamic/dynamic.h"
 #include "frontend/rules/rules.h"
 
@@ -270,6 +271,9 @@ static Expr *check_swizzle(Scope *scope, Expr *base, const char *name, Location 
 
 Expr *check_member(Scope *scope, Expr *base, Id name, Location location)
 {
+    Expr *derivative = autodiff_check_member(scope, base, name, location);
+    if (derivative)
+        return derivative;
     Pool *pool = scope->pool;
     Candidates found = {0};
     if (base->kind == EXPR_OVERLOADS)
