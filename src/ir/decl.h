@@ -53,6 +53,7 @@ typedef enum Modifier {
     MODIFIER_PACK = 1 << 26,
     MODIFIER_HAS_BODY = 1 << 27,
     MODIFIER_SYNTHESIZED = 1 << 28,
+    MODIFIER_WRAPPER = 1 << 30, // `struct S : I = T;`
     MODIFIER_TRANSPARENT =
         1 << 29, // its members are in scope where it is: a cbuffer, an unscoped enum
     MODIFIER_DEPRECATED = 1 << 14, // or removed: an attribute says which
@@ -125,9 +126,7 @@ static inline bool ir_is_decl(const Pool *pool, Id id, DeclKind kind)
 // Whether the final link may put another type in its place.
 static inline bool ir_is_link_time_type(const Decl *decl)
 {
-    return decl->kind == DECL_STRUCT &&
-           (decl->modifiers & MODIFIER_EXTERN ||
-            (decl->modifiers & (MODIFIER_EXPORT | MODIFIER_HAS_BODY)) == MODIFIER_EXPORT);
+    return decl->kind == DECL_STRUCT && decl->modifiers & (MODIFIER_EXTERN | MODIFIER_WRAPPER);
 }
 
 // The declaration or namespace around a declaration or namespace; 0 at the root.
