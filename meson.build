@@ -27,28 +27,15 @@ foreach name : ['libzstd', 'lmdb', 'jansson']
   shared_libraries += dependency(name)
 endforeach
 
-list_files = files('tools/list_files.py')
-subdir('src/ir/spirv')
-core_sources = run_command(python, list_files, '.c', 'src/base', 'src/ir', 'src/serialize',
-  'src/symbols', 'store', check: true).stdout().split()
-core_sources += spirv_tables
-core_sources += files('src/driver/files.c', 'src/driver/module_files.c', 'src/driver/modules.c',
-  'src/driver/packs.c', 'src/driver/recipes.c', 'src/driver/runs.c', 'src/driver/session.c',
-  'src/driver/symbols.c')
-front_sources = run_command(python, list_files, '.c', 'src/frontend', 'src/prelink',
-  check: true).stdout().split()
-front_sources += files('src/driver/front_end.c')
-back_sources = run_command(python, list_files, '.c', 'src/finallink', 'src/emit',
-  'src/driver/commands', check: true).stdout().split()
-back_sources += files('src/driver/api.c', 'src/driver/links.c', 'src/driver/program.c',
-  'src/driver/reports.c', 'src/driver/selection.c', 'src/driver/targets.c')
-foreach path : run_command(python, list_files, '.c', 'src/driver/options', check: true).stdout().split()
-  if path.endswith('/language.c')
-    front_sources += path
-  else
-    core_sources += path
-  endif
+# Compiling the builtin library needs the core and the front; linking needs the core and the back.
+core_sources = []
+front_sources = []
+back_sources = []
+foreach folder : ['base', 'ir', 'serialize', 'symbols', 'frontend', 'prelink', 'finallink', 'emit',
+    'driver']
+  subdir('src' / folder)
 endforeach
+subdir('store')
 
 core = static_library('core', core_sources, include_directories: includes, dependencies: libraries)
 front = static_library('front', front_sources, include_directories: includes, dependencies: libraries)

@@ -1,0 +1,12 @@
+core_sources += files(
+  'arena.c',
+  'diagnostic_styles.c',
+  'diagnostics.c',
+  'hash.c',
+  'map.c',
+  'os.c',
+  'paths.c',
+  'process.c',
+  'text.c',
+  'threads.c',
+)

@@ -1,0 +1,38 @@
+core_sources += files(
+  'files.c',
+  'module_files.c',
+  'modules.c',
+  'options/choices.c',
+  'options/interface.c',
+  'options/run.c',
+  'options/sources.c',
+  'options/table.c',
+  'options/targets.c',
+  'packs.c',
+  'recipes.c',
+  'runs.c',
+  'session.c',
+  'symbols.c',
+)
+front_sources += files(
+  'front_end.c',
+  'options/language.c',
+)
+back_sources += files(
+  'api.c',
+  'commands/batches.c',
+  'commands/build.c',
+  'commands/cache.c',
+  'commands/commands.c',
+  'commands/compile.c',
+  'commands/index.c',
+  'commands/inspect.c',
+  'commands/manifest.c',
+  'commands/packer.c',
+  'commands/precompile.c',
+  'links.c',
+  'program.c',
+  'reports.c',
+  'selection.c',
+  'targets.c',
+)

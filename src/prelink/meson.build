@@ -1,0 +1,4 @@
+front_sources += files(
+  'prelink.c',
+  'uninitialized.c',
+)

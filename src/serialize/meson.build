@@ -1,0 +1,10 @@
+core_sources += files(
+  'builtins.c',
+  'contents.c',
+  'image.c',
+  'keys.c',
+  'loader.c',
+  'pack.c',
+  'trace.c',
+  'writer.c',
+)

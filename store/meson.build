@@ -1,0 +1,5 @@
+core_sources += files(
+  'database.c',
+  'entries.c',
+  'store.c',
+)
