@@ -48,8 +48,7 @@ static Id link_group_size(Link *link, Id attributes, Location location)
 static void store_group_size(Link *link, IrBuilder *builder, Id attributes)
 {
     Pool *pool = link->pool;
-    Id decl = symbols_builtin(link->symbols, WORD___workgroupSize);
-    Id variable = map_get(&link->instances, ir_reference(pool, decl, (Ids){0}));
+    Id variable = link->interface.group_size;
     if (!variable)
         return;
     Id attribute = ir_find_attribute(pool, attributes, WORD_numthreads);

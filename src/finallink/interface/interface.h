@@ -49,6 +49,7 @@ typedef struct LinkInterface {
     VEC(VaryingRoot *) roots;
     Map built_ins;                      // entry point, direction and BuiltIn, to its variable
     VEC(GlobalVarying) global_varyings; // those of the program's own modules
+    Id group_size; // the static that `WorkgroupSize()` reads, once it is reached
     bool has_global_varyings;
     bool has_asked_stage; // some instance depends on it
 } LinkInterface;

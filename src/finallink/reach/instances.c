@@ -90,6 +90,8 @@ Id link_global(Link *link, Id reference, Location use)
     id = ir_new_variable(pool, link_storage_of(link, decl, attributes),
                          link_concrete(link, symbols_type(link->symbols, reference)), decl->name);
     map_put(&pool->arena, &link->instances, reference, id);
+    if (decl->module == MODULE_BUILTIN && ir_word(pool, decl->name) == WORD___workgroupSize)
+        link->interface.group_size = id;
     IrVariable *variable = ir_variable(pool, id);
     variable->attributes = attributes;
     variable->modifiers = decl->modifiers;
