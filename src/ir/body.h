@@ -64,6 +64,12 @@ static inline Id ir_type_of(const Pool *pool, const IrBody *body, Value value)
                               : ir_operand(pool, value, 0);
 }
 
+// An instruction that gives void has no type.
+static inline Id ir_result_type(const Pool *pool, Id type)
+{
+    return ir_kind(pool, type) == TYPE_VOID ? 0 : type;
+}
+
 // IR_NOP for a node.
 static inline IrOp ir_op_of(const IrBody *body, Value value)
 {

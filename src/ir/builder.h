@@ -76,6 +76,12 @@ static inline Id ir_value_type(const IrBuilder *builder, Value value)
     return ir_type_of(builder->pool, &builder->body, value);
 }
 
+// The value must be an instruction.
+static inline Value ir_operand_of(const IrBuilder *builder, Value value, uint32_t index)
+{
+    return ir_operands(&builder->body, ir_index(value)).items[index];
+}
+
 Value ir_emit_variable(IrBuilder *builder, Id stored_type);
 // A new variable that holds the value.
 Value ir_emit_temporary(IrBuilder *builder, Value value);

@@ -4,11 +4,6 @@
 
 #include <math.h>
 
-static Value operand_of(const IrBuilder *builder, Value value, uint32_t index)
-{
-    return ir_operands(&builder->body, ir_index(value)).items[index];
-}
-
 // The number that is in every component of a constant, or 0.
 static Id uniform_number(const Pool *pool, Value value)
 {
@@ -39,10 +34,10 @@ static Value with_float(const IrBuilder *builder, IrOp op, Value value, double n
 // `(x op a) op b` is `x op (a op b)`.
 static Value regroup(IrBuilder *builder, IrOp op, Id type, Value value, Id constant)
 {
-    if (ir_op_of(&builder->body, value) != op || ir_is_local(operand_of(builder, value, 1)))
+    if (ir_op_of(&builder->body, value) != op || ir_is_local(ir_operand_of(builder, value, 1)))
         return 0;
-    Id folded = ir_fold(builder->pool, op, type, IDS(operand_of(builder, value, 1), constant));
-    return folded ? IR_EMIT(builder, op, type, operand_of(builder, value, 0), folded) : 0;
+    Id folded = ir_fold(builder->pool, op, type, IDS(ir_operand_of(builder, value, 1), constant));
+    return folded ? IR_EMIT(builder, op, type, ir_operand_of(builder, value, 0), folded) : 0;
 }
 
 // Comparing a choice between two constants with a third repeats the choice.
@@ -51,11 +46,11 @@ static Value compare_choice(IrBuilder *builder, IrOp op, Id type, Value value, I
     Pool *pool = builder->pool;
     if (ir_op_of(&builder->body, value) != IR_SELECT || !ir_is_integer(pool, constant))
         return 0;
-    Value yes = operand_of(builder, value, 1);
-    Value no = operand_of(builder, value, 2);
+    Value yes = ir_operand_of(builder, value, 1);
+    Value no = ir_operand_of(builder, value, 2);
     if (!ir_is_integer(pool, yes) || !ir_is_integer(pool, no))
         return 0;
-    return IR_EMIT(builder, IR_SELECT, type, operand_of(builder, value, 0),
+    return IR_EMIT(builder, IR_SELECT, type, ir_operand_of(builder, value, 0),
                    IR_EMIT(builder, op, type, yes, constant),
                    IR_EMIT(builder, op, type, no, constant));
 }
@@ -117,11 +112,11 @@ static Value simplify_not(IrBuilder *builder, Id type, Value value)
                                      IR_GREATER,   IR_LESS_EQUAL, IR_LESS};
     IrOp op = ir_op_of(&builder->body, value);
     if (!ir_op_is_comparison(op))
-        return op == IR_NOT ? operand_of(builder, value, 0) : 0;
-    Value left = operand_of(builder, value, 0);
+        return op == IR_NOT ? ir_operand_of(builder, value, 0) : 0;
+    Value left = ir_operand_of(builder, value, 0);
     return ir_kind_is_integer(ir_scalar_kind(builder->pool, ir_value_type(builder, left)))
                ? IR_EMIT(builder, opposites[op - IR_EQUAL], type, left,
-                         operand_of(builder, value, 1))
+                         ir_operand_of(builder, value, 1))
                : 0;
 }
 
@@ -131,7 +126,7 @@ static Value simplify_conversion(IrBuilder *builder, Id type, Value value)
     if (ir_value_type(builder, value) == type)
         return value;
     if (ir_op_of(&builder->body, value) != IR_CONVERT ||
-        ir_value_type(builder, operand_of(builder, value, 0)) != type)
+        ir_value_type(builder, ir_operand_of(builder, value, 0)) != type)
         return 0;
     // A way there and back through an integer that is wide enough loses nothing.
     NodeKind kind = ir_scalar_kind(pool, type);
@@ -139,7 +134,7 @@ static Value simplify_conversion(IrBuilder *builder, Id type, Value value)
     bool is_exact = ir_kind_is_integer(middle) &&
                     (kind == TYPE_BOOL ||
                      (ir_kind_is_integer(kind) && ir_scalar_bits(middle) >= ir_scalar_bits(kind)));
-    return is_exact ? operand_of(builder, value, 0) : 0;
+    return is_exact ? ir_operand_of(builder, value, 0) : 0;
 }
 
 Value ir_simplify_arithmetic(IrBuilder *builder, IrOp op, Id type, Ids operands)
@@ -151,6 +146,7 @@ Value ir_simplify_arithmetic(IrBuilder *builder, IrOp op, Id type, Ids operands)
         return simplify_conversion(builder, type, first);
     if (op == IR_NOT)
         return simplify_not(builder, type, first);
-    return op == IR_NEGATE && ir_op_of(&builder->body, first) == op ? operand_of(builder, first, 0)
-                                                                    : 0;
+    return op == IR_NEGATE && ir_op_of(&builder->body, first) == op
+               ? ir_operand_of(builder, first, 0)
+               : 0;
 }

@@ -229,7 +229,7 @@ static void gather(FacetSearch *search)
         IR_FOR_EACH (facet, symbols_facets(symbols, ir_operand(pool, type, 0), search->environment))
             add_base(search, symbols_facet_interface(symbols, facet), 0);
     }
-    if (kind == TYPE_INTERFACE || kind == TYPE_CONJUNCTION || kind == TYPE_OPENED) {
+    if (ir_kind_is_interface(kind) || kind == TYPE_OPENED) {
         add_base(search, kind == TYPE_OPENED ? ir_operand(pool, type, 0) : type, 0);
     } else if (kind == TYPE_ASSOCIATED) {
         add_bases_of(search, type, 0);

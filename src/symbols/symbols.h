@@ -169,6 +169,8 @@ typedef struct Inference {
     void *context;
 } Inference;
 
+// Whether a generic parameter, as a node or as its declaration, occurs in a node.
+bool symbols_mentions(const Pool *pool, Id node, Id parameter);
 // Binds the parameters in `pattern` so that it matches `actual`. Parts that cannot be taken apart,
 // such as associated types, are skipped, so substitute and compare afterwards.
 bool symbols_unify(Symbols *symbols, Inference *inference, Id pattern, Id actual);

@@ -120,3 +120,15 @@ bool symbols_unify(Symbols *symbols, Inference *inference, Id pattern, Id actual
     }
     return true;
 }
+
+bool symbols_mentions(const Pool *pool, Id id, Id parameter)
+{
+    const Node *node = ir_node(pool, id);
+    if (id == parameter || !(node->flags & NODE_HAS_PARAMETER))
+        return id == parameter;
+    for (uint32_t i = 0; i < ir_id_operand_count(node); i++) {
+        if (symbols_mentions(pool, node->operands[i], parameter))
+            return true;
+    }
+    return false;
+}

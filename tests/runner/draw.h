@@ -101,28 +101,8 @@ static Image create_target(const Gpu *gpu, uint32_t index)
     Image target = {.copy = {(VkDeviceSize)index * TARGET_SIZE,
                              .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
                              .imageExtent = extent}};
-    VkImageCreateInfo info = {VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-                              .imageType = VK_IMAGE_TYPE_2D,
-                              .format = VK_FORMAT_R32G32B32A32_SFLOAT,
-                              .extent = extent,
-                              .mipLevels = 1,
-                              .arrayLayers = 1,
-                              .samples = VK_SAMPLE_COUNT_1_BIT,
-                              .usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
-                                       VK_IMAGE_USAGE_TRANSFER_DST_BIT |
-                                       VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT};
-    CHECK(vkCreateImage(gpu->device, &info, NULL, &target.image));
-    VkMemoryRequirements needs;
-    vkGetImageMemoryRequirements(gpu->device, target.image, &needs);
-    VkMemoryAllocateInfo allocation = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, NULL, needs.size,
-                                       (uint32_t)__builtin_ctz(needs.memoryTypeBits)};
-    VkDeviceMemory memory;
-    CHECK(vkAllocateMemory(gpu->device, &allocation, NULL, &memory));
-    CHECK(vkBindImageMemory(gpu->device, target.image, memory, 0));
-    VkImageViewCreateInfo view = {VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO, .image = target.image,
-                                  .viewType = VK_IMAGE_VIEW_TYPE_2D, .format = info.format,
-                                  .subresourceRange = whole_image};
-    CHECK(vkCreateImageView(gpu->device, &view, NULL, &target.info.imageView));
+    REQUIRE(allocate_image(gpu->device, VK_FORMAT_R32G32B32A32_SFLOAT,
+                           VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT, &target));
     return target;
 }
 

@@ -34,6 +34,33 @@ typedef struct Image {
 
 static const VkImageSubresourceRange whole_image = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
 
+// Makes the image that `made->copy` fills, with its memory and view. Returns whether all went well.
+static int allocate_image(VkDevice device, VkFormat format, VkImageUsageFlags usage, Image *made)
+{
+    VkImageCreateInfo image = {VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                               .imageType = VK_IMAGE_TYPE_2D,
+                               .format = format,
+                               .extent = made->copy.imageExtent,
+                               .mipLevels = 1,
+                               .arrayLayers = 1,
+                               .samples = VK_SAMPLE_COUNT_1_BIT,
+                               .usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
+                                        VK_IMAGE_USAGE_TRANSFER_DST_BIT | usage};
+    if (vkCreateImage(device, &image, NULL, &made->image))
+        return 0;
+    VkMemoryRequirements needs;
+    vkGetImageMemoryRequirements(device, made->image, &needs);
+    VkMemoryAllocateInfo allocation = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, NULL, needs.size,
+                                       (uint32_t)__builtin_ctz(needs.memoryTypeBits)};
+    VkImageViewCreateInfo view = {VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO, .image = made->image,
+                                  .viewType = VK_IMAGE_VIEW_TYPE_2D, .format = format,
+                                  .subresourceRange = whole_image};
+    VkDeviceMemory memory;
+    return !vkAllocateMemory(device, &allocation, NULL, &memory) &&
+           !vkBindImageMemory(device, made->image, memory, 0) &&
+           !vkCreateImageView(device, &view, NULL, &made->info.imageView);
+}
+
 // Returns whether all went well.
 static int create_image(VkDevice device, const DescriptorKind *kind,
                         const VkDescriptorBufferInfo *buffer, Image *made)
@@ -51,29 +78,8 @@ static int create_image(VkDevice device, const DescriptorKind *kind,
     made->copy = (VkBufferImageCopy){.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
                                      .imageExtent = extent};
     made->info.imageLayout = VK_IMAGE_LAYOUT_GENERAL;
-    VkImageCreateInfo image = {VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-                               .imageType = VK_IMAGE_TYPE_2D,
-                               .format = kind->format,
-                               .extent = extent,
-                               .mipLevels = 1,
-                               .arrayLayers = 1,
-                               .samples = VK_SAMPLE_COUNT_1_BIT,
-                               .usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
-                                        VK_IMAGE_USAGE_TRANSFER_DST_BIT |
-                                        VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT};
-    if (vkCreateImage(device, &image, NULL, &made->image))
-        return 0;
-    VkMemoryRequirements needs;
-    vkGetImageMemoryRequirements(device, made->image, &needs);
-    VkMemoryAllocateInfo allocation = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, NULL, needs.size,
-                                       (uint32_t)__builtin_ctz(needs.memoryTypeBits)};
-    VkImageViewCreateInfo view = {VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO, .image = made->image,
-                                  .viewType = VK_IMAGE_VIEW_TYPE_2D, .format = kind->format,
-                                  .subresourceRange = whole_image};
-    VkDeviceMemory memory;
-    return !vkAllocateMemory(device, &allocation, NULL, &memory) &&
-           !vkBindImageMemory(device, made->image, memory, 0) &&
-           !vkCreateImageView(device, &view, NULL, &made->info.imageView);
+    return allocate_image(device, kind->format,
+                          VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT, made);
 }
 
 static void wait_for_image(VkCommandBuffer commands, const Image *image, VkImageLayout before)

@@ -42,11 +42,6 @@ static bool is_choice(const IrBuilder *builder, Value value)
            is_resource_type(builder->pool, ir_value_type(builder, value));
 }
 
-static Value operand_of(const IrBuilder *builder, Value value, uint32_t index)
-{
-    return ir_operands(&builder->body, ir_index(value)).items[index];
-}
-
 static _Noreturn void refuse(const Chooser *chooser, Id type)
 {
     ir_fatal(chooser->pool, chooser->builder.location, E_DYNAMIC_RESOURCE,
@@ -71,10 +66,10 @@ static void record(Chooser *chooser, Choice *choice, Value value)
     if (!ir_is_local(value) && ir_kind(pool, value) == NODE_UNDEFINED)
         return;
     if (is_choice(builder, value)) {
-        IR_EMIT(builder, IR_IF, 0, operand_of(builder, value, 0));
-        record(chooser, choice, operand_of(builder, value, 1));
+        IR_EMIT(builder, IR_IF, 0, ir_operand_of(builder, value, 0));
+        record(chooser, choice, ir_operand_of(builder, value, 1));
         ir_emit_bare(builder, IR_ELSE, 0);
-        record(chooser, choice, operand_of(builder, value, 2));
+        record(chooser, choice, ir_operand_of(builder, value, 2));
         ir_emit_bare(builder, IR_END, 0);
         return;
     }
@@ -172,12 +167,12 @@ static Value pick_from_list(Chooser *chooser, Id type, Value list, Value index)
         return IR_EMIT(builder, IR_EXTRACT, type, list, index);
     if (ir_op_of(&builder->body, list) == IR_INSERT) {
         Value position = IR_EMIT(builder, IR_CONVERT, ir_value_type(builder, index),
-                                 operand_of(builder, list, 1));
+                                 ir_operand_of(builder, list, 1));
         Value is_there =
             IR_EMIT(builder, IR_EQUAL, ir_basic_type(pool, TYPE_BOOL), index, position);
-        Value rest[] = {operand_of(builder, list, 0), index};
+        Value rest[] = {ir_operand_of(builder, list, 0), index};
         Value other = distribute(chooser, IR_EXTRACT, type, rest, COUNT_OF(rest));
-        return IR_EMIT(builder, IR_SELECT, type, is_there, operand_of(builder, list, 2), other);
+        return IR_EMIT(builder, IR_SELECT, type, is_there, ir_operand_of(builder, list, 2), other);
     }
     Value value = ir_undefined(pool, type);
     for (uint32_t i = 0; i < ir_element_count(pool, ir_value_type(builder, list)); i++)
@@ -191,14 +186,14 @@ static Value branch_on(Chooser *chooser, IrOp op, Id type, Value *operands, uint
     Pool *pool = chooser->pool;
     IrBuilder *builder = &chooser->builder;
     Value choice = operands[at];
-    Value condition = operand_of(builder, choice, 0);
+    Value condition = ir_operand_of(builder, choice, 0);
     bool stays_choice = is_resource_type(pool, type) && !ir_op_is(op, OP_EFFECT);
     uint32_t carrying = type ? 2 : 1;
     Value head[] = {condition, type ? ir_undefined(pool, type) : 0};
     Value opener = stays_choice ? 0 : ir_emit(builder, IR_IF, 0, (Ids){head, carrying});
     Value sides[2];
     for (uint32_t side = 0; side < 2; side++) {
-        operands[at] = operand_of(builder, choice, side + 1);
+        operands[at] = ir_operand_of(builder, choice, side + 1);
         sides[side] = distribute(chooser, op, type, operands, count);
         if (stays_choice)
             continue;

@@ -1,11 +1,6 @@
 // Emits calls to instances, and copies in those that cannot be called.
 #include "finallink/opt/steps.h"
 
-static Id result_type(const Pool *pool, Id type)
-{
-    return ir_kind(pool, type) == TYPE_VOID ? 0 : type;
-}
-
 // A copy of an aggregate that other threads can write would race with them, and a ray's payload
 // is handed back by instructions that never return.
 static bool cannot_be_copied(const IrBuilder *builder, Value address)
@@ -59,7 +54,7 @@ Value link_emit_call(Link *link, IrBuilder *builder, Id function, Ids arguments)
         operands[i + 1] =
             is_copied ? ir_emit_temporary(builder, ir_emit_load(builder, argument)) : argument;
     }
-    Value result = ir_emit(builder, IR_CALL, result_type(pool, callee->result),
+    Value result = ir_emit(builder, IR_CALL, ir_result_type(pool, callee->result),
                            (Ids){operands, arguments.count + 1});
     for (uint32_t i = 0; i < arguments.count; i++) {
         if (operands[i + 1] != arguments.items[i])
@@ -79,7 +74,7 @@ Value link_emit_reference_call(Link *link, IrBuilder *builder, Id reference, Ids
     Id type = symbols_type(link->symbols, reference);
     if (intrinsic == IR_DEFAULT)
         return link_default_value(link, builder, type, true);
-    return ir_emit(builder, intrinsic, result_type(pool, link_concrete(link, type)), arguments);
+    return ir_emit(builder, intrinsic, ir_result_type(pool, link_concrete(link, type)), arguments);
 }
 
 // Instructions that were waiting for their operands to be known get another chance here.

@@ -50,14 +50,13 @@ typedef struct Scope {
     Id environment;
     Locals *locals;
     Body *body;
-    bool is_header;            // the owner's members are not in scope
-    bool is_in_conversion;     // one constructor at most converts a value
-    bool is_quiet;             // errors are only counted
-    bool treats_enums_as_tags; // in the value of an enum case
-    uint32_t known_element;    // inside `expand` of a pack of known types: 1 + the element
-    Id first_argument_type;    // while the callee of a call is looked up
-    uint32_t matrix_order;     // the modifier last met in a type
-    Id *expanded_pack;         // inside `expand`: where to note the pack that `each` goes through
+    bool is_header;         // the owner's members are not in scope
+    bool is_in_conversion;  // one constructor at most converts a value
+    bool is_quiet;          // errors are only counted
+    uint32_t known_element; // inside `expand` of a pack of known types: 1 + the element
+    Id first_argument_type; // while the callee of a call is looked up
+    uint32_t matrix_order;  // the modifier last met in a type
+    Id *expanded_pack;      // inside `expand`: where to note the pack that `each` goes through
     uint32_t error_count;
     ArenaMark mark;
     Id outer_environment;

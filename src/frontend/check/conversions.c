@@ -246,7 +246,7 @@ static Conversion classify(Scope *scope, Id from, Id to, Id literal)
         return (Conversion){METHOD_CONTENTS,
                             COST_SCALAR_TO_MATRIX +
                                 classify(scope, ir_pointee(pool, from), to, 0).cost};
-    bool is_to_interface = to_kind == TYPE_INTERFACE || to_kind == TYPE_CONJUNCTION;
+    bool is_to_interface = ir_kind_is_interface(to_kind);
     if ((is_to_interface || check_base_struct(scope, from)) &&
         symbols_is_subtype(scope->symbols, from, to, scope->environment))
         return (Conversion){is_to_interface ? METHOD_TO_INTERFACE : METHOD_TO_BASE, COST_TO_BASE};

@@ -6,11 +6,6 @@ static DeclSyntax *syntax_of(const Checker *checker, Id decl)
     return unit_syntax(&checker->unit, decl);
 }
 
-static bool is_interface(const Pool *pool, Id type)
-{
-    return ir_kind(pool, type) == TYPE_INTERFACE || ir_kind(pool, type) == TYPE_CONJUNCTION;
-}
-
 // Each constraint may rely on those before it.
 static void check_constraints(Checker *checker, Id id)
 {
@@ -92,7 +87,7 @@ static Id check_tag_type(Scope *scope, const DeclSyntax *syntax)
         NodeKind kind = ir_kind(scope->pool, type);
         if ((ir_kind_is_integer(kind) || kind == TYPE_BOOL) && base == syntax->bases.items)
             tag = type;
-        else if (!is_interface(scope->pool, type) && kind != TYPE_ERROR)
+        else if (!ir_kind_is_interface(ir_kind(scope->pool, type)) && kind != TYPE_ERROR)
             check_error(scope, (*base)->location, E_BAD_BASE,
                         "an enum has one tag type, an integer, which comes before its interfaces");
     }
@@ -153,9 +148,9 @@ static void check_bases(Checker *checker, Id id)
         bool is_base_struct =
             ir_kind(pool, base) == TYPE_STRUCT && decl->kind == DECL_STRUCT && !decl->bases;
         if (ir_has(pool, base, NODE_HAS_ERROR) ||
-            (decl->kind == DECL_ENUM && !is_interface(pool, base)))
+            (decl->kind == DECL_ENUM && !ir_kind_is_interface(ir_kind(pool, base))))
             continue;
-        if (!is_interface(pool, base) && !is_base_struct)
+        if (!ir_kind_is_interface(ir_kind(pool, base)) && !is_base_struct)
             check_error(&scope, (*syntax)->location, E_BAD_BASE, "'%s' cannot be a base here",
                         ir_describe(pool, base));
         else if (inherits_from(checker, base, id))

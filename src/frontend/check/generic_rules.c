@@ -1,16 +1,6 @@
 // What a generic declaration must satisfy, beyond having parts that check.
 #include "frontend/check/checker.h"
 
-static bool mentions(const Pool *pool, Id id, Id parameter)
-{
-    const Node *node = ir_node(pool, id);
-    bool does = id == parameter;
-    for (uint32_t i = 0; !does && node->flags & NODE_HAS_PARAMETER && i < ir_id_operand_count(node);
-         i++)
-        does = mentions(pool, node->operands[i], parameter);
-    return does;
-}
-
 static void check_parameter_rules(Checker *checker, const Decl *owner, Id id, bool follows_pack)
 {
     Pool *pool = checker->pool;
@@ -26,10 +16,10 @@ static void check_parameter_rules(Checker *checker, const Decl *owner, Id id, bo
         ir_error(pool, decl->location, E_BAD_DECLARATION,
                  "'%s' must be an integer, a bool or an enum", name);
     if (owner->kind == DECL_EXTENSION && !ir_has(pool, owner->type, NODE_HAS_ERROR) &&
-        !mentions(pool, owner->type, id)) {
+        !symbols_mentions(pool, owner->type, id)) {
         bool is_implied = decl->value;
         IR_FOR_EACH (constraint, ir_items(pool, owner->constraints))
-            is_implied |= mentions(pool, ir_operand(pool, constraint, 1), id);
+            is_implied |= symbols_mentions(pool, ir_operand(pool, constraint, 1), id);
         if (!is_implied)
             ir_error(pool, owner->location, E_BAD_DECLARATION,
                      "'%s' is not used by the type that is extended", name);
@@ -42,7 +32,7 @@ static void check_constraint_rules(Pool *pool, const Node *constraint,
     Id subject = constraint->operands[0];
     Id other = constraint->operands[1];
     NodeKind kind = ir_kind(pool, other);
-    bool is_interface = kind == TYPE_INTERFACE || kind == TYPE_CONJUNCTION;
+    bool is_interface = ir_kind_is_interface(kind);
     if (constraint->flags & NODE_HAS_ERROR)
         return;
     if (constraint->aux == CONSTRAINT_EQUALS && is_interface)

@@ -45,18 +45,6 @@ Expr *check_open(Scope *scope, Expr *value)
     return opened;
 }
 
-static bool mentions(const Pool *pool, Id id, Id parameter)
-{
-    const Node *node = ir_node(pool, id);
-    if (id == parameter || !(node->flags & NODE_HAS_PARAMETER))
-        return id == parameter;
-    for (uint32_t i = 0; i < ir_id_operand_count(node); i++) {
-        if (mentions(pool, node->operands[i], parameter))
-            return true;
-    }
-    return false;
-}
-
 // Two opened values have different types, so `swap(a, b)` is better off with the interface.
 static bool infers_opened(Scope *scope, Id function, Id type, uint32_t given_count)
 {
@@ -68,8 +56,8 @@ static bool infers_opened(Scope *scope, Id function, Id type, uint32_t given_cou
         return false;
     uint32_t use_count = 0;
     IR_FOR_EACH (parameter, ir_items(pool, decl->parameters))
-        use_count += mentions(pool, ir_field(pool, parameter)->type, type);
-    return use_count == 1 || mentions(pool, decl->constraints, type);
+        use_count += symbols_mentions(pool, ir_field(pool, parameter)->type, type);
+    return use_count == 1 || symbols_mentions(pool, decl->constraints, type);
 }
 
 // An overload that takes an interface value there gets it as it is.

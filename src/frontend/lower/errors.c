@@ -6,14 +6,6 @@
 
 enum { IS_TRIED = 1 }; // the `op` of a call
 
-static Id thrown_type(Scope *scope, Id function)
-{
-    Pool *pool = scope->pool;
-    Id attribute = symbols_attribute(scope->symbols, ir_operand(pool, function, 0), WORD_throws);
-    return attribute ? symbols_substitute(scope->symbols, ir_operand(pool, attribute, 1), function)
-                     : 0;
-}
-
 // `__Thrown<type>.value` or `.hasValue`
 static Expr *slot(Scope *scope, Id type, Word name, Location location)
 {
@@ -34,7 +26,8 @@ static void leave_function(Scope *scope, Value error, Id type, Location location
     Pool *pool = scope->pool;
     Body *body = scope->body;
     Id declared = body->function
-                      ? thrown_type(scope, symbols_own_reference(scope->symbols, body->function))
+                      ? symbols_thrown_type(scope->symbols,
+                                            symbols_own_reference(scope->symbols, body->function))
                       : 0;
     if (body->defer_depth || declared != type) {
         check_error(scope, location, E_UNCAUGHT_ERROR, "nothing catches this '%s', and %s",
@@ -87,7 +80,7 @@ void lower_error_test(Scope *scope, const Expr *call, Id callee)
     // A function that only forwards its call leaves the error to its own caller.
     if (body->function && ir_decl(scope->pool, body->function)->modifiers & MODIFIER_SYNTHESIZED)
         return;
-    Id type = thrown_type(scope, callee);
+    Id type = symbols_thrown_type(scope->symbols, callee);
     if (!type || ir_has(scope->pool, type, NODE_HAS_ERROR))
         return;
     if (call->op != IS_TRIED) {

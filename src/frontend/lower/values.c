@@ -23,11 +23,6 @@ static IrBuilder *builder_at(Scope *scope, const Expr *expr)
     return &scope->body->builder;
 }
 
-static Id result_type(const Scope *scope, Id type)
-{
-    return ir_kind(scope->pool, type) == TYPE_VOID ? 0 : type;
-}
-
 static Place *new_place(Scope *scope, Place place)
 {
     return arena_copy(scope->arena, &place, sizeof place);
@@ -95,7 +90,7 @@ static Value emit_call(Scope *scope, const Expr *site, Id callee, Place **operan
     IrOp intrinsic = ir_decl_of(scope->pool, callee)->intrinsic;
     Ids all = {values, count + 1};
     Value result = ir_emit(builder, intrinsic ? intrinsic : IR_CALL,
-                           result_type(scope, symbols_type(scope->symbols, callee)),
+                           ir_result_type(scope->pool, symbols_type(scope->symbols, callee)),
                            ids_from(all, intrinsic != IR_NOP));
     for (uint32_t i = 0; i < count; i++) {
         if (operands[i]->kind == PLACE_PART &&
@@ -354,7 +349,7 @@ static Value emit_op(Scope *scope, const Expr *expr, Value first)
     for (uint32_t i = first != 0; i < expr->operands.count; i++)
         values[i] = expr->op == IR_ADDRESS_OF ? lower_address(scope, expr->operands.items[i])
                                               : lower_value(scope, expr->operands.items[i]);
-    return ir_emit(builder_at(scope, expr), expr->op, result_type(scope, expr->type),
+    return ir_emit(builder_at(scope, expr), expr->op, ir_result_type(scope->pool, expr->type),
                    (Ids){values, expr->operands.count});
 }
 
@@ -373,7 +368,7 @@ static Value lower_op(Scope *scope, const Expr *expr)
 static Value lower_conditional(Scope *scope, const Expr *expr)
 {
     Pool *pool = scope->pool;
-    Id type = result_type(scope, expr->type);
+    Id type = ir_result_type(scope->pool, expr->type);
     Value head[] = {lower_value(scope, expr->operands.items[0]), ir_undefined(pool, expr->type)};
     IrBuilder *builder = builder_at(scope, expr);
     Value construct = ir_emit(builder, IR_IF, 0, (Ids){head, type ? 2 : 1});
@@ -392,8 +387,8 @@ static Value lower_expansion(Scope *scope, const Expr *expr)
     ir_emit_block(builder);
     IR_EMIT(builder, IR_EXPAND, 0, expr->id);
     Value element = lower_value(scope, expr->operands.items[0]);
-    Value pack = ir_emit(builder, IR_EXPANDED, result_type(scope, expr->type),
-                         (Ids){&element, result_type(scope, expr->type) != 0});
+    Value pack = ir_emit(builder, IR_EXPANDED, ir_result_type(scope->pool, expr->type),
+                         (Ids){&element, ir_result_type(scope->pool, expr->type) != 0});
     ir_emit_bare(builder, IR_END, 0);
     return pack;
 }
