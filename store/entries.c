@@ -1,41 +1,26 @@
-// The format of entries, and the copying of them from a file that may be damaged.
-#include "store/database.h"
+// Checksums entries, and makes every call to LMDB.
+#include "store/entries.h"
 
+#include <lmdb.h>
 #include <string.h>
 
-enum { COPY_TIME_LIMIT = 120, BYTES_PER_COMMIT = 32 << 20 };
+enum { SEAL_OFFSET = 256, MAP_STEP = 16 << 20 };
 
-MDB_env *entries_open(const char *path, uint64_t map_size, bool is_read_only)
+static uint64_t checksum(const Entry *entry)
 {
-    MDB_env *environment;
-    if (mdb_env_create(&environment))
-        return NULL;
-    unsigned flags = MDB_NOSUBDIR | MDB_NOLOCK | MDB_NOSYNC | MDB_NORDAHEAD;
-    int descriptor;
-    if (mdb_env_set_mapsize(environment, map_size & ~0xFFFFull) ||
-        mdb_env_open(environment, path, flags | (is_read_only ? MDB_RDONLY : 0), 0666) ||
-        mdb_env_get_fd(environment, &descriptor)) {
-        mdb_env_close(environment);
-        return NULL;
-    }
-    process_close_on_exec(descriptor);
-    return environment;
-}
-
-uint64_t entries_checksum(Hash128 key, uint64_t stamp, Bytes value)
-{
-    const uint64_t parts[] = {key.low, key.high, stamp, hash_bytes(value.data, value.size)};
+    const uint64_t parts[] = {entry->key.low, entry->key.high, entry->stamp,
+                              hash_bytes(entry->value.data, entry->value.size)};
     return hash_bytes(parts, sizeof parts);
 }
 
-bool entries_read(Hash128 key, MDB_val stored, EntryHeader *header, Bytes *value)
+bool entries_read(const Pages *pages, const Record *record, void *buffer, Entry *entry)
 {
-    if (stored.mv_size < sizeof *header)
+    const EntryHeader *header = buffer;
+    if (record->size < sizeof *header || !pages_read_value(pages, record, buffer))
         return false;
-    memcpy(header, stored.mv_data, sizeof *header);
-    *value =
-        (Bytes){(const char *)stored.mv_data + sizeof *header, stored.mv_size - sizeof *header};
-    return header->checksum == entries_checksum(key, header->stamp, *value);
+    *entry = (Entry){
+        record->key, {(const char *)(header + 1), record->size - sizeof *header}, header->stamp};
+    return header->checksum == checksum(entry);
 }
 
 uint64_t entries_cost(size_t size)
@@ -45,60 +30,94 @@ uint64_t entries_cost(size_t size)
     return size < PAGE / 2 ? size * 2 : (size + PAGE - 1) / PAGE * PAGE;
 }
 
-static MDB_cursor *start(MDB_env *environment, unsigned flags)
+static Seal read_seal(const SharedFile *file)
 {
-    MDB_txn *transaction;
-    MDB_dbi table;
-    MDB_cursor *cursor;
-    bool failed = !environment || mdb_txn_begin(environment, NULL, flags, &transaction) ||
-                  mdb_dbi_open(transaction, NULL, 0, &table) ||
-                  mdb_cursor_open(transaction, table, &cursor);
-    return failed ? NULL : cursor;
+    Seal seal;
+    return shared_file_read(file, SEAL_OFFSET, &seal, sizeof seal) ? seal : (Seal){0};
 }
 
-// The process ends after this, which frees everything.
-static void copy_in_isolation(const void *context, void *result)
+// The checksum is 0 if the file is damaged.
+static Seal make_seal(Pages *pages, uint64_t clock)
 {
-    const EntriesCopy *copy = context;
-    EntriesCopied *copied = result;
-    uint64_t map_size = os_file_status(copy->from).size * 2 + BYTES_PER_COMMIT;
-    MDB_cursor *reader = start(entries_open(copy->from, map_size, true), MDB_RDONLY);
-    MDB_env *target = entries_open(copy->to, map_size, false);
-    MDB_cursor *writer = start(target, 0);
-    MDB_val key;
-    MDB_val stored;
-    int status = 0;
-    size_t uncommitted = 0;
-    while (reader && writer && !(status = mdb_cursor_get(reader, &key, &stored, MDB_NEXT))) {
-        Hash128 hash;
-        EntryHeader header;
-        if (key.mv_size != sizeof hash ||
-            !entries_read(*(Hash128 *)memcpy(&hash, key.mv_data, sizeof hash), stored, &header,
-                          &(Bytes){0})) {
-            copied->damaged_count++;
-            continue;
-        }
-        copied->clock = header.stamp > copied->clock ? header.stamp : copied->clock;
-        if (header.stamp < copy->oldest_stamp)
-            continue;
-        if (mdb_cursor_put(writer, &key, &stored, MDB_APPEND))
-            return;
-        uncommitted += stored.mv_size;
-        if (uncommitted > BYTES_PER_COMMIT) {
-            writer = mdb_txn_commit(mdb_cursor_txn(writer)) ? NULL : start(target, 0);
-            uncommitted = 0;
-        }
-    }
-    copied->succeeded = status == MDB_NOTFOUND && writer && !mdb_txn_commit(mdb_cursor_txn(writer));
+    uint64_t hash;
+    bool is_whole = pages_start(pages) && pages_read_free_list(pages, &hash);
+    return (Seal){clock, is_whole ? hash_combine(hash, clock) : 0};
 }
 
-EntriesCopied entries_copy(EntriesCopy copy)
+uint64_t entries_clock(const SharedFile *file)
 {
-    EntriesCopied copied = {0};
-    os_remove_file(copy.to);
-    if (!process_isolate(copy_in_isolation, &copy, &copied, sizeof copied, COPY_TIME_LIMIT))
-        copied = (EntriesCopied){0};
-    if (!copied.succeeded)
-        os_remove_file(copy.to);
-    return copied;
+    return read_seal(file).clock;
+}
+
+bool entries_are_sealed(Pages *pages)
+{
+    Seal seal = read_seal(pages->file);
+    return seal.checksum && seal.checksum == make_seal(pages, seal.clock).checksum;
+}
+
+bool entries_seal(SharedFile *file, Pages *pages, uint64_t clock)
+{
+    Seal seal = make_seal(pages, clock);
+    return seal.checksum && shared_file_write(file, SEAL_OFFSET, &seal, sizeof seal);
+}
+
+void entries_close(EntryWriter *writer)
+{
+    if (writer->transaction)
+        mdb_txn_abort(writer->transaction);
+    if (writer->environment)
+        mdb_env_close(writer->environment);
+    *writer = (EntryWriter){0};
+}
+
+static bool open_environment(EntryWriter *writer, const char *path, uint64_t room)
+{
+    entries_close(writer);
+    writer->map_size = (room / MAP_STEP + 1) * MAP_STEP;
+    // LMDB writes nothing past its map, and so cannot bring a signal on the host.
+    uint64_t limit = os_file_size_limit() / os_page_size() * os_page_size();
+    if (limit < writer->map_size &&
+        (limit < 4ull * os_page_size() || limit < os_file_status(path).size))
+        return false;
+    int descriptor;
+    if (mdb_env_create(&writer->environment) ||
+        mdb_env_set_mapsize(writer->environment,
+                            limit < writer->map_size ? limit : writer->map_size) ||
+        mdb_env_open(writer->environment, path, MDB_NOSUBDIR | MDB_NOLOCK | MDB_NOSYNC, 0666) ||
+        mdb_env_get_fd(writer->environment, &descriptor))
+        return false;
+    os_close_on_exec(descriptor);
+    return true;
+}
+
+bool entries_begin(EntryWriter *writer, const char *path, uint64_t room)
+{
+    bool has_begun = (room < writer->map_size || open_environment(writer, path, room)) &&
+                     !mdb_txn_begin(writer->environment, NULL, 0, &writer->transaction) &&
+                     !mdb_dbi_open(writer->transaction, NULL, 0, &writer->table);
+    if (!has_begun)
+        entries_close(writer);
+    return has_begun;
+}
+
+bool entries_put(EntryWriter *writer, const Entry *entry, bool is_last)
+{
+    EntryHeader header = {checksum(entry), entry->stamp};
+    MDB_val key = {sizeof entry->key, (void *)&entry->key};
+    MDB_val stored = {sizeof header + entry->value.size, NULL};
+    if (mdb_put(writer->transaction, writer->table, &key, &stored,
+                MDB_RESERVE | (is_last ? MDB_APPEND : 0)))
+        return false;
+    memcpy(stored.mv_data, &header, sizeof header);
+    memcpy((char *)stored.mv_data + sizeof header, entry->value.data, entry->value.size);
+    return true;
+}
+
+bool entries_commit(EntryWriter *writer)
+{
+    bool failed = mdb_txn_commit(writer->transaction);
+    writer->transaction = NULL;
+    if (failed)
+        entries_close(writer);
+    return !failed;
 }

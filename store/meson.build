@@ -1,5 +1,6 @@
 core_sources += files(
   'database.c',
   'entries.c',
+  'pages.c',
   'store.c',
 )

@@ -25,7 +25,7 @@ StoreOptions store_options(const Store *store);
 
 // The value is copied to the arena, aligned to 8 bytes. With `will_recur` it stays in memory.
 bool store_get(Store *store, Hash128 key, bool will_recur, Arena *arena, Bytes *value);
-// The value reaches the file at the next flush.
+// The value reaches the file by the next flush.
 void store_put(Store *store, Hash128 key, Bytes value);
 void store_flush(Store *store);
 

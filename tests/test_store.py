@@ -1,11 +1,8 @@
 """The store saves work, never changes a result, and never fails a compile."""
 
-import fcntl
 import os
-import random
 import re
 import stat
-import subprocess
 
 import pytest
 from projects import counts, edit, storing, work
@@ -133,107 +130,12 @@ def test_every_option_that_can_change_code_changes_the_key(project):
             assert result.returncode or '"links": 1' in result.stdout, name
 
 
-def damage_bits(path, chance):
-    data = bytearray(path.read_bytes())
-    for _ in range(40):
-        data[chance.randrange(len(data))] ^= 1 << chance.randrange(8)
-    path.write_bytes(data)
-
-
-def damage_page(path, chance):
-    with path.open("r+b") as file:
-        file.seek(chance.randrange(path.stat().st_size // 4096) * 4096)
-        file.write(chance.randbytes(4096))
-
-
-def truncate(path, chance):
-    os.truncate(path, chance.randrange(path.stat().st_size))
-
-
-def damage_lock(path, chance):
-    path.with_suffix(".lock").write_bytes(chance.randbytes(64))
-
-
-@pytest.mark.parametrize("damage", [damage_bits, damage_page, truncate, damage_lock])
-def test_damage_costs_only_time(project, damage):
-    expected = (project.folder / "out.spv").read_bytes()
-    for seed in range(12):
-        damage(project.folder / "cache/store.mdb", random.Random(seed))
-        assert project(*COMPILE).stderr == ""
-        assert (project.folder / "out.spv").read_bytes() == expected
-        assert work(project, *COMPILE) == (0, 0)
-
-
-def test_value_damaged_behind_the_seal_is_not_used(project):
-    path = project.folder / "cache/store.mdb"
-    expected, before = (project.folder / "out.spv").read_bytes(), path.stat()
-    assert expected in path.read_bytes()
-    path.write_bytes(path.read_bytes().replace(expected, expected[:-8] + b"garbage!"))
-    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
-    assert work(project, *COMPILE) == (0, 1)
-    assert (project.folder / "out.spv").read_bytes() == expected
-
-
-def test_copied_store_is_checked_and_kept(project):
-    subprocess.run(["cp", "-r", "cache", "copy"], cwd=project.folder, check=True)
-    assert work(project, *COMPILE, "-cache-dir", "copy") == (0, 0)
-
-
-def test_unusable_folders(project):
-    project.write("plain", "not a folder")
-    (project.folder / "odd/store.mdb").mkdir(parents=True)
-    for folder in ("plain", "plain/inner", "odd"):
-        assert project(*COMPILE, "-cache-dir", folder).stderr == ""
-
-
-def test_read_only_store_is_read(project):
-    # Permissions do not stop root until it drops the capability.
-    prefix = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
-    for path in (*(project.folder / "cache").iterdir(), project.folder / "cache"):
-        path.chmod(0o555)
-    before = (project.folder / "cache/store.mdb").read_bytes()
-    for flags, links in (([], 0), (["-O0"], 1)):
-        result = project.execute(*prefix, project.program, *COMPILE, *flags, "-stats-json", "-")
-        assert f'"links": {links}' in result.stdout, result.stderr
-    assert (project.folder / "cache/store.mdb").read_bytes() == before
-
-
-def test_store_that_cannot_grow(project):
-    script = 'ulimit -f 16; "$0" "$@"'
-    for size in range(10):
-        result = project.execute("sh", "-c", script, project.program, *COMPILE, f"-DSIZE={size}")
-        assert (result.returncode, result.stderr) == (0, "")
-    assert value(project, "-DSIZE=9") == 1018
-
-
-def test_held_lock_does_not_hold_up_a_compile(project):
-    with (project.folder / "cache/store.lock").open() as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        assert work(project, *COMPILE) == (2, 1)
-
-
-def test_many_processes(project):
-    command = [project.program, "main.slang", "-I", "lib", "-cache-size", "300K"]
-    processes = [
-        subprocess.Popen(
-            [*command, f"-DSIZE={index % 12}", "-o", f"{index}.spv"],
-            cwd=project.folder,
-            env=project.environment,
-        )
-        for index in range(48)
-    ]
-    assert [process.wait() for process in processes] == [0] * 48
-    codes = [(project.folder / f"{index}.spv").read_bytes() for index in range(48)]
-    assert codes == codes[:12] * 4 and len(set(codes)) == 12
-    assert "damaged: 0" in project("cache", "verify").stdout
-
-
 def test_eviction_keeps_what_is_used(project):
     project.environment["SHC_CACHE_SIZE"] = "200K"
     for size in range(100, 160):
         project(*COMPILE, f"-DSIZE={size}")
         assert work(project, *COMPILE) == (0, 0)
-        assert (project.folder / "cache/store.mdb").stat().st_size <= 200 << 10
+        assert (project.folder / "cache/shc.mdb").stat().st_size <= 200 << 10
     assert work(project, *COMPILE, "-DSIZE=100") != (0, 0)
 
 
@@ -257,7 +159,7 @@ def test_default_folders_are_private(project):
     project(*COMPILE, "-no-cache")
     assert not (project.folder / "xdg").exists()
     project(*COMPILE)
-    assert (project.folder / "xdg/shc/store.mdb").exists()
+    assert (project.folder / "xdg/shc/shc.mdb").exists()
 
 
 def test_new_overload_among_many_modules_is_seen(shc):

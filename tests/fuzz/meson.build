@@ -1,0 +1,2 @@
+executable('store-stress', 'store_stress.c', include_directories: includes, link_with: core,
+  dependencies: libraries)
