@@ -9,6 +9,9 @@
 #include "ir/builder.h"
 #include "ir/print.h"
 
+// Whether the module takes part in the process's table of resolutions.
+typedef enum Sharing { SHARING_UNDECIDED, SHARING_ALLOWED, SHARING_REFUSED } Sharing;
+
 typedef struct Checker {
     Unit unit;
     Symbols *symbols;
@@ -21,6 +24,8 @@ typedef struct Checker {
     Map opened_counts;       // for each declaration, so that an edit to one changes no other
     bool has_all_extensions; // from here on, lookups can be memoized
     Map members, resolved_calls, started_witnesses, derivatives;
+    Sharing sharing;
+    uint32_t shared_resolution_count; // of those that the table answered
 } Checker;
 
 typedef struct Expr Expr;
@@ -147,6 +152,11 @@ bool exprs_have_error(Exprs exprs);
 static inline NodeKind expr_type_kind(const Scope *scope, const Expr *expr)
 {
     return ir_kind(scope->pool, expr->type);
+}
+
+static inline bool expr_is_integer_literal(const Scope *scope, const Expr *expr)
+{
+    return expr->kind == EXPR_CONSTANT && expr_type_kind(scope, expr) == TYPE_INT32;
 }
 
 static inline Id scope_basic_type(const Scope *scope, NodeKind kind)
@@ -342,6 +352,8 @@ Expr *check_construction(Scope *scope, Id type, Exprs arguments, Location locati
 // `(type)value`
 Expr *check_cast_syntax(Scope *scope, Id type, Expr *value, Location location);
 Expr *check_list(Scope *scope, Expr *list, Id type);
+// The instance fields of a struct, a base struct first; none for any other type.
+Ids check_fields_of(Scope *scope, Id type);
 // What `{}` makes.
 Expr *expr_default(Scope *scope, Id type, Location location);
 // Whether a variable of the type is initialized even if its declaration does not say so.

@@ -1,5 +1,6 @@
 // Checks each part of a declaration, when it is first needed.
 #include "frontend/check/declarations.h"
+#include "frontend/check/resolutions.h"
 
 static DeclSyntax *syntax_of(const Checker *checker, Id decl)
 {
@@ -325,6 +326,7 @@ void check_register_extension(Checker *checker, Id id)
     symbols_add(symbols,
                 kind == TYPE_PARAMETER ? symbols_summary(symbols) : ir_operand(pool, type, 0),
                 symbols_extensions_key(symbols), id);
+    resolutions_note_extension(checker, id);
     symbols_forget_types(symbols);
 }
 

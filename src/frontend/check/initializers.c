@@ -27,8 +27,10 @@ void lookup_constructors(Scope *scope, Id type, Candidates *found)
     }
 }
 
-static Ids fields_of(Scope *scope, Id type)
+Ids check_fields_of(Scope *scope, Id type)
 {
+    if (ir_kind(scope->pool, type) != TYPE_STRUCT)
+        return (Ids){0};
     return ir_items(scope->pool, symbols_decl_of(scope->symbols, type, PART_MEMBERS)->members);
 }
 
@@ -60,7 +62,7 @@ bool check_initializes_itself(Scope *scope, Id type)
         return true;
     bool does = false;
     ir_descend(scope->pool, ir_decl_of(scope->pool, type)->location);
-    IR_FOR_EACH (field, fields_of(scope, type)) {
+    IR_FOR_EACH (field, check_fields_of(scope, type)) {
         does = does || symbols_decl(scope->symbols, field, PART_VALUE)->value ||
                check_initializes_itself(
                    scope, symbols_type(scope->symbols,
@@ -190,7 +192,7 @@ static Expr *take_aggregate(Scope *scope, Items *items, Id type)
         return take_elements(scope, items, type);
     Exprs fields = {0};
     ir_descend(scope->pool, items->location);
-    IR_FOR_EACH (decl, fields_of(scope, type)) {
+    IR_FOR_EACH (decl, check_fields_of(scope, type)) {
         Id field = symbols_member_reference(scope->symbols, type, decl);
         VEC_PUSH(scope->arena, &fields,
                  items->at < items->end && takes_argument(scope, decl)
@@ -218,7 +220,7 @@ static Expr *construct_from_fields(Scope *scope, Id type, Exprs arguments, Locat
     Exprs fields = {0};
     uint32_t used = 0;
     bool may_omit = false;
-    IR_FOR_EACH (decl, fields_of(scope, type)) {
+    IR_FOR_EACH (decl, check_fields_of(scope, type)) {
         Id field = symbols_member_reference(scope->symbols, type, decl);
         Id field_type = symbols_type(scope->symbols, field);
         bool has_initial = symbols_decl(scope->symbols, decl, PART_VALUE)->value;
@@ -239,7 +241,8 @@ static Expr *construct_from_fields(Scope *scope, Id type, Exprs arguments, Locat
     if (used < arguments.count)
         return NULL;
     for (uint32_t i = 0; i < fields.count; i++) {
-        Id field = symbols_member_reference(scope->symbols, type, fields_of(scope, type).items[i]);
+        Id field =
+            symbols_member_reference(scope->symbols, type, check_fields_of(scope, type).items[i]);
         fields.items[i] =
             check_convert(scope, fields.items[i], symbols_type(scope->symbols, field));
     }
@@ -313,7 +316,7 @@ static Expr *construct_by_rule(Scope *scope, Id type, Exprs arguments, Location 
         return NULL;
     value = construct_from_fields(scope, type, arguments, location);
     // The fields of a base struct may come one by one.
-    Ids fields = fields_of(scope, type);
+    Ids fields = check_fields_of(scope, type);
     return !value && fields.count && !ir_decl(scope->pool, fields.items[0])->name
                ? take_all(scope, arguments, type, location)
                : value;

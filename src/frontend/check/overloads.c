@@ -1,5 +1,6 @@
 // Chooses among overloads, and infers the generic arguments of each.
 #include "frontend/check/checker.h"
+#include "frontend/check/resolutions.h"
 #include "frontend/dynamic/dynamic.h"
 
 typedef struct Match {
@@ -79,11 +80,6 @@ static bool widen_argument(Scope *scope, Inference *inference, Id decl, Id broke
     return false;
 }
 
-static bool is_integer_literal(const Scope *scope, const Expr *value)
-{
-    return value->kind == EXPR_CONSTANT && expr_type_kind(scope, value) == TYPE_INT32;
-}
-
 static Id type_for_inference(Scope *scope, Expr *argument)
 {
     if (argument->kind == EXPR_OVERLOADS)
@@ -115,7 +111,7 @@ static void infer_reference(Scope *scope, Match *match, Ids given, Ids parameter
     for (int literals = 0; literals <= 1; literals++, inference.join = keep_binding) {
         for (uint32_t i = 0; i < arguments.count; i++) {
             bool is_vague =
-                is_integer_literal(scope, arguments.items[i]) ||
+                expr_is_integer_literal(scope, arguments.items[i]) ||
                 (arguments.items[i]->kind == EXPR_LIST && !arguments.items[i]->is_gathered);
             bool is_sizing = arguments.items[i]->kind != EXPR_LIST ||
                              arguments.items[i]->is_gathered ||
@@ -309,40 +305,17 @@ static Expr *report_no_match(Scope *scope, const Expr *overloads, Match last, Ex
                        ir_describe(pool, ir_list(pool, IDS_OF(types))));
 }
 
-// All that a resolution depends on, or 0 if it is not worth remembering.
-static Id resolution_key(Scope *scope, const Expr *overloads, Exprs arguments)
-{
-    const Candidates *candidates = &overloads->candidates;
-    if (!scope->checker->has_all_extensions || scope->is_in_conversion || !candidates->count ||
-        (candidates->count == 1 &&
-         !ir_decl_of(scope->pool, candidates->items[0].reference)->generics))
-        return 0;
-    Id *parts = arena_take(scope->arena, (2 + arguments.count + candidates->count) * sizeof(Id));
-    uint32_t count = 0;
-    parts[count++] = scope->environment;
-    parts[count++] = overloads->id;
-    VEC_FOR_EACH (argument, &arguments) {
-        if (!(*argument)->type)
-            return 0;
-        parts[count++] = is_integer_literal(scope, *argument) ? (*argument)->id : (*argument)->type;
-    }
-    VEC_FOR_EACH (candidate, candidates)
-        parts[count++] = candidate->reference;
-    return ir_list(scope->pool, (Ids){parts, count});
-}
-
 Expr *check_overloaded_call(Scope *scope, const Expr *overloads, Exprs arguments, Location location,
                             bool is_optional)
 {
     Pool *pool = scope->pool;
     const Candidate *candidates = overloads->candidates.items;
     arguments = check_open_arguments(scope, overloads, arguments);
-    Id key = resolution_key(scope, overloads, arguments);
-    Id known = key ? map_get(&scope->checker->resolved_calls, key) : 0;
-    if (known)
-        return expr_call(scope, ir_operand(pool, known, 0),
-                         candidates[ir_integer_value(pool, ir_operand(pool, known, 1))].base,
-                         arguments, location);
+    Id key = resolutions_key(scope, overloads, arguments);
+    Resolution known = key ? resolutions_find(scope, key) : (Resolution){0};
+    if (known.reference)
+        return expr_call(scope, known.reference, candidates[known.candidate].base, arguments,
+                         location);
     Match last;
     bool is_ambiguous;
     Match best = find_best(scope, overloads, arguments, &last, &is_ambiguous);
@@ -352,7 +325,7 @@ Expr *check_overloaded_call(Scope *scope, const Expr *overloads, Exprs arguments
         return check_error(scope, location, E_OVERLOAD, "this call to '%s' is ambiguous",
                            ir_describe(pool, best.reference));
     if (key)
-        map_put(&pool->arena, &scope->checker->resolved_calls, key,
-                ir_list(pool, IDS(best.reference, ir_int(pool, best.candidate - candidates))));
+        resolutions_add(scope, key,
+                        (Resolution){best.reference, (uint32_t)(best.candidate - candidates)});
     return expr_call(scope, best.reference, best.candidate->base, arguments, location);
 }
