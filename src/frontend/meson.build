@@ -25,6 +25,7 @@ front_sources += files(
   'check/overloads.c',
   'check/packs.c',
   'check/redeclarations.c',
+  'check/resolutions.c',
   'check/scope.c',
   'check/shortcuts.c',
   'check/specialized.c',
