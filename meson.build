@@ -19,7 +19,8 @@ includes = include_directories('src', 'include', '.')
 
 # Debian's static archives start faster, but cannot go into a shared library.
 system_libraries = [compiler.find_library('m'), dependency('threads'), dependency('dl'),
-  dependency('libxxhash').partial_dependency(includes: true)]
+  dependency('libxxhash').partial_dependency(includes: true, compile_args: true),
+  dependency('libcurl').partial_dependency(includes: true, compile_args: true)]
 libraries = system_libraries
 shared_libraries = system_libraries
 foreach name : ['libzstd', 'lmdb', 'jansson']
@@ -32,7 +33,7 @@ core_sources = []
 front_sources = []
 back_sources = []
 foreach folder : ['base', 'ir', 'serialize', 'symbols', 'frontend', 'prelink', 'finallink', 'emit',
-    'driver']
+    'driver', 'driver/remote']
   subdir('src' / folder)
 endforeach
 subdir('store')

@@ -1,0 +1,6 @@
+core_sources += files(
+  'entries.c',
+  'http.c',
+  'options.c',
+  'remote.c',
+)
