@@ -1,6 +1,7 @@
 // The options of one run, and the table that parses and describes them.
 #pragma once
 
+#include "driver/remote/remote.h"
 #include "emit/emit.h"
 #include "finallink/finallink.h"
 #include "frontend/frontend.h"
@@ -42,6 +43,7 @@ typedef struct Options {
     bool has_json_diagnostics;
     enum { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER } color;
     const char *cache_directory;
+    RemoteOptions remote;
     uint64_t cache_capacity;
     bool has_no_cache;
     uint32_t thread_count; // 0 for one on each core
