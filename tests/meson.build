@@ -6,3 +6,4 @@ executable('client', 'library/client.c', include_directories: includes,
   link_with: shared_builds['shc'], dependencies: dependency('threads'))
 executable('link-client', 'library/client.c', include_directories: includes,
   link_with: shared_builds['shc-link'], dependencies: dependency('threads'))
+subdir('fuzz')

@@ -7,6 +7,7 @@ core_sources += files(
   'os.c',
   'paths.c',
   'process.c',
+  'shared_file.c',
   'text.c',
   'threads.c',
 )
