@@ -7,9 +7,11 @@ project('shc', 'c', 'cpp',
 compiler = meson.get_compiler('c')
 python = find_program('python3')
 plugin_folder = get_option('libdir') / 'shc'
-plugins_from_program = run_command(python, '-c', 'import os, sys; print(os.path.relpath(*sys.argv[1:]))',
-  get_option('prefix') / plugin_folder, get_option('prefix') / get_option('bindir'),
-  check: true).stdout().strip()
+# An installed file finds another by a relative path, so that the tree can be moved.
+relative_path = [python, '-c', 'import os, sys; print(os.path.relpath(*sys.argv[1:]), end="")']
+prefix = get_option('prefix')
+plugins_from_program = run_command(relative_path, prefix / plugin_folder,
+  prefix / get_option('bindir'), check: true).stdout()
 add_project_arguments('-D_GNU_SOURCE', '-DSHC_VERSION="@0@"'.format(meson.project_version()),
   '-DSHC_PLUGINS_FROM_PROGRAM="@0@"'.format(plugins_from_program), '-fvisibility=hidden',
   '-Wno-missing-field-initializers', '-fno-strict-aliasing', language: 'c')
@@ -47,20 +49,27 @@ back = static_library('back', back_sources, builtin_stub,
   include_directories: includes, dependencies: libraries)
 no_front = static_library('no-front', 'src/driver/no_front_end.c', include_directories: includes)
 
+shc = executable('shc', 'src/cli/main.c', include_directories: includes,
+  link_with: [back, front, core], dependencies: libraries, install: true)
+meson.override_find_program('shc', shc)
+
 # libshc, and libshc-link, which has no front end.
+join_objects = [compiler.cmd_array(), '-r', '-nostdlib', '-Wl,--whole-archive']
+if compiler.get_id() == 'gcc'
+  join_objects += '-flinker-output=nolto-rel'
+endif
 static_builds = {}
 shared_builds = {}
 foreach name, parts : {'shc': [back, front, core], 'shc-link': [back, no_front, core]}
-  static_builds += {name: static_library(name, link_whole: parts, install: true)}
+  static_builds += {name: custom_target('lib' + name + '.a', input: parts, output: 'lib' + name + '.a',
+    command: [files('packaging/seal'), '@OUTPUT@', join_objects, '@INPUT@'],
+    install: true, install_dir: get_option('libdir'))}
   shared_builds += {name: shared_library(name, link_whole: parts, dependencies: shared_libraries,
     soversion: 0, install: true)}
-  import('pkgconfig').generate(shared_builds[name], name: name,
-    description: 'A compiler for the Slang shading language')
+  meson.override_dependency(name,
+    declare_dependency(link_with: shared_builds[name], include_directories: 'include'))
 endforeach
 install_headers('include/shc.h')
-
-shc = executable('shc', 'src/cli/main.c', include_directories: includes,
-  link_with: static_builds['shc'], dependencies: libraries, install: true)
 
 spirv_tools = dependency('SPIRV-Tools', required: false)
 if spirv_tools.found()
@@ -69,5 +78,8 @@ if spirv_tools.found()
     link_args: ['-static-libstdc++', '-static-libgcc', '-Wl,--exclude-libs,ALL', '-s'],
     install: true, install_dir: plugin_folder)
 endif
-subdir('tests')
-subdir('examples')
+subdir('packaging')
+if get_option('tests') and not meson.is_subproject()
+  subdir('tests')
+  subdir('examples')
+endif

@@ -4,3 +4,5 @@ if vulkan.found()
 endif
 executable('example-time-links', 'time_links.c', include_directories: includes,
   link_with: static_builds['shc-link'], dependencies: libraries)
+executable('example-compile', 'project/compile.c', include_directories: includes,
+  link_with: shared_builds['shc'])
