@@ -1,10 +1,11 @@
 // Bump allocation from a chain of blocks.
 #include "base/arena.h"
 
-#include <stdlib.h>
+#include "base/blocks.h"
+
 #include <string.h>
 
-enum { FIRST_BLOCK_SIZE = 16 << 10, LARGEST_BLOCK_SIZE = 1 << 20 };
+enum { FIRST_BLOCK_SIZE = 16 << 10, LARGEST_BLOCK_SIZE = 256 << 10 };
 
 struct ArenaBlock {
     ArenaBlock *previous;
@@ -30,7 +31,7 @@ static ArenaBlock *obtain_block(Arena *arena, size_t needed)
         size = LARGEST_BLOCK_SIZE;
     if (size < needed)
         size = needed;
-    ArenaBlock *block = size < SIZE_MAX / 2 ? malloc(sizeof *block + size) : NULL;
+    ArenaBlock *block = size < SIZE_MAX / 2 ? blocks_take(sizeof *block + size) : NULL;
     if (!block)
         longjmp(arena->escape->target, ESCAPE_OUT_OF_MEMORY);
     block->size = size;
@@ -59,17 +60,6 @@ void *arena_try_take(Arena *arena, size_t size)
     return memory;
 }
 
-void *arena_zeroed(Arena *arena, size_t size)
-{
-    return memset(arena_take(arena, size), 0, size);
-}
-
-void *arena_copy(Arena *arena, const void *bytes, size_t size)
-{
-    void *copy = arena_take(arena, size);
-    return size ? memcpy(copy, bytes, size) : copy;
-}
-
 char *arena_string(Arena *arena, const char *chars, size_t length)
 {
     char *copy = arena_take(arena, length + 1);
@@ -79,12 +69,7 @@ char *arena_string(Arena *arena, const char *chars, size_t length)
     return copy;
 }
 
-ArenaMark arena_mark(const Arena *arena)
-{
-    return (ArenaMark){arena->next, arena->block};
-}
-
-void arena_release(Arena *arena, ArenaMark mark)
+void arena_release_blocks(Arena *arena, ArenaMark mark)
 {
     while (arena->block != mark.block) {
         ArenaBlock *block = arena->block;
@@ -112,7 +97,7 @@ void arena_free(Arena *arena)
     while (arena->spare) {
         ArenaBlock *block = arena->spare;
         arena->spare = block->previous;
-        free(block);
+        blocks_give_back(block, sizeof *block + block->size);
     }
 }
 

@@ -46,12 +46,35 @@ static inline void *arena_take(Arena *arena, size_t size)
 
 // Null when memory runs out, for code that holds a lock and so must not jump.
 void *arena_try_take(Arena *arena, size_t size);
-void *arena_zeroed(Arena *arena, size_t size);
-void *arena_copy(Arena *arena, const void *bytes, size_t size);
 char *arena_string(Arena *arena, const char *chars, size_t length);
-ArenaMark arena_mark(const Arena *arena);
+
+static inline void *arena_zeroed(Arena *arena, size_t size)
+{
+    return __builtin_memset(arena_take(arena, size), 0, size);
+}
+
+static inline void *arena_copy(Arena *arena, const void *bytes, size_t size)
+{
+    void *copy = arena_take(arena, size);
+    return size ? __builtin_memcpy(copy, bytes, size) : copy;
+}
+
+static inline ArenaMark arena_mark(const Arena *arena)
+{
+    return (ArenaMark){arena->next, arena->block};
+}
+
+void arena_release_blocks(Arena *arena, ArenaMark mark);
+
 // Frees all that was allocated after the mark.
-void arena_release(Arena *arena, ArenaMark mark);
+static inline void arena_release(Arena *arena, ArenaMark mark)
+{
+    if (arena->block == mark.block)
+        arena->next = mark.next;
+    else
+        arena_release_blocks(arena, mark);
+}
+
 // How much memory it holds, in use or not.
 size_t arena_size(const Arena *arena);
 void arena_free(Arena *arena);

@@ -25,7 +25,7 @@ static inline uint64_t map_slot_key(const MapSlot *slot)
     return map_pair(slot->key_high, slot->key_low);
 }
 
-// Where the linear search for a key starts.
+// Where the linear search for a key starts. Module files depend on it.
 static inline uint32_t map_home(uint64_t key, uint32_t capacity)
 {
     return (uint32_t)(((key ^ key >> 29) * 0x9E3779B97F4A7C15u) >> 32) & (capacity - 1);
@@ -43,4 +43,12 @@ static inline uint32_t map_get(const Map *map, uint64_t key)
     }
 }
 
-void map_put(Arena *arena, Map *map, uint64_t key, uint32_t value);
+// Makes room for that many keys in all.
+void map_reserve(Arena *arena, Map *map, size_t count);
+// The place of the key's value, which is 0 for a new key. It is valid until the next insertion.
+uint32_t *map_place(Arena *arena, Map *map, uint64_t key);
+
+static inline void map_put(Arena *arena, Map *map, uint64_t key, uint32_t value)
+{
+    *map_place(arena, map, key) = value;
+}

@@ -1,5 +1,6 @@
 core_sources += files(
   'arena.c',
+  'blocks.c',
   'diagnostic_styles.c',
   'diagnostics.c',
   'hash.c',

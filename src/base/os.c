@@ -16,13 +16,29 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { MAX_FILE_SIZE = 1 << 30, PIPE_READ_SIZE = 64 << 10 };
+enum { MAX_FILE_SIZE = 1 << 30, PIPE_READ_SIZE = 64 << 10, LARGE_PAGE_SIZE = 2 << 20 };
 
 void *os_reserve(size_t size)
 {
     void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE,
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     return memory == MAP_FAILED ? NULL : memory;
+}
+
+void *os_reserve_for_growth(size_t size, size_t small_size)
+{
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    size = (size + page - 1) / page * page;
+    char *whole = os_reserve(size + LARGE_PAGE_SIZE);
+    if (!whole)
+        return NULL;
+    // No large page fits before the first boundary.
+    size_t skipped = (0 - ((uintptr_t)whole + small_size)) % LARGE_PAGE_SIZE;
+    if (skipped)
+        munmap(whole, skipped);
+    munmap(whole + skipped + size, LARGE_PAGE_SIZE - skipped);
+    madvise(whole + skipped, size, MADV_HUGEPAGE);
+    return whole + skipped;
 }
 
 void os_unreserve(void *memory, size_t size)

@@ -6,6 +6,9 @@
 
 // Zeroed pages that cost nothing until they are touched. Null when there is no address space.
 void *os_reserve(size_t size);
+// The same for memory that is used from its start on: past `small_size`, which is a whole number of
+// pages, it gets large pages where the system has them.
+void *os_reserve_for_growth(size_t size, size_t small_size);
 void os_unreserve(void *memory, size_t size);
 
 // The contents are followed by a zero byte.

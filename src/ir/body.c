@@ -3,41 +3,86 @@
 
 #include <string.h>
 
-typedef struct StoredBody {
-    uint32_t header[2];
-    uint32_t count, overflow_count;
-    Instruction instructions[]; // then the locations, then the overflow
-} StoredBody;
-
-Id ir_store_body(Pool *pool, const IrBody *body)
+static StoredBody *stored_body(const Pool *pool, Id id)
 {
-    size_t size = sizeof(StoredBody) + body->count * (sizeof(Instruction) + sizeof(Location)) +
-                  body->overflow_count * sizeof(Value);
-    Id id = ir_allocate(pool, NODE_BODY, size);
-    StoredBody *stored = (StoredBody *)ir_node(pool, id);
-    stored->count = body->count;
-    stored->overflow_count = body->overflow_count;
-    IrBody copy = ir_body(pool, id);
-    if (body->count) {
-        memcpy(stored->instructions, body->instructions, body->count * sizeof(Instruction));
-        memcpy((Location *)copy.locations, body->locations, body->count * sizeof(Location));
-    }
-    if (body->overflow_count)
-        memcpy((Value *)copy.overflow, body->overflow, body->overflow_count * sizeof(Value));
+    return (StoredBody *)ir_node(pool, id);
+}
+
+Id ir_new_body(Pool *pool, uint32_t count, uint32_t overflow_count)
+{
+    Id id = ir_allocate(pool, NODE_BODY,
+                        sizeof(StoredBody) + count * (sizeof(Instruction) + sizeof(Location)) +
+                            overflow_count * sizeof(Value));
+    StoredBody *stored = stored_body(pool, id);
+    stored->count = stored->capacity = count;
+    stored->overflow_count = stored->overflow_capacity = overflow_count;
     return id;
 }
 
-IrBody ir_body(const Pool *pool, Id id)
+static void copy_unless_there(const void *to, const void *from, size_t size)
 {
-    const StoredBody *stored = (const StoredBody *)ir_node(pool, id);
-    const Location *locations = (const Location *)(stored->instructions + stored->count);
-    return (IrBody){stored->instructions, locations, (const Value *)(locations + stored->count),
-                    stored->count, stored->overflow_count};
+    if (size && to != from)
+        memcpy((void *)to, from, size);
 }
 
-Value ir_address_root(const IrBody *body, Value address)
+Id ir_replace_body(Pool *pool, Id id, const IrBody *body)
 {
-    while (ir_op_of(body, address) == IR_MEMBER)
-        address = ir_operands(body, ir_index(address)).items[0];
-    return address;
+    if (!id || body->count > stored_body(pool, id)->capacity ||
+        body->overflow_count > stored_body(pool, id)->overflow_capacity)
+        id = ir_new_body(pool, body->count, body->overflow_count);
+    StoredBody *stored = stored_body(pool, id);
+    stored->count = body->count;
+    stored->overflow_count = body->overflow_count;
+    stored->flags = body->flags;
+    stored->globals = 0;
+    IrBody copy = ir_body(pool, id);
+    copy_unless_there(copy.instructions, body->instructions, body->count * sizeof(Instruction));
+    copy_unless_there(copy.locations, body->locations, body->count * sizeof(Location));
+    copy_unless_there(copy.overflow, body->overflow, body->overflow_count * sizeof(Value));
+    return id;
+}
+
+Id ir_store_body(Pool *pool, const IrBody *body)
+{
+    return ir_replace_body(pool, 0, body);
+}
+
+typedef struct GlobalFinder {
+    Pool *pool;
+    Id recent[64];
+    WordVec found;
+} GlobalFinder;
+
+static inline void note_operand(GlobalFinder *finder, Value operand)
+{
+    if ((int32_t)operand < (int32_t)finder->pool->base) // local, or builtin
+        return;
+    NodeKind kind = ir_kind(finder->pool, operand);
+    Id *recent = &finder->recent[operand % COUNT_OF(finder->recent)];
+    if ((kind == NODE_FUNCTION || kind == NODE_VARIABLE) && *recent != operand)
+        VEC_PUSH(&finder->pool->scratch, &finder->found, *recent = operand);
+}
+
+Ids ir_named_globals(Pool *pool, Id id)
+{
+    StoredBody *stored = stored_body(pool, id);
+    if (stored->globals)
+        return ir_items(pool, stored->globals);
+    ArenaMark mark = arena_mark(&pool->scratch);
+    GlobalFinder finder = {.pool = pool};
+    IrBody body = ir_body(pool, id);
+    for (uint32_t i = 0; i < body.count; i++) {
+        if (body.instructions[i].count > IR_INLINE_OPERANDS) {
+            IR_FOR_EACH (operand, ir_operands(&body, i))
+                note_operand(&finder, operand);
+        } else {
+            note_operand(&finder, body.instructions[i].operands[0]);
+            note_operand(&finder, body.instructions[i].operands[1]);
+        }
+    }
+    size_t size = finder.found.count * sizeof(Id);
+    stored->globals = ir_allocate(pool, NODE_LIST, sizeof(Node) + size);
+    copy_unless_there(ir_items(pool, stored->globals).items, finder.found.items, size);
+    arena_release(&pool->scratch, mark);
+    return ir_items(pool, stored->globals);
 }

@@ -38,7 +38,8 @@ enum { IR_INLINE_OPERANDS = 2, IR_MAX_OPERANDS = (1 << 24) - 1 };
 typedef struct Instruction {
     uint32_t op : 8, count : 24;
     Id type;                            // 0 if it gives no value
-    Value operands[IR_INLINE_OPERANDS]; // for more, the first is an offset into the overflow
+    Value operands[IR_INLINE_OPERANDS]; // 0 if unused; for more, the first is an offset into the
+                                        // overflow
 } Instruction;
 
 // A view of a body, in a pool or in a builder.
@@ -47,6 +48,7 @@ typedef struct IrBody {
     const Location *locations;
     const Value *overflow;
     uint32_t count, overflow_count;
+    uint32_t flags; // at least the IrOpFlags of all its instructions
 } IrBody;
 
 static inline Ids ir_operands(const IrBody *body, uint32_t index)
@@ -86,11 +88,67 @@ static inline bool ir_is_integer(const Pool *pool, Value value)
     return !ir_is_local(value) && ir_kind(pool, value) == NODE_INTEGER;
 }
 
+// The address that a chain of `member` instructions starts from.
+static inline Value ir_address_root(const IrBody *body, Value address)
+{
+    while (ir_op_of(body, address) == IR_MEMBER)
+        address = body->instructions[ir_index(address)].operands[0];
+    return address;
+}
+
+// A body in a pool. The instructions are followed by the locations, then the overflow.
+typedef struct StoredBody {
+    uint32_t header[2];
+    uint32_t count, overflow_count, flags;
+    uint32_t capacity, overflow_capacity;
+    Id globals; // see ir_named_globals; 0 until it is asked
+    Instruction instructions[];
+} StoredBody;
+
+static inline IrBody ir_body(const Pool *pool, Id id)
+{
+    const StoredBody *stored = (const StoredBody *)ir_node(pool, id);
+    const Location *locations = (const Location *)(stored->instructions + stored->capacity);
+    return (IrBody){stored->instructions,
+                    locations,
+                    (const Value *)(locations + stored->capacity),
+                    stored->count,
+                    stored->overflow_count,
+                    stored->flags};
+}
+
+// A body of that size, for the caller to fill in.
+Id ir_new_body(Pool *pool, uint32_t count, uint32_t overflow_count);
 // Copies a body into the pool.
 Id ir_store_body(Pool *pool, const IrBody *body);
-IrBody ir_body(const Pool *pool, Id stored);
-// The address that a chain of `member` instructions starts from.
-Value ir_address_root(const IrBody *body, Value address);
+// The same, but over an older body if that has room. No other view of the older may be in use.
+Id ir_replace_body(Pool *pool, Id older, const IrBody *body);
+// The functions and variables that a linked body names, in order. Some may be there twice.
+Ids ir_named_globals(Pool *pool, Id body);
+
+// For a pass that only leaves instructions out: appends one of `from` to `to`, which must have room
+// and may lie over `from`. `values` has what each earlier instruction became.
+static inline Value ir_move_instruction(IrBody *to, const IrBody *from, uint32_t index,
+                                        const Value *values)
+{
+    Instruction instruction = from->instructions[index];
+    if (instruction.count > IR_INLINE_OPERANDS) {
+        const Value *operands = from->overflow + instruction.operands[0];
+        instruction.operands[0] = to->overflow_count;
+        for (uint32_t i = 0; i < instruction.count; i++)
+            ((Value *)to->overflow)[to->overflow_count++] =
+                ir_is_local(operands[i]) ? values[ir_index(operands[i])] : operands[i];
+    } else {
+        for (uint32_t i = 0; i < IR_INLINE_OPERANDS; i++) {
+            if (ir_is_local(instruction.operands[i]))
+                instruction.operands[i] = values[ir_index(instruction.operands[i])];
+        }
+    }
+    to->flags |= ir_op_flags[instruction.op];
+    ((Instruction *)to->instructions)[to->count] = instruction;
+    ((Location *)to->locations)[to->count] = from->locations[index];
+    return IR_LOCAL | to->count++;
+}
 
 // Returns null if the body keeps the rules above, and otherwise the first that it breaks.
 const char *ir_validate(Pool *pool, const IrBody *body);

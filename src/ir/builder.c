@@ -53,6 +53,7 @@ Value ir_append(IrBuilder *builder, IrOp op, Id type, Ids operands)
     }
     if (body->count == builder->capacity)
         reserve(builder, body->count + 1);
+    body->flags |= ir_op_flags[op];
     ((Instruction *)body->instructions)[body->count] = instruction;
     ((Location *)body->locations)[body->count] = builder->location;
     return IR_LOCAL | body->count++;

@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-const unsigned char ir_op_flags[IR_OP_COUNT] = {
-#define X(opcode, name, flags, fold) flags,
+const unsigned short ir_op_flags[IR_OP_COUNT] = {
+#define X(opcode, name, flags, fold) (flags) | (IR_##opcode >= IR_SPIRV ? OP_RARE : 0),
     IR_OPCODES(X)
 #undef X
 };

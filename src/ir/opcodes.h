@@ -15,6 +15,13 @@ typedef enum IrOpFlag {
     OP_EXIT = 16,     // ends a region
     OP_COMPONENTWISE = 32,
     OP_ARITHMETIC = OP_PURE | OP_COMPONENTWISE,
+    // These let a pass skip a body that has nothing for it: see IrBody.
+    OP_LOOPS = 64,
+    OP_DECLARES = 128, // a variable
+    OP_CALLS = 256,
+    OP_ACCESSES = 512, // memory, by its address
+    OP_RARE = 1024,    // a static assertion, inline SPIR-V, or any opcode after that
+    OP_IS_LEFT = 2048, // a construct that can be left from inside another
 } IrOpFlag;
 
 // X(OPCODE, name, flags, the C function that folds it or 0). Numbers are stored in module files:
@@ -24,9 +31,9 @@ typedef enum IrOpFlag {
     X(NOP, nop, OP_PURE, 0) \
     /* Constructs: see body.h */ \
     X(IF, if, OP_STRUCTURE, 0)                 /* condition, carried */ \
-    X(LOOP, loop, OP_STRUCTURE, 0)             /* IrLoopHint, carried */ \
-    X(SWITCH, switch, OP_STRUCTURE, 0)         /* selector, carried */ \
-    X(BLOCK, block, OP_STRUCTURE, 0)           /* 0, carried */ \
+    X(LOOP, loop, OP_STRUCTURE | OP_LOOPS | OP_IS_LEFT, 0) /* IrLoopHint, carried */ \
+    X(SWITCH, switch, OP_STRUCTURE | OP_IS_LEFT, 0) /* selector, carried */ \
+    X(BLOCK, block, OP_STRUCTURE | OP_IS_LEFT, 0) /* 0, carried */ \
     X(ELSE, else, OP_STRUCTURE, 0) \
     X(CONTINUING, continuing, OP_STRUCTURE, 0) \
     X(CASE, case, OP_STRUCTURE, 0)             /* constants; none for the default */ \
@@ -41,11 +48,11 @@ typedef enum IrOpFlag {
     X(UNREACHABLE, unreachable, OP_EXIT, 0) \
     /* Functions and memory */ \
     X(PARAMETER, parameter, OP_EFFECT, 0)      /* these come first, in order */ \
-    X(CALL, call, OP_EFFECT, 0)                /* callee, arguments */ \
-    X(VARIABLE, variable, OP_READS, 0)         /* gives a new address */ \
+    X(CALL, call, OP_EFFECT | OP_CALLS, 0) /* callee, arguments */ \
+    X(VARIABLE, variable, OP_READS | OP_DECLARES, 0) /* gives a new address */ \
     X(GLOBAL, global, OP_PURE, 0)              /* reference; gives its address; before linking */ \
-    X(LOAD, load, OP_READS, 0)                 /* address */ \
-    X(STORE, store, OP_EFFECT, 0)              /* address, value */ \
+    X(LOAD, load, OP_READS | OP_ACCESSES, 0) /* address */ \
+    X(STORE, store, OP_EFFECT | OP_ACCESSES, 0) /* address, value */ \
     X(MEMBER, member, OP_PURE, 0)              /* address, index; gives an address */ \
     X(BUFFER_CONTENTS, buffer_contents, OP_PURE, 0) /* constant buffer; gives an address */ \
     X(BUFFER_ELEMENT, buffer_element, OP_PURE, 0)   /* buffer, index; gives an address */ \
@@ -68,7 +75,7 @@ typedef enum IrOpFlag {
     X(ALIGN_OF, align_of, OP_PURE, 0)          /* type, maybe a layout */ \
     X(TYPE_IS, type_is, OP_PURE, 0)            /* type, type or interface */ \
     X(TARGET_IS, target_is, OP_PURE, 0)        /* name of a target or a capability */ \
-    X(STATIC_ASSERT, static_assert, OP_EFFECT, 0) /* condition, message */ \
+    X(STATIC_ASSERT, static_assert, OP_EFFECT | OP_RARE, 0) /* condition, message */ \
     X(COERCE, coerce, OP_EFFECT, 0)            /* value, its type; what a constraint promises */ \
     X(PACK, pack, OP_EFFECT, 0)                /* pairs: whether to splice in, a value */ \
     X(PACK_PART, pack_part, OP_EFFECT, 0)      /* a pack value, a PackQuery */ \
@@ -176,7 +183,7 @@ typedef enum IrOp {
 
 typedef enum IrLoopHint { LOOP_PLAIN, LOOP_UNROLL, LOOP_DONT_UNROLL, LOOP_FORCE_UNROLL } IrLoopHint;
 
-extern const unsigned char ir_op_flags[IR_OP_COUNT];
+extern const unsigned short ir_op_flags[IR_OP_COUNT];
 
 static inline bool ir_op_is(IrOp op, unsigned flags)
 {

@@ -7,7 +7,9 @@
 
 #include <string.h>
 
-enum { MAX_POOL_WORDS = 1 << 28, FIRST_INTERN_CAPACITY = 256, MAX_DEPTH = 3000 };
+enum { MAX_POOL_WORDS = 1 << 28, FIRST_INTERN_CAPACITY = 256 };
+// Up to here, faults on small pages cost less than clearing a large one.
+enum { SMALL_POOL_SIZE = 512 << 10 };
 enum { HEADER_WORDS = sizeof(Node) / sizeof(uint32_t) };
 
 static const char kind_names[][20] = {
@@ -57,7 +59,7 @@ void ir_pool_open(Pool *pool, const Builtins *builtins, Diagnostics *diagnostics
     pool->diagnostics = diagnostics;
     pool->builtins = builtins;
     if (!pool->words)
-        pool->words = os_reserve(MAX_POOL_WORDS * sizeof(uint32_t));
+        pool->words = os_reserve_for_growth(MAX_POOL_WORDS * sizeof(uint32_t), SMALL_POOL_SIZE);
     if (!pool->words)
         longjmp(escape->target, ESCAPE_OUT_OF_MEMORY);
     pool->interned.capacity = FIRST_INTERN_CAPACITY;
@@ -99,27 +101,26 @@ Id ir_allocate(Pool *pool, NodeKind kind, size_t size)
     return id;
 }
 
-static void place(InternTable *table, InternSlot entry)
+static void grow_interned(Pool *pool)
 {
-    uint32_t at = entry.hash & (table->capacity - 1);
-    while (table->slots[at].node)
-        at = (at + 1) & (table->capacity - 1);
-    table->slots[at] = entry;
+    const InternTable *table = &pool->interned;
+    InternTable grown = {.count = table->count,
+                         .capacity = table->capacity * (table->capacity < 16384 ? 4 : 2)};
+    grown.slots = ARENA_ARRAY(&pool->arena, InternSlot, grown.capacity);
+    for (const InternSlot *slot = table->slots; slot < table->slots + table->capacity; slot++) {
+        if (slot->node)
+            ir_place_interned(&grown, *slot);
+    }
+    pool->interned = grown;
 }
 
-static void remember(Pool *pool, uint32_t hash, Id node)
+// Builtin nodes are remembered too, which keeps later searches in this smaller table.
+static Id remember(Pool *pool, InternSlot *slot, uint32_t hash, Id node)
 {
-    InternTable *table = &pool->interned;
-    if (++table->count * 3 > table->capacity * 2) {
-        InternTable grown = {.count = table->count, .capacity = table->capacity * 2};
-        grown.slots = ARENA_ARRAY(&pool->arena, InternSlot, grown.capacity);
-        for (uint32_t i = 0; i < table->capacity; i++) {
-            if (table->slots[i].node)
-                place(&grown, table->slots[i]);
-        }
-        *table = grown;
-    }
-    place(table, (InternSlot){hash, node});
+    *slot = (InternSlot){hash, node};
+    if (++pool->interned.count * 8ull > pool->interned.capacity * 5ull)
+        grow_interned(pool);
+    return node;
 }
 
 // What is being looked for: a string's bytes, or any other node's operands.
@@ -128,38 +129,35 @@ typedef struct Wanted {
     NodeKind kind;
     unsigned aux;
     const void *contents;
-    size_t size;
+    size_t count;
 } Wanted;
 
-static inline bool matches(const Node *node, const Wanted *wanted)
+static inline bool matches(const Node *node, Wanted wanted)
 {
-    if (node->kind != wanted->kind)
+    if (node->kind != wanted.kind)
         return false;
-    if (wanted->kind == NODE_STRING)
-        return node->operands[0] == wanted->size &&
-               memcmp(&node->operands[2], wanted->contents, wanted->size) == 0;
-    return node->aux == wanted->aux && node->count * sizeof(Id) == wanted->size &&
-           (!wanted->size || memcmp(node->operands, wanted->contents, wanted->size) == 0);
+    if (wanted.kind == NODE_STRING)
+        return node->operands[0] == wanted.count &&
+               memcmp(&node->operands[IR_STRING_CHARS], wanted.contents, wanted.count) == 0;
+    if (node->aux != wanted.aux || node->count != wanted.count)
+        return false;
+    for (size_t i = 0; i < wanted.count; i++) {
+        if (node->operands[i] != ((const Id *)wanted.contents)[i])
+            return false;
+    }
+    return true;
 }
 
-static inline Id search(const Pool *pool, const InternTable *table, const Wanted *wanted)
+// The slot that has it, or the empty one where it belongs.
+static inline InternSlot *search(const Pool *pool, const InternTable *table, Wanted wanted)
 {
     uint32_t mask = table->capacity - 1;
-    for (uint32_t at = wanted->hash & mask;; at = (at + 1) & mask) {
-        InternSlot slot = table->slots[at];
-        if (!slot.node || (slot.hash == wanted->hash && matches(ir_node(pool, slot.node), wanted)))
-            return slot.node;
+    for (uint32_t at = wanted.hash & mask;; at = (at + 1) & mask) {
+        InternSlot *slot = &table->slots[at];
+        if (!slot->node ||
+            (slot->hash == wanted.hash && matches(ir_node(pool, slot->node), wanted)))
+            return slot;
     }
-}
-
-static uint32_t id_operand_count(NodeKind kind, uint32_t count)
-{
-    return kind == NODE_INTEGER || kind == NODE_FLOAT ? 1 : count;
-}
-
-uint32_t ir_id_operand_count(const Node *node)
-{
-    return id_operand_count(node->kind, node->count);
 }
 
 static unsigned own_flags(NodeKind kind)
@@ -186,44 +184,59 @@ static unsigned own_flags(NodeKind kind)
     }
 }
 
+static __attribute__((noinline)) Id intern_new(Pool *pool, InternSlot *slot, Wanted wanted)
+{
+    const Id *operands = wanted.contents;
+    uint32_t id_count =
+        ir_id_operand_count(&(Node){.kind = wanted.kind, .count = (uint32_t)wanted.count});
+    unsigned flags = own_flags(wanted.kind);
+    bool may_be_builtin = pool->builtins;
+    for (uint32_t i = 0; i < id_count; i++) {
+        may_be_builtin &= ir_is_builtin(pool, operands[i]);
+        flags |= ir_node(pool, operands[i])->flags;
+    }
+    Id id = may_be_builtin
+                ? search(pool, &pool->builtins->tables[ir_intern_class(wanted.kind, flags)], wanted)
+                      ->node
+                : 0;
+    if (id)
+        return remember(pool, slot, wanted.hash, id);
+    if (wanted.kind == TYPE_STRUCT && ir_is_link_time_type(ir_decl(pool, operands[0])))
+        flags |= NODE_HAS_LATE_VALUE;
+    id = ir_allocate(pool, wanted.kind, sizeof(Node) + wanted.count * sizeof(Id));
+    Node *node = (Node *)ir_node(pool, id);
+    node->flags = (uint8_t)flags;
+    node->aux = (uint16_t)wanted.aux;
+    for (size_t i = 0; i < wanted.count; i++)
+        node->operands[i] = operands[i];
+    return remember(pool, slot, wanted.hash, id);
+}
+
+uint32_t ir_intern_hash(NodeKind kind, unsigned aux, Ids operands)
+{
+    uint64_t hash = kind | aux << 8;
+    for (uint32_t i = 0; i < operands.count; i++)
+        hash = ((hash << 23 | hash >> 41) ^ operands.items[i]) * 0x9E3779B97F4A7C15u;
+    return (uint32_t)(hash >> 32);
+}
+
 Id ir_intern(Pool *pool, NodeKind kind, unsigned aux, Ids operands)
 {
-    uint32_t id_count = id_operand_count(kind, operands.count);
-    uint64_t hash = kind | aux << 8;
-    bool may_be_builtin = pool->builtins;
-    for (uint32_t i = 0; i < operands.count; i++) {
-        hash = ((hash << 23 | hash >> 41) ^ operands.items[i]) * 0x9E3779B97F4A7C15u;
-        may_be_builtin &= i >= id_count || operands.items[i] < pool->base;
-    }
-    Wanted wanted = {(uint32_t)(hash >> 32), kind, aux, operands.items,
-                     operands.count * sizeof(Id)};
-    Id id = search(pool, &pool->interned, &wanted);
-    if (!id && may_be_builtin)
-        id = search(pool, &pool->builtins->interned, &wanted);
-    if (id)
-        return id;
 
-    id = ir_allocate(pool, kind, sizeof(Node) + wanted.size);
-    Node *node = (Node *)ir_node(pool, id);
-    unsigned flags = own_flags(kind);
-    if (kind == TYPE_STRUCT && ir_is_link_time_type(ir_decl(pool, operands.items[0])))
-        flags |= NODE_HAS_LATE_VALUE;
-    for (uint32_t i = 0; i < operands.count; i++) {
-        node->operands[i] = operands.items[i];
-        flags |= i < id_count ? ir_node(pool, operands.items[i])->flags : 0;
-    }
-    node->flags = (uint8_t)flags;
-    node->aux = (uint16_t)aux;
-    remember(pool, wanted.hash, id);
-    return id;
+    Wanted wanted = {ir_intern_hash(kind, aux, operands), kind, aux, operands.items,
+                     operands.count};
+    InternSlot *slot = search(pool, &pool->interned, wanted);
+    return slot->node ? slot->node : intern_new(pool, slot, wanted);
 }
 
 static Id intern_joined(Pool *pool, NodeKind kind, unsigned aux, Ids front, Ids back)
 {
     ArenaMark mark = arena_mark(&pool->scratch);
     Id *all = arena_take(&pool->scratch, (front.count + back.count) * sizeof(Id));
-    for (uint32_t i = 0; i < front.count + back.count; i++)
-        all[i] = i < front.count ? front.items[i] : back.items[i - front.count];
+    for (uint32_t i = 0; i < front.count; i++)
+        all[i] = front.items[i];
+    for (uint32_t i = 0; i < back.count; i++)
+        all[front.count + i] = back.items[i];
     Id id = ir_intern(pool, kind, aux, (Ids){all, front.count + back.count});
     arena_release(&pool->scratch, mark);
     return id;
@@ -231,7 +244,8 @@ static Id intern_joined(Pool *pool, NodeKind kind, unsigned aux, Ids front, Ids 
 
 Id ir_intern_after(Pool *pool, NodeKind kind, unsigned aux, Id first, Ids rest)
 {
-    return intern_joined(pool, kind, aux, IDS(first), rest);
+    return rest.count ? intern_joined(pool, kind, aux, IDS(first), rest)
+                      : ir_intern(pool, kind, aux, IDS(first));
 }
 
 Id ir_list(Pool *pool, Ids items)
@@ -255,19 +269,22 @@ bool ids_contain(Ids ids, Id id)
 
 Id ir_string(Pool *pool, const char *chars, size_t length)
 {
-    Wanted wanted = {(uint32_t)hash_bytes(chars, length), NODE_STRING, 0, chars, length};
-    Id id = search(pool, &pool->interned, &wanted);
-    if (!id && pool->builtins)
-        id = search(pool, &pool->builtins->interned, &wanted);
+    uint64_t hash = hash_bytes(chars, length);
+    Wanted wanted = {(uint32_t)hash, NODE_STRING, 0, chars, length};
+    InternSlot *slot = search(pool, &pool->interned, wanted);
+    if (slot->node)
+        return slot->node;
+    Id id =
+        pool->builtins ? search(pool, &pool->builtins->tables[INTERN_STRINGS], wanted)->node : 0;
     if (id)
-        return id;
-    id = ir_allocate(pool, NODE_STRING, sizeof(Node) + 2 * sizeof(uint32_t) + length + 1);
+        return remember(pool, slot, wanted.hash, id);
+    id = ir_allocate(pool, NODE_STRING, sizeof(Node) + IR_STRING_CHARS * sizeof(Id) + length + 1);
     Node *node = (Node *)ir_node(pool, id);
     node->operands[0] = (uint32_t)length;
     node->operands[1] = wanted.hash;
-    memcpy(&node->operands[2], chars, length);
-    remember(pool, wanted.hash, id);
-    return id;
+    node->operands[2] = (uint32_t)(hash >> 32);
+    memcpy(&node->operands[IR_STRING_CHARS], chars, length);
+    return remember(pool, slot, wanted.hash, id);
 }
 
 Id ir_c_string(Pool *pool, const char *string)
@@ -275,34 +292,48 @@ Id ir_c_string(Pool *pool, const char *string)
     return ir_string(pool, string, strlen(string));
 }
 
+// A cell's operands.
+enum { CELL_ITEM, CELL_NEXT, CELL_LIST, CELL_SIZE };
+
 void ir_index_add(Pool *pool, Id owner, Id key, Id item)
 {
-    Id cell = ir_allocate(pool, NODE_CELL, sizeof(Node) + 2 * sizeof(Id));
+    Id cell = ir_allocate(pool, NODE_CELL, sizeof(Node) + CELL_SIZE * sizeof(Id));
     Node *node = (Node *)ir_node(pool, cell);
-    node->operands[0] = item;
-    node->operands[1] = map_get(&pool->index, map_pair(owner, key));
-    map_put(&pool->arena, &pool->index, map_pair(owner, key), cell);
-    if (!node->operands[1])
+    Id *newest = map_place(&pool->arena, &pool->index, map_pair(owner, key));
+    node->operands[CELL_ITEM] = item;
+    node->operands[CELL_NEXT] = *newest;
+    *newest = cell;
+    if (!node->operands[CELL_NEXT])
         VEC_PUSH(&pool->arena, &pool->index_order, {owner, key});
 }
 
-Id ir_index_items(Pool *pool, const Map *index, Id owner, Id key)
+Id ir_index_items(Pool *pool, Id owner, Id key)
 {
-    Id newest = map_get(index, map_pair(owner, key));
+    Id newest = map_get(&pool->index, map_pair(owner, key));
+    if (!newest || ir_operand(pool, newest, CELL_LIST))
+        return newest ? ir_operand(pool, newest, CELL_LIST) : 0;
     uint32_t count = 0;
-    for (Id cell = newest; cell; cell = ir_operand(pool, cell, 1))
+    for (Id cell = newest; cell; cell = ir_operand(pool, cell, CELL_NEXT))
         count++;
-    ArenaMark mark = arena_mark(&pool->scratch);
-    Id *items = (Id *)arena_take(&pool->scratch, count * sizeof(Id)) + count;
-    for (Id cell = newest; cell; cell = ir_operand(pool, cell, 1))
-        *--items = ir_operand(pool, cell, 0);
-    Id list = ir_list(pool, (Ids){items, count});
-    arena_release(&pool->scratch, mark);
-    return list;
+    Id list = ir_allocate(pool, NODE_LIST, sizeof(Node) + count * sizeof(Id));
+    Node *node = (Node *)ir_node(pool, list);
+    for (Id cell = newest; cell; cell = ir_operand(pool, cell, CELL_NEXT)) {
+        node->operands[--count] = ir_operand(pool, cell, CELL_ITEM);
+        node->flags |= ir_node(pool, node->operands[count])->flags;
+    }
+    return ((Node *)ir_node(pool, newest))->operands[CELL_LIST] = list;
 }
 
-void ir_descend(Pool *pool, Location location)
+Id ir_builtin_items(Pool *pool, Id owner, Id key)
 {
-    if (++pool->depth > MAX_DEPTH)
-        ir_fatal(pool, location, E_LIMIT, "the program nests more than %d levels deep", MAX_DEPTH);
+    if (!pool->builtins)
+        return ir_index_items(pool, owner, key);
+    return ir_is_builtin(pool, owner) && ir_is_builtin(pool, key)
+               ? map_get(&pool->builtins->index, map_pair(owner, key))
+               : 0;
+}
+
+void ir_report_depth(Pool *pool, Location location)
+{
+    ir_fatal(pool, location, E_LIMIT, "the program nests more than %d levels deep", IR_MAX_DEPTH);
 }

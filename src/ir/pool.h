@@ -19,6 +19,15 @@ typedef struct InternTable {
     uint32_t count, capacity;
 } InternTable;
 
+// The table must have room, and lack the node.
+static inline void ir_place_interned(InternTable *table, InternSlot slot)
+{
+    uint32_t at = slot.hash & (table->capacity - 1);
+    while (table->slots[at].node)
+        at = (at + 1) & (table->capacity - 1);
+    table->slots[at] = slot;
+}
+
 enum { IR_SMALL_INTEGER_COUNT = 32 };
 
 // Nodes that the compiler needs without a search. The builtin library fills them in.
@@ -30,12 +39,29 @@ typedef struct Known {
     Id root_namespace, error_type;
 } Known;
 
+// The builtin library's intern tables. Most compiles search only the first two, which are small.
+typedef enum InternClass {
+    INTERN_STRINGS,
+    INTERN_PLAIN,
+    INTERN_GENERIC,
+    INTERN_CLASS_COUNT
+} InternClass;
+
+static inline InternClass ir_intern_class(NodeKind kind, unsigned flags)
+{
+    return kind == NODE_STRING ? INTERN_STRINGS
+                               : (flags & NODE_HAS_PARAMETER ? INTERN_GENERIC : INTERN_PLAIN);
+}
+
 // A read-only view of the builtin library.
 typedef struct Builtins {
     const uint32_t *words;
     uint32_t word_count, symbol_count;
-    InternTable interned;
-    Map index, decls_by_key;
+    union {
+        InternTable interned; // the strings
+        InternTable tables[INTERN_CLASS_COUNT];
+    };
+    Map index, decls_by_key; // the index has lists, not cells
     const Known *known;
 } Builtins;
 
@@ -133,11 +159,17 @@ static inline Ids ir_arguments(const Pool *pool, Id id)
 
 bool ids_contain(Ids ids, Id id);
 // How many leading operands of an interned node are IDs; the others are raw.
-uint32_t ir_id_operand_count(const Node *node);
+static inline uint32_t ir_id_operand_count(const Node *node)
+{
+    return node->kind == NODE_INTEGER || node->kind == NODE_FLOAT ? 1 : node->count;
+}
+
 const char *ir_kind_name(NodeKind kind);
 // NODE_NONE if no kind has that name.
 NodeKind ir_kind_named(const char *name);
 
+// Where an InternTable has such a node. A string goes by ir_string_hash.
+uint32_t ir_intern_hash(NodeKind kind, unsigned aux, Ids operands);
 Id ir_intern(Pool *pool, NodeKind kind, unsigned aux, Ids operands);
 // Interns `first` followed by `rest`.
 Id ir_intern_after(Pool *pool, NodeKind kind, unsigned aux, Id first, Ids rest);
@@ -146,12 +178,15 @@ Id ir_list_append(Pool *pool, Id list, Id item);
 // A zeroed node of `size` bytes, header included, which is equal to no other.
 Id ir_allocate(Pool *pool, NodeKind kind, size_t size);
 
+// The operand at which the bytes of a string start.
+enum { IR_STRING_CHARS = 3 };
+
 Id ir_string(Pool *pool, const char *chars, size_t length);
 Id ir_c_string(Pool *pool, const char *string);
 
 static inline const char *ir_chars(const Pool *pool, Id string)
 {
-    return string ? (const char *)&ir_node(pool, string)->operands[2] : "";
+    return string ? (const char *)&ir_node(pool, string)->operands[IR_STRING_CHARS] : "";
 }
 
 static inline uint32_t ir_length(const Pool *pool, Id string)
@@ -162,6 +197,12 @@ static inline uint32_t ir_length(const Pool *pool, Id string)
 static inline uint32_t ir_string_hash(const Pool *pool, Id string)
 {
     return ir_operand(pool, string, 1);
+}
+
+// All 64 bits of it.
+static inline uint64_t ir_string_key(const Pool *pool, Id string)
+{
+    return map_pair(ir_operand(pool, string, 2), ir_operand(pool, string, 1));
 }
 
 static inline Word ir_word(const Pool *pool, Id string)
@@ -177,8 +218,9 @@ static inline Id ir_name(const Pool *pool, Word word)
 // The index answers "what does this owner have under this key": members by name, extensions by
 // type, witnesses by requirement. Each answer is a chain of NODE_CELLs, newest first.
 void ir_index_add(Pool *pool, Id owner, Id key, Id item);
-// An answer of this pool's index or of the builtin one, as a list, oldest first.
-Id ir_index_items(Pool *pool, const Map *index, Id owner, Id key);
+// An answer of this pool's index or of the builtin one, oldest first. The list is not interned.
+Id ir_index_items(Pool *pool, Id owner, Id key);
+Id ir_builtin_items(Pool *pool, Id owner, Id key);
 
 void ir_error(Pool *pool, Location location, DiagnosticCode code, const char *format, ...)
     PRINTF_LIKE(4);
@@ -191,9 +233,17 @@ _Noreturn void ir_fatal(Pool *pool, Location location, DiagnosticCode code, cons
 // Abandons the compilation or link, after errors have been reported.
 _Noreturn void ir_abandon(Pool *pool);
 
+enum { IR_MAX_DEPTH = 3000 };
+
+_Noreturn void ir_report_depth(Pool *pool, Location location);
+
 // Every recursion that input can drive goes through these, so that it ends in a diagnostic before
 // the stack ends.
-void ir_descend(Pool *pool, Location location);
+static inline void ir_descend(Pool *pool, Location location)
+{
+    if (++pool->depth > IR_MAX_DEPTH)
+        ir_report_depth(pool, location);
+}
 
 static inline void ir_ascend(Pool *pool)
 {

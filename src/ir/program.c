@@ -83,13 +83,7 @@ void ir_collect_reached(Pool *pool, Id root, Map *seen, WordVec *functions, Word
         VEC_PUSH(&pool->arena, variables, root);
         return;
     }
-    IrBody body = ir_body(pool, ir_function(pool, root)->body);
-    for (uint32_t i = 0; i < body.count; i++) {
-        IR_FOR_EACH (operand, ir_operands(&body, i)) {
-            NodeKind kind = ir_is_local(operand) ? NODE_NONE : ir_kind(pool, operand);
-            if (kind == NODE_FUNCTION || kind == NODE_VARIABLE)
-                ir_collect_reached(pool, operand, seen, functions, variables);
-        }
-    }
+    IR_FOR_EACH (global, ir_named_globals(pool, ir_function(pool, root)->body))
+        ir_collect_reached(pool, global, seen, functions, variables);
     VEC_PUSH(&pool->arena, functions, root);
 }

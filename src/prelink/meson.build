@@ -1,4 +1,5 @@
 front_sources += files(
+  'locals.c',
   'prelink.c',
   'uninitialized.c',
 )

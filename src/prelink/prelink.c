@@ -41,6 +41,10 @@ void prelink_check(Symbols *symbols, PrelinkOptions options)
     }
     if (pool->diagnostics->error_count > error_count)
         ir_abandon(pool);
+    VEC_FOR_EACH (decl, &pool->decls) {
+        if (ir_decl(pool, *decl)->body)
+            prelink_remove_locals(pool, ir_decl(pool, *decl)->body);
+    }
 }
 
 Bytes prelink_module(Symbols *symbols, const ModuleSummary *summary, PrelinkOptions options,

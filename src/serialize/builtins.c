@@ -1,40 +1,207 @@
-// The builtin library's image: a header, then the pool's words and tables as they are in memory.
-// It is part of the compiler's build, so it needs no version and no checks.
+// The builtin library's image: a header, then nodes and tables as they are in memory. It is part of
+// the compiler's build, so it needs no version and no checks.
+//
+// Each 64 KiB that a compile touches costs it a page fault. So the image has only the nodes that
+// declarations reach, with signatures beside their declarations and the bodies after them all.
+#include "ir/body.h"
 #include "serialize/writer.h"
+
+#include <string.h>
 
 typedef struct BuiltinHeader {
     uint32_t word_count, symbol_count;
-    uint32_t interned_capacity, index_capacity, keys_capacity;
+    uint32_t interned_capacities[INTERN_CLASS_COUNT], index_capacity, keys_capacity;
     Known known;
 } BuiltinHeader;
 
+typedef struct Compactor {
+    Pool *pool;
+    Arena *arena;
+    Map moved;      // to the ID in the image
+    WordVec placed; // in the image's order
+    WordVec words;
+} Compactor;
+
+static Id moved(const Compactor *compactor, Value value)
+{
+    return value && !ir_is_local(value) ? map_get(&compactor->moved, value) : value;
+}
+
+static bool place_alone(Compactor *compactor, Id id)
+{
+    if (!id || ir_is_local(id) || moved(compactor, id))
+        return false;
+    Pool *pool = compactor->pool;
+    Id copy = id;
+    if (ir_kind(pool, id) == NODE_BODY) { // without its spare room
+        IrBody body = ir_body(pool, id);
+        copy = ir_store_body(pool, &body);
+    }
+    uint32_t count = sizeof(Node) / sizeof(Id) + ir_node(pool, copy)->count;
+    VEC_RESERVE(compactor->arena, &compactor->words, count);
+    memcpy(compactor->words.items + compactor->words.count, ir_node(pool, copy),
+           count * sizeof(Id));
+    map_put(compactor->arena, &compactor->moved, id, compactor->words.count);
+    VEC_PUSH(compactor->arena, &compactor->placed, id);
+    compactor->words.count += count;
+    return true;
+}
+
+typedef void Visit(Compactor *compactor, Id *operand);
+
+// All that a node names, except for a declaration's body.
+static void visit_operands(Compactor *compactor, Node *node, Visit *visit)
+{
+    if (node->kind == NODE_DECL) {
+        Decl *decl = (Decl *)node;
+        visit(compactor, &decl->location.file);
+        for (Id *field = &decl->name; field < &decl->body; field++)
+            visit(compactor, field);
+    } else if (node->kind == NODE_BODY) {
+        IrBody body = ir_body(&(Pool){.words = (uint32_t *)node}, 0);
+        for (uint32_t i = 0; i < body.count; i++) {
+            visit(compactor, (Id *)&body.instructions[i].type);
+            visit(compactor, (Id *)&body.locations[i].file);
+            for (uint32_t j = 0; j < body.instructions[i].count; j++)
+                visit(compactor, (Id *)&ir_operands(&body, i).items[j]);
+        }
+    } else if (node->kind != NODE_STRING) {
+        for (uint32_t i = 0; i < ir_id_operand_count(node); i++)
+            visit(compactor, &node->operands[i]);
+    }
+}
+
+// Declarations wait for their own turn.
+static void place(Compactor *compactor, Id *id) // NOLINT(readability-non-const-parameter)
+{
+    if (!ir_is_local(*id) && ir_kind(compactor->pool, *id) != NODE_DECL &&
+        place_alone(compactor, *id))
+        visit_operands(compactor, (Node *)ir_node(compactor->pool, *id), place);
+}
+
+static void relocate(Compactor *compactor, Id *id)
+{
+    *id = moved(compactor, *id);
+}
+
+static void visit_known(Compactor *compactor, Known *known, Visit *visit)
+{
+    for (Id *id = (Id *)known; id < (Id *)(known + 1); id++)
+        visit(compactor, id);
+}
+
+static Id answer_of(Pool *pool, IndexEntry entry)
+{
+    return ir_list(pool, ir_items(pool, ir_index_items(pool, entry.owner, entry.key)));
+}
+
+static void place_all(Compactor *compactor)
+{
+    Pool *pool = compactor->pool;
+    for (size_t i = 0; i < sizeof(Node) / sizeof(Id); i++)
+        VEC_PUSH(compactor->arena, &compactor->words, 0); // node 0
+    visit_known(compactor, pool->own_known, place);
+    // What shaders use most has the same ID in every pool: see check/resolutions.c.
+    for (NodeKind kind = TYPE_BOOL; kind <= TYPE_DOUBLE; kind++) {
+        Id scalar = ir_basic_type(pool, kind);
+        for (uint32_t count = 1; scalar && count <= 4; count++) {
+            Id type = count > 1 ? ir_vector_type(pool, scalar, count) : scalar;
+            place(compactor, &(Id){ir_address_type(pool, type)});
+            for (uint32_t rows = 2; count > 1 && rows <= 4; rows++)
+                place(compactor,
+                      &(Id){ir_magic_type(pool, TYPE_MATRIX,
+                                          IDS(scalar, ir_int(pool, rows), ir_int(pool, count)))});
+        }
+    }
+    VEC_FOR_EACH (entry, &pool->index_order) {
+        place(compactor, &entry->owner);
+        place(compactor, &entry->key);
+        place(compactor, &(Id){answer_of(pool, *entry)});
+    }
+    VEC_FOR_EACH (decl, &pool->decls) {
+        place_alone(compactor, *decl);
+        visit_operands(compactor, (Node *)ir_node(pool, *decl), place);
+    }
+    VEC_FOR_EACH (decl, &pool->decls)
+        place(compactor, &ir_decl(pool, *decl)->body);
+}
+
+static Node *relocated(Compactor *compactor, Id id)
+{
+    return (Node *)(compactor->words.items + moved(compactor, id));
+}
+
+static InternTable intern_class(Compactor *compactor, InternClass class)
+{
+    VEC(InternSlot) slots = {0};
+    VEC_FOR_EACH (id, &compactor->placed) {
+        const Node *node = relocated(compactor, *id);
+        if (node->kind == NODE_DECL || node->kind == NODE_BODY ||
+            ir_intern_class(node->kind, node->flags) != class)
+            continue;
+        uint32_t hash =
+            node->kind == NODE_STRING
+                ? ir_string_hash(compactor->pool, *id)
+                : ir_intern_hash(node->kind, node->aux, (Ids){node->operands, node->count});
+        VEC_PUSH(compactor->arena, &slots, {hash, moved(compactor, *id)});
+    }
+    InternTable table = {.capacity = 1};
+    while (table.capacity * 2 <= slots.count * 3)
+        table.capacity *= 2;
+    table.slots = ARENA_ARRAY(compactor->arena, InternSlot, table.capacity);
+    VEC_FOR_EACH (slot, &slots)
+        ir_place_interned(&table, *slot);
+    return table;
+}
+
 Bytes serialize_builtins(Keys *keys, Arena *arena)
 {
-    const Pool *pool = keys->pool;
+    Pool *pool = keys->pool;
     keys_assign(keys);
-    BuiltinHeader header = {pool->word_count,     pool->decls.count,    pool->interned.capacity,
-                            pool->index.capacity, keys->decls.capacity, *pool->known};
+    Compactor compactor = {.pool = pool, .arena = arena};
+    place_all(&compactor);
+    VEC_FOR_EACH (id, &compactor.placed)
+        visit_operands(&compactor, relocated(&compactor, *id), relocate);
+    Map index = {0};
+    Map decls = {0};
+    VEC_FOR_EACH (entry, &pool->index_order)
+        map_put(arena, &index,
+                map_pair(moved(&compactor, entry->owner), moved(&compactor, entry->key)),
+                moved(&compactor, answer_of(pool, *entry)));
+    VEC_FOR_EACH (id, &pool->decls) {
+        relocate(&compactor, &((Decl *)relocated(&compactor, *id))->body);
+        map_put(arena, &decls, keys_of(keys, *id), moved(&compactor, *id));
+    }
+    BuiltinHeader header = {compactor.words.count, pool->decls.count, {0},
+                            index.capacity,        decls.capacity,    *pool->known};
+    visit_known(&compactor, &header.known, relocate);
     Text image = {.arena = arena};
     text_append(&image, &header, sizeof header);
-    text_append(&image, pool->words, pool->word_count * sizeof(uint32_t));
-    text_append(&image, pool->interned.slots, pool->interned.capacity * sizeof(InternSlot));
-    text_append(&image, pool->index.slots, pool->index.capacity * sizeof(MapSlot));
-    text_append(&image, keys->decls.slots, keys->decls.capacity * sizeof(MapSlot));
+    text_append(&image, compactor.words.items, compactor.words.count * sizeof(uint32_t));
+    for (InternClass class = 0; class < INTERN_CLASS_COUNT; class ++) {
+        InternTable table = intern_class(&compactor, class);
+        ((BuiltinHeader *)image.items)->interned_capacities[class] = table.capacity;
+        text_append(&image, table.slots, table.capacity * sizeof(InternSlot));
+    }
+    text_append(&image, index.slots, index.capacity * sizeof(MapSlot));
+    text_append(&image, decls.slots, decls.capacity * sizeof(MapSlot));
     return text_bytes(&image);
 }
 
 Builtins serialize_open_builtins(const void *image)
 {
     const BuiltinHeader *header = image;
-    const uint32_t *words = (const uint32_t *)(header + 1);
-    InternSlot *interned = (InternSlot *)(words + header->word_count);
-    MapSlot *index = (MapSlot *)(interned + header->interned_capacity);
-    return (Builtins){.words = words,
-                      .word_count = header->word_count,
-                      .symbol_count = header->symbol_count,
-                      .interned = {.slots = interned, .capacity = header->interned_capacity},
-                      .index = {.slots = index, .capacity = header->index_capacity},
-                      .decls_by_key = {.slots = index + header->index_capacity,
-                                       .capacity = header->keys_capacity},
-                      .known = &header->known};
+    Builtins builtins = {.words = (const uint32_t *)(header + 1),
+                         .word_count = header->word_count,
+                         .symbol_count = header->symbol_count,
+                         .known = &header->known};
+    InternSlot *slots = (InternSlot *)(builtins.words + header->word_count);
+    for (InternClass class = 0; class < INTERN_CLASS_COUNT; class ++) {
+        builtins.tables[class] = (InternTable){slots, 0, header->interned_capacities[class]};
+        slots += header->interned_capacities[class];
+    }
+    builtins.index = (Map){(MapSlot *)slots, 0, header->index_capacity};
+    builtins.decls_by_key =
+        (Map){builtins.index.slots + header->index_capacity, 0, header->keys_capacity};
+    return builtins;
 }

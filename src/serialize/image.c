@@ -10,7 +10,6 @@ static const char magic[8] = "SHCMOD\r\n";
 static const char damaged[] = "it is damaged; rebuild it from source";
 
 enum { COMPRESSION_LEVEL = 1 };
-enum { CHUNK_UNREAD, CHUNK_BUSY, CHUNK_READY, CHUNK_DAMAGED };
 
 // A chunk whose stored size is its full size is not compressed.
 typedef struct ChunkEntry {
@@ -31,10 +30,26 @@ static size_t chunk_size(size_t stream_size, size_t chunk)
 
 void image_put_number(Text *stream, uint64_t number)
 {
-    VEC_RESERVE(stream->arena, stream, 11);
-    for (; number >= 0x80; number >>= 7)
-        stream->items[stream->count++] = (char)(number | 0x80);
-    stream->items[stream->count++] = (char)number;
+    VEC_RESERVE(stream->arena, stream, IMAGE_LONGEST_NUMBER + 1);
+    stream->count = (uint32_t)(image_encode(stream->items + stream->count, number) - stream->items);
+}
+
+void image_put_key(Text *stream, uint64_t key)
+{
+    text_append(stream, &key, sizeof key);
+}
+
+uint64_t image_get_long_number(ImageCursor *cursor)
+{
+    uint64_t number = 0;
+    for (unsigned shift = 0; cursor->at < cursor->end && shift < 64; shift += 7) {
+        unsigned byte = *cursor->at++;
+        number |= (uint64_t)(byte & 0x7F) << shift;
+        if (byte < 0x80)
+            return number;
+    }
+    cursor->has_failed = true;
+    return 0;
 }
 
 void image_put_bytes(Text *stream, Bytes bytes)
@@ -167,7 +182,8 @@ static bool ensure_chunk(const Image *image, ImageInflater *inflater, size_t chu
     return seen == CHUNK_READY;
 }
 
-const char *image_read(const Image *image, ImageInflater *inflater, uint32_t offset, size_t size)
+const char *image_read_chunks(const Image *image, ImageInflater *inflater, uint32_t offset,
+                              size_t size)
 {
     uint32_t stream_size = image->header.sections.stream_size;
     if (offset > stream_size || size > stream_size - offset)
@@ -244,10 +260,11 @@ const char *image_open(Image *image, Arena *arena, Bytes file, ImageInflater *in
     if (file.size < sizeof *header)
         return damaged;
     memcpy(header, file.data, sizeof *header);
-    if (header->checksum != hash_bytes(header, offsetof(ImageHeader, checksum)))
+    if (header->version > IMAGE_FORMAT_VERSION) // its header may be longer
+        return "it was written by a newer version of shc, or is damaged";
+    if (header->version < IMAGE_FORMAT_VERSION ||
+        header->checksum != hash_bytes(header, offsetof(ImageHeader, checksum)))
         return damaged;
-    if (header->version != IMAGE_FORMAT_VERSION)
-        return "it was written by a newer version of shc";
     ImageSections sections = header->sections;
     size_t count = chunk_count(sections.stream_size);
     size_t table_end = sizeof *header + count * sizeof(ChunkEntry);

@@ -9,7 +9,7 @@
 
 #include <stdatomic.h>
 
-enum { IMAGE_FORMAT_VERSION = 0, IMAGE_CHUNK_SIZE = 16 << 10 };
+enum { IMAGE_FORMAT_VERSION = 1, IMAGE_CHUNK_SIZE = 16 << 10 };
 
 // Offsets are into the stream.
 typedef struct ImageSections {
@@ -46,6 +46,8 @@ typedef struct Image {
     Bytes trailer;            // what follows the summary: a module file's sources, a pack's modules
 } Image;
 
+enum { CHUNK_UNREAD, CHUNK_BUSY, CHUNK_READY, CHUNK_DAMAGED };
+
 // A decompression context, made on first use. Each thread needs its own.
 typedef struct ImageInflater {
     void *context;
@@ -55,16 +57,40 @@ void image_inflater_free(ImageInflater *inflater);
 
 // Returns null, or why these bytes are not a usable module. The bytes must outlive the image.
 const char *image_open(Image *image, Arena *arena, Bytes file, ImageInflater *inflater);
+const char *image_read_chunks(const Image *image, ImageInflater *inflater, uint32_t offset,
+                              size_t size);
+
 // Part of the stream; null if it is out of range or damaged.
-const char *image_read(const Image *image, ImageInflater *inflater, uint32_t offset, size_t size);
+static inline const char *image_read(const Image *image, ImageInflater *inflater, uint32_t offset,
+                                     size_t size)
+{
+    bool is_at_hand = size <= IMAGE_CHUNK_SIZE - offset % IMAGE_CHUNK_SIZE &&
+                      offset + size < image->header.sections.stream_size &&
+                      atomic_load_explicit(&image->chunk_states[offset / IMAGE_CHUNK_SIZE],
+                                           memory_order_acquire) == CHUNK_READY;
+    return is_at_hand ? image->stream + offset : image_read_chunks(image, inflater, offset, size);
+}
+
 Bytes image_pack(Arena *arena, Bytes stream, ImageSections sections, bool compresses);
 // The same module with its chunks compressed and another trailer. Empty if it is damaged.
 Bytes image_compress(Arena *arena, const Image *image, Bytes trailer, ImageInflater *inflater);
 // The value in the hash table, or 0. False if the table is damaged.
 bool image_find(const Image *image, ImageInflater *inflater, uint64_t key, uint32_t *value);
 
-// Numbers in the stream are LEB128.
+enum { IMAGE_LONGEST_NUMBER = 10 };
+
+// Numbers in the stream are LEB128. Returns the end of this one.
+static inline char *image_encode(char *at, uint64_t number)
+{
+    for (; number >= 0x80; number >>= 7)
+        *at++ = (char)(number | 0x80);
+    *at = (char)number;
+    return at + 1;
+}
+
 void image_put_number(Text *stream, uint64_t number);
+// Keys and other hashes are eight plain bytes.
+void image_put_key(Text *stream, uint64_t key);
 void image_put_bytes(Text *stream, Bytes bytes);
 void image_put_string(Text *stream, const char *string);
 void image_put_hash(Text *stream, Hash128 hash);
@@ -81,17 +107,29 @@ static inline ImageCursor image_cursor(Bytes bytes)
     return (ImageCursor){start, start + bytes.size, false};
 }
 
+uint64_t image_get_long_number(ImageCursor *cursor);
+
 static inline uint64_t image_get_number(ImageCursor *cursor)
 {
-    uint64_t number = 0;
-    for (unsigned shift = 0; cursor->at < cursor->end && shift < 64; shift += 7) {
-        unsigned byte = *cursor->at++;
-        number |= (uint64_t)(byte & 0x7F) << shift;
-        if (byte < 0x80)
-            return number;
+    const unsigned char *at = cursor->at;
+    if (at < cursor->end && at[0] < 0x80)
+        return *cursor->at++;
+    if (cursor->end - at < 2 || at[1] >= 0x80)
+        return image_get_long_number(cursor);
+    cursor->at += 2;
+    return (at[0] & 0x7Fu) | (unsigned)at[1] << 7;
+}
+
+static inline uint64_t image_get_key(ImageCursor *cursor)
+{
+    uint64_t key = 0;
+    if (cursor->end - cursor->at < (ptrdiff_t)sizeof key) {
+        cursor->has_failed = true;
+        return 0;
     }
-    cursor->has_failed = true;
-    return 0;
+    __builtin_memcpy(&key, cursor->at, sizeof key);
+    cursor->at += sizeof key;
+    return key;
 }
 
 Bytes image_get_bytes(ImageCursor *cursor);

@@ -64,7 +64,7 @@ uint64_t keys_of(Keys *keys, Id id)
     Pool *pool = keys->pool;
     const Node *node = ir_node(pool, id);
     if (node->kind == NODE_STRING)
-        return map_pair(ir_length(pool, id), ir_string_hash(pool, id));
+        return ir_string_key(pool, id);
     if (node->kind == NODE_DECL)
         return key_of_decl(keys, id);
     if (!id || node->kind == TYPE_PARAMETER || node->kind == NODE_VALUE_PARAMETER)
@@ -89,6 +89,7 @@ uint64_t keys_of_index_entry(Keys *keys, Id owner, Id key)
 
 void keys_assign(Keys *keys)
 {
+    map_reserve(&keys->pool->arena, &keys->decls, keys->pool->decls.count);
     VEC_FOR_EACH (decl, &keys->pool->decls)
         key_of_decl(keys, *decl);
 }

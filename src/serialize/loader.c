@@ -13,7 +13,19 @@ typedef struct Reader {
     uint32_t number;
     const Module *module;
     ImageCursor cursor;
+    Id **pages; // null until something is decoded
 } Reader;
+
+enum { PAGE_RECORDS = 64 };
+
+// A declaration keeps the records of its parts until they are asked for.
+typedef struct LoadedDecl {
+    Decl decl;
+    uint32_t body_hash[2];
+#define X(field, part) uint32_t field;
+    RECORD_DECL_PARTS(X)
+#undef X
+} LoadedDecl;
 
 const Module *module_import_named(const Module *module, const char *name)
 {
@@ -38,6 +50,7 @@ uint32_t loader_add(Loader *loader, const Module *module)
     number = FIRST_LOADED_MODULE + loader->modules.count;
     map_put(&loader->keys.pool->arena, &loader->numbers, (uintptr_t)module, number);
     VEC_PUSH(&loader->keys.pool->arena, &loader->modules, module);
+    VEC_PUSH(&loader->keys.pool->arena, &loader->decoded, NULL);
     for (uint32_t i = 0; i < module->image.imports.count; i++) {
         if (!module->image.imports.items[i].importer)
             loader_add(loader, module->imports[i]);
@@ -47,14 +60,32 @@ uint32_t loader_add(Loader *loader, const Module *module)
 
 static Reader reader_of(Loader *loader, uint32_t number)
 {
-    return (Reader){loader, loader->keys.pool, number, loader_module(loader, number), {0}};
+    return (Reader){loader, loader->keys.pool, number, loader_module(loader, number)};
 }
 
-static void require(const Reader *reader, bool holds)
+static _Noreturn void report_damage(const Reader *reader)
+{
+    ir_fatal(reader->pool, (Location){0}, E_BAD_MODULE_FILE,
+             "the module '%s' is damaged, or from a newer shc; rebuild it from source",
+             reader->module->path);
+}
+
+static inline void require(const Reader *reader, bool holds)
 {
     if (!holds)
-        ir_fatal(reader->pool, (Location){0}, E_BAD_MODULE_FILE,
-                 "the module '%s' is damaged; rebuild it from source", reader->module->path);
+        report_damage(reader);
+}
+
+static Reader decoder_of(Loader *loader, uint32_t number)
+{
+    Reader reader = reader_of(loader, number);
+    const ImageSections *sections = &reader.module->image.header.sections;
+    Id ***pages = &loader->decoded.items[number - FIRST_LOADED_MODULE];
+    require(&reader, sections->record_count <= sections->stream_size);
+    if (!*pages)
+        *pages = ARENA_ARRAY(&reader.pool->arena, Id *, sections->record_count / PAGE_RECORDS + 1);
+    reader.pages = *pages;
+    return reader;
 }
 
 static const void *read_stream(const Reader *reader, uint64_t offset, size_t size)
@@ -66,14 +97,15 @@ static const void *read_stream(const Reader *reader, uint64_t offset, size_t siz
     return bytes;
 }
 
-static uint32_t get_below(Reader *reader, uint64_t limit)
+// A cursor that has failed gives zeros. That is checked once, at the end of the record.
+static inline uint32_t get_below(Reader *reader, uint64_t limit)
 {
     uint64_t number = image_get_number(&reader->cursor);
-    require(reader, number < limit && !reader->cursor.has_failed);
+    require(reader, number < limit);
     return (uint32_t)number;
 }
 
-static uint32_t get_word(Reader *reader)
+static inline uint32_t get_word(Reader *reader)
 {
     return get_below(reader, 1ull << 32);
 }
@@ -109,9 +141,9 @@ typedef struct Hashes {
 static Hashes get_hashes(Reader *reader, uint32_t tag)
 {
     Hashes hashes = {0};
-    hashes.key = image_get_number(&reader->cursor);
-    hashes.own = image_get_number(&reader->cursor);
-    hashes.body = tag == NODE_DECL ? image_get_number(&reader->cursor) : 0;
+    hashes.key = image_get_key(&reader->cursor);
+    hashes.own = image_get_key(&reader->cursor);
+    hashes.body = tag == NODE_DECL ? image_get_key(&reader->cursor) : 0;
     return hashes;
 }
 
@@ -120,28 +152,44 @@ static void note_use(const Reader *reader, uint64_t key, uint64_t hash, bool is_
     VEC_PUSH(&reader->pool->arena, &reader->loader->uses, {key, hash, reader->number, is_entry});
 }
 
-static Id decode(const Reader *from, uint32_t record);
+static Id decode_new(const Reader *from, uint32_t record);
 
-static Id get_node(Reader *reader)
+static inline Id decode(const Reader *from, uint32_t record)
+{
+    require(from, record < from->module->image.header.sections.record_count);
+    const Id *page = from->pages[record / PAGE_RECORDS];
+    Id id = page ? page[record % PAGE_RECORDS] : 0;
+    return id || !record ? id : decode_new(from, record);
+}
+
+static void remember(const Reader *reader, uint32_t record, Id id)
+{
+    Id **page = &reader->pages[record / PAGE_RECORDS];
+    if (!*page)
+        *page = ARENA_ARRAY(&reader->pool->arena, Id, PAGE_RECORDS);
+    (*page)[record % PAGE_RECORDS] = id;
+}
+
+static inline Id get_node(Reader *reader)
 {
     return decode(reader, get_word(reader));
 }
 
 static Id decode_external(Reader *reader)
 {
+    uint64_t key = image_get_key(&reader->cursor);
     uint32_t import = get_below(reader, reader->module->image.imports.count + 1);
-    uint64_t key = image_get_number(&reader->cursor);
     const Module *owner = import ? reader->module->imports[import - 1] : NULL;
     Id decl = 0;
     if (owner) {
-        Reader other = reader_of(reader->loader, loader_add(reader->loader, owner));
+        Reader other = decoder_of(reader->loader, loader_add(reader->loader, owner));
         decl = decode(&other, find_record(&other, key));
     } else if (!import) {
         decl = map_get(&reader->pool->builtins->decls_by_key, key);
     }
     if (ir_kind(reader->pool, decl) != NODE_DECL)
         ir_fatal(reader->pool, (Location){0}, E_BAD_MODULE_FILE,
-                 "the module '%s' uses a symbol that '%s' no longer has; rebuild it from source",
+                 "the module '%s' uses a symbol that '%s' does not have; rebuild it from source",
                  reader->module->path,
                  import ? reader->module->image.imports.items[import - 1].name : "shc");
     return decl;
@@ -165,16 +213,18 @@ static Hashes get_decl_numbers(Reader *reader, Decl *decl)
 static Id decode_decl(Reader *reader, uint32_t record)
 {
     Pool *pool = reader->pool;
-    Id id = ir_allocate(pool, NODE_DECL, sizeof(Decl));
-    map_put(&pool->arena, &reader->loader->decoded, map_pair(reader->number, record), id);
+    Id id = ir_allocate(pool, NODE_DECL, sizeof(LoadedDecl));
+    remember(reader, record, id);
     reader->loader->decoded_decl_count++;
     Decl *decl = ir_decl(pool, id);
     decl->module = reader->number;
     decl->origin = record;
     Hashes hashes = get_decl_numbers(reader, decl);
     note_use(reader, hashes.key, hashes.own, false);
+    LoadedDecl *loaded = (LoadedDecl *)decl;
+    memcpy(loaded->body_hash, &hashes.body, sizeof hashes.body);
     unsigned present = 0;
-#define X(field, part) present |= get_word(reader) ? 1 << (part) : 0;
+#define X(field, part) present |= (loaded->field = get_word(reader)) ? 1 << (part) : 0;
     RECORD_DECL_PARTS(X)
 #undef X
     decl->parts_done = (uint8_t)~present;
@@ -190,22 +240,19 @@ static Id decode_decl(Reader *reader, uint32_t record)
 void loader_decode_part(Loader *loader, Id id, DeclPart wanted)
 {
     Decl *decl = ir_decl(loader->keys.pool, id);
-    Reader reader = reader_of(loader, decl->module);
-    open_record(&reader, decl->origin);
-    get_word(&reader);
-    Hashes hashes = get_decl_numbers(&reader, &(Decl){0});
+    const LoadedDecl *loaded = (const LoadedDecl *)decl;
+    Reader reader = decoder_of(loader, decl->module);
     if (wanted == PART_BODY)
-        note_use(&reader, hashes.key - 1, hashes.body, false);
+        note_use(&reader, map_pair(decl->key[1], decl->key[0]) - 1,
+                 map_pair(loaded->body_hash[1], loaded->body_hash[0]), false);
 #define X(field, part) \
     if (wanted == (part)) \
-        decl->field = get_node(&reader); \
-    else \
-        get_word(&reader);
+        decl->field = decode(&reader, loaded->field);
     RECORD_DECL_PARTS(X)
 #undef X
 }
 
-static Value get_operand(Reader *reader, uint32_t index)
+static inline Value get_operand(Reader *reader, uint32_t index)
 {
     uint32_t number = get_word(reader);
     if (!(number & 1))
@@ -214,38 +261,66 @@ static Value get_operand(Reader *reader, uint32_t index)
     return IR_LOCAL | (index - (number >> 1));
 }
 
-static Id decode_body(Reader *reader)
+static inline Location get_location(Reader *reader, unsigned shape, Location location)
 {
-    Arena *scratch = &reader->pool->scratch;
-    uint32_t count = get_count(reader);
-    Instruction *instructions = ARENA_ARRAY(scratch, Instruction, count);
-    Location *locations = ARENA_ARRAY(scratch, Location, count);
-    WordVec overflow = {0};
-    Location location = {0};
-    for (uint32_t i = 0; i < count; i++) {
-        Instruction *instruction = &instructions[i];
-        instruction->op = get_below(reader, IR_OP_COUNT);
-        instruction->type = get_node(reader);
-        instruction->count = get_count(reader);
-        Value *operands = instruction->operands;
-        if (instruction->count > IR_INLINE_OPERANDS) {
-            VEC_RESERVE(scratch, &overflow, instruction->count);
-            instruction->operands[0] = overflow.count;
-            operands = overflow.items + overflow.count;
-            overflow.count += instruction->count;
-        }
-        for (uint32_t j = 0; j < instruction->count; j++)
-            operands[j] = get_operand(reader, i);
-        uint32_t file = get_word(reader);
-        if (file)
-            location.file = decode(reader, file);
+    if (shape & SHAPE_HAS_FILE)
+        location.file = get_node(reader);
+    if (shape & SHAPE_HAS_LINE) {
         uint32_t step = get_word(reader);
         location.line += (step >> 1) ^ (0 - (step & 1));
-        location.column = get_below(reader, IR_MAX_COLUMN + 1);
-        locations[i] = location;
     }
-    IrBody body = {instructions, locations, overflow.items, count, overflow.count};
-    return ir_store_body(reader->pool, &body);
+    if (shape & SHAPE_HAS_COLUMN)
+        location.column = get_below(reader, IR_MAX_COLUMN + 1);
+    return location;
+}
+
+static Id decode_body(Reader *reader)
+{
+    uint32_t count = get_count(reader);
+    Id id = ir_new_body(reader->pool, count, get_count(reader));
+    IrBody body = ir_body(reader->pool, id);
+    uint32_t overflow_count = 0;
+    Location location = {0};
+    Id type = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const unsigned char *start = reader->cursor.at;
+        require(reader, reader->cursor.end - start >= 2 && start[0] < IR_OP_COUNT);
+        reader->cursor.at += 2;
+        unsigned shape = start[1];
+        if (shape & SHAPE_HAS_TYPE)
+            type = get_node(reader);
+        ((Location *)body.locations)[i] = location = get_location(reader, shape, location);
+        uint32_t operand_count = shape >> SHAPE_COUNT_SHIFT;
+        if (operand_count == SHAPE_LONG_COUNT)
+            operand_count = get_below(reader, IR_MAX_OPERANDS);
+        Instruction *instruction = (Instruction *)&body.instructions[i];
+        *instruction = (Instruction){start[0], operand_count, type};
+        body.flags |= ir_op_flags[start[0]];
+        Value *operands = instruction->operands;
+        if (operand_count > IR_INLINE_OPERANDS) {
+            require(reader, operand_count <= body.overflow_count - overflow_count);
+            instruction->operands[0] = overflow_count;
+            operands = (Value *)body.overflow + overflow_count;
+            overflow_count += operand_count;
+        }
+        for (uint32_t j = 0; j < operand_count; j++)
+            operands[j] = get_operand(reader, i);
+    }
+    return ir_replace_body(reader->pool, id, &body);
+}
+
+static Id decode_entry(Reader *reader)
+{
+    Hashes hashes = get_hashes(reader, RECORD_ENTRY);
+    note_use(reader, hashes.key, hashes.own, true);
+    uint32_t count = get_count(reader);
+    Id list = ir_allocate(reader->pool, NODE_LIST, sizeof(Node) + count * sizeof(Id));
+    Node *node = (Node *)ir_node(reader->pool, list);
+    for (uint32_t i = 0; i < count; i++) {
+        node->operands[i] = get_node(reader);
+        node->flags |= ir_node(reader->pool, node->operands[i])->flags;
+    }
+    return list;
 }
 
 static Id decode_interned(Reader *reader, NodeKind kind)
@@ -271,12 +346,10 @@ static Id decode_text(Reader *reader, bool is_path)
                                  arena_string(scratch, bytes.data, bytes.size)));
 }
 
-static Id decode(const Reader *from, uint32_t record)
+static Id decode_new(const Reader *from, uint32_t record)
 {
     Pool *pool = from->pool;
-    Id id = record ? map_get(&from->loader->decoded, map_pair(from->number, record)) : 0;
-    if (id || !record)
-        return id;
+    Id id;
     Reader reader = *from;
     open_record(&reader, record);
     ArenaMark mark = arena_mark(&pool->scratch);
@@ -289,9 +362,7 @@ static Id decode(const Reader *from, uint32_t record)
     } else if (tag == NODE_DECL) {
         id = decode_decl(&reader, record);
     } else if (tag == RECORD_ENTRY) {
-        Hashes hashes = get_hashes(&reader, tag);
-        note_use(&reader, hashes.key, hashes.own, true);
-        id = get_node(&reader);
+        id = decode_entry(&reader);
     } else if (tag == NODE_BODY) {
         id = decode_body(&reader);
     } else {
@@ -300,7 +371,8 @@ static Id decode(const Reader *from, uint32_t record)
     }
     ir_ascend(pool);
     arena_release(&pool->scratch, mark);
-    map_put(&pool->arena, &from->loader->decoded, map_pair(from->number, record), id);
+    require(&reader, !reader.cursor.has_failed);
+    remember(from, record, id);
     return id;
 }
 
@@ -312,7 +384,7 @@ static void note_miss(Loader *loader, uint64_t entry_key)
 
 static void merge_tables(Loader *loader)
 {
-    enum { PROBES_PER_SLOT = 8 };
+    enum { PROBES_PER_SLOT = 4 };
     MergedTables *merged = &loader->merged;
     for (; merged->module_count < loader->modules.count; merged->module_count++) {
         Reader reader = reader_of(loader, FIRST_LOADED_MODULE + merged->module_count);
@@ -355,8 +427,11 @@ Id loader_find(Loader *loader, uint32_t module, uint64_t entry_key)
 {
     Reader reader = reader_of(loader, module);
     uint32_t record = find_record(&reader, entry_key);
-    if (!record)
+    if (!record) {
         note_miss(loader, entry_key);
+        return 0;
+    }
+    reader = decoder_of(loader, module);
     return decode(&reader, record);
 }
 
@@ -381,7 +456,7 @@ static uint32_t outermost_tag(Reader reader, uint32_t record)
 
 Id loader_outer_decls(Loader *loader, uint32_t module)
 {
-    Reader reader = reader_of(loader, module);
+    Reader reader = decoder_of(loader, module);
     WordVec decls = {0};
     for (uint32_t record = 1; record < reader.module->image.header.sections.record_count;
          record++) {

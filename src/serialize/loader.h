@@ -35,7 +35,7 @@ typedef struct MergedTables {
 typedef struct Loader {
     Keys keys;
     VEC(const Module *) modules; // numbered from FIRST_LOADED_MODULE, importers first
-    Map decoded;                 // module and record, to node
+    VEC(Id **) decoded;          // for each module: null, or pages of the node of each record
     Map numbers;                 // by address
     MergedTables merged;
     ImageInflater inflater;

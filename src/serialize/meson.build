@@ -1,6 +1,6 @@
 core_sources += files(
   'builtins.c',
-  'contents.c',
+  
   'image.c',
   'keys.c',
   'loader.c',

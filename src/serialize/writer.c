@@ -1,55 +1,109 @@
-// Writes records. What a body or a signature names is written next to it, so that reading one
-// symbol touches few chunks.
+// Writes records, each after those that it names, so that reading one symbol touches few chunks.
+//
+// Each record gets a content hash on the way. It is equal for two symbols that mean the same,
+// wherever they stand in their source; another declaration counts only by its stable key.
 #include "serialize/writer.h"
 
 #include "base/os.h"
 #include "ir/body.h"
-#include "serialize/contents.h"
 #include "serialize/records.h"
 
 #include <string.h>
 
-typedef struct Pending {
-    Id node;
-    uint32_t record;
-    bool is_file;
-} Pending;
+// Room for a record's fixed fields, and for each number of 32 bits.
+enum { FIELDS_ROOM = 160, WORD_ROOM = 5 };
 
 typedef struct Writer {
     Loader *loader;
     Pool *pool;
     Arena *arena;
     const char *directory; // of the module's source
-    Contents contents;
-    Text stream, record;
-    Map records; // node, and whether it is a file name, to record
+    Text stream, body;
+    Map records, files; // from nodes
     WordVec offsets;
-    VEC(Pending) pending;
+    VEC(uint64_t) hashes; // by record; none is zero
     Map table;
     VEC(ImageImport) imports;
     Map imported; // module to 1 + an index into `imports`
 } Writer;
 
-static uint32_t record_of(Writer *writer, Id node, bool is_file)
+// Cheaper than hash_combine, for the many small numbers of a body.
+static uint64_t mix(uint64_t hash, uint64_t value)
 {
-    uint32_t record = node ? map_get(&writer->records, map_pair(is_file, node)) : 0;
-    if (record || !node)
+    __uint128_t product = (__uint128_t)(hash ^ value ^ 0xA0761D6478BD642Fu) * 0x9E3779B97F4A7C15u;
+    return (uint64_t)product ^ (uint64_t)(product >> 64);
+}
+
+static char *put_key(char *at, uint64_t key)
+{
+    return (char *)memcpy(at, &key, sizeof key) + sizeof key;
+}
+
+// Where the fields go, after the tag. Nothing else may be written until the record ends.
+static char *start_record(Writer *writer, unsigned tag, size_t room)
+{
+    VEC_RESERVE(writer->arena, &writer->stream, FIELDS_ROOM + room);
+    char *at = writer->stream.items + writer->stream.count + 1;
+    *at = (char)tag;
+    return at + 1;
+}
+
+// Returns the record's offset.
+static uint32_t end_record(Writer *writer, const char *end)
+{
+    uint32_t offset = writer->stream.count;
+    char *start = writer->stream.items + offset;
+    size_t size = (size_t)(end - start) - 1;
+    char length[IMAGE_LONGEST_NUMBER];
+    size_t length_size = (size_t)(image_encode(length, size) - length);
+    if (length_size > 1)
+        memmove(start + length_size, start + 1, size);
+    image_encode(start, size);
+    writer->stream.count += (uint32_t)(length_size + size);
+    return offset;
+}
+
+static uint32_t number_record(Writer *writer, uint32_t offset, uint64_t hash)
+{
+    VEC_PUSH(writer->arena, &writer->offsets, offset);
+    VEC_PUSH(writer->arena, &writer->hashes, hash | 1);
+    return writer->offsets.count - 1;
+}
+
+static uint32_t write_text(Writer *writer, unsigned tag, Bytes text, uint64_t hash)
+{
+    char *at = image_encode(start_record(writer, tag, text.size), text.size);
+    memcpy(at, text.data, text.size);
+    return number_record(writer, end_record(writer, at + text.size), hash);
+}
+
+static uint32_t record_of_file(Writer *writer, Id name)
+{
+    uint32_t record = name ? map_get(&writer->files, name) : 0;
+    if (record || !name)
         return record;
-    record = writer->offsets.count;
-    VEC_PUSH(writer->arena, &writer->offsets, 0);
-    VEC_PUSH(writer->arena, &writer->pending, {node, record, is_file});
-    map_put(writer->arena, &writer->records, map_pair(is_file, node), record);
+    const char *path = ir_chars(writer->pool, name);
+    const char *relative = path_relative(writer->arena, writer->directory, path);
+    path = relative ? relative : path_file_name(path);
+    record = write_text(writer, RECORD_FILE, (Bytes){path, strlen(path)}, 0);
+    map_put(writer->arena, &writer->files, name, record);
     return record;
 }
 
-static void put(Writer *writer, uint64_t number)
+static uint32_t write_node(Writer *writer, Id id);
+
+static inline uint32_t record_of(Writer *writer, Id id)
 {
-    image_put_number(&writer->record, number);
+    uint32_t record = id ? map_get(&writer->records, id) : 0;
+    return record || !id ? record : write_node(writer, id);
 }
 
-static void put_node(Writer *writer, Id node)
+// Also adds the node to a hash.
+static inline uint32_t hashed_record_of(Writer *writer, Id id, uint64_t *hash)
 {
-    put(writer, record_of(writer, node, false));
+    uint32_t record = record_of(writer, id);
+    *hash = mix(*hash, writer->hashes.items[record]);
+    return record;
 }
 
 // Makes an entry for a module that is imported only indirectly, by way of one that imports it.
@@ -71,120 +125,194 @@ static uint32_t import_entry(Writer *writer, const Module *module)
     return entry;
 }
 
-static void put_decl(Writer *writer, Id id)
+static uint32_t write_external(Writer *writer, Id id)
 {
-    const Decl *decl = ir_decl(writer->pool, id);
+    uint32_t number = ir_decl(writer->pool, id)->module;
+    const Module *module = number == MODULE_BUILTIN ? NULL : loader_module(writer->loader, number);
     uint64_t key = keys_of(&writer->loader->keys, id);
-    if (decl->module != MODULE_OWN) {
-        put(writer, RECORD_EXTERNAL);
-        put(writer, decl->module == MODULE_BUILTIN
-                        ? 0
-                        : import_entry(writer, loader_module(writer->loader, decl->module)));
-        put(writer, key);
-        return;
-    }
-    put(writer, NODE_DECL);
-    put(writer, key);
-    put(writer, contents_of_decl(&writer->contents, id));
-    put(writer, contents_of(&writer->contents, decl->body));
-    put(writer, decl->kind);
-    put(writer, decl->intrinsic);
-    put(writer, decl->generic_count);
-    put(writer, decl->modifiers);
-    put(writer, decl->index);
-#define X(field, part) put_node(writer, decl->field);
-    RECORD_DECL_PARTS(X)
-#undef X
-    put_node(writer, decl->name);
-    put_node(writer, decl->parent);
-    put_node(writer, decl->generics);
-    put(writer, record_of(writer, decl->location.file, true));
-    put(writer, decl->location.line);
-    put(writer, decl->location.column);
+    uint32_t entry = module ? import_entry(writer, module) : 0;
+    char *at = image_encode(put_key(start_record(writer, RECORD_EXTERNAL, 0), key), entry);
+    return number_record(writer, end_record(writer, at),
+                         mix(key, module ? hash_of_string(module->image.name) : MODULE_BUILTIN));
 }
 
-static void put_body(Writer *writer, Id id)
+static char *put_location(Writer *writer, char *at, Location location, Location last, char *shape)
 {
-    IrBody body = ir_body(writer->pool, id);
-    Location last = {0};
-    put(writer, NODE_BODY);
-    put(writer, body.count);
-    for (uint32_t i = 0; i < body.count; i++) {
-        put(writer, body.instructions[i].op);
-        put_node(writer, body.instructions[i].type);
-        put(writer, body.instructions[i].count);
-        IR_FOR_EACH (operand, ir_operands(&body, i))
-            put(writer, ir_is_local(operand) ? (i - ir_index(operand)) << 1 | 1
-                                             : record_of(writer, operand, false) << 1);
-        Location location = body.locations[i];
+    if (location.file != last.file) {
+        *shape |= SHAPE_HAS_FILE;
+        at = image_encode(at, record_of_file(writer, location.file));
+    }
+    if (location.line != last.line) {
         int32_t step = (int32_t)location.line - (int32_t)last.line;
-        put(writer, location.file == last.file ? 0 : record_of(writer, location.file, true));
-        put(writer, (uint32_t)step << 1 ^ (uint32_t)(step >> 31));
-        put(writer, location.column);
-        last = location;
+        *shape |= SHAPE_HAS_LINE;
+        at = image_encode(at, (uint32_t)step << 1 ^ (uint32_t)(step >> 31));
     }
+    if (location.column != last.column) {
+        *shape |= SHAPE_HAS_COLUMN;
+        at = image_encode(at, location.column);
+    }
+    return at;
 }
 
-static void put_file(Writer *writer, Id name)
+// It is put together apart from the stream, which meanwhile gets what it names.
+static uint32_t write_body(Writer *writer, Id id)
 {
-    const char *path = ir_chars(writer->pool, name);
-    const char *relative = path_relative(writer->arena, writer->directory, path);
-    path = relative ? relative : path_file_name(path);
-    put(writer, RECORD_FILE);
-    image_put_bytes(&writer->record, (Bytes){path, strlen(path)});
+    enum { INSTRUCTION_ROOM = 2 + (5 + IR_INLINE_OPERANDS) * WORD_ROOM };
+    IrBody body = ir_body(writer->pool, id);
+    VEC_RESERVE(writer->arena, &writer->body,
+                (size_t)body.count * INSTRUCTION_ROOM + (size_t)body.overflow_count * WORD_ROOM +
+                    1);
+    char *at = writer->body.items;
+    uint64_t hash = mix(NODE_BODY, body.count);
+    Location location = {0};
+    Id type = 0;
+    uint32_t overflow_count = 0;
+    for (uint32_t i = 0; i < body.count; i++) {
+        Instruction instruction = body.instructions[i];
+        uint32_t count = instruction.count;
+        char shape =
+            (char)((count < SHAPE_LONG_COUNT ? count : SHAPE_LONG_COUNT) << SHAPE_COUNT_SHIFT);
+        char *start = at;
+        at += 2;
+        hash = mix(hash, map_pair(instruction.op << 1 | (instruction.type != type), count));
+        if (instruction.type != type) {
+            shape |= SHAPE_HAS_TYPE;
+            at = image_encode(at, hashed_record_of(writer, type = instruction.type, &hash));
+        }
+        at = put_location(writer, at, body.locations[i], location, &shape);
+        location = body.locations[i];
+        if (count >= SHAPE_LONG_COUNT)
+            at = image_encode(at, count);
+        overflow_count += count > IR_INLINE_OPERANDS ? count : 0;
+        start[0] = (char)instruction.op;
+        start[1] = shape;
+        IR_FOR_EACH (operand, ir_operands(&body, i)) {
+            if (ir_is_local(operand))
+                hash = mix(hash, operand);
+            at = image_encode(at, ir_is_local(operand)
+                                      ? (i - ir_index(operand)) << 1 | 1
+                                      : hashed_record_of(writer, operand, &hash) << 1);
+        }
+    }
+    size_t size = (size_t)(at - writer->body.items);
+    at = image_encode(image_encode(start_record(writer, NODE_BODY, size), body.count),
+                      overflow_count);
+    memcpy(at, writer->body.items, size);
+    return number_record(writer, end_record(writer, at + size), hash);
 }
 
-static void put_record(Writer *writer, Pending pending)
+// The numbers that stand for a node's operands, in scratch memory.
+static Ids numbers_of(Writer *writer, const Node *node, uint64_t *hash)
+{
+    uint32_t *numbers = arena_take(&writer->pool->scratch, node->count * sizeof(uint32_t));
+    uint32_t id_count = ir_id_operand_count(node);
+    *hash = mix(0, map_pair(node->kind << 16 | node->aux, node->count));
+    ir_descend(writer->pool, (Location){0});
+    for (uint32_t i = 0; i < id_count; i++)
+        numbers[i] = hashed_record_of(writer, node->operands[i], hash);
+    ir_ascend(writer->pool);
+    for (uint32_t i = id_count; i < node->count; i++)
+        *hash = mix(*hash, numbers[i] = node->operands[i]);
+    return (Ids){numbers, node->count};
+}
+
+static char *put_numbers(char *at, Ids numbers)
+{
+    IR_FOR_EACH (number, numbers)
+        at = image_encode(at, number);
+    return at;
+}
+
+static uint32_t write_interned(Writer *writer, const Node *node)
+{
+    ArenaMark mark = arena_mark(&writer->pool->scratch);
+    uint64_t hash;
+    Ids numbers = numbers_of(writer, node, &hash);
+    char *at = start_record(writer, node->kind, (size_t)node->count * WORD_ROOM);
+    at = put_numbers(image_encode(image_encode(at, node->aux), node->count), numbers);
+    arena_release(&writer->pool->scratch, mark);
+    return number_record(writer, end_record(writer, at), hash);
+}
+
+static uint32_t write_node(Writer *writer, Id id)
 {
     const Pool *pool = writer->pool;
-    const Node *node = ir_node(pool, pending.node);
-    if (pending.is_file) {
-        put_file(writer, pending.node);
-    } else if (node->kind == NODE_DECL) {
-        put_decl(writer, pending.node);
-    } else if (node->kind == NODE_BODY) {
-        put_body(writer, pending.node);
-    } else if (node->kind == NODE_STRING) {
-        put(writer, NODE_STRING);
-        image_put_bytes(&writer->record,
-                        (Bytes){ir_chars(pool, pending.node), ir_length(pool, pending.node)});
-    } else {
-        put(writer, node->kind);
-        put(writer, node->aux);
-        put(writer, node->count);
-        for (uint32_t i = 0; i < node->count; i++)
-            put(writer, i < ir_id_operand_count(node) ? record_of(writer, node->operands[i], false)
-                                                      : node->operands[i]);
-    }
+    const Node *node = ir_node(pool, id);
+    uint32_t record;
+    if (node->kind == NODE_DECL)
+        record = write_external(writer, id);
+    else if (node->kind == NODE_STRING)
+        record = write_text(writer, NODE_STRING, (Bytes){ir_chars(pool, id), ir_length(pool, id)},
+                            ir_string_key(pool, id));
+    else
+        record = write_interned(writer, node);
+    map_put(writer->arena, &writer->records, id, record);
+    return record;
 }
 
-static void publish(Writer *writer, uint64_t key, uint32_t record)
+static void write_decl(Writer *writer, Id id)
 {
+    const Decl *decl = ir_decl(writer->pool, id);
+    uint32_t body = decl->body ? write_body(writer, decl->body) : 0;
+    uint64_t hash = mix(0, map_pair(decl->kind << 16 | decl->intrinsic, decl->generic_count));
+    hash = mix(mix(hash, map_pair(decl->modifiers, decl->index)), !body);
+    uint32_t numbers[32] = {decl->kind, decl->intrinsic, decl->generic_count, decl->modifiers,
+                            decl->index};
+    uint32_t count = 5;
+#define X(field, part) \
+    numbers[count++] = (part) == PART_BODY ? body : hashed_record_of(writer, decl->field, &hash);
+    RECORD_DECL_PARTS(X)
+#undef X
+    numbers[count++] = record_of(writer, decl->name);
+    numbers[count++] = record_of(writer, decl->parent);
+    numbers[count++] = hashed_record_of(writer, decl->generics, &hash);
+    numbers[count++] = record_of_file(writer, decl->location.file);
+    numbers[count++] = decl->location.line;
+    numbers[count++] = decl->location.column;
+    uint64_t key = keys_of(&writer->loader->keys, id);
+    char *at = put_key(put_key(start_record(writer, NODE_DECL, 0), key), hash | 1);
+    at = put_numbers(put_key(at, writer->hashes.items[body]), (Ids){numbers, count});
+    uint32_t record = record_of(writer, id);
+    writer->offsets.items[record] = end_record(writer, at);
     map_put(writer->arena, &writer->table, key, record);
-    while (writer->pending.count) {
-        Pending pending = writer->pending.items[--writer->pending.count];
-        writer->record.count = 0;
-        put_record(writer, pending);
-        writer->offsets.items[pending.record] = writer->stream.count;
-        image_put_bytes(&writer->stream, text_bytes(&writer->record));
-    }
 }
 
-static void publish_index(Writer *writer)
+static void write_entry(Writer *writer, IndexEntry entry)
 {
     Pool *pool = writer->pool;
-    VEC_FOR_EACH (entry, &pool->index_order) {
-        Id items = ir_index_items(pool, &pool->index, entry->owner, entry->key);
-        uint64_t key = keys_of_index_entry(&writer->loader->keys, entry->owner, entry->key);
-        writer->record.count = 0;
-        put(writer, RECORD_ENTRY);
-        put(writer, key);
-        put(writer, contents_of(&writer->contents, items));
-        put_node(writer, items);
-        VEC_PUSH(writer->arena, &writer->offsets, writer->stream.count);
-        image_put_bytes(&writer->stream, text_bytes(&writer->record));
-        publish(writer, key, writer->offsets.count - 1);
-    }
+    uint64_t key = keys_of_index_entry(&writer->loader->keys, entry.owner, entry.key);
+    ArenaMark mark = arena_mark(&pool->scratch);
+    uint64_t hash;
+    Ids items =
+        numbers_of(writer, ir_node(pool, ir_index_items(pool, entry.owner, entry.key)), &hash);
+    char *at = start_record(writer, RECORD_ENTRY, (size_t)items.count * WORD_ROOM);
+    at = put_numbers(image_encode(put_key(put_key(at, key), hash | 1), items.count), items);
+    arena_release(&pool->scratch, mark);
+    map_put(writer->arena, &writer->table, key,
+            number_record(writer, end_record(writer, at), hash));
+}
+
+static void write_records(Writer *writer)
+{
+    Pool *pool = writer->pool;
+    Keys *keys = &writer->loader->keys;
+    size_t published_count = (size_t)pool->decls.count + pool->index_order.count;
+    size_t expected_count = published_count + pool->decls.count + pool->interned.count / 2;
+    map_reserve(writer->arena, &writer->table, published_count + 1);
+    map_reserve(writer->arena, &writer->records, pool->decls.count + pool->interned.count / 2);
+    VEC_RESERVE(writer->arena, &writer->offsets, expected_count);
+    VEC_RESERVE(writer->arena, &writer->hashes, expected_count);
+    VEC_RESERVE(writer->arena, &writer->stream,
+                pool->word_count + writer->table.capacity * sizeof(MapSlot));
+    keys_assign(keys);
+    number_record(writer, 0, 0);
+    VEC_FOR_EACH (decl, &pool->decls)
+        map_put(writer->arena, &writer->records, *decl,
+                number_record(writer, 0, mix(keys_of(keys, *decl), MODULE_OWN)));
+    VEC_FOR_EACH (decl, &pool->decls)
+        write_decl(writer, *decl);
+    VEC_FOR_EACH (entry, &pool->index_order)
+        write_entry(writer, *entry);
 }
 
 static void put_uses(Writer *writer)
@@ -219,19 +347,12 @@ Bytes serialize_module(Loader *loader, const ModuleSummary *summary, Arena *outp
                      .pool = pool,
                      .arena = arena,
                      .directory = path_directory(arena, summary->path),
-                     .contents.loader = loader,
-                     .stream.arena = arena,
-                     .record.arena = arena};
-    VEC_PUSH(arena, &writer.offsets, 0);
+                     .stream.arena = arena};
     VEC_FOR_EACH (import, &summary->imports) {
         VEC_PUSH(arena, &writer.imports, {import->name, 0, import->is_exported});
         map_put(arena, &writer.imported, (uintptr_t)import->module, writer.imports.count);
     }
-    keys_assign(&loader->keys);
-    publish(&writer, 2, 0); // keys are odd; this one keeps the table from being empty
-    VEC_FOR_EACH (decl, &pool->decls)
-        publish(&writer, keys_of(&loader->keys, *decl), record_of(&writer, *decl, false));
-    publish_index(&writer);
+    write_records(&writer);
 
     Text *stream = &writer.stream;
     ImageSections sections = {.directory = stream->count,

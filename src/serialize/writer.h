@@ -17,7 +17,7 @@ typedef struct ModuleSummary {
 // The image is not compressed, and lives in `arena`.
 Bytes serialize_module(Loader *loader, const ModuleSummary *summary, Arena *arena);
 
-// The builtin library's image is its pool as it stands, to be read in place.
+// The builtin library's image is read in place.
 Bytes serialize_builtins(Keys *keys, Arena *arena);
 // The image must be aligned to 8 bytes.
 Builtins serialize_open_builtins(const void *image);

@@ -117,12 +117,11 @@ Id symbols_rebuild(Symbols *symbols, const Node *node, Ids operands)
     return node->kind == TYPE_ASSOCIATED ? symbols_resolve(symbols, id) : id;
 }
 
-Id symbols_substitute(Symbols *symbols, Id id, Id reference)
+Id symbols_substitute_inside(Symbols *symbols, Id id, Id reference)
 {
     Pool *pool = symbols->pool;
     const Node *node = ir_node(pool, id);
-    if (!(node->flags & (NODE_HAS_PARAMETER | NODE_HAS_LATE_VALUE)))
-        return id;
+
     if (node->kind == TYPE_PARAMETER || node->kind == NODE_VALUE_PARAMETER) {
         Ids arguments = ir_items(pool, reference);
         Id argument = node->aux + 1u < arguments.count ? arguments.items[node->aux + 1] : 0;

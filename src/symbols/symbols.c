@@ -3,9 +3,6 @@
 
 #include <string.h>
 
-// Stored in a memo for an empty answer, since 0 means no answer.
-enum { KNOWN_EMPTY = 1 };
-
 void symbols_open(Symbols *symbols, Pool *pool)
 {
     *symbols = (Symbols){.pool = pool, .loader.keys.pool = pool};
@@ -64,12 +61,9 @@ static bool is_own(const Pool *pool, Id id)
 Ids symbols_find_in(Symbols *symbols, uint32_t module, Id owner, Id key)
 {
     Pool *pool = symbols->pool;
-    if (module < FIRST_LOADED_MODULE) {
-        bool is_embedded = module == MODULE_BUILTIN && pool->builtins;
+    if (module < FIRST_LOADED_MODULE)
         return ir_items(
-            pool,
-            ir_index_items(pool, is_embedded ? &pool->builtins->index : &pool->index, owner, key));
-    }
+            pool, (module == MODULE_OWN ? ir_index_items : ir_builtin_items)(pool, owner, key));
     if (is_own(pool, owner) || is_own(pool, key))
         return (Ids){0};
     uint64_t entry = keys_of_index_entry(&symbols->loader.keys, owner, key);
@@ -81,30 +75,44 @@ Ids symbols_members(Symbols *symbols, Id decl, Id key)
     return symbols_find_in(symbols, ir_decl(symbols->pool, decl)->module, decl, key);
 }
 
+// The answers of several modules. One alone needs no new list.
+typedef struct Answers {
+    Id first;
+    WordVec all;
+} Answers;
+
+static void add_answer(Pool *pool, Answers *answers, Id list)
+{
+    if (!answers->first || !list) {
+        answers->first |= list;
+        return;
+    }
+    IR_FOR_EACH (item, ir_items(pool, answers->all.count ? 0 : answers->first))
+        VEC_PUSH(&pool->scratch, &answers->all, item);
+    IR_FOR_EACH (item, ir_items(pool, list))
+        VEC_PUSH(&pool->scratch, &answers->all, item);
+}
+
 Ids symbols_find(Symbols *symbols, Id owner, Id key)
 {
     Pool *pool = symbols->pool;
     Id list = map_get(&symbols->found, map_pair(owner, key));
     if (list)
-        return ir_items(pool, list == KNOWN_EMPTY ? 0 : list);
+        return ir_items(pool, list == SYMBOLS_KNOWN_EMPTY ? 0 : list);
     ArenaMark mark = arena_mark(&pool->scratch);
-    WordVec all = {0};
-    for (uint32_t module = pool->builtins ? MODULE_BUILTIN : MODULE_OWN; module <= MODULE_OWN;
-         module++) {
-        IR_FOR_EACH (item, symbols_find_in(symbols, module, owner, key))
-            VEC_PUSH(&pool->scratch, &all, item);
-    }
+    Answers answers = {.first = pool->builtins ? ir_builtin_items(pool, owner, key) : 0};
+    add_answer(pool, &answers, ir_index_items(pool, owner, key));
     Loader *loader = &symbols->loader;
     bool may_be_loaded = loader->modules.count && !is_own(pool, owner) && !is_own(pool, key);
     uint64_t entry = may_be_loaded ? keys_of_index_entry(&loader->keys, owner, key) : 0;
     for (uint32_t module = 0;
-         may_be_loaded && (module = loader_next_module(loader, entry, module));) {
-        IR_FOR_EACH (item, ir_items(pool, loader_find(loader, module, entry)))
-            VEC_PUSH(&pool->scratch, &all, item);
-    }
-    list = ir_list(pool, IDS_OF(all));
+         may_be_loaded && (module = loader_next_module(loader, entry, module));)
+        add_answer(pool, &answers, loader_find(loader, module, entry));
+    list = answers.all.count ? ir_list(pool, IDS_OF(answers.all)) : answers.first;
     arena_release(&pool->scratch, mark);
-    map_put(&pool->arena, &symbols->found, map_pair(owner, key), list ? list : KNOWN_EMPTY);
+    if (may_be_loaded || answers.all.count)
+        map_put(&pool->arena, &symbols->found, map_pair(owner, key),
+                list ? list : SYMBOLS_KNOWN_EMPTY);
     return ir_items(pool, list);
 }
 
@@ -115,10 +123,10 @@ Ids symbols_added_members(Symbols *symbols, Id name)
 
 Id symbols_builtin(Symbols *symbols, Word name)
 {
-    const Pool *pool = symbols->pool;
-    const Map *index = pool->builtins ? &pool->builtins->index : &pool->index;
-    Id cell = map_get(index, map_pair(pool->known->root_namespace, ir_name(pool, name)));
-    return cell ? ir_operand(pool, cell, 0) : 0;
+    Pool *pool = symbols->pool;
+    Ids all =
+        ir_items(pool, ir_builtin_items(pool, pool->known->root_namespace, ir_name(pool, name)));
+    return all.count ? all.items[all.count - 1] : 0;
 }
 
 Id symbols_default_constructor(Symbols *symbols, Id type)

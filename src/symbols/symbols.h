@@ -22,6 +22,9 @@ typedef struct SymbolChoices {
     Id (*find)(void *context, Id decl);
 } SymbolChoices;
 
+// Stored in a memo for an empty answer, since 0 means no answer.
+enum { SYMBOLS_KNOWN_EMPTY = 1 };
+
 typedef struct FacetSearch FacetSearch;
 
 typedef struct Symbols {
@@ -103,7 +106,15 @@ Id symbols_member_reference(Symbols *symbols, Id container, Id member);
 Id symbols_parent_reference(Symbols *symbols, Id reference);
 // Replaces parameters by the arguments of `reference`, and resolves what that makes known.
 // Parameters that have no argument stay.
-Id symbols_substitute(Symbols *symbols, Id node, Id reference);
+Id symbols_substitute_inside(Symbols *symbols, Id node, Id reference);
+
+static inline Id symbols_substitute(Symbols *symbols, Id node, Id reference)
+{
+    return ir_has(symbols->pool, node, NODE_HAS_PARAMETER | NODE_HAS_LATE_VALUE)
+               ? symbols_substitute_inside(symbols, node, reference)
+               : node;
+}
+
 // The type of a variable, the result of a function, the target of an alias.
 Id symbols_type(Symbols *symbols, Id reference);
 // What a function throws, or 0.
