@@ -444,7 +444,10 @@ static uint32_t outermost_tag(Reader reader, uint32_t record)
         uint32_t tag = get_word(&reader);
         if (tag != NODE_DECL)
             return tag;
-        get_decl_numbers(&reader, &(Decl){0});
+        Decl decl = {0};
+        get_decl_numbers(&reader, &decl);
+        if (decl.modifiers & MODIFIER_SYNTHESIZED) // it may borrow an import's generic parameters
+            break;
 #define X(field, part) get_word(&reader);
         RECORD_DECL_PARTS(X)
 #undef X
