@@ -1,57 +1,186 @@
-// Makes the functions that are one SPIR-V instruction.
+// Makes the functions that an attribute defines: as one SPIR-V instruction, as a few lines of
+// SPIR-V, or as a target's text.
 #include "ir/spirv/assembly.h"
 
 #include "finallink/link.h"
+#include "ir/spirv/grammar.h"
+#include "ir/target_text.h"
 
-#include <spirv/unified1/spirv.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct Maker {
+    Link *link;
+    Pool *pool;
+    const Decl *decl;
+    Id result;
+    AssemblyParts parts;
+    WordVec operands; // one is left for the parts, one quotes the result's type; then parameters
+    Map names;
+} Maker;
+
+enum { RESULT_OPERAND = 1, FIRST_PARAMETER = 2 };
+
+static void add(Maker *maker, AssemblyKind kind, uint32_t value)
+{
+    VEC_PUSH(&maker->pool->arena, &maker->parts, {kind, value});
+}
+
+static void add_result_type(Maker *maker)
+{
+    add(maker, ir_result_type(maker->pool, maker->result) ? ASSEMBLY_TYPE : ASSEMBLY_VOID,
+        RESULT_OPERAND);
+}
+
+// `[vk::spirv_instruction(opcode, "set")]`
+static void add_instruction(Maker *maker, Id attribute)
+{
+    Pool *pool = maker->pool;
+    Id set = ir_attribute_string(pool, attribute, 1);
+    uint32_t opcode = (uint32_t)ir_attribute_integer(pool, attribute, 0, 0);
+    uint32_t end = maker->operands.count;
+    bool is_extended = ir_length(pool, set);
+    add(maker, ASSEMBLY_INSTRUCTION, is_extended ? SpvOpExtInst : opcode & 0xFFFF);
+    if (is_extended || ir_result_type(pool, maker->result)) {
+        add_result_type(maker);
+        add(maker, ASSEMBLY_DEFINITION, 0);
+    }
+    if (is_extended) {
+        VEC_PUSH(&pool->arena, &maker->operands, ir_text(pool, set));
+        add(maker, ASSEMBLY_IMPORT, end);
+        add(maker, ASSEMBLY_LITERAL, opcode);
+    }
+    for (uint32_t i = FIRST_PARAMETER; i < end; i++)
+        add(maker, ASSEMBLY_VALUE, i);
+}
+
+// Returns false if the word means nothing there.
+static bool add_word(Maker *maker, const char *word, bool is_first)
+{
+    Pool *pool = maker->pool;
+    char *end;
+    uint32_t number = (uint32_t)strtoul(word + (*word == '_'), &end, 0);
+    bool is_number = !*end && end > word + (*word == '_');
+    const SpirvEntry *entry =
+        spirv_entry_named(is_first ? word : string_format(&pool->arena, "GLSLstd450%s", word));
+    if (is_first) {
+        add(maker, ASSEMBLY_INSTRUCTION, (entry ? entry->value : number) & 0xFFFF);
+        return entry ? string_starts_with(word, "Op") : is_number;
+    }
+    if (*word == '%') {
+        Id name = ir_c_string(pool, word);
+        bool is_new = !map_get(&maker->names, name);
+        if (is_new)
+            map_put(&pool->arena, &maker->names, name, maker->names.count + 1);
+        add(maker, is_new ? ASSEMBLY_DEFINITION : ASSEMBLY_NAME, map_get(&maker->names, name));
+    } else if (strcmp(word, "resultType") == 0) {
+        add_result_type(maker);
+    } else if (strcmp(word, "resultId") == 0) {
+        add(maker, ASSEMBLY_DEFINITION, 0);
+    } else if (strcmp(word, "glsl450") == 0) {
+        add(maker, ASSEMBLY_GLSL450, 0);
+    } else if (is_number && *word == '_') {
+        add(maker, ASSEMBLY_VALUE, FIRST_PARAMETER + number);
+        return number < maker->operands.count - FIRST_PARAMETER;
+    } else {
+        add(maker, ASSEMBLY_LITERAL, entry ? entry->value : number);
+        return entry || is_number;
+    }
+    return true;
+}
+
+// `__target_intrinsic(spirv, "%a = OpFAdd resultType resultId _0 _1; ...")`. The last result is
+// the function's.
+static void add_lines(Maker *maker, const char *at)
+{
+    Arena *arena = &maker->pool->arena;
+    const char *label = NULL;
+    bool is_first = true;
+    while (*(at += strspn(at, " \t\r\n="))) {
+        size_t length = *at == ';' ? 1 : strcspn(at, " \t\r\n=;");
+        const char *word = arena_string(arena, at, length);
+        at += length;
+        if (*word == ';' || (is_first && *word == '%')) {
+            is_first = true;
+            label = *word == '%' ? word : NULL;
+            continue;
+        }
+        bool is_labelled = label && strcmp(word, "resultId") == 0 && at[strcspn(at, ";")] &&
+                           strpbrk(at + strcspn(at, ";"), "O0123456789");
+        if (!add_word(maker, is_labelled ? label : word, is_first))
+            ir_fatal(maker->pool, maker->decl->location, E_SYNTAX,
+                     "'%s' does not fit in the SPIR-V of '__target_intrinsic'; 'spirv_asm' has the "
+                     "full syntax",
+                     word);
+        is_first = false;
+    }
+}
+
+static void add_parameters(Maker *maker, IrBuilder *builder, Id reference)
+{
+    Link *link = maker->link;
+    Pool *pool = maker->pool;
+    const Decl *decl = maker->decl;
+    if (decl->kind == DECL_FUNCTION && ir_kind(pool, decl->parent) == NODE_DECL &&
+        !(decl->modifiers & MODIFIER_STATIC)) {
+        Id self = symbols_parent_reference(link->symbols, reference);
+        self = link_concrete(link, ir_is_decl(pool, decl->parent, DECL_EXTENSION)
+                                       ? symbols_type(link->symbols, self)
+                                       : self);
+        self = decl->modifiers & MODIFIER_MUTATING ? ir_address_type(pool, self) : self;
+        VEC_PUSH(&pool->arena, &maker->operands, ir_emit_bare(builder, IR_PARAMETER, self));
+    }
+    IR_FOR_EACH (parameter, ir_items(pool, decl->parameters)) {
+        const IrField *field = ir_field(pool, parameter);
+        Id type = link_concrete(link, symbols_substitute(link->symbols, field->type, reference));
+        type = field->modifiers & MODIFIERS_BY_ADDRESS ? ir_address_type(pool, type) : type;
+        VEC_PUSH(&pool->arena, &maker->operands, ir_emit_bare(builder, IR_PARAMETER, type));
+    }
+}
 
 Id link_instruction_function(Link *link, Id reference)
 {
     Pool *pool = link->pool;
-    Arena *arena = &pool->arena;
-    Id attribute =
-        ir_find_attribute(pool, link_attributes(link, reference), WORD_vk_spirv_instruction);
-    if (!attribute)
+    bool takes_text = ir_target_is_c_family(link->options->target);
+    const char *text = link_intrinsic_text(link, reference);
+    Id attribute = takes_text ? 0
+                              : ir_find_attribute(pool, link_attributes(link, reference),
+                                                  WORD_vk_spirv_instruction);
+    if (!attribute && !text)
         return 0;
     const Decl *decl = symbols_decl_of(link->symbols, reference, PART_SIGNATURE);
     Id result = link_concrete(link, symbols_type(link->symbols, reference));
-    Id set = ir_attribute_string(pool, attribute, 1);
-    uint32_t opcode = (uint32_t)ir_attribute_integer(pool, attribute, 0, 0);
-    bool is_extended = ir_length(pool, set);
-    bool has_value = ir_kind(pool, result) != TYPE_VOID;
-    AssemblyParts parts = {0};
-    WordVec operands = {0};
-    IR_FOR_EACH (operand, IDS(0, has_value ? ir_undefined(pool, result) : ir_int(pool, 0),
-                              ir_text(pool, set ? set : decl->name)))
-        VEC_PUSH(arena, &operands, operand);
-    VEC_PUSH(arena, &parts, {ASSEMBLY_INSTRUCTION, is_extended ? SpvOpExtInst : opcode & 0xFFFF});
-    if (has_value || is_extended) {
-        VEC_PUSH(arena, &parts, {has_value ? ASSEMBLY_TYPE : ASSEMBLY_VOID, 1});
-        VEC_PUSH(arena, &parts, {ASSEMBLY_DEFINITION, 0});
-    }
-    if (is_extended) {
-        VEC_PUSH(arena, &parts, {ASSEMBLY_IMPORT, 2});
-        VEC_PUSH(arena, &parts, {ASSEMBLY_LITERAL, opcode});
-    }
+    Id type = ir_result_type(pool, result);
+    Maker maker = {link, pool, decl, result};
+    IR_FOR_EACH (operand, IDS(0, type ? ir_undefined(pool, type) : ir_int(pool, 0)))
+        VEC_PUSH(&pool->arena, &maker.operands, operand);
     IrBuilder builder;
-    ir_builder_start(&builder, pool, arena, 8);
+    ir_builder_start(&builder, pool, &pool->arena, 8);
     builder.location = decl->location;
-    IR_FOR_EACH (parameter, ir_items(pool, decl->parameters)) {
-        const IrField *field = ir_field(pool, parameter);
-        Id type = link_concrete(link, symbols_substitute(link->symbols, field->type, reference));
-        VEC_PUSH(arena, &parts, {ASSEMBLY_VALUE, operands.count});
-        VEC_PUSH(arena, &operands,
-                 ir_emit_bare(&builder, IR_PARAMETER,
-                              field->modifiers & MODIFIERS_BY_ADDRESS ? ir_address_type(pool, type)
-                                                                      : type));
+    add_parameters(&maker, &builder, reference);
+    Value value;
+    if (takes_text) {
+        TargetTextSource source = {text,
+                                   result,
+                                   ids_from(IDS_OF(maker.operands), FIRST_PARAMETER),
+                                   link_concrete_arguments(link, reference),
+                                   {0},
+                                   decl->location};
+        value = ir_emit(&builder, IR_TARGET_TEXT, type,
+                        target_text_operands(pool, &pool->arena, &source));
+    } else {
+        if (attribute)
+            add_instruction(&maker, attribute);
+        else
+            add_lines(&maker, text);
+        maker.operands.items[0] = assembly_text(pool, maker.parts.items, maker.parts.count);
+        value = ir_emit(&builder, IR_SPIRV, type, IDS_OF(maker.operands));
     }
-    operands.items[0] = assembly_text(pool, parts.items, parts.count);
-    Value value = ir_emit(&builder, IR_SPIRV, has_value ? result : 0, IDS_OF(operands));
-    ir_emit(&builder, IR_RETURN, 0, (Ids){&value, has_value});
+    ir_emit(&builder, IR_RETURN, 0, (Ids){&value, type != 0});
     Id function = ir_new_function(pool, decl->name, result);
     ir_function(pool, function)->source = reference;
     ir_function(pool, function)->body = ir_store_body(pool, &builder.body);
     ir_function(pool, function)->must_inline = true;
-    map_put(arena, &link->instances, reference, function);
+    map_put(&pool->arena, &link->instances, reference, function);
     return function;
 }

@@ -1,5 +1,8 @@
 // Binds declarations to the types and opcodes of the compiler.
 #include "frontend/parse/declarations.h"
+#include "ir/capabilities/sets.h"
+
+Syntax *parse_target_directive(Parser *parser, bool has_parentheses);
 
 #include <string.h>
 
@@ -56,8 +59,40 @@ static void bind_operator(Parser *parser, Id id, const Declarator *declarator)
     }
 }
 
+// So that the link, and the modules that use it, need not read the attributes of what has none.
+static void mark_target_use(Parser *parser, Id id, const Declarator *declarator)
+{
+    Pool *pool = parser->pool;
+    Decl *decl = ir_decl(pool, id);
+    if (decl->kind == DECL_FIELD || decl->kind == DECL_VARIABLE)
+        return;
+    if (syntax_attribute(pool, &declarator->attributes, WORD_require) ||
+        (pool->own_known && requirement_of_builtin(ir_chars(pool, decl->name)).count &&
+         ir_kind(pool, decl->parent) == NODE_NAMESPACE))
+        decl->modifiers |= MODIFIER_REQUIRES;
+    if (pool->own_known && decl->kind == DECL_ACCESSOR)
+        decl->modifiers |= ir_decl(pool, decl->parent)->modifiers & MODIFIER_REQUIRES;
+    if (syntax_attribute(pool, &declarator->attributes, WORD___target_intrinsic))
+        decl->modifiers |= MODIFIER_TARGET_DEFINED;
+}
+
 void parser_bind_intrinsic(Parser *parser, Id decl, const Declarator *declarator)
 {
     bind_intrinsic(parser, decl, declarator);
     bind_operator(parser, decl, declarator);
+    mark_target_use(parser, decl, declarator);
+}
+
+Syntax *parse_target_directive(Parser *parser, bool has_parentheses)
+{
+    Syntax *list = parser_new_syntax(parser, SYNTAX_LIST, parser->at->location, NULL);
+    if (has_parentheses)
+        parser_expect(parser, WORD_LEFT_PAREN);
+    do
+        VEC_PUSH(parser->arena, &list->items, parse_argument(parser));
+    while (parser_accept(parser, WORD_COMMA));
+    if (has_parentheses)
+        parser_expect(parser, WORD_RIGHT_PAREN);
+    parser_expect(parser, WORD_SEMICOLON);
+    return list;
 }

@@ -1,216 +1,120 @@
-// Checks `[require(...)]` and `discard` against the targets and stages that a function is for.
-//
-// Extensions and versions are not compared: the output declares those that its code needs.
+// Checks the requirements of a module's declarations against each other, and records them.
 #include "frontend/rules/rules.h"
-
-#include <string.h>
-
-static const char *const targets[] = {"hlsl", "glsl", "spirv", "metal",
-                                      "wgsl", "cuda", "cpp",   "llvm"};
-
-enum { TARGET_COUNT = COUNT_OF(targets), GLSL = 1 << 1, SPIRV = 1 << 2, ANY = 0xFFFF };
-
-// For each target, a bit for each IrStage.
-typedef struct Support {
-    uint16_t stages[TARGET_COUNT];
-} Support;
-
-typedef struct Survey {
-    Checker *checker;
-    Map numbers; // of functions, to 1 + an index into `found`
-    VEC(Support) found;
-} Survey;
-
-static Support support_for(unsigned target_bits, unsigned stage_bits)
-{
-    Support support;
-    for (unsigned i = 0; i < TARGET_COUNT; i++)
-        support.stages[i] = target_bits >> i & 1 ? (uint16_t)stage_bits : 0;
-    return support;
-}
-
-static Support both(Support first, Support second)
-{
-    for (unsigned i = 0; i < TARGET_COUNT; i++)
-        first.stages[i] &= second.stages[i];
-    return first;
-}
-
-static Support either(Support first, Support second)
-{
-    for (unsigned i = 0; i < TARGET_COUNT; i++)
-        first.stages[i] |= second.stages[i];
-    return first;
-}
-
-static bool is_empty(Support support)
-{
-    return memcmp(&support, &(Support){0}, sizeof support) == 0;
-}
-
-static IrStage stage_named(const char *name)
-{
-    return ir_stage_named(strcmp(name, "raygen") == 0 ? "raygeneration" : name);
-}
+#include "frontend/targets/targets.h"
 
 IrStage rules_stage_of(const char *name)
 {
-    const char *last = strrchr(name, '_');
-    return stage_named(last ? last + 1 : name);
+    IrStage stage = ir_stage_named(name);
+    uint32_t stages = stage ? 0 : requirement_stages(requirement_named(name));
+    for (IrStage only = STAGE_VERTEX; only < STAGE_COUNT; only++)
+        stage = stages == 1u << only ? only : stage;
+    return stage;
 }
 
-// A name such as `cuda_glsl_hlsl` or `raytracing_anyhit_closesthit` lists what it allows.
-static Support support_of_name(const char *name)
+static bool declares_requirement(const Survey *survey, Id id)
 {
-    unsigned target_bits = 0;
-    unsigned stage_bits = 0;
-    bool has_other_words = false;
-    char word[32];
-    for (const char *at = name; *at; at += *at == '_') {
-        size_t length = strcspn(at, "_");
-        size_t kept = length < sizeof word ? length : 0;
-        memcpy(word, at, kept);
-        word[kept] = '\0';
-        at += length;
-        unsigned target = 0;
-        while (target < TARGET_COUNT && strcmp(targets[target], word) != 0)
-            target++;
-        if (target < TARGET_COUNT)
-            target_bits |= 1u << target;
-        else if (stage_named(word))
-            stage_bits |= 1u << stage_named(word);
-        else
-            has_other_words |= strcmp(word, "raytracing") != 0;
-    }
-    if (has_other_words)
-        return support_for(
-            strncmp(name, "spv", 3) == 0 || strncmp(name, "SPV_", 4) == 0 ? SPIRV | GLSL : ANY,
-            ANY);
-    return support_for(target_bits ? target_bits : ANY, stage_bits ? stage_bits : ANY);
+    return syntax_attribute(survey->pool,
+                            &unit_syntax(&survey->checker->unit, id)->declarator.attributes,
+                            WORD_require);
 }
 
-// Targets narrow one another, and stages add up.
-static void add_requirement(const Pool *pool, Id node, Support *support, unsigned *stages)
+static Requirement needs_of_type(Survey *survey, Id type)
 {
-    if (ir_kind(pool, node) != NODE_STRING) {
-        IR_FOR_EACH (part, ir_items(pool, node))
-            add_requirement(pool, part, support, stages);
+    return ir_kind_is_declared_type(ir_kind(survey->pool, type))
+               ? survey_needs(survey, ir_operand(survey->pool, type, 0))
+               : requirement_of_nothing();
+}
+
+// What stands in for something else must run wherever that does, and if `is_exact`, nowhere else.
+static void check_stand_in(Survey *survey, Id id, Requirement promised, const char *what,
+                           bool is_exact)
+{
+    Pool *pool = survey->pool;
+    Requirement needs = survey_needs(survey, id);
+    if (requirement_is_nothing(promised) || !survey_check_covers(survey, id, promised, needs, what))
         return;
-    }
-    Support named = support_of_name(ir_chars(pool, node));
-    for (unsigned i = 0; i < TARGET_COUNT; i++) {
-        support->stages[i] = named.stages[i] ? support->stages[i] : 0;
-        *stages |= named.stages[i] == ANY ? 0 : named.stages[i];
+    if (is_exact && (requirement_targets(needs) & ~requirement_targets(promised) ||
+                     requirement_stages(needs) & ~requirement_stages(promised)))
+        ir_error(pool, ir_decl(pool, id)->location, E_UNSUPPORTED_PLACE,
+                 "'%s' has a target or a stage that %s does not",
+                 ir_chars(pool, ir_decl(pool, id)->name), what);
+}
+
+static void check_implementations(Survey *survey, Id container, Id interface)
+{
+    Pool *pool = survey->pool;
+    Symbols *symbols = survey->checker->symbols;
+    IR_FOR_EACH (required,
+                 ir_items(pool, symbols_decl_of(symbols, interface, PART_MEMBERS)->members)) {
+        const Decl *decl = ir_decl(pool, required);
+        if (decl->kind != DECL_FUNCTION || requirement_is_nothing(survey_needs(survey, required)))
+            continue;
+        Ids found = symbols_members(symbols, container, decl->name);
+        if (found.count == 1 && ir_is_decl(pool, found.items[0], DECL_FUNCTION))
+            check_stand_in(survey, found.items[0], survey_needs(survey, required),
+                           "the interface's requirement",
+                           !requirement_is_nothing(survey_needs(survey, found.items[0])));
     }
 }
 
-static Support support_of_attribute(const Pool *pool, Id attribute)
+static void check_bases(Survey *survey, Id id)
 {
-    Support support = support_for(ANY, ANY);
-    unsigned stages = 0;
-    IR_FOR_EACH (argument, ir_arguments(pool, attribute))
-        add_requirement(pool, argument, &support, &stages);
-    return both(support, support_for(ANY, stages ? stages : ANY));
-}
-
-// What a declaration and those around it require. Empty if they say nothing.
-static Support declared_support(Symbols *symbols, Id id)
-{
-    Pool *pool = symbols->pool;
-    Support support = {0};
-    for (; ir_kind(pool, id) == NODE_DECL; id = ir_parent(pool, id)) {
-        IR_FOR_EACH (attribute,
-                     ir_items(pool, symbols_decl(symbols, id, PART_ATTRIBUTES)->attributes)) {
-            if (ir_word(pool, ir_operand(pool, attribute, 0)) == WORD_require)
-                support = either(support, support_of_attribute(pool, attribute));
-        }
+    Pool *pool = survey->pool;
+    const Decl *decl = ir_decl(pool, id);
+    IR_FOR_EACH (base, ir_items(pool, decl->bases)) {
+        if (decl->kind != DECL_EXTENSION && declares_requirement(survey, id))
+            check_stand_in(survey, id, needs_of_type(survey, base), "its base", true);
+        if (survey->checker->unit.language_version >= 2026 && decl->kind != DECL_INTERFACE &&
+            ir_kind(pool, base) == TYPE_INTERFACE)
+            check_implementations(survey, id, base);
     }
-    return support;
 }
 
-static Support support_of_function(Survey *survey, Id id);
-
-static Support support_of_instruction(Survey *survey, const IrBody *body, uint32_t index)
+// An extension and its instance members can be used only where the extended type can.
+static void check_against_extended(Survey *survey, Id id)
 {
-    const Pool *pool = survey->checker->pool;
-    IrOp op = body->instructions[index].op;
-    Value callee = op == IR_CALL ? ir_operands(body, index).items[0] : IR_LOCAL;
-    if (!ir_is_local(callee) && ir_kind(pool, callee) == NODE_REFERENCE)
-        return support_of_function(survey, ir_operand(pool, callee, 0));
-    return support_for(ANY, op == IR_DISCARD ? 1u << stage_named("fragment") : ANY);
-}
-
-// Narrows `wanted` by each instruction. `culprit` is where nothing was left.
-static Support support_of_body(Survey *survey, const Decl *decl, Support wanted, Location *culprit)
-{
-    Pool *pool = survey->checker->pool;
-    if (decl->module != MODULE_OWN || !decl->body)
-        return wanted;
-    IrBody body = ir_body(pool, decl->body);
-    for (uint32_t i = 0; i < body.count && !is_empty(wanted); i++) {
-        IrOp op = body.instructions[i].op;
-        if (op == IR_TARGET_IS && ir_word(pool, ir_operands(&body, i).items[0]) !=
-                                      WORD_SPV_EXT_demote_to_helper_invocation)
-            break; // what follows depends on the target
-        if (op == IR_CALL || op == IR_DISCARD)
-            wanted = both(wanted, support_of_instruction(survey, &body, i));
-        *culprit = body.locations[i];
-    }
-    return wanted;
-}
-
-static Support support_of_function(Survey *survey, Id id)
-{
-    Pool *pool = survey->checker->pool;
-    uint32_t number = map_get(&survey->numbers, id);
-    if (number && number <= survey->found.count)
-        return survey->found.items[number - 1];
-    VEC_PUSH(&pool->arena, &survey->found, support_for(ANY, ANY));
-    map_put(&pool->arena, &survey->numbers, id, number = survey->found.count);
-    Support support = declared_support(survey->checker->symbols, id);
-    if (is_empty(support)) {
-        Location culprit = ir_decl(pool, id)->location;
-        ir_descend(pool, culprit);
-        support = support_of_body(survey, ir_decl(pool, id), support_for(ANY, ANY), &culprit);
-        ir_ascend(pool);
-    }
-    survey->found.items[number - 1] = support;
-    return support;
+    Pool *pool = survey->pool;
+    const Decl *decl = ir_decl(pool, id);
+    Id extension = id;
+    while (ir_kind(pool, extension) == NODE_DECL && ir_decl(pool, extension)->kind >= DECL_FUNCTION)
+        extension = ir_parent(pool, extension);
+    if (!ir_is_decl(pool, extension, DECL_EXTENSION) ||
+        (decl->kind == DECL_FUNCTION && decl->modifiers & MODIFIER_STATIC))
+        return;
+    Id type = ir_decl(pool, extension)->type;
+    Requirement own = survey_declared(survey, id);
+    if (!requirement_both(&pool->arena, own, needs_of_type(survey, type)).count)
+        ir_error(pool, decl->location, E_CAPABILITY,
+                 "this has no target and stage in common with '%s'", ir_describe(pool, type));
 }
 
 static void check_decl(Survey *survey, Id id)
 {
-    Pool *pool = survey->checker->pool;
-    const Decl *decl = ir_decl(pool, id);
-    const AttributeSyntax *written = syntax_attribute(
-        pool, &unit_syntax(&survey->checker->unit, id)->declarator.attributes, WORD_require);
-    Id stage = ir_attribute_string(pool, ir_find_attribute(pool, decl->attributes, WORD_shader), 0);
-    if (!written && !stage)
+    Pool *pool = survey->pool;
+    Decl *decl = ir_decl(pool, id);
+    if (decl->modifiers & MODIFIER_REQUIRES && decl->kind != DECL_NAMESPACE)
+        check_against_extended(survey, id);
+    if (decl->kind <= DECL_EXTENSION && decl->bases)
+        check_bases(survey, id);
+    if (decl->kind > DECL_INTERFACE && (decl->kind < DECL_FUNCTION || decl->kind > DECL_ACCESSOR))
         return;
-    Support wanted = declared_support(survey->checker->symbols, id);
-    if (written && is_empty(wanted)) {
-        ir_error(pool, written->location, E_CAPABILITY,
-                 "no target has all of these capabilities; give each target its own '[require]'");
+    Requirement needs = survey_needs(survey, id);
+    if (requirement_is_nothing(needs))
         return;
-    }
-    wanted = is_empty(wanted) ? support_for(ANY, ANY) : wanted;
-    if (stage)
-        wanted = both(wanted, support_for(ANY, 1u << stage_named(ir_chars(pool, stage))));
-    Location culprit = decl->location;
-    if (!is_empty(support_of_body(survey, decl, wanted, &culprit)))
-        return;
-    ir_error(pool, decl->location, E_CAPABILITY,
-             "'%s' uses what its stage or its targets do not have", ir_chars(pool, decl->name));
-    ir_note(pool, culprit, "this is for another stage or target");
+    decl->modifiers |= MODIFIER_REQUIRES;
+    decl->attributes = ir_list_append(pool, decl->attributes, requirement_attribute(pool, needs));
 }
 
 void rules_check_capabilities(Checker *checker)
 {
-    Survey survey = {.checker = checker};
-    if (checker->unit.job->options->ignores_capabilities)
-        return;
-    for (uint32_t i = 0; i < checker->pool->decls.count; i++) {
-        if (ir_decl(checker->pool, checker->pool->decls.items[i])->attributes)
-            check_decl(&survey, checker->pool->decls.items[i]);
+    Pool *pool = checker->pool;
+    Survey survey = {checker, pool};
+    bool is_ignored = checker->unit.job->options->ignores_capabilities;
+    for (uint32_t i = 0; i < pool->decls.count; i++) {
+        Id id = pool->decls.items[i];
+        if (ir_decl(pool, id)->modifiers & MODIFIER_TARGET_DEFINED)
+            targets_check_intrinsics(checker, id);
+        if (!is_ignored)
+            check_decl(&survey, id);
     }
 }
