@@ -4,6 +4,7 @@
 #include "base/timers.h"
 #include "finallink/choices/options.h"
 #include "finallink/interface/options.h"
+#include "ir/targets.h"
 #include "symbols/symbols.h"
 
 typedef struct EntryPointRequest {
@@ -14,6 +15,8 @@ typedef struct EntryPointRequest {
 typedef struct LinkOptions {
     VEC(EntryPointRequest) entry_points; // if there are none, all functions marked `[shader]`
     VEC(const char *) capabilities;      // of the target, as the options name them
+    IrTarget target;
+    bool ignores_capabilities, restricts_capabilities;
     uint32_t optimization_level;
     bool is_precise; // the sign of a floating-point zero is kept
     Choices choices;

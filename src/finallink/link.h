@@ -18,6 +18,7 @@ struct Link {
     Map instances;    // references to functions and variables
     Map initializers; // static variables, to the function that computes their first value
     Map builtins_reached;
+    Id entry_point;         // the declaration of the one being reached
     Location location;      // of the code being reached, for diagnostics about types
     uint32_t pointer_depth; // inside a pointer, a type may name itself
     LinkLibrary library;
@@ -74,7 +75,17 @@ bool link_fix_operands(Pool *pool, const IrBody *body);
 
 // --- reach/targets.c
 
+// Whether the generated code's target has that capability.
 bool link_target_is(const Link *link, const char *name);
+// For the declaration of the entry point that was added last.
+void link_check_capabilities(Link *link, Id entry_point);
+// IR_TARGET_IS, and the opcodes from IR_TARGET_CASE to IR_TARGET_TEXT.
+Value link_emit_target_op(Link *link, IrBuilder *builder, IrOp op, Id type, Ids operands);
+// What `__target_intrinsic` says for the target, or null.
+const char *link_intrinsic_text(Link *link, Id reference);
+// A struct's `target_text`, or 0.
+Id link_target_type(Link *link, Id type);
+Ids link_concrete_arguments(Link *link, Id reference);
 
 // --- reach/plain_data.c
 
@@ -83,7 +94,7 @@ bool link_is_plain_data(Link *link, Id type);
 
 // --- reach/assembly.c
 
-// The instance of a function marked `[vk::spirv_instruction]`; 0 for any other.
+// The instance of a function that `[vk::spirv_instruction]` or `__target_intrinsic` defines, or 0.
 Id link_instruction_function(Link *link, Id reference);
 
 // --- autodiff/routines.c

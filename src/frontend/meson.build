@@ -73,4 +73,6 @@ front_sources += files(
   'rules/suggestions.c',
   'rules/uses.c',
   'rules/visibility.c',
+  'targets/inference.c',
+  'targets/statements.c',
 )

@@ -40,6 +40,8 @@ typedef enum Modifier {
     MODIFIER_ROW_MAJOR = 1 << 7,
     MODIFIER_COLUMN_MAJOR = 1 << 8,
     MODIFIER_GROUPSHARED = 1 << 9,
+    MODIFIER_REQUIRES = 1 << 12,       // not every target and stage has it: see capabilities/sets.h
+    MODIFIER_TARGET_DEFINED = 1 << 13, // it has a `__target_intrinsic`
     MODIFIER_STATIC = 1 << 16,
     MODIFIER_EXTERN = 1 << 17,
     MODIFIER_EXPORT = 1 << 18,

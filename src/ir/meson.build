@@ -18,8 +18,10 @@ core_sources += files(
   'resource_names.c',
   'simplify.c',
   'spirv/grammar.c',
+  'target_text.c',
   'types.c',
   'validate.c',
 )
+subdir('capabilities')
 subdir('spirv')
 core_sources += spirv_tables

@@ -171,7 +171,12 @@ typedef enum IrOpFlag {
     X(NO_DIFF, no_diff, OP_EFFECT, 0)          /* the last call passes no derivative on */ \
     X(LOOP_BOUND, loop_bound, OP_EFFECT, 0)    /* the most iterations that the next loop makes */ \
     X(ATTRIBUTE_AT_VERTEX, attribute_at_vertex, OP_PURE, 0) /* input, vertex; until varyings are resolved */ \
-    X(INPUT_ADDRESS, input_address, OP_PURE, 0) /* anything, the value of an input; until varyings are resolved */
+    X(INPUT_ADDRESS, input_address, OP_PURE, 0) /* anything, the value of an input; until varyings are resolved */ \
+    /* What is specific to a target */ \
+    X(TARGET_CASE, target_case, OP_PURE, 0)    /* a list: an arm's labels, all labels, the portable ones */ \
+    X(REQUIRE, require, OP_EFFECT, 0)          /* a list with a requirement's attribute; before linking */ \
+    X(PRELUDE, prelude, OP_EFFECT, 0)          /* text for the top of the output */ \
+    X(TARGET_TEXT, target_text, OP_EFFECT, 0)  /* see target_text.h */
 
 typedef enum IrOp {
 #define X(opcode, name, flags, fold) IR_##opcode,

@@ -12,7 +12,8 @@ typedef struct IrRecord {
     uint32_t count;
     Id source; // the type that it stands for
     Id name;
-    Id fields; // NODE_FIELDs
+    Id fields;      // NODE_FIELDs
+    Id target_text; // a list of the operands that name it in the target: see target_text.h
 } IrRecord;
 
 // The values below are the generic arguments that stdlib gives the opaque types.

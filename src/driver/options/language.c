@@ -21,6 +21,13 @@ static bool set_language_version(OptionParser *parser)
     return frontend_language_version(parser->value, &parser->options->frontend.language_version);
 }
 
+static bool ignore_capabilities(OptionParser *parser)
+{
+    parser->options->frontend.ignores_capabilities = true;
+    parser->options->link.ignores_capabilities = true;
+    return true;
+}
+
 const Option language_options[] = {
     {"-lang", "NAME", set_language, 0, "The language of the inputs: slang, hlsl or glsl."},
     {"-std", "VERSION", set_language_version, 0,
@@ -34,7 +41,9 @@ const Option language_options[] = {
      "Pack bit fields from the top, and start anew where their size changes."},
     {"-zero-initialize", NULL, SETS(frontend.zeroes_variables),
      "Give each variable without an initializer its default value."},
-    {"-ignore-capabilities", NULL, SETS(frontend.ignores_capabilities),
-     "Do not check '[require]'."},
+    {"-ignore-capabilities", NULL, ignore_capabilities, 0, "Do not check capabilities.",
+     SCOPE_BOTH},
+    {"-restrictive-capability-check", NULL, SETS(link.restricts_capabilities),
+     "Fail, and not just warn, if an entry point needs more than the profile has.", SCOPE_LINK},
     {0},
 };

@@ -1,6 +1,6 @@
 // The options that choose targets, profiles, entry points and outputs.
-#include "driver/options/capability_names.h"
 #include "driver/options/table.h"
+#include "ir/capabilities/sets.h"
 
 #include <string.h>
 
@@ -107,7 +107,7 @@ static bool add_capability(OptionParser *parser, const char *name)
         parser->options->spirv.minor_version = 6;
     return (string_starts_with(plain, "sm_") && is_shader_model(arena, plain + 3)) ||
            (string_starts_with(plain, "glsl_") && is_glsl_version(arena, plain + 5)) ||
-           lists(arena, CAPABILITY_NAMES, name) || lists(arena, CAPABILITY_NAMES, plain);
+           requirement_named(name).count || requirement_named(plain).count;
 }
 
 static bool add_capabilities_from(OptionParser *parser, const char *at)

@@ -66,6 +66,7 @@ static Id make_record(Link *link, Id type)
     }
     ((IrRecord *)ir_record(pool, record))->aux = 0;
     ir_set_record_fields(pool, record, IDS_OF(fields));
+    ((IrRecord *)ir_record(pool, record))->target_text = link_target_type(link, type);
     return record;
 }
 

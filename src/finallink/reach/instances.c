@@ -35,7 +35,8 @@ Id link_function(Link *link, Id reference, Location use)
     if (id)
         return id;
     const Decl *decl = symbols_decl_of(symbols, reference, PART_BODY);
-    id = decl->body ? 0 : link_instruction_function(link, reference);
+    if (!decl->body || decl->modifiers & MODIFIER_TARGET_DEFINED)
+        id = link_instruction_function(link, reference);
     id = decl->body || id ? id : link_derivative_function(link, reference, use);
     if (id)
         return id;

@@ -2,5 +2,6 @@
 #pragma once
 
 // clang-format off
-#define IR_ASSEMBLY_NAMES(X) X(vk_spirv_instruction) X(__stored_as) X(DescriptorHandle) X(__descriptor)
+#define IR_ASSEMBLY_NAMES(X) X(vk_spirv_instruction) X(__stored_as) X(DescriptorHandle) X(__descriptor) \
+    X(__requirement) X(__target_intrinsic)
 // clang-format on
