@@ -130,6 +130,27 @@ Role symbols_field_role(Symbols *symbols, const IrField *field)
                : symbols_role(symbols, field->type, symbols->environment);
 }
 
+// A type's pair or its differential. Each element of a pack has its own, if it is differentiable.
+static Id derived_type(Symbols *symbols, Id type, Role role, Id (*derive)(Symbols *, Id, Role))
+{
+    Pool *pool = symbols->pool;
+    if (!symbols_is_pack(pool, type))
+        return role ? derive(symbols, type, role) : type;
+    if (ir_kind(pool, type) != TYPE_PACK) {
+        Id element = ir_kind(pool, type) == TYPE_EXPAND ? ir_operand(pool, type, 0)
+                                                        : symbols_each(pool, type);
+        return symbols_expand(symbols, derived_type(symbols, element, role, derive));
+    }
+    WordVec elements = {0};
+    IR_FOR_EACH (element, ir_items(pool, type)) {
+        bool is_value = symbols_role(symbols, element, symbols->environment) == ROLE_VALUE;
+        if (is_value || derive == symbols_pair_type)
+            VEC_PUSH(&pool->arena, &elements,
+                     derived_type(symbols, element, is_value ? ROLE_VALUE : ROLE_NONE, derive));
+    }
+    return symbols_pack(pool, IDS_OF(elements));
+}
+
 // What a parameter becomes in a derivative, or 0 if it is left out.
 static Id derivative_field(Symbols *symbols, IrField field, DerivativeKind kind)
 {
@@ -137,11 +158,11 @@ static Id derivative_field(Symbols *symbols, IrField field, DerivativeKind kind)
     if (kind == DERIVATIVE_BACKWARD && symbols_is_only_output(field.modifiers)) {
         if (role != ROLE_VALUE)
             return 0;
-        Id type = symbols_differential(symbols, field.type, role);
+        Id type = derived_type(symbols, field.type, role, symbols_differential);
         return ir_make_field(symbols->pool, (IrField){.name = field.name, .type = type});
     }
     if (role)
-        field.type = symbols_pair_type(symbols, field.type, role);
+        field.type = derived_type(symbols, field.type, role, symbols_pair_type);
     if (kind == DERIVATIVE_BACKWARD && role == ROLE_VALUE)
         field.modifiers = MODIFIER_IN | MODIFIER_OUT;
     else if (kind == DERIVATIVE_BACKWARD)
@@ -212,21 +233,76 @@ static Id apply_entry(Symbols *symbols, Id entry, Id reference)
                : derivative;
 }
 
-Id symbols_find_derivative(Symbols *symbols, Id reference, DerivativeKind kind)
+static bool offers(Symbols *symbols, const Module *import, uint32_t wanted, Map *seen)
+{
+    uint32_t number = loader_add(&symbols->loader, import);
+    if (number == wanted || map_get(seen, number))
+        return number == wanted;
+    map_put(&symbols->pool->arena, seen, number, 1);
+    for (uint32_t i = 0; i < import->image.imports.count; i++) {
+        if (import->image.imports.items[i].is_exported &&
+            offers(symbols, import->imports[i], wanted, seen))
+            return true;
+    }
+    return false;
+}
+
+bool symbols_import_offers(Symbols *symbols, const Module *import, uint32_t number)
+{
+    return offers(symbols, import, number, &(Map){0});
+}
+
+typedef enum Nearness { UNSEEN, WITH_PRIMAL, IMPORTED, OWN } Nearness;
+
+// Of a derivative that another module gives than that of the primal.
+static Nearness nearness_of(Symbols *symbols, const Decl *derivative, uint32_t viewer)
+{
+    if (viewer == derivative->module || viewer == ANY_VIEWER)
+        return viewer == ANY_VIEWER ? IMPORTED : OWN;
+    if (viewer < FIRST_LOADED_MODULE || !(derivative->modifiers & MODIFIER_PUBLIC))
+        return UNSEEN;
+    const Module *module = loader_module(&symbols->loader, viewer);
+    Map seen = {0};
+    for (uint32_t i = 0; i < module->image.imports.count; i++) {
+        if (!module->image.imports.items[i].importer &&
+            offers(symbols, module->imports[i], derivative->module, &seen))
+            return IMPORTED;
+    }
+    return UNSEEN;
+}
+
+FoundDerivative symbols_find_derivative(Symbols *symbols, Id reference, DerivativeKind kind,
+                                        uint32_t viewer, Location use)
 {
     Pool *pool = symbols->pool;
-    Ids entries = symbols_derivatives(symbols, ir_operand(pool, reference, 0), kind);
-    Id derivative = 0;
-    IR_FOR_EACH (entry, entries) {
+    Id function = ir_operand(pool, reference, 0);
+    FoundDerivative best = {0};
+    Nearness nearest = WITH_PRIMAL;
+    Id rival = 0;
+    IR_FOR_EACH (entry, symbols_derivatives(symbols, function, kind)) {
         Id found = apply_entry(symbols, entry, reference);
-        uint32_t module = derivative ? ir_decl_of(pool, derivative)->module : MODULE_BUILTIN;
-        if (found && module != MODULE_BUILTIN && module != ir_decl_of(pool, found)->module)
-            ir_fatal(pool, ir_decl_of(pool, found)->location, E_UNSUPPORTED,
-                     "choosing between derivatives that two modules give '%s' is not implemented",
-                     ir_describe(pool, reference));
-        derivative = found ? found : derivative;
+        if (!found)
+            continue;
+        const Decl *decl = ir_decl_of(pool, found);
+        bool is_with_primal =
+            ids_contain(symbols_members(symbols, function, table_key(pool, kind)), entry);
+        Nearness nearness = is_with_primal ? WITH_PRIMAL : nearness_of(symbols, decl, viewer);
+        best.depends_on_viewer |= !is_with_primal;
+        if (nearness < nearest)
+            continue;
+        if (nearness > nearest)
+            rival = 0;
+        else if (nearness == IMPORTED && decl->module != ir_decl_of(pool, best.reference)->module)
+            rival = best.reference;
+        nearest = nearness;
+        best.reference = found;
     }
-    return derivative;
+    if (rival)
+        ir_fatal(pool, use, E_BAD_DERIVATIVE,
+                 "the derivative of '%s' is ambiguous: two modules give '%s' and '%s'",
+                 ir_describe(pool, reference), ir_describe(pool, rival),
+                 ir_describe(pool, best.reference));
+    return best;
 }
 
 Id symbols_derivative_member(Symbols *symbols, Id field)

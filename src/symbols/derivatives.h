@@ -66,9 +66,20 @@ bool symbols_is_marked_differentiable(Symbols *symbols, Id function);
 void symbols_add_derivative(Symbols *symbols, DerivativeKind kind, Id primal, Id derivative);
 // The entries of a function.
 Ids symbols_derivatives(Symbols *symbols, Id function, DerivativeKind kind);
-// The last entry that fits a reference, with its arguments put in; or 0. Abandons the link if the
-// entries of two modules fit.
-Id symbols_find_derivative(Symbols *symbols, Id reference, DerivativeKind kind);
+
+#define ANY_VIEWER UINT32_MAX
+
+typedef struct FoundDerivative {
+    Id reference;           // with its arguments put in, or 0
+    bool depends_on_viewer; // another module than the function's own gives one
+} FoundDerivative;
+
+// The derivative for a call in the module `viewer`: the one that it gives itself, else one that it
+// imports, else that of the function's own module. Abandons the link if two imports give one.
+FoundDerivative symbols_find_derivative(Symbols *symbols, Id reference, DerivativeKind kind,
+                                        uint32_t viewer, Location use);
+// Whether importing a module makes the one of that number visible.
+bool symbols_import_offers(Symbols *symbols, const Module *import, uint32_t number);
 // The name of the field of the differential type that holds a field's derivative.
 Id symbols_derivative_member(Symbols *symbols, Id field);
 

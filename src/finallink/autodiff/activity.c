@@ -148,7 +148,8 @@ static void visit(Analysis *analysis, const Routine *routine, uint32_t index)
     const Routine *callee =
         instruction->op == IR_CALL ? autodiff_callee(autodiff, operands.items[0]) : NULL;
     if (instruction->op == IR_PARAMETER) {
-        visit_parameter(analysis, index, &routine->parameters[index]);
+        if (index < routine->parameter_count)
+            visit_parameter(analysis, index, &routine->parameters[index]);
     } else if (instruction->op == IR_VARIABLE) {
         bool is_tracked = has_tangent(activity, ir_pointee(autodiff->pool, instruction->type));
         activity->roots[index] = is_tracked ? index + 1 : 0;

@@ -11,7 +11,9 @@
 #include "finallink/link.h"
 #include "symbols/derivatives.h"
 
-enum { MODE_COUNT = DERIVATIVE_BACKWARD + 1, PAIR_PRIMAL = 0, PAIR_DIFFERENTIAL = 1 };
+enum { MODE_COUNT = DERIVATIVE_BACKWARD + 1 };
+
+typedef enum PairPart { PAIR_PRIMAL, PAIR_DIFFERENTIAL } PairPart;
 
 // A parameter or the result of a routine.
 typedef struct Slot {
@@ -27,6 +29,14 @@ typedef struct Mode {
     bool reaches_custom; // its derivative may do something even where no argument varies
 } Mode;
 
+// A backward derivative in two halves, for a routine that must not run twice. Each takes last the
+// address of the context, a record of the values that the first keeps for the second.
+typedef struct Halves {
+    Id context; // 0 if nothing is kept; then there is no recorder, nor such a parameter
+    struct Routine *recorder; // takes the primal's parameters, then the companions of its pointers
+    struct Routine *retracer; // takes those of the whole derivative
+} Halves;
+
 typedef struct Routine {
     Id stub, plain_stub; // callees: a call to the second passes no derivative on
     Id reference;        // the function that it is, or that it is derived from
@@ -40,7 +50,10 @@ typedef struct Routine {
     bool has_differentiable_body;
     bool has_zero_derivative; // `[TreatAsDifferentiable]`
     bool is_open;             // its source is being read, so to meet it again is recursion
+    bool is_viewed;           // which custom derivatives it has depends on the calling module
+    bool runs_once;           // a backward derivative calls its halves
     Mode modes[MODE_COUNT];
+    Halves halves;
     Id source, linked;
 } Routine;
 
@@ -59,9 +72,11 @@ typedef struct Autodiff {
     Symbols *symbols;
     VEC(Routine *) routines;
     VEC(Tangent *) tangents;
-    Map routine_numbers; // by reference or stub
+    Map routine_numbers; // by reference or stub, or by viewer and reference
+    Map instances; // the key of an instance for particular boxes and a stub, to the stub of that
     Map tangent_numbers;
-    Map effects; // of linked functions
+    Map effects;     // of linked functions
+    uint32_t viewer; // the module whose code is being read
 } Autodiff;
 
 static inline bool slot_is_address(const Slot *slot)
@@ -74,6 +89,12 @@ static inline bool slot_is_written(const Slot *slot)
     return slot->modifiers & (MODIFIER_OUT | MODIFIER_REF);
 }
 
+static inline bool autodiff_is_pack(const Pool *pool, Id type)
+{
+    return ir_kind(pool, type) == TYPE_RECORD &&
+           ir_kind(pool, ir_record(pool, type)->source) == TYPE_PACK;
+}
+
 // --- routines.c
 
 // Puts autodiff in use, if it is not yet.
@@ -81,9 +102,13 @@ Routine *autodiff_routine_of(Link *link, Id reference);
 Routine *autodiff_new_routine(Autodiff *autodiff, Id reference, Id signature);
 // The routine that an operand is a stub of, or null.
 Routine *autodiff_callee(const Autodiff *autodiff, Value operand);
-Id autodiff_source(Autodiff *autodiff, Routine *routine);
 // The custom derivative, or else the generated one.
 Routine *autodiff_derivative(Autodiff *autodiff, Routine *routine, DerivativeKind kind);
+
+// --- sources.c
+
+Id autodiff_source(Autodiff *autodiff, Routine *routine);
+const Halves *autodiff_halves(Autodiff *autodiff, Routine *routine);
 Id autodiff_linked(Autodiff *autodiff, Routine *routine, Location use);
 // Emits a `parameter` for each of the routine's.
 Value *autodiff_emit_parameters(IrBuilder *builder, const Routine *routine);
@@ -101,11 +126,29 @@ Value autodiff_tangent_index(Autodiff *autodiff, Id aggregate, Value index);
 Value autodiff_zero(Autodiff *autodiff, IrBuilder *builder, Id type);
 Value autodiff_add(Autodiff *autodiff, IrBuilder *builder, Id type, Value left, Value right);
 
+// --- pairs.c
+
+Value autodiff_make_pair(Autodiff *autodiff, IrBuilder *builder, Id pair, Value primal,
+                         Value differential);
+// `type` is that of the primal.
+Value autodiff_pair_part(Autodiff *autodiff, IrBuilder *builder, Id type, Value pair,
+                         PairPart part);
+// Writes to the pair at an address, which holds that primal.
+void autodiff_store_differential(Autodiff *autodiff, IrBuilder *builder, Value address,
+                                 Value primal, Value differential);
+
+// --- pointers.c
+
+// Adds a parameter for the companion of each differentiable pointer, after all others, and gives
+// calls the companions of their arguments. The body must carry no values.
+IrBody autodiff_add_companions(Autodiff *autodiff, const Routine *routine, IrBody body);
+
 // --- prepare.c
 
 // The source with its small callees copied in, and with variables in place of carried values. For
 // the backward mode, each loop with a known bound directly follows its `loop_bound`, and a call to
-// differentiate has more operands: for each argument, its value on entry.
+// differentiate has one more operand for each argument: its value on entry. In both modes, that of
+// a differentiable pointer is its companion.
 IrBody autodiff_prepare(Autodiff *autodiff, Routine *routine, DerivativeKind kind);
 
 // --- effects.c
@@ -166,7 +209,7 @@ typedef struct Rule {
     IrBuilder *builder;
     Value (*primal)(void *context, Value value);
     void *context;
-    const Value *pointer_parameters; // the differential of each parameter with ROLE_POINTER
+
     uint32_t index;
 } Rule;
 
@@ -175,10 +218,10 @@ bool autodiff_is_flat(IrOp op);
 // What the tangent of an operand adds to that of the result; if `is_transposed`, what the adjoint
 // of the result adds to that of the operand. Abandons the link if the opcode has no derivative.
 Value autodiff_apply_rule(const Rule *rule, uint32_t operand, Value seed, bool is_transposed);
-// The differential that goes with a value of a differentiable pointer type.
-Value autodiff_pointer_differential(const Rule *rule, Value value);
 
 // --- forward.c, backward.c. The result is in scratch memory.
 
 IrBody autodiff_forward(Autodiff *autodiff, const Routine *derivative);
 IrBody autodiff_backward(Autodiff *autodiff, const Routine *derivative);
+// Makes the halves, with their sources.
+Halves autodiff_backward_halves(Autodiff *autodiff, Routine *routine);

@@ -116,7 +116,7 @@ static void add_at(Backward *backward, Value address, Id type, Value added)
         accumulate(backward, adjoint_place(backward, address), type, added);
 }
 
-// `entry` is the argument's value when the call began.
+// `entry` is the argument's value when the call began, or the companion of a pointer.
 static Value pass_argument(Backward *backward, const Slot *slot, const Slot *wanted, Value argument,
                            Value entry)
 {
@@ -127,15 +127,16 @@ static Value pass_argument(Backward *backward, const Slot *slot, const Slot *wan
         ir_op_of(body, ir_address_root(body, argument)) != IR_VARIABLE)
         return primal_of(backward, argument);
     Value value = primal_of(backward, entry);
+    Value differential = value;
+    if (slot->role == ROLE_POINTER) {
+        value = primal_of(backward, argument);
+        value = slot_is_address(slot) ? ir_emit_load(builder, value) : value;
+    }
     if (!is_plain) {
-        Value differential;
-        if (autodiff_tangent(backward->autodiff, slot->type)->role == ROLE_POINTER)
-            differential = autodiff_pointer_differential(&backward->rule, argument);
-        else if (slot_is_written(slot))
-            differential = take_adjoint(backward, argument);
-        else
-            differential = zero_of(backward, slot->type);
-        value = IR_EMIT(builder, IR_CONSTRUCT, wanted->type, value, differential);
+        if (slot->role != ROLE_POINTER)
+            differential = slot_is_written(slot) ? take_adjoint(backward, argument)
+                                                 : zero_of(backward, slot->type);
+        value = autodiff_make_pair(backward->autodiff, builder, wanted->type, value, differential);
     }
     return slot_is_address(wanted) ? ir_emit_temporary(builder, value) : value;
 }
@@ -143,8 +144,11 @@ static Value pass_argument(Backward *backward, const Slot *slot, const Slot *wan
 static void call_derivative(Backward *backward, Routine *callee, Ids arguments)
 {
     IrBuilder *builder = &backward->builder;
+    const Halves *halves = callee->runs_once ? autodiff_halves(backward->autodiff, callee) : NULL;
     const Routine *derivative =
-        autodiff_derivative(backward->autodiff, callee, DERIVATIVE_BACKWARD);
+        halves ? halves->retracer
+               : autodiff_derivative(backward->autodiff, callee, DERIVATIVE_BACKWARD);
+    bool has_context = halves && halves->context;
     uint32_t count = callee->parameter_count;
     Value *pairs = ARENA_ARRAY(builder->arena, Value, count + 1);
     WordVec passed = {0};
@@ -163,16 +167,19 @@ static void call_derivative(Backward *backward, Routine *callee, Ids arguments)
             take_adjoint(backward, argument);
         }
     }
-    if (passed.count < derivative->parameter_count) {
+    if (passed.count + has_context < derivative->parameter_count) {
         Value seed = total_adjoint(backward, backward->rule.index);
         VEC_PUSH(builder->arena, &passed, seed ? seed : zero_of(backward, callee->result.type));
     }
+    if (has_context)
+        VEC_PUSH(builder->arena, &passed,
+                 tape_restore_context(&backward->tape, backward->rule.index));
     autodiff_emit_call(builder, derivative, derivative->stub, IDS_OF(passed));
     for (uint32_t i = 0; i < count; i++) {
         if (!pairs[i])
             continue;
-        Value added = ir_emit_load(
-            builder, ir_emit_member(builder, pairs[i], ir_int(backward->pool, PAIR_DIFFERENTIAL)));
+        Value added = autodiff_pair_part(backward->autodiff, builder, callee->parameters[i].type,
+                                         ir_emit_load(builder, pairs[i]), PAIR_DIFFERENTIAL);
         if (slot_is_address(&callee->parameters[i]))
             add_at(backward, arguments.items[i], callee->parameters[i].type, added);
         else
@@ -364,55 +371,65 @@ static void survey(Backward *backward)
 
 // How a parameter of the primal is passed to the derivative.
 typedef struct Passing {
-    Value pair; // an address, for the adjoint to be written to
-    Value seed; // the adjoint of what the primal leaves in it
+    Value pair;   // an address, for the adjoint to be written to
+    Value primal; // what that holds
+    Value seed;   // the adjoint of what the primal code leaves in the parameter
 } Passing;
 
 // Returns what the primal code sees as the parameter.
 static Value enter_parameter(Backward *backward, const Slot *slot, const Value **next,
-                             Passing *passing, Value *pointer)
+                             Passing *passing, Value **next_companion)
 {
+    Autodiff *autodiff = backward->autodiff;
     IrBuilder *builder = &backward->builder;
     if (symbols_is_only_output(slot->modifiers)) {
         passing->seed = slot->role == ROLE_VALUE ? *(*next)++ : 0;
         return ir_emit_variable(builder, slot->type);
     }
     Value value = *(*next)++;
+    bool is_reference = slot->modifiers & (MODIFIER_REF | MODIFIER_CONSTREF);
     if (slot->role == ROLE_VALUE) {
         passing->pair = value;
         Value pair = ir_emit_load(builder, value);
-        passing->seed =
-            slot_is_written(slot) ? ir_emit_element(builder, pair, PAIR_DIFFERENTIAL) : 0;
-        value = ir_emit_element(builder, pair, PAIR_PRIMAL);
-    } else if (slot->modifiers & (MODIFIER_REF | MODIFIER_CONSTREF)) {
-        return value;
+        if (slot_is_written(slot))
+            passing->seed =
+                autodiff_pair_part(autodiff, builder, slot->type, pair, PAIR_DIFFERENTIAL);
+        value = passing->primal =
+            autodiff_pair_part(autodiff, builder, slot->type, pair, PAIR_PRIMAL);
     } else if (slot->role) {
-        *pointer = ir_emit_element(builder, value, PAIR_DIFFERENTIAL);
-        value = ir_emit_element(builder, value, PAIR_PRIMAL);
+        Value pair = is_reference ? ir_emit_load(builder, value) : value;
+        *(*next_companion)++ = ir_emit_element(builder, pair, PAIR_DIFFERENTIAL);
+        value = ir_emit_element(builder, pair, PAIR_PRIMAL);
+    } else if (is_reference) {
+        return value;
     }
     return slot_is_address(slot) ? ir_emit_temporary(builder, value) : value;
 }
 
+// Emits a whole derivative, or if the tape is split, its second half.
 static void generate(Backward *backward, const Routine *derivative)
 {
     const Routine *primal = derivative->primal;
     const IrBody *body = &backward->activity.body;
     IrBuilder *builder = &backward->builder;
+    Tape *tape = &backward->tape;
     Arena *arena = &backward->pool->scratch;
     uint32_t count = primal->parameter_count;
-    Value *entered = ARENA_ARRAY(arena, Value, count + 1);
-    Value *pointers = ARENA_ARRAY(arena, Value, count + 1);
+    Value *entered = ARENA_ARRAY(arena, Value, 2 * (size_t)count + 1);
+    Value *next_companion = entered + count;
     Passing *passings = ARENA_ARRAY(arena, Passing, count + 1);
-    backward->adjoints = ARENA_ARRAY(arena, Adjoint, body->count);
-    backward->rule = (Rule){&backward->activity, builder, primal_of, backward, pointers, 0};
-    survey(backward);
+    for (uint32_t i = 0; i < body->count; i++)
+        backward->adjoints[i] = (Adjoint){.needs_variable = backward->adjoints[i].needs_variable};
     ir_builder_start(builder, backward->pool, arena, body->count * 3);
-    const Value *next = autodiff_emit_parameters(builder, derivative);
+    const Value *parameters = autodiff_emit_parameters(builder, derivative);
+    const Value *next = parameters;
     for (uint32_t i = 0; i < count; i++)
         entered[i] =
-            enter_parameter(backward, &primal->parameters[i], &next, &passings[i], &pointers[i]);
-    tape_record(&backward->tape, builder, entered,
-                primal->wrapped && primal->wrapped->modes[DERIVATIVE_BACKWARD].custom);
+            enter_parameter(backward, &primal->parameters[i], &next, &passings[i], &next_companion);
+    tape_start(tape, builder, entered,
+               tape->context ? parameters[derivative->parameter_count - 1] : 0);
+    if (!tape->is_split)
+        tape_record(tape, primal->wrapped && primal->wrapped->modes[DERIVATIVE_BACKWARD].custom);
     if (builder->is_dead)
         return;
 
@@ -422,6 +439,7 @@ static void generate(Backward *backward, const Routine *derivative)
             ir_emit_store(builder, adjoint_variable(backward, IR_LOCAL | i), passings[i].seed);
     }
     Ids returned = ir_operands(body, body->count - 1);
+    backward->rule.index = body->count - 1;
     if (primal->result.role == ROLE_VALUE && returned.count)
         add_adjoint(backward, returned.items[0], *next);
     reverse_steps(backward, steps);
@@ -429,31 +447,90 @@ static void generate(Backward *backward, const Routine *derivative)
         if (!passings[i].pair)
             continue;
         Value adjoint = total_adjoint(backward, i);
-        ir_emit_store(
-            builder,
-            ir_emit_member(builder, passings[i].pair, ir_int(backward->pool, PAIR_DIFFERENTIAL)),
+        autodiff_store_differential(
+            backward->autodiff, builder, passings[i].pair, passings[i].primal,
             adjoint ? adjoint : zero_of(backward, primal->parameters[i].type));
     }
     ir_emit_bare(builder, IR_RETURN, 0);
 }
 
-IrBody autodiff_backward(Autodiff *autodiff, const Routine *derivative)
+static Backward *open_backward(Autodiff *autodiff, Routine *primal, bool is_split)
 {
     Pool *pool = autodiff->pool;
-    IrBody body =
-        autodiff_flatten(pool, autodiff_prepare(autodiff, derivative->primal, DERIVATIVE_BACKWARD));
+    IrBody body = autodiff_flatten(pool, autodiff_prepare(autodiff, primal, DERIVATIVE_BACKWARD));
     Backward *backward = ARENA_NEW(&pool->scratch, Backward);
     backward->autodiff = autodiff;
     backward->pool = pool;
-    backward->activity =
-        autodiff_find_activity(autodiff, derivative->primal, body, DERIVATIVE_BACKWARD);
+    backward->activity = autodiff_find_activity(autodiff, primal, body, DERIVATIVE_BACKWARD);
+    backward->adjoints = ARENA_ARRAY(&pool->scratch, Adjoint, body.count);
     backward->work_before = ARENA_ARRAY(&pool->scratch, uint32_t, body.count + 1);
-    tape_open(&backward->tape, autodiff, body);
+    backward->rule = (Rule){&backward->activity, &backward->builder, primal_of, backward, 0};
+    tape_open(&backward->tape, autodiff, body, is_split);
+    survey(backward);
+    return backward;
+}
+
+IrBody autodiff_backward(Autodiff *autodiff, const Routine *derivative)
+{
+    Backward *backward = open_backward(autodiff, derivative->primal, false);
     generate(backward, derivative);
-    bool keeps_values = false;
-    for (uint32_t i = 0; i < body.count; i++)
-        keeps_values |= backward->tape.is_kept[i];
-    if (keeps_values)
+    if (tape_settle(&backward->tape, 0))
         generate(backward, derivative);
     return backward->builder.body;
+}
+
+static Id with_parameter(Pool *pool, Id signature, Id type, uint32_t modifiers)
+{
+    IrField field = {.type = type, .modifiers = modifiers | MODIFIER_NO_DIFF};
+    return ir_list_append(pool, signature, ir_make_field(pool, field));
+}
+
+static Routine *new_half(Autodiff *autodiff, Routine *primal, Id signature, Id context)
+{
+    Id all = context
+                 ? with_parameter(autodiff->pool, signature, context, MODIFIER_IN | MODIFIER_OUT)
+                 : signature;
+    Routine *half = autodiff_new_routine(autodiff, primal->reference, all);
+    half->primal = primal;
+    half->kind = DERIVATIVE_BACKWARD;
+    return half;
+}
+
+static Routine *make_recorder(Backward *backward, Routine *primal)
+{
+    Pool *pool = backward->pool;
+    IrBuilder *builder = &backward->builder;
+    Tape *tape = &backward->tape;
+    const IrBody *body = &tape->body;
+    Id signature = primal->signature;
+    for (uint32_t i = primal->parameter_count; body->instructions[i].op == IR_PARAMETER; i++)
+        signature = with_parameter(pool, signature, body->instructions[i].type, 0);
+    Routine *recorder = new_half(backward->autodiff, primal, signature, tape->context);
+    ir_builder_start(builder, pool, &pool->scratch, body->count * 2);
+    const Value *parameters = autodiff_emit_parameters(builder, recorder);
+    tape_start(tape, builder, parameters, parameters[recorder->parameter_count - 1]);
+    Value result = tape_record(tape, false);
+    if (!result && primal->result.type)
+        result = ir_undefined(pool, primal->result.type);
+    ir_emit(builder, IR_RETURN, 0, (Ids){&result, result != 0});
+    recorder->source = ir_store_body(pool, &builder->body);
+    return recorder;
+}
+
+Halves autodiff_backward_halves(Autodiff *autodiff, Routine *routine)
+{
+    Pool *pool = autodiff->pool;
+    Backward *backward = open_backward(autodiff, routine, true);
+    Id signature =
+        symbols_derivative_signature(autodiff->symbols, routine->signature, DERIVATIVE_BACKWARD);
+    Halves halves = {.retracer = new_half(autodiff, routine, signature, 0)};
+    generate(backward, halves.retracer);
+    if (tape_settle(&backward->tape, ir_decl_of(pool, routine->reference)->name)) {
+        halves.context = backward->tape.context;
+        halves.recorder = make_recorder(backward, routine);
+        halves.retracer = new_half(autodiff, routine, signature, halves.context);
+        generate(backward, halves.retracer);
+    }
+    halves.retracer->source = ir_store_body(pool, &backward->builder.body);
+    return halves;
 }

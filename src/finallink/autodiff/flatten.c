@@ -109,10 +109,9 @@ static void finish_construct(Flattener *flattener, uint32_t opener)
         ir_emit_store(&flattener->builder, flattener->leaving, ir_int(flattener->pool, 0));
 }
 
-static Value first_operand(const Flattener *flattener, uint32_t index)
+static Value copied_operand(const Flattener *flattener, uint32_t index)
 {
-    Value operand = ir_operands(&flattener->copier.source, index).items[0];
-    return ir_is_local(operand) ? flattener->copier.values[ir_index(operand)] : operand;
+    return ir_copy_of(&flattener->copier, ir_operands(&flattener->copier.source, index).items[0]);
 }
 
 static void flatten_region(Flattener *flattener, uint32_t from, uint32_t to, Value opener);
@@ -133,7 +132,7 @@ static bool flatten_if(Flattener *flattener, uint32_t opener)
     IrBuilder *builder = &flattener->builder;
     uint32_t first = opener;
     uint32_t second = flattener->ends[opener];
-    Value condition = first_operand(flattener, opener);
+    Value condition = copied_operand(flattener, opener);
     if (always_leaves(flattener, second, opener) && !region_escapes(flattener, first, opener)) {
         first = second;
         second = opener;
@@ -153,7 +152,7 @@ static void flatten_loop(Flattener *flattener, uint32_t opener)
 {
     IrBuilder *builder = &flattener->builder;
     bool is_kept_rolled =
-        first_operand(flattener, opener) == ir_int(builder->pool, LOOP_DONT_UNROLL);
+        copied_operand(flattener, opener) == ir_int(builder->pool, LOOP_DONT_UNROLL);
     Value loop = IR_EMIT(builder, IR_LOOP, 0,
                          ir_int(builder->pool, is_kept_rolled ? LOOP_DONT_UNROLL : LOOP_PLAIN));
     flatten_after(flattener, opener, opener);
@@ -180,7 +179,7 @@ static void flatten_switch(Flattener *flattener, uint32_t opener)
 {
     IrBuilder *builder = &flattener->builder;
     const uint32_t *ends = flattener->ends;
-    Value selector = first_operand(flattener, opener);
+    Value selector = copied_operand(flattener, opener);
     Value is_listed = ir_bool(builder->pool, false);
     Value has_entered = is_listed;
     for (uint32_t label = ends[opener]; op_at(flattener, label) != IR_END; label = ends[label])
@@ -225,7 +224,7 @@ static void flatten_instruction(Flattener *flattener, uint32_t index, Value open
     IrOp op = op_at(flattener, index);
     uint32_t code = exit_code(flattener, index, opener);
     if (op == IR_RETURN && flattener->result)
-        ir_emit_store(builder, flattener->result, first_operand(flattener, index));
+        ir_emit_store(builder, flattener->result, copied_operand(flattener, index));
     if (code)
         ir_emit_store(builder, flattener->leaving, ir_int(flattener->pool, code));
     if (builder->is_dead || op == IR_NOP || (ir_op_is(op, OP_EXIT) && op != IR_DISCARD))

@@ -35,11 +35,15 @@ static Value tangent_index(Forward *forward, Id aggregate, Value index)
 }
 
 // Gives `pair` as it is if it is of the slot's own type, and so has no derivative.
-static void take_apart(Forward *forward, uint32_t index, Value pair, bool is_pair)
+static void take_apart(Forward *forward, uint32_t index, Id type, Value pair)
 {
+    Autodiff *autodiff = forward->autodiff;
     IrBuilder *builder = &forward->builder;
-    forward->copier.values[index] = is_pair ? ir_emit_element(builder, pair, PAIR_PRIMAL) : pair;
-    forward->tangents[index] = is_pair ? ir_emit_element(builder, pair, PAIR_DIFFERENTIAL) : 0;
+    bool is_pair = pair && ir_value_type(builder, pair) != type;
+    forward->copier.values[index] =
+        is_pair ? autodiff_pair_part(autodiff, builder, type, pair, PAIR_PRIMAL) : pair;
+    forward->tangents[index] =
+        is_pair ? autodiff_pair_part(autodiff, builder, type, pair, PAIR_DIFFERENTIAL) : 0;
 }
 
 static void clear_tangent(Forward *forward, Value address, Id type)
@@ -49,23 +53,23 @@ static void clear_tangent(Forward *forward, Value address, Id type)
                       autodiff_zero(forward->autodiff, &forward->builder, type));
 }
 
-static Value pair_argument(Forward *forward, const Slot *slot, Id pair, Value argument)
+// `tangent` is 0 if that of the argument is wanted.
+static Value pair_argument(Forward *forward, const Slot *slot, Id pair, Value argument,
+                           Value tangent)
 {
     IrBuilder *builder = &forward->builder;
     if (symbols_is_only_output(slot->modifiers))
         return ir_emit_variable(builder, pair);
     Value primal = primal_of(forward, argument);
-    Value tangent = known_tangent(forward, argument);
-    if (autodiff_tangent(forward->autodiff, slot->type)->role == ROLE_POINTER)
-        tangent = autodiff_pointer_differential(&forward->rule, argument);
-    else if (!tangent)
+    Value known = known_tangent(forward, argument);
+    if (!tangent && known)
+        tangent = slot_is_address(slot) ? ir_emit_load(builder, known) : known;
+    if (!tangent)
         tangent = autodiff_zero(forward->autodiff, builder, slot->type);
-    else if (slot_is_address(slot))
-        tangent = ir_emit_load(builder, tangent);
-    if (!slot_is_address(slot))
-        return IR_EMIT(builder, IR_CONSTRUCT, pair, primal, tangent);
-    return ir_emit_temporary(
-        builder, IR_EMIT(builder, IR_CONSTRUCT, pair, ir_emit_load(builder, primal), tangent));
+    Value value =
+        autodiff_make_pair(forward->autodiff, builder, pair,
+                           slot_is_address(slot) ? ir_emit_load(builder, primal) : primal, tangent);
+    return slot_is_address(slot) ? ir_emit_temporary(builder, value) : value;
 }
 
 static void differentiate_call(Forward *forward, Routine *callee, Ids arguments)
@@ -75,16 +79,20 @@ static void differentiate_call(Forward *forward, Routine *callee, Ids arguments)
     const Routine *called = forward->activity.is_active[index]
                                 ? autodiff_derivative(forward->autodiff, callee, DERIVATIVE_FORWARD)
                                 : callee;
+    Ids companions = ids_from(forward->copier.operands, 1 + callee->parameter_count);
+    arguments.count = callee->parameter_count;
     Value *passed = ARENA_ARRAY(builder->arena, Value, arguments.count + 1);
     for (uint32_t i = 0; i < arguments.count; i++) {
         const Slot *slot = &callee->parameters[i];
         Id type = called->parameters[i].type;
-        passed[i] = type == slot->type ? primal_of(forward, arguments.items[i])
-                                       : pair_argument(forward, slot, type, arguments.items[i]);
+        Value companion = slot->role == ROLE_POINTER && companions.count ? companions.items[i] : 0;
+        passed[i] = type == slot->type
+                        ? primal_of(forward, arguments.items[i])
+                        : pair_argument(forward, slot, type, arguments.items[i], companion);
     }
     Id stub = called == callee ? forward->copier.operands.items[0] : called->stub;
     Value result = autodiff_emit_call(builder, called, stub, (Ids){passed, arguments.count});
-    take_apart(forward, index, result, called->result.type != callee->result.type);
+    take_apart(forward, index, callee->result.type, result);
     for (uint32_t i = 0; i < arguments.count; i++) {
         const Slot *slot = &callee->parameters[i];
         Value argument = arguments.items[i];
@@ -93,11 +101,13 @@ static void differentiate_call(Forward *forward, Routine *callee, Ids arguments)
                 clear_tangent(forward, argument, slot->type);
         } else if (slot_is_written(slot)) {
             Value pair = ir_emit_load(builder, passed[i]);
-            ir_emit_store(builder, primal_of(forward, argument),
-                          ir_emit_element(builder, pair, PAIR_PRIMAL));
+            ir_emit_store(
+                builder, primal_of(forward, argument),
+                autodiff_pair_part(forward->autodiff, builder, slot->type, pair, PAIR_PRIMAL));
             if (known_tangent(forward, argument))
                 ir_emit_store(builder, known_tangent(forward, argument),
-                              ir_emit_element(builder, pair, PAIR_DIFFERENTIAL));
+                              autodiff_pair_part(forward->autodiff, builder, slot->type, pair,
+                                                 PAIR_DIFFERENTIAL));
         }
     }
 }
@@ -182,13 +192,18 @@ static Value differentiate(Forward *forward, Ids operands)
     }
 }
 
-static void enter_parameter(Forward *forward, const Slot *slot, Value parameter, Value *pointer)
+static void enter_parameter(Forward *forward, const Slot *slot, Value parameter,
+                            uint32_t *next_companion)
 {
     Pool *pool = forward->autodiff->pool;
     IrBuilder *builder = &forward->builder;
     uint32_t index = ir_index(parameter);
     if (!slot_is_address(slot)) {
-        take_apart(forward, index, parameter, slot->role);
+        take_apart(forward, index, slot->type, parameter);
+    } else if (slot->role &&
+               autodiff_is_pack(pool, ir_pointee(pool, ir_value_type(builder, parameter)))) {
+        ir_fatal(pool, builder->location, E_UNSUPPORTED,
+                 "the forward derivative of a function that writes to a pack is not implemented");
     } else if (slot->role) {
         forward->copier.values[index] =
             ir_emit_member(builder, parameter, ir_int(pool, PAIR_PRIMAL));
@@ -203,7 +218,9 @@ static void enter_parameter(Forward *forward, const Slot *slot, Value parameter,
                 ir_emit_temporary(builder, autodiff_zero(forward->autodiff, builder, slot->type));
     }
     if (slot->role == ROLE_POINTER) {
-        *pointer = forward->tangents[index];
+        Value companion = forward->tangents[index];
+        forward->copier.values[(*next_companion)++] =
+            slot_is_address(slot) ? ir_emit_load(builder, companion) : companion;
         forward->tangents[index] = 0;
     }
 }
@@ -220,7 +237,7 @@ static void copy_instruction(Forward *forward, const Routine *derivative)
         differentiate_call(forward, callee, ids_from(operands, 1));
     } else if (copier->op == IR_RETURN && derivative->primal->result.role) {
         Value pair = pair_argument(forward, &derivative->primal->result, derivative->result.type,
-                                   *operands.items);
+                                   *operands.items, 0);
         IR_EMIT(builder, IR_RETURN, 0, pair);
     } else if (copier->op != IR_PARAMETER) {
         ir_copier_keep(copier);
@@ -236,16 +253,20 @@ IrBody autodiff_forward(Autodiff *autodiff, const Routine *derivative)
     IrBody body = autodiff_prepare(autodiff, primal, DERIVATIVE_FORWARD);
     Forward *forward = ARENA_NEW(arena, Forward);
     IrBuilder *builder = &forward->builder;
-    Value *pointers = ARENA_ARRAY(arena, Value, primal->parameter_count + 1);
+    if (primal->result.role == ROLE_POINTER)
+        ir_fatal(autodiff->pool, autodiff->link->location, E_NOT_DIFFERENTIABLE,
+                 "'%s' returns a differentiable pointer, so it has no derivative",
+                 ir_describe(autodiff->pool, primal->reference));
+    uint32_t next_companion = primal->parameter_count;
     forward->autodiff = autodiff;
     forward->activity = autodiff_find_activity(autodiff, primal, body, DERIVATIVE_FORWARD);
     forward->tangents = ARENA_ARRAY(arena, Value, body.count);
-    forward->rule = (Rule){&forward->activity, builder, primal_of, forward, pointers, 0};
+    forward->rule = (Rule){&forward->activity, builder, primal_of, forward, 0};
     ir_builder_start(builder, autodiff->pool, arena, body.count * 2);
     ir_copier_start(&forward->copier, builder, &body);
     const Value *parameters = autodiff_emit_parameters(builder, derivative);
     for (uint32_t i = 0; i < primal->parameter_count; i++)
-        enter_parameter(forward, &primal->parameters[i], parameters[i], &pointers[i]);
+        enter_parameter(forward, &primal->parameters[i], parameters[i], &next_companion);
     while (ir_copier_next(&forward->copier))
         copy_instruction(forward, derivative);
     return builder->body;

@@ -1,45 +1,61 @@
 // Settles how each call of a routine is differentiated: by a derivative of the callee, as part of
 // the caller, or not at all.
 #include "finallink/autodiff/autodiff.h"
+#include "finallink/opt/steps.h"
 
 typedef struct Preparer {
     Autodiff *autodiff;
     Routine *routine;
     DerivativeKind kind;
     IrBuilder builder;
+    bool passes_pointers;
 } Preparer;
 
 static Value copy_source(Preparer *preparer, Routine *routine, Ids arguments);
 
-static bool can_cross_call(const Pool *pool, const Slot *slot)
+// What holds a resource can only go in, and a box has no pair type.
+static bool can_cross_call(Autodiff *autodiff, const Slot *slot, bool is_result)
 {
-    NodeKind kind = ir_kind(pool, slot->type);
-    bool is_pack =
-        kind == TYPE_RECORD && ir_kind(pool, ir_record(pool, slot->type)->source) == TYPE_PACK;
-    return !is_pack && !ir_has(pool, slot->type, NODE_HAS_OPAQUE | NODE_HAS_OPENED) &&
-           kind != TYPE_ADDRESS && !(slot->modifiers & (MODIFIER_REF | MODIFIER_CONSTREF));
+    const Pool *pool = autodiff->pool;
+    if (!slot->type)
+        return true;
+    bool is_output = is_result || slot_is_address(slot);
+    Role role = autodiff_tangent(autodiff, slot->type)->role;
+    if (ir_has(pool, slot->type, NODE_HAS_OPAQUE | NODE_HAS_OPENED) &&
+        (is_output || role == ROLE_VALUE))
+        return false;
+    return !(is_output && role == ROLE_POINTER) && !autodiff_is_pack(pool, slot->type) &&
+           ir_kind(pool, slot->type) != TYPE_ADDRESS &&
+           !(slot->modifiers & (MODIFIER_REF | MODIFIER_CONSTREF));
 }
 
-// A backward derivative runs its primal again. Where that would not give the same, the callee
-// becomes part of the caller, which remembers its values.
-static bool is_copied_in(Preparer *preparer, Routine *callee)
+static bool is_copied_in(Autodiff *autodiff, const Routine *caller, const Routine *callee)
 {
-    Autodiff *autodiff = preparer->autodiff;
-    Pool *pool = autodiff->pool;
-    Id function = ir_operand(pool, callee->reference, 0);
-    const Decl *decl = ir_decl(pool, function);
-    bool is_copied = callee == preparer->routine->wrapped || callee->wrapped ||
+    const Decl *decl = ir_decl_of(autodiff->pool, callee->reference);
+    bool is_copied = callee == caller->wrapped || callee->wrapped ||
                      decl->module == MODULE_BUILTIN || decl->modifiers & MODIFIER_SYNTHESIZED ||
-                     !can_cross_call(pool, &callee->result);
-    for (uint32_t i = 0; i < callee->parameter_count; i++)
-        is_copied |= !can_cross_call(pool, &callee->parameters[i]);
-    if (is_copied || preparer->kind == DERIVATIVE_FORWARD)
-        return is_copied;
+                     !can_cross_call(autodiff, &callee->result, true);
+    for (uint32_t i = 0; i < callee->parameter_count && !is_copied; i++)
+        is_copied = !can_cross_call(autodiff, &callee->parameters[i], false);
+    return is_copied;
+}
+
+// A whole backward derivative runs its primal again, which must then give the same.
+static bool must_run_once(Autodiff *autodiff, Routine *callee, Location use)
+{
+    Id function = ir_operand(autodiff->pool, callee->reference, 0);
     if (symbols_function_is(autodiff->symbols, function, WORD_PreferRecompute))
         return false;
     return symbols_function_is(autodiff->symbols, function, WORD_PreferCheckpoint) ||
-           autodiff_has_effects(autodiff,
-                                autodiff_linked(autodiff, callee, preparer->builder.location));
+           autodiff_has_effects(autodiff, autodiff_linked(autodiff, callee, use));
+}
+
+static bool takes_pointers(const Routine *routine)
+{
+    bool does = false;
+    for (uint32_t i = 0; i < routine->parameter_count; i++)
+        does |= routine->parameters[i].role == ROLE_POINTER;
+    return does;
 }
 
 static Value detached(Preparer *preparer, const Slot *slot, Value value)
@@ -85,12 +101,16 @@ static Value call_with_derivative(Preparer *preparer, Routine *callee, Ids argum
     if (!mode->custom) {
         preparer->autodiff->link->location = builder->location;
         autodiff_prepare(preparer->autodiff, callee, preparer->kind);
+        if (preparer->kind == DERIVATIVE_BACKWARD)
+            callee->runs_once = must_run_once(preparer->autodiff, callee, builder->location);
     }
     preparer->routine->modes[preparer->kind].reaches_custom |= mode->custom || mode->reaches_custom;
     WordVec operands = {0};
     IR_FOR_EACH (argument, arguments)
         VEC_PUSH(builder->arena, &operands, argument);
-    for (uint32_t i = 0; preparer->kind == DERIVATIVE_BACKWARD && i < arguments.count; i++) {
+    bool has_more = preparer->kind == DERIVATIVE_BACKWARD || takes_pointers(callee);
+    preparer->passes_pointers |= takes_pointers(callee);
+    for (uint32_t i = 0; has_more && i < arguments.count; i++) {
         const Slot *slot = &callee->parameters[i];
         Value value = arguments.items[i];
         if (symbols_is_only_output(slot->modifiers))
@@ -127,8 +147,9 @@ static Value prepare_call(Preparer *preparer, Routine *callee, Ids arguments)
     if (callee->modes[preparer->kind].custom)
         return call_with_derivative(preparer, callee, arguments);
     if (callee->has_differentiable_body)
-        return is_copied_in(preparer, callee) ? copy_in(preparer, callee, arguments)
-                                              : call_with_derivative(preparer, callee, arguments);
+        return is_copied_in(preparer->autodiff, preparer->routine, callee)
+                   ? copy_in(preparer, callee, arguments)
+                   : call_with_derivative(preparer, callee, arguments);
     if (callee->modes[DERIVATIVE_FORWARD].custom)
         ir_fatal(pool, builder->location, E_NOT_DIFFERENTIABLE,
                  "'%s' has a forward derivative, but no backward one",
@@ -189,6 +210,38 @@ static Value copy_source(Preparer *preparer, Routine *routine, Ids arguments)
     return variable ? ir_emit_load(builder, variable) : result;
 }
 
+static bool gives_resources(const Autodiff *autodiff, const IrBody *body, uint32_t index)
+{
+    if (body->instructions[index].op != IR_CALL)
+        return false;
+    Id callee = ir_operands(body, index).items[0];
+    return !autodiff_callee(autodiff, callee) && ir_function(autodiff->pool, callee)->body &&
+           opt_gives_resources(autodiff->pool, callee);
+}
+
+// A resource cannot be kept for each iteration, so it must be plain where each one comes from.
+static IrBody with_resources_traced(Autodiff *autodiff, IrBody body)
+{
+    for (uint32_t i = 0; i < body.count;) {
+        if (!gives_resources(autodiff, &body, i++))
+            continue;
+        IrBuilder builder;
+        IrCopier copier;
+        ir_builder_start(&builder, autodiff->pool, &autodiff->pool->scratch, body.count);
+        for (ir_copier_start(&copier, &builder, &body); ir_copier_next(&copier);) {
+            if (gives_resources(autodiff, &body, copier.index))
+                ir_copier_set(&copier,
+                              opt_inline_call(autodiff->link, &builder, copier.operands.items[0],
+                                              ids_from(copier.operands, 1)));
+            else
+                ir_copier_keep(&copier);
+        }
+        body = builder.body;
+        i = 0;
+    }
+    return body;
+}
+
 IrBody autodiff_prepare(Autodiff *autodiff, Routine *routine, DerivativeKind kind)
 {
     Pool *pool = autodiff->pool;
@@ -204,7 +257,12 @@ IrBody autodiff_prepare(Autodiff *autodiff, Routine *routine, DerivativeKind kin
     builder->location = autodiff->link->location;
     Value result = copy_source(preparer, routine, parameters);
     ir_emit(builder, IR_RETURN, 0, (Ids){&result, result != 0});
-    IrBody body = opt_promote_variables(pool, opt_legalize_exits(pool, builder->body));
+    IrBody body = builder->body;
+    if (preparer->passes_pointers || takes_pointers(routine))
+        body = autodiff_add_companions(autodiff, routine, autodiff_demote(pool, body, false));
+    if (kind == DERIVATIVE_BACKWARD)
+        body = with_resources_traced(autodiff, body);
+    body = opt_promote_variables(pool, opt_legalize_exits(pool, body));
     body = opt_unroll_loops(pool, opt_remove_dead_code(pool, body));
     body = autodiff_demote(pool, body, kind == DERIVATIVE_BACKWARD);
     mode->prepared = ir_store_body(pool, &body);

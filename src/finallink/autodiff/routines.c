@@ -1,4 +1,4 @@
-// Finds the routine for each function that differentiation meets, and links derivatives.
+// Finds the routine for each function that differentiation meets.
 #include "finallink/autodiff/autodiff.h"
 
 static Slot make_slot(Autodiff *autodiff, Id id)
@@ -36,10 +36,15 @@ Routine *autodiff_new_routine(Autodiff *autodiff, Id reference, Id signature)
     return routine;
 }
 
+static Routine *find_routine(const Autodiff *autodiff, uint64_t key)
+{
+    uint32_t number = map_get(&autodiff->routine_numbers, key);
+    return number && autodiff->routines.items ? autodiff->routines.items[number - 1] : NULL;
+}
+
 Routine *autodiff_callee(const Autodiff *autodiff, Value operand)
 {
-    uint32_t number = map_get(&autodiff->routine_numbers, operand);
-    return number && autodiff->routines.items ? autodiff->routines.items[number - 1] : NULL;
+    return find_routine(autodiff, operand);
 }
 
 // The compiler's and the library's own functions pass on every derivative that they can.
@@ -68,18 +73,18 @@ static Id linked_signature(Autodiff *autodiff, Id reference)
     return opened;
 }
 
-static Routine *routine_of(Autodiff *autodiff, Id named);
+static Routine *routine_of(Autodiff *autodiff, Id named, uint32_t viewer);
 
-static Routine *declared_derivative(Autodiff *autodiff, DerivativeOf of)
+static Routine *declared_derivative(Autodiff *autodiff, DerivativeOf of, uint32_t viewer)
 {
-    Routine *wrapped = routine_of(autodiff, of.primal);
+    Routine *wrapped = routine_of(autodiff, of.primal, viewer);
     Routine *wrapper = autodiff_new_routine(autodiff, wrapped->reference, of.signature);
     wrapper->wrapped = wrapped;
     return autodiff_derivative(autodiff, wrapper, of.kind);
 }
 
 // Adds what the tables say about one of the names that the routine goes by.
-static void read_tables(Autodiff *autodiff, Routine *routine, Id reference)
+static void read_tables(Autodiff *autodiff, Routine *routine, Id reference, uint32_t viewer)
 {
     Symbols *symbols = autodiff->symbols;
     routine->has_differentiable_body |=
@@ -87,10 +92,15 @@ static void read_tables(Autodiff *autodiff, Routine *routine, Id reference)
     for (DerivativeKind kind = 0; kind < DERIVATIVE_KIND_COUNT; kind++) {
         Routine **given =
             kind == DERIVATIVE_SUBSTITUTE ? &routine->substitute : &routine->modes[kind].custom;
-        Id found = *given ? 0 : symbols_find_derivative(symbols, reference, kind);
-        if (!found)
+        if (*given)
             continue;
-        *given = routine_of(autodiff, found);
+        FoundDerivative found =
+            symbols_find_derivative(symbols, reference, kind, viewer, autodiff->link->location);
+        routine->is_viewed |= found.depends_on_viewer;
+        if (!found.reference)
+            continue;
+        *given = routine_of(autodiff, found.reference, viewer);
+        routine->is_viewed |= (*given)->is_viewed;
         (*given)->has_differentiable_body |= kind == DERIVATIVE_FORWARD;
     }
 }
@@ -116,39 +126,55 @@ static bool is_narrowing_requirement(Autodiff *autodiff, Id named)
            symbols_is_marked_differentiable(autodiff->symbols, function);
 }
 
-static Routine *make_routine(Autodiff *autodiff, Id named, Id reference)
+static uint64_t view_key(Id named, uint32_t viewer)
+{
+    return map_pair(viewer == ANY_VIEWER ? viewer : viewer + 1, named);
+}
+
+static void remember(Autodiff *autodiff, const Routine *routine, Id named, uint32_t viewer)
+{
+    uint32_t number = map_get(&autodiff->routine_numbers, routine->stub);
+    map_put(&autodiff->pool->arena, &autodiff->routine_numbers, named, number);
+    map_put(&autodiff->pool->arena, &autodiff->routine_numbers, view_key(named, viewer), number);
+}
+
+static Routine *make_routine(Autodiff *autodiff, Id named, Id reference, uint32_t viewer)
 {
     Id function = ir_operand(autodiff->pool, reference, 0);
     bool is_zero = symbols_function_is(autodiff->symbols, function, WORD_TreatAsDifferentiable);
     bool is_narrowed = named != reference && is_narrowing_requirement(autodiff, named);
     Routine *routine = autodiff_new_routine(
         autodiff, reference, linked_signature(autodiff, is_narrowed ? named : reference));
-    map_put(&autodiff->pool->arena, &autodiff->routine_numbers, named, autodiff->routines.count);
+    remember(autodiff, routine, named, viewer);
+    // The caller of a requirement may know nothing of the type that satisfies it.
+    if (symbols_interface_of(autodiff->symbols, ir_operand(autodiff->pool, named, 0)))
+        viewer = ANY_VIEWER;
     if (is_narrowed)
-        routine->wrapped = routine_of(autodiff, reference);
+        routine->wrapped = routine_of(autodiff, reference, viewer);
     else
-        read_tables(autodiff, routine, reference);
+        read_tables(autodiff, routine, reference, viewer);
     if (named != reference)
-        read_tables(autodiff, routine, named);
+        read_tables(autodiff, routine, named, viewer);
     routine->has_differentiable_body |= is_transparent(ir_decl(autodiff->pool, function));
     routine->has_zero_derivative = is_zero && !is_narrowed;
     routine->has_differentiable_body &= !routine->has_zero_derivative;
     return routine;
 }
 
-static Routine *routine_of(Autodiff *autodiff, Id named)
+static Routine *routine_of(Autodiff *autodiff, Id named, uint32_t viewer)
 {
     Pool *pool = autodiff->pool;
-    Routine *routine = autodiff_callee(autodiff, named);
+    Routine *routine = find_routine(autodiff, named);
+    if (routine && routine->is_viewed)
+        routine = find_routine(autodiff, view_key(named, viewer));
     if (routine)
         return routine;
     ir_descend(pool, autodiff->link->location);
     Id reference = definition_of(autodiff, named);
     DerivativeOf of = symbols_derivative_of(autodiff->symbols, reference);
-    routine =
-        of.primal ? declared_derivative(autodiff, of) : make_routine(autodiff, named, reference);
-    map_put(&pool->arena, &autodiff->routine_numbers, named,
-            map_get(&autodiff->routine_numbers, routine->stub));
+    routine = of.primal ? declared_derivative(autodiff, of, ir_decl_of(pool, reference)->module)
+                        : make_routine(autodiff, named, reference, viewer);
+    remember(autodiff, routine, named, viewer);
     autodiff->symbols->autodiff_witness_count++;
     ir_ascend(pool);
     return routine;
@@ -159,13 +185,7 @@ Routine *autodiff_derivative(Autodiff *autodiff, Routine *routine, DerivativeKin
     Mode *mode = &routine->modes[kind];
     if (mode->custom)
         return mode->custom;
-    IR_FOR_EACH (id, ir_items(autodiff->pool, routine->signature)) {
-        const IrField *field = ir_field(autodiff->pool, id);
-        if (ir_kind(autodiff->pool, field->type) == TYPE_PACK &&
-            symbols_field_role(autodiff->symbols, field))
-            ir_fatal(autodiff->pool, autodiff->link->location, E_UNSUPPORTED,
-                     "taking the derivative of a variadic function is not implemented");
-    }
+
     if (!mode->derivative) {
         mode->derivative = autodiff_new_routine(
             autodiff, routine->reference,
@@ -175,27 +195,6 @@ Routine *autodiff_derivative(Autodiff *autodiff, Routine *routine, DerivativeKin
         mode->derivative->has_differentiable_body = kind == DERIVATIVE_FORWARD;
     }
     return mode->derivative;
-}
-
-Value *autodiff_emit_parameters(IrBuilder *builder, const Routine *routine)
-{
-    Value *values = ARENA_ARRAY(builder->arena, Value, routine->parameter_count + 1);
-    builder->location = ir_decl_of(builder->pool, routine->reference)->location;
-    for (uint32_t i = 0; i < routine->parameter_count; i++) {
-        const Slot *slot = &routine->parameters[i];
-        Id type = slot_is_address(slot) ? ir_address_type(builder->pool, slot->type) : slot->type;
-        values[i] = ir_emit_bare(builder, IR_PARAMETER, type);
-    }
-    return values;
-}
-
-Value autodiff_emit_call(IrBuilder *builder, const Routine *routine, Id stub, Ids arguments)
-{
-    Value *operands = arena_take(builder->arena, (arguments.count + 1) * sizeof(Value));
-    operands[0] = stub;
-    for (uint32_t i = 0; i < arguments.count; i++)
-        operands[i + 1] = arguments.items[i];
-    return ir_emit(builder, IR_CALL, routine->result.type, (Ids){operands, arguments.count + 1});
 }
 
 static bool involves_derivatives(const Routine *routine)
@@ -219,7 +218,7 @@ static bool has_tangents(Autodiff *autodiff, const Routine *routine)
 Value link_keep_call(Link *link, IrBuilder *builder, Id reference, Ids arguments)
 {
     Autodiff *autodiff = link->autodiff;
-    const Routine *routine = routine_of(autodiff, reference);
+    const Routine *routine = routine_of(autodiff, reference, autodiff->viewer);
     const Decl *decl = ir_decl_of(link->pool, routine->reference);
     bool may_reach_custom = routine->has_differentiable_body && decl->module != MODULE_BUILTIN;
     if (may_reach_custom || involves_derivatives(routine) || has_tangents(autodiff, routine))
@@ -230,135 +229,6 @@ Value link_keep_call(Link *link, IrBuilder *builder, Id reference, Ids arguments
     return result;
 }
 
-static void apply_no_diff_marks(Autodiff *autodiff, IrBody *body)
-{
-    Value *last_callee = NULL;
-    for (uint32_t i = 0; i < body->count; i++) {
-        Instruction *instruction = (Instruction *)&body->instructions[i];
-        if (instruction->op == IR_CALL)
-            last_callee = (Value *)ir_operands(body, i).items;
-        if (instruction->op != IR_NO_DIFF)
-            continue;
-        const Routine *callee = last_callee ? autodiff_callee(autodiff, *last_callee) : NULL;
-        if (callee && !instruction->count)
-            *last_callee = callee->plain_stub;
-        last_callee = NULL;
-        *instruction = (Instruction){.op = IR_NOP};
-    }
-}
-
-// A body that hands its parameters to the wrapped routine, or to a function without Slang code.
-static IrBody forwarding_body(Autodiff *autodiff, const Routine *routine)
-{
-    IrBuilder builder;
-    ir_builder_start(&builder, autodiff->pool, &autodiff->pool->scratch, 8);
-    Ids arguments = {autodiff_emit_parameters(&builder, routine), routine->parameter_count};
-    const Routine *wrapped = routine->wrapped;
-    Value result =
-        wrapped ? autodiff_emit_call(&builder, wrapped, wrapped->stub, arguments)
-                : link_emit_reference_call(autodiff->link, &builder, routine->reference, arguments);
-    ir_emit(&builder, IR_RETURN, 0, (Ids){&result, routine->result.type != 0});
-    return builder.body;
-}
-
-static IrBody make_source(Autodiff *autodiff, const Routine *routine)
-{
-    if (routine->primal)
-        return routine->kind == DERIVATIVE_FORWARD ? autodiff_forward(autodiff, routine)
-                                                   : autodiff_backward(autodiff, routine);
-    Id generic = symbols_decl_of(autodiff->symbols, routine->reference, PART_BODY)->body;
-    if (routine->wrapped || !generic)
-        return forwarding_body(autodiff, routine);
-    IrBody body = link_specialize_for_autodiff(autodiff->link, generic, routine->reference);
-    apply_no_diff_marks(autodiff, &body);
-    return body;
-}
-
-// Each nested routine keeps several large frames on the stack.
-enum { FRAMES_PER_ROUTINE = 4 };
-
-void autodiff_open(Autodiff *autodiff, Routine *routine, Location use)
-{
-    if (routine->is_open)
-        ir_fatal(autodiff->pool, use, E_RECURSION,
-                 "'%s' is recursive, which the target does not allow",
-                 ir_describe(autodiff->pool, routine->reference));
-    routine->is_open = true;
-    for (int i = 0; i < FRAMES_PER_ROUTINE; i++)
-        ir_descend(autodiff->pool, use);
-}
-
-void autodiff_close(Autodiff *autodiff, Routine *routine)
-{
-    routine->is_open = false;
-    autodiff->pool->depth -= FRAMES_PER_ROUTINE;
-}
-
-Id autodiff_source(Autodiff *autodiff, Routine *routine)
-{
-    Pool *pool = autodiff->pool;
-    if (routine->source)
-        return routine->source;
-    Location use = autodiff->link->location;
-    ArenaMark mark = arena_mark(&pool->scratch);
-    autodiff_open(autodiff, routine, use);
-    IrBody body = make_source(autodiff, routine);
-    routine->source = ir_store_body(pool, &body);
-    autodiff_close(autodiff, routine);
-    arena_release(&pool->scratch, mark);
-    autodiff->link->location = use;
-    return routine->source;
-}
-
-static IrBody without_stubs(Autodiff *autodiff, IrBody source)
-{
-    Link *link = autodiff->link;
-    IrBuilder builder;
-    IrCopier copier;
-    ir_builder_start(&builder, link->pool, &link->pool->scratch, source.count);
-    for (ir_copier_start(&copier, &builder, &source); ir_copier_next(&copier);) {
-        Value first = copier.operands.count ? copier.operands.items[0] : 0;
-        Routine *callee = copier.op == IR_CALL ? autodiff_callee(autodiff, first) : NULL;
-        if (callee && callee->primal)
-            ir_copier_set(&copier,
-                          link_emit_call(link, &builder,
-                                         autodiff_linked(autodiff, callee, builder.location),
-                                         ids_from(copier.operands, 1)));
-        else if (callee)
-            ir_copier_set(&copier, link_emit_reference_call(link, &builder, callee->reference,
-                                                            ids_from(copier.operands, 1)));
-        else if (copier.op == IR_DETACH)
-            ir_copier_set(&copier, first);
-        else if (copier.op != IR_LOOP_BOUND && copier.op != IR_NO_DIFF)
-            link_keep_instruction(link, &copier);
-    }
-    return builder.body;
-}
-
-Id autodiff_linked(Autodiff *autodiff, Routine *routine, Location use)
-{
-    Pool *pool = autodiff->pool;
-    if (!routine->primal)
-        return link_function(autodiff->link, routine->reference, use);
-    if (routine->linked)
-        return routine->linked;
-    autodiff->link->location = use;
-    IrBody source = ir_body(pool, autodiff_source(autodiff, routine));
-    const IrFunction *stub = ir_function(pool, routine->stub);
-    const char *name =
-        string_format(&pool->arena, "%s_%s", routine->kind == DERIVATIVE_FORWARD ? "fwd" : "bwd",
-                      ir_chars(pool, stub->name));
-    Id function = ir_new_function(pool, ir_c_string(pool, name), stub->result);
-    ir_function(pool, function)->source = routine->reference;
-    ArenaMark mark = arena_mark(&pool->scratch);
-    autodiff_open(autodiff, routine, use);
-    link_finish_function(autodiff->link, function, without_stubs(autodiff, source));
-    autodiff_close(autodiff, routine);
-    arena_release(&pool->scratch, mark);
-    routine->linked = function;
-    return function;
-}
-
 Routine *autodiff_routine_of(Link *link, Id reference)
 {
     if (!link->autodiff) {
@@ -366,7 +236,7 @@ Routine *autodiff_routine_of(Link *link, Id reference)
         link->autodiff = ARENA_NEW(&link->pool->arena, Autodiff);
         *link->autodiff = (Autodiff){.link = link, .pool = link->pool, .symbols = link->symbols};
     }
-    return routine_of(link->autodiff, reference);
+    return routine_of(link->autodiff, reference, link->autodiff->viewer);
 }
 
 Id link_derivative_function(Link *link, Id reference, Location use)

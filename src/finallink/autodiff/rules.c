@@ -253,28 +253,7 @@ Value autodiff_apply_rule(const Rule *rule, uint32_t operand, Value seed, bool i
     else if (seed)
         part = componentwise_rule(rule, op, operand, seed);
     if (!part)
-        ir_fatal(
-            builder->pool, builder->location, E_UNSUPPORTED,
-            "the derivative of this operation (%s) is not implemented; 'no_diff' leaves it out",
-            ir_op_name(op));
+        ir_fatal(builder->pool, builder->location, E_NOT_DIFFERENTIABLE,
+                 "this operation is not differentiable; use 'no_diff' to drop the derivative");
     return part;
-}
-
-Value autodiff_pointer_differential(const Rule *rule, Value value)
-{
-    const IrBody *body = &rule->activity->body;
-    IrOp op = ir_op_of(body, value);
-    if (op == IR_PARAMETER && rule->pointer_parameters[ir_index(value)])
-        return rule->pointer_parameters[ir_index(value)];
-    Ids operands = op == IR_EXTRACT ? ir_operands(body, ir_index(value)) : (Ids){0};
-    Value index = operands.count
-                      ? autodiff_tangent_index(rule->activity->autodiff,
-                                               activity_type(rule->activity, operands.items[0]),
-                                               operands.items[1])
-                      : 0;
-    if (!index)
-        ir_fatal(rule->builder->pool, rule->builder->location, E_NOT_DIFFERENTIABLE,
-                 "a differentiable pointer must be a parameter, or a part of one");
-    Value whole = autodiff_pointer_differential(rule, operands.items[0]);
-    return ir_emit_extract(rule->builder, whole, rule->primal(rule->context, index));
 }

@@ -106,8 +106,7 @@ static Tangent describe(Autodiff *autodiff, Id type)
         tangent.fields = ARENA_ARRAY(&pool->arena, int32_t, count + 1);
         for (size_t i = 0; i < count; i++)
             tangent.fields[i] = -1;
-        if (ir_kind(pool, ir_record(pool, type)->source) == TYPE_PACK ||
-            dynamic_has_private_tangent(autodiff->link, type))
+        if (autodiff_is_pack(pool, type) || dynamic_has_private_tangent(autodiff->link, type))
             describe_tuple(autodiff, &tangent, type);
         else
             describe_struct(autodiff, &tangent, type);

@@ -17,7 +17,7 @@ static void note_writes(Tape *tape, uint32_t index)
     }
 }
 
-void tape_open(Tape *tape, Autodiff *autodiff, IrBody body)
+void tape_open(Tape *tape, Autodiff *autodiff, IrBody body, bool is_split)
 {
     Pool *pool = autodiff->pool;
     Arena *arena = &pool->scratch;
@@ -28,7 +28,8 @@ void tape_open(Tape *tape, Autodiff *autodiff, IrBody body)
                    .loops = ARENA_ARRAY(arena, uint32_t, body.count),
                    .last_writes = ARENA_ARRAY(arena, uint32_t, body.count),
                    .taped_loops = ARENA_ARRAY(arena, TapedLoop, body.count),
-                   .is_kept = ARENA_ARRAY(arena, bool, body.count)};
+                   .is_split = is_split,
+                   .kept_types = ARENA_ARRAY(arena, Id, 2 * (size_t)body.count)};
     uint32_t region = 0;
     uint32_t loop = 0;
     for (uint32_t i = 0; i < body.count; i++) {
@@ -49,15 +50,18 @@ void tape_open(Tape *tape, Autodiff *autodiff, IrBody body)
     }
 }
 
-// A loop stands for its number of iterations.
-static Id kept_type(const Tape *tape, uint32_t index)
+static uint32_t value_entry(uint32_t index)
 {
-    const Instruction *instruction = &tape->body.instructions[index];
-    return instruction->op == IR_LOOP ? ir_basic_type(tape->autodiff->pool, TYPE_INT32)
-                                      : instruction->type;
+    return 2 * index;
 }
 
-static Value new_store(Tape *tape, uint32_t index)
+static uint32_t context_entry(uint32_t index)
+{
+    return 2 * index + 1;
+}
+
+// The type that holds what an instruction gives in all iterations.
+static Id stored_type(const Tape *tape, uint32_t index, Id type)
 {
     Pool *pool = tape->autodiff->pool;
     int64_t count = 1;
@@ -70,7 +74,6 @@ static Value new_store(Tape *tape, uint32_t index)
             ir_fatal(pool, tape->body.locations[loop - 1], E_LIMIT,
                      "differentiated loops may make more than %d iterations", MAX_KEPT_ITERATIONS);
     }
-    Id type = kept_type(tape, index);
     if (ir_kind(pool, type) == TYPE_ADDRESS ||
         (tape->loops[index] && ir_has(pool, type, NODE_HAS_OPAQUE)))
         ir_fatal(pool, tape->body.locations[index], E_UNSUPPORTED,
@@ -79,15 +82,64 @@ static Value new_store(Tape *tape, uint32_t index)
     if (tape->autodiff->link->options->reports_checkpoints)
         ir_note(pool, tape->body.locations[index], "a backward derivative keeps a '%s' from here",
                 ir_describe(pool, type));
-    return ir_emit_variable(tape->builder, type);
+    return type;
 }
 
-static Value place_of(Tape *tape, uint32_t index)
+bool tape_settle(Tape *tape, Id function_name)
 {
-    uint32_t loop = tape->loops[index];
-    return loop ? ir_emit_member(tape->builder, tape->stores[index],
+    Pool *pool = tape->autodiff->pool;
+    WordVec fields = {0};
+    for (uint32_t entry = 0; entry < 2 * tape->body.count; entry++) {
+        Id *type = &tape->kept_types[entry];
+        if (!*type)
+            continue;
+        tape->is_settled = true;
+        *type = stored_type(tape, entry / 2, *type);
+        if (!tape->is_split)
+            continue;
+        Id name = ir_c_string(pool, string_format(&pool->scratch, "kept%u", fields.count));
+        VEC_PUSH(&pool->scratch, &fields,
+                 ir_make_field(pool, (IrField){.name = name, .type = *type}));
+    }
+    if (fields.count) {
+        const char *name =
+            string_format(&pool->scratch, "%s_context", ir_chars(pool, function_name));
+        tape->context = ir_new_record(pool, 0, ir_c_string(pool, name));
+        ir_set_record_fields(pool, tape->context, IDS_OF(fields));
+    }
+    return tape->is_settled;
+}
+
+void tape_start(Tape *tape, IrBuilder *builder, const Value *parameters, Value context)
+{
+    tape->builder = builder;
+    tape->parameters = parameters;
+    tape->stores = ARENA_ARRAY(builder->arena, Value, 2 * (size_t)tape->body.count);
+    tape->restored = ARENA_ARRAY(builder->arena, Value, tape->body.count);
+    tape->restored_order = (WordVec){0};
+    for (uint32_t entry = 0, field = 0; tape->is_settled && entry < 2 * tape->body.count; entry++) {
+        if (tape->kept_types[entry])
+            tape->stores[entry] =
+                context ? ir_emit_member(builder, context, ir_int(builder->pool, field++))
+                        : ir_emit_variable(builder, tape->kept_types[entry]);
+    }
+}
+
+static Value place_of(Tape *tape, uint32_t entry)
+{
+    uint32_t loop = tape->loops[entry / 2];
+    return loop ? ir_emit_member(tape->builder, tape->stores[entry],
                                  tape->taped_loops[loop - 1].position)
-                : tape->stores[index];
+                : tape->stores[entry];
+}
+
+// For the second half. Until the tape is settled, this only notes what is wanted.
+static Value kept_place(Tape *tape, uint32_t entry, Id type)
+{
+    if (tape->is_settled)
+        return place_of(tape, entry);
+    tape->kept_types[entry] = type;
+    return ir_emit_variable(tape->builder, type);
 }
 
 static void set_position(Tape *tape, uint32_t loop, Value iteration)
@@ -130,9 +182,32 @@ static void record_structure(Tape *tape, WordVec *open)
     if (copier->op == IR_LOOP)
         set_position(tape, copier->index, step_counter(tape, loop->counter, IR_ADD));
     uint32_t ended = copier->op == IR_END && open->count ? open->items[--open->count] : 0;
-    if (ended && tape->is_kept[ended])
-        ir_emit_store(builder, place_of(tape, ended),
+    if (ended && tape->stores[value_entry(ended)])
+        ir_emit_store(builder, place_of(tape, value_entry(ended)),
                       ir_emit_load(builder, tape->taped_loops[ended].counter));
+}
+
+static Value call_recorder(Tape *tape, const Routine *callee)
+{
+    IrBuilder *builder = tape->builder;
+    Ids operands = ids_from(tape->copier.operands, 1);
+    WordVec arguments = {0};
+    for (uint32_t i = 0; i < operands.count; i++) {
+        uint32_t count = callee->parameter_count;
+        if (i < count || callee->parameters[i - count].role == ROLE_POINTER)
+            VEC_PUSH(builder->arena, &arguments, operands.items[i]);
+    }
+    Value place = place_of(tape, context_entry(tape->copier.index));
+    // Any other address would be copied in as well as out.
+    Value context = ir_is_whole_variable(&builder->body, place)
+                        ? place
+                        : ir_emit_variable(builder, callee->halves.context);
+    VEC_PUSH(builder->arena, &arguments, context);
+    const Routine *recorder = callee->halves.recorder;
+    Value result = autodiff_emit_call(builder, recorder, recorder->stub, IDS_OF(arguments));
+    if (context != place)
+        ir_emit_store(builder, place, ir_emit_load(builder, context));
+    return result;
 }
 
 static void record_instruction(Tape *tape, bool skips_calls)
@@ -144,31 +219,32 @@ static void record_instruction(Tape *tape, bool skips_calls)
         ir_copier_set(copier, copier->type ? ir_undefined(tape->autodiff->pool, copier->type) : 0);
         return;
     }
-    if (callee)
-        copier->operands.count = callee->parameter_count + 1;
-    Value value = ir_copier_keep(copier);
-    if (tape->is_kept[copier->index])
-        ir_emit_store(tape->builder, place_of(tape, copier->index), value);
+    if (callee && tape->stores[context_entry(copier->index)]) {
+        ir_copier_set(copier, call_recorder(tape, callee));
+    } else {
+        copier->operands.count = callee ? callee->parameter_count + 1 : copier->operands.count;
+        ir_copier_keep(copier);
+    }
+    if (tape->stores[value_entry(copier->index)])
+        ir_emit_store(tape->builder, place_of(tape, value_entry(copier->index)),
+                      copier->values[copier->index]);
 }
 
-void tape_record(Tape *tape, IrBuilder *builder, const Value *parameters, bool skips_calls)
+Value tape_record(Tape *tape, bool skips_calls)
 {
     IrCopier *copier = &tape->copier;
-    tape->builder = builder;
-    tape->stores = ARENA_ARRAY(builder->arena, Value, tape->body.count);
-    tape->restored = ARENA_ARRAY(builder->arena, Value, tape->body.count);
-    tape->restored_order = (WordVec){0};
-    for (uint32_t i = 0; i < tape->body.count; i++)
-        tape->stores[i] = tape->is_kept[i] ? new_store(tape, i) : 0;
     WordVec open = {0};
-    for (ir_copier_start(copier, builder, &tape->body); ir_copier_next(copier);) {
+    for (ir_copier_start(copier, tape->builder, &tape->body); ir_copier_next(copier);) {
         if (copier->op == IR_PARAMETER)
-            ir_copier_set(copier, parameters[copier->index]);
+            ir_copier_set(copier, tape->parameters[copier->index]);
         else if (ir_op_is(copier->op, OP_STRUCTURE))
             record_structure(tape, &open);
         else if (copier->op != IR_RETURN)
             record_instruction(tape, skips_calls);
+        else if (copier->operands.count)
+            return copier->operands.items[0];
     }
+    return 0;
 }
 
 // Whether a load would give the same after the first half has ended.
@@ -182,7 +258,14 @@ static bool reads_final_value(const Tape *tape, uint32_t load)
     uint32_t earliest = load;
     while (tape->loops[earliest])
         earliest = tape->loops[earliest] - 1;
-    return !tape->regions[ir_index(root)] && tape->last_writes[ir_index(root)] < earliest;
+    return !tape->is_split && !tape->regions[ir_index(root)] &&
+           tape->last_writes[ir_index(root)] < earliest;
+}
+
+// A split tape may be that of a call in a loop.
+static bool is_costly_to_keep(const Tape *tape, uint32_t index)
+{
+    return tape->is_split || tape->loops[index];
 }
 
 // Whether an instruction takes a part of a value that would otherwise be kept whole.
@@ -194,8 +277,8 @@ static bool narrows_kept_value(const Tape *tape, uint32_t index)
     Value whole = ir_operands(body, index).items[0];
     while (ir_op_of(body, whole) == IR_EXTRACT)
         whole = ir_operands(body, ir_index(whole)).items[0];
-    return ir_is_local(whole) && tape->loops[ir_index(whole)] &&
-           ir_op_of(body, whole) != IR_CONSTRUCT &&
+    return ir_is_local(whole) && is_costly_to_keep(tape, ir_index(whole)) &&
+           ir_op_of(body, whole) != IR_PARAMETER && ir_op_of(body, whole) != IR_CONSTRUCT &&
            !(ir_op_of(body, whole) == IR_LOAD && reads_final_value(tape, ir_index(whole)));
 }
 
@@ -210,16 +293,13 @@ static bool is_recomputed(const Tape *tape, uint32_t index, int depth)
     if (ir_kind(pool, instruction->type) == TYPE_ADDRESS ||
         ir_has(pool, instruction->type, NODE_HAS_OPAQUE))
         return true;
-    return tape->loops[index] && depth < MAX_RECOMPUTED_DEPTH && !narrows_kept_value(tape, index);
+    return is_costly_to_keep(tape, index) && depth < MAX_RECOMPUTED_DEPTH &&
+           !narrows_kept_value(tape, index);
 }
 
-static Value read_kept(Tape *tape, uint32_t index)
+static Value read_kept(Tape *tape, uint32_t index, Id type)
 {
-    if (!tape->stores[index]) {
-        tape->is_kept[index] = true;
-        return ir_emit_load(tape->builder, ir_emit_variable(tape->builder, kept_type(tape, index)));
-    }
-    return ir_emit_load(tape->builder, place_of(tape, index));
+    return ir_emit_load(tape->builder, kept_place(tape, value_entry(index), type));
 }
 
 static Value restore(Tape *tape, Value value, int depth)
@@ -227,7 +307,9 @@ static Value restore(Tape *tape, Value value, int depth)
     uint32_t index = ir_index(value);
     if (!ir_is_local(value))
         return value;
-    if (!tape->regions[index])
+    if (tape->body.instructions[index].op == IR_PARAMETER)
+        return tape->parameters[index];
+    if (!tape->regions[index] && !tape->is_split)
         return tape->copier.values[index];
     if (tape->restored[index])
         return tape->restored[index];
@@ -242,7 +324,7 @@ static Value restore(Tape *tape, Value value, int depth)
                             : restore(tape, operands.items[i], depth + 1);
         value = ir_emit(builder, instruction->op, instruction->type, (Ids){values, operands.count});
     } else {
-        value = read_kept(tape, index);
+        value = read_kept(tape, index, tape->body.instructions[index].type);
     }
     VEC_PUSH(builder->arena, &tape->restored_order, index);
     tape->restored[index] = value;
@@ -252,6 +334,16 @@ static Value restore(Tape *tape, Value value, int depth)
 Value tape_restore(Tape *tape, Value value)
 {
     return restore(tape, value, 0);
+}
+
+Value tape_restore_context(Tape *tape, uint32_t call)
+{
+    const Routine *callee =
+        autodiff_callee(tape->autodiff, ir_operands(&tape->body, call).items[0]);
+    Value place = kept_place(tape, context_entry(call), callee->halves.context);
+    if (ir_is_whole_variable(&tape->builder->body, place))
+        return place;
+    return ir_emit_temporary(tape->builder, ir_emit_load(tape->builder, place));
 }
 
 void tape_forget(Tape *tape, uint32_t kept)
@@ -264,7 +356,8 @@ void tape_open_reverse_loop(Tape *tape, uint32_t loop)
 {
     IrBuilder *builder = tape->builder;
     Pool *pool = builder->pool;
-    Value counter = ir_emit_temporary(builder, read_kept(tape, loop));
+    Value counter =
+        ir_emit_temporary(builder, read_kept(tape, loop, ir_basic_type(pool, TYPE_INT32)));
     Value reverse = IR_EMIT(builder, IR_LOOP, 0, ir_operands(&tape->body, loop).items[0]);
     IR_EMIT(builder, IR_IF, 0,
             IR_EMIT(builder, IR_EQUAL, ir_basic_type(pool, TYPE_BOOL),

@@ -1,5 +1,5 @@
 // The first half of a backward derivative: it runs the primal code, and keeps the values that the
-// second half will ask for. Those are learnt by generating both halves once and dropping them.
+// second half will ask for. Those are learnt by generating it once and dropping it.
 #pragma once
 
 #include "finallink/autodiff/autodiff.h"
@@ -18,21 +18,34 @@ typedef struct Tape {
     uint32_t *loops;       // for each, 1 + the innermost loop around it, or 0
     uint32_t *last_writes; // for each variable, the last instruction that may write to it
     TapedLoop *taped_loops;
-    bool *is_kept; // for a loop: its number of iterations is
+    bool is_split; // the halves are functions of their own
+    // Each instruction has two entries: its value, which for a loop is its number of iterations,
+    // and for a call, the callee's context.
+    Id *kept_types; // of each entry that is kept, for all iterations once the tape is settled
+    bool is_settled;
+    Id context;
     // The rest is new for each generation.
     IrBuilder *builder;
     IrCopier copier;
-    Value *stores;   // the variable that keeps each value
+    const Value *parameters;
+    Value *stores;   // where each entry is kept
     Value *restored; // while the region of the second half that has it is open
     WordVec restored_order;
 } Tape;
 
-void tape_open(Tape *tape, Autodiff *autodiff, IrBody body);
-// Emits the first half. `parameters` are the primal's. Calls with a custom derivative are left out
+void tape_open(Tape *tape, Autodiff *autodiff, IrBody body, bool is_split);
+// Makes room for what the second half has asked for, and returns whether that is anything. A split
+// tape names its context after the function.
+bool tape_settle(Tape *tape, Id function_name);
+// Begins a function. `parameters` are the primal's, and `context` is an address or 0.
+void tape_start(Tape *tape, IrBuilder *builder, const Value *parameters, Value context);
+// Emits the first half, and gives the primal's result. Calls with a custom derivative are left out
 // if `skips_calls`.
-void tape_record(Tape *tape, IrBuilder *builder, const Value *parameters, bool skips_calls);
+Value tape_record(Tape *tape, bool skips_calls);
 // The value that an instruction had, at this place in the second half.
 Value tape_restore(Tape *tape, Value value);
+// The address of what the recorder of that call has kept.
+Value tape_restore_context(Tape *tape, uint32_t call);
 // Forgets what was restored after the first `kept` values.
 void tape_forget(Tape *tape, uint32_t kept);
 // Opens a loop that goes back through the iterations of another. The caller ends it.

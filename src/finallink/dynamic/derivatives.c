@@ -17,15 +17,29 @@ bool dynamic_has_private_tangent(Link *link, Id record)
            (!is_declared && symbols_role(link->symbols, source, 0) == ROLE_VALUE);
 }
 
-static bool is_generated_from_body(const Routine *routine)
+// A written derivative can take a box only as a plain input: it could not name its tangent.
+static bool has_instances(Link *link, const Routine *routine)
 {
-    return !routine->primal && !routine->substitute && !routine->modes[DERIVATIVE_FORWARD].custom &&
-           !routine->modes[DERIVATIVE_BACKWARD].custom;
+    if (routine->primal)
+        return false;
+    const Routine *given[] = {routine->substitute, routine->modes[DERIVATIVE_FORWARD].custom,
+                              routine->modes[DERIVATIVE_BACKWARD].custom};
+    bool is_plain = !is_dynamic(link->pool, routine->result.type);
+    for (uint32_t i = 0; i < routine->parameter_count; i++) {
+        const Slot *slot = &routine->parameters[i];
+        is_plain &= !is_dynamic(link->pool, slot->type) || (!slot->role && !slot_is_address(slot));
+    }
+    for (size_t i = 0; i < COUNT_OF(given); i++) {
+        if (given[i] && (!is_plain || given[i]->primal ||
+                         !symbols_decl_of(link->symbols, given[i]->reference, PART_BODY)->body))
+            return false;
+    }
+    return true;
 }
 
 bool derivatives_allow_instance(Link *link, Id reference)
 {
-    return is_generated_from_body(autodiff_routine_of(link, reference));
+    return has_instances(link, autodiff_routine_of(link, reference));
 }
 
 // The signature with the instance's types in place of those that have boxes.
@@ -51,34 +65,9 @@ static void inherit_role(Link *link, Slot *slot, const Slot *declared)
             autodiff_tangent(link->autodiff, slot->type)->role ? declared->role : ROLE_NONE;
 }
 
-static Routine *routine_of_instance(Link *link, Id reference, Id key, Location use)
-{
-    Pool *pool = link->pool;
-    const Routine *declared = autodiff_routine_of(link, reference);
-    Autodiff *autodiff = link->autodiff;
-    Routine *routine = autodiff_callee(autodiff, key);
-    if (routine)
-        return routine;
-    const IrFunction *instance = ir_function(pool, link_function(link, key, use));
-    routine = autodiff_new_routine(autodiff, key,
-                                   signature_of_instance(pool, declared->signature, instance));
-    map_put(&pool->arena, &autodiff->routine_numbers, key, autodiff->routines.count);
-    routine->has_differentiable_body = declared->has_differentiable_body;
-    inherit_role(link, &routine->result, &declared->result);
-    for (uint32_t i = 0; i < routine->parameter_count; i++)
-        inherit_role(link, &routine->parameters[i], &declared->parameters[i]);
-    return routine;
-}
-
-Value derivatives_keep_call(Link *link, IrBuilder *builder, Id reference, Id key, Ids arguments)
-{
-    const Routine *routine = routine_of_instance(link, reference, key, builder->location);
-    return autodiff_emit_call(builder, routine, routine->stub, arguments);
-}
-
-// The boxes of a derivative's call are those of its primal's, in the same order, if they are plain
-// inputs. Gives the primal's result and parameter types, or nothing.
-static Ids primal_types(Link *link, Id signature, Ids types)
+// A function and its derivative take the same boxes in the same order, if they are plain inputs.
+// Given the arguments of one, gives the result and parameter types of the other, or nothing.
+static Ids matching_types(Link *link, Id signature, Ids types)
 {
     Pool *pool = link->pool;
     WordVec result = {0};
@@ -100,13 +89,61 @@ static Ids primal_types(Link *link, Id signature, Ids types)
     return IDS_OF(result);
 }
 
+static Routine *routine_of_instance(Link *link, const Routine *declared, Id key, Location use);
+
+static Routine *given_instance(Link *link, const Routine *given, const Routine *primal,
+                               Location use)
+{
+    if (!given)
+        return NULL;
+    WordVec types = {0};
+    for (uint32_t i = 0; i < primal->parameter_count; i++)
+        VEC_PUSH(&link->pool->scratch, &types, primal->parameters[i].type);
+    Id key = instance_key(link->pool, given->reference,
+                          matching_types(link, given->signature, IDS_OF(types)));
+    return routine_of_instance(link, given, key, use);
+}
+
+static Routine *routine_of_instance(Link *link, const Routine *declared, Id key, Location use)
+{
+    Pool *pool = link->pool;
+    Autodiff *autodiff = link->autodiff;
+    uint64_t pair = map_pair(key, declared->stub);
+    Id stub = map_get(&autodiff->instances, pair);
+    Routine *routine = stub ? autodiff_callee(autodiff, stub) : NULL;
+    if (routine)
+        return routine;
+    const IrFunction *instance = ir_function(pool, link_function(link, key, use));
+    routine = autodiff_new_routine(autodiff, key,
+                                   signature_of_instance(pool, declared->signature, instance));
+    map_put(&pool->arena, &autodiff->instances, pair, routine->stub);
+    routine->has_differentiable_body = declared->has_differentiable_body;
+    routine->has_zero_derivative = declared->has_zero_derivative;
+    routine->substitute = given_instance(link, declared->substitute, routine, use);
+    for (DerivativeKind kind = 0; kind < (int)MODE_COUNT; kind++)
+        routine->modes[kind].custom =
+            given_instance(link, declared->modes[kind].custom, routine, use);
+    inherit_role(link, &routine->result, &declared->result);
+    for (uint32_t i = 0; i < routine->parameter_count; i++)
+        inherit_role(link, &routine->parameters[i], &declared->parameters[i]);
+    return routine;
+}
+
+Value derivatives_keep_call(Link *link, IrBuilder *builder, Id reference, Id key, Ids arguments)
+{
+    const Routine *routine =
+        routine_of_instance(link, autodiff_routine_of(link, reference), key, builder->location);
+    return autodiff_emit_call(builder, routine, routine->stub, arguments);
+}
+
 Id derivatives_instance(Link *link, Id reference, Ids types, Location use)
 {
     Pool *pool = link->pool;
     DerivativeOf of = symbols_derivative_of(link->symbols, reference);
-    const Routine *primal = of.primal ? autodiff_routine_of(link, of.primal) : NULL;
-    Ids signature = primal && is_generated_from_body(primal)
-                        ? primal_types(link, of.signature, types)
+    const Routine *primal =
+        of.primal ? autodiff_routine_of(link, reference)->primal->wrapped : NULL;
+    Ids signature = primal && has_instances(link, primal)
+                        ? matching_types(link, of.signature, types)
                         : (Ids){0};
     if (!signature.count || !symbols_decl_of(link->symbols, primal->reference, PART_BODY)->body)
         return 0;
@@ -115,7 +152,7 @@ Id derivatives_instance(Link *link, Id reference, Ids types, Location use)
     Routine *wrapper = autodiff_callee(autodiff, key);
     if (!wrapper) {
         Id primal_key = instance_key(pool, primal->reference, signature);
-        Routine *wrapped = routine_of_instance(link, of.primal, primal_key, use);
+        Routine *wrapped = routine_of_instance(link, primal, primal_key, use);
         const IrFunction *instance = ir_function(pool, link_function(link, primal_key, use));
         wrapper = autodiff_new_routine(autodiff, primal_key,
                                        signature_of_instance(pool, of.signature, instance));

@@ -25,6 +25,14 @@ Expr *autodiff_derivative_overloads(Scope *scope, const Expr *functions, Derivat
 // Whether code here may take that derivative of the function.
 bool autodiff_is_differentiable(Scope *scope, Id function, DerivativeKind kind);
 
+// Whether a module's declarations are visible here, or with `must_export`, to importers too.
+bool autodiff_imports(Scope *scope, uint32_t module, bool must_export);
+// Whether a custom derivative or a substitute is visible here.
+bool autodiff_has_given_derivative(Scope *scope, Id function);
+// For a builtin function that is one opcode. A call that stays one, if the program gives the
+// function a derivative of its own; else null.
+Expr *autodiff_call_replaced(Scope *scope, Id reference, Exprs operands, Location location);
+
 // --- loops.c
 
 // Records a loop's `[MaxIters]`, just before the loop.
@@ -33,6 +41,12 @@ void autodiff_lower_loop_bound(Scope *scope, const Statement *loop);
 void autodiff_check_loops(Scope *scope);
 
 // --- tables.c
+
+// An argument that is only there to pick an overload.
+static inline bool autodiff_is_stand_in(const Expr *argument)
+{
+    return argument->kind == EXPR_COMPUTED && !argument->id && argument->is_assignable;
+}
 
 // Enters what the attributes of a declaration say. Runs before any body is checked.
 void autodiff_check_attributes(Checker *checker, Id decl);

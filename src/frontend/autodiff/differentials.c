@@ -111,7 +111,7 @@ static Expr *apply_to_fields(Scope *scope, Id differential, Word name, Location 
                      expr_element(scope, *parameter, results.count, type));
         Id own = field_differential(scope, differential, field);
         if (own && !is_same_type(scope, own, type))
-            return check_error(scope, location, E_BAD_DERIVATIVE,
+            return check_error(scope, ir_decl(scope->pool, field)->location, E_BAD_DERIVATIVE,
                                "'%s' must be written out, as '%s' is not its own differential",
                                ir_chars(scope->pool, ir_name(scope->pool, name)),
                                ir_describe(scope->pool, type));

@@ -1,4 +1,4 @@
-// A loop that is differentiated backwards needs a bound: `[MaxIters]`, `[ForceUnroll]`, or a
+// A loop in a differentiable function needs a bound: `[MaxIters]`, `[ForceUnroll]`, or a
 // counter that runs between constants. The final link does the counting.
 #include "frontend/autodiff/autodiff.h"
 
@@ -61,7 +61,7 @@ void autodiff_lower_loop_bound(Scope *scope, const Statement *loop)
     if (bound && !is_unrolled)
         IR_EMIT(&scope->body->builder, IR_LOOP_BOUND, 0, bound);
     if (!limit && !is_unrolled && scope->pool->builtins && scope->body->function &&
-        autodiff_uses_body(scope->symbols, scope->body->function, DERIVATIVE_BACKWARD) &&
+        autodiff_uses_body(scope->symbols, scope->body->function, DERIVATIVE_FORWARD) &&
         !may_be_counted(scope, loop))
         IR_EMIT(&scope->body->builder, IR_LOOP_BOUND, 0, ir_int(scope->pool, NO_BOUND));
 }

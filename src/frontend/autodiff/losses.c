@@ -84,6 +84,15 @@ static bool is_marked_no_diff(const IrBody *body, uint32_t call)
     return next < body->count && body->instructions[next].op == IR_NO_DIFF;
 }
 
+// Such as a texture's `Sample`, unless the program gives that a derivative.
+static bool reads_resource(const Tracker *tracker, Id callee, Ids arguments)
+{
+    Pool *pool = tracker->scope->pool;
+    return ir_is_builtin(pool, callee) &&
+           ir_kind_is_opaque(ir_kind(pool, type_of(tracker, arguments.items[0]))) &&
+           !autodiff_has_given_derivative(tracker->scope, callee);
+}
+
 static void visit_call(Tracker *tracker, uint32_t index, Id reference, Ids arguments)
 {
     Scope *scope = tracker->scope;
@@ -103,8 +112,9 @@ static void visit_call(Tracker *tracker, uint32_t index, Id reference, Ids argum
                     carries(tracker, arguments.items[i]);
     bool has_output = !(ir_field(pool, fields.items[0])->modifiers & MODIFIER_NO_DIFF);
     bool passes = symbols_is_marked_differentiable(scope->symbols, callee);
-    tracker->facts[index].is_dropped =
-        is_given && has_output && !autodiff_is_differentiable(scope, callee, tracker->kind);
+    tracker->facts[index].is_dropped = is_given && has_output &&
+                                       (reads_resource(tracker, callee, arguments) ||
+                                        !autodiff_is_differentiable(scope, callee, tracker->kind));
     tracker->facts[index].passes = passes;
     tracker->facts[index].carries = passes && is_given && has_output;
     for (uint32_t i = 0; i < arguments.count; i++) {

@@ -89,8 +89,9 @@ Expr *autodiff_derivative_overloads(Scope *scope, const Expr *functions, Derivat
             Id id = autodiff_declare_derivative(scope->checker, function, kind, is_method);
             Id reference = ir_intern_after(pool, NODE_REFERENCE, 0, id,
                                            ir_arguments(pool, candidate->reference));
-            VEC_PUSH(scope->arena, &derivatives,
-                     {reference, is_method ? candidate->base : NULL, candidate->distance});
+            VEC_PUSH(
+                scope->arena, &derivatives,
+                {reference, is_method || !has_this ? candidate->base : NULL, candidate->distance});
         }
     }
     if (!derivatives.count)
@@ -100,14 +101,52 @@ Expr *autodiff_derivative_overloads(Scope *scope, const Expr *functions, Derivat
     return overloads;
 }
 
+bool autodiff_imports(Scope *scope, uint32_t module, bool must_export)
+{
+    VEC_FOR_EACH (import, &scope->checker->unit.summary->imports) {
+        if ((import->is_exported || !must_export) &&
+            symbols_import_offers(scope->symbols, import->module, module))
+            return true;
+    }
+    return module < FIRST_LOADED_MODULE;
+}
+
 static bool has_visible_entry(Scope *scope, Id function, DerivativeKind kind)
 {
     Pool *pool = scope->pool;
     IR_FOR_EACH (entry, symbols_derivatives(scope->symbols, function, kind)) {
-        if (check_is_visible(scope, ir_operand(pool, ir_operand(pool, entry, 1), 0)))
+        Id derivative = ir_operand(pool, ir_operand(pool, entry, 1), 0);
+        uint32_t module = ir_decl(pool, derivative)->module;
+        if (check_is_visible(scope, derivative) &&
+            (module == ir_decl(pool, function)->module || autodiff_imports(scope, module, false)))
             return true;
     }
     return false;
+}
+
+bool autodiff_has_given_derivative(Scope *scope, Id function)
+{
+    bool has = false;
+    for (DerivativeKind kind = 0; kind < DERIVATIVE_KIND_COUNT && !has; kind++)
+        has = has_visible_entry(scope, function, kind);
+    return has;
+}
+
+Expr *autodiff_call_replaced(Scope *scope, Id reference, Exprs operands, Location location)
+{
+    Pool *pool = scope->pool;
+    Id caller = scope->body ? scope->body->function : 0;
+    bool is_replaced = operands.count && autodiff_is_stand_in(operands.items[0]);
+    if (!is_replaced &&
+        (!caller || !pool->builtins || !symbols_is_marked_differentiable(scope->symbols, caller)))
+        return NULL;
+    if (!is_replaced && !autodiff_has_given_derivative(scope, ir_operand(pool, reference, 0)))
+        return NULL;
+    Exprs all = {0};
+    VEC_PUSH(scope->arena, &all, expr_with_id(scope, EXPR_COMPUTED, 0, reference, location));
+    VEC_FOR_EACH (operand, &operands)
+        VEC_PUSH(scope->arena, &all, *operand);
+    return expr_op(scope, IR_CALL, symbols_type(scope->symbols, reference), location, all);
 }
 
 bool autodiff_is_differentiable(Scope *scope, Id function, DerivativeKind kind)
@@ -124,8 +163,7 @@ bool autodiff_is_differentiable(Scope *scope, Id function, DerivativeKind kind)
                symbols_function_is(symbols, function, WORD_ForwardDifferentiable));
     for (size_t i = 0; i < COUNT_OF(marks) && !is; i++)
         is = symbols_function_is(symbols, function, marks[i]);
-    for (DerivativeKind given = 0; given < DERIVATIVE_KIND_COUNT && !is; given++)
-        is = has_visible_entry(scope, function, given);
+    is = is || autodiff_has_given_derivative(scope, function);
     if (is || decl->kind != DECL_FUNCTION || decl->modifiers & MODIFIER_HAS_BODY)
         return is;
     Id definition = symbols_decl(symbols, function, PART_VALUE)->value;

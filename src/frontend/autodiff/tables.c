@@ -57,13 +57,21 @@ static Id own_generics(Scope *scope)
     return parameters;
 }
 
+// 0 if the expression is no call.
+static Id callee_of(const Expr *call)
+{
+    if (call && call->kind == EXPR_OP && call->op == IR_CALL)
+        return call->operands.items[0]->id;
+    return call && call->kind == EXPR_CALL ? call->id : 0;
+}
+
 // Whether a call passes its arguments as they are, and gives what `like` gives.
 static bool is_exact(Scope *scope, const Expr *call, Id like, Exprs arguments)
 {
     Pool *pool = scope->pool;
-    if (!call || call->kind != EXPR_CALL)
+    if (!callee_of(call))
         return false;
-    if (ir_items(pool, ir_decl_of(pool, call->id)->parameters).count != arguments.count)
+    if (ir_items(pool, ir_decl_of(pool, callee_of(call))->parameters).count != arguments.count)
         return false;
     Expr **passed = call->operands.items + call->operands.count - arguments.count;
     for (uint32_t i = 0; i < arguments.count; i++) {
@@ -86,7 +94,7 @@ static Id resolve_like(Scope *outer, const Expr *functions, Id like, Id this_typ
         overloads.id = own_generics(&scope);
         call = check_overloaded_call(&scope, &overloads, arguments, functions->location, true);
     }
-    return is_exact(&scope, call, like, arguments) ? call->id : 0;
+    return is_exact(&scope, call, like, arguments) ? callee_of(call) : 0;
 }
 
 static Expr *select_by_this(Scope *scope, const Expr *functions, bool has_this)
@@ -151,9 +159,13 @@ static void check_tie(Scope *scope, const AttributeSyntax *attribute, Derivative
         return;
     }
     Id function = ir_operand(pool, primal, 0);
-    if (ir_decl(pool, function)->intrinsic && pool->builtins)
-        check_unsupported(scope, attribute->location,
-                          "replacing the derivative of a builtin operation");
+    const Decl *given = ir_decl_of(pool, derivative);
+    if (!names_primal && ir_decl(pool, function)->modifiers & given->modifiers & MODIFIER_PUBLIC &&
+        kind != DERIVATIVE_SUBSTITUTE && !autodiff_imports(scope, given->module, true))
+        check_error(
+            scope, attribute->location, E_BAD_DERIVATIVE,
+            "'%s' is public, so the module of its derivative '%s' needs an '__exported import'",
+            ir_describe(pool, primal), ir_describe(pool, derivative));
     if (kind == DERIVATIVE_SUBSTITUTE &&
         autodiff_is_differentiable(scope, function, DERIVATIVE_FORWARD) &&
         !autodiff_is_differentiable(scope, ir_operand(pool, derivative, 0), DERIVATIVE_FORWARD))

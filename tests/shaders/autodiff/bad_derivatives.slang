@@ -3,8 +3,8 @@ float plain(float x) { return x; }
 
 void use() { fwd_diff(plain)(diffPair(1.0)); } // ERROR E41020
 
-struct Vague<T : IDifferentiable> : IDifferentiable // ERROR E31149
+struct Vague<T : IDifferentiable> : IDifferentiable
 {
     typealias Differential = Vague<T>;
-    T value;
+    T value; // ERROR E31149
 }
