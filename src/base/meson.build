@@ -1,5 +1,6 @@
 core_sources += files(
   'arena.c',
+  'blocks.c',
   'diagnostic_styles.c',
   'diagnostics.c',
   'hash.c',
@@ -7,6 +8,7 @@ core_sources += files(
   'os.c',
   'paths.c',
   'process.c',
+  'shared_file.c',
   'text.c',
   'threads.c',
 )
