@@ -9,6 +9,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -31,6 +32,37 @@ SHC_API const char *shc_result_diagnostics(const ShcResult *result);
 SHC_API const void *shc_result_output(const ShcResult *result, size_t *size);
 // JSON as from `-reflection-json`, or an empty string if it was not asked for.
 SHC_API const char *shc_result_reflection(const ShcResult *result);
+
+// A number, a vector, a matrix or an array in a buffer. Structs are taken apart.
+typedef struct ShcMember {
+    const char *name; // with dots, as in `light.color`
+    uint32_t offset, size;
+    bool is_used;
+} ShcMember;
+
+// `binding`, `descriptor_type`, `descriptor_count` and `stage_flags` are the members of a
+// VkDescriptorSetLayoutBinding, with Vulkan's numbers.
+typedef struct ShcBinding {
+    const char *name;
+    uint32_t set, binding;
+    uint32_t descriptor_type;
+    uint32_t descriptor_count; // 0 for an array without a size
+    uint32_t stage_flags;      // the entry point's stage if its code uses the binding, else 0
+    uint32_t size;             // in bytes: of a block, or of an element of a structured buffer
+    const ShcMember *members;
+    size_t member_count;
+} ShcBinding;
+
+typedef struct ShcEntryPoint {
+    const char *name;           // in the code
+    uint32_t stage;             // a VkShaderStageFlagBits
+    uint32_t group_size[3];     // 0 where a specialization constant gives it
+    const ShcBinding *bindings; // all that are declared, ordered by set and binding
+    size_t binding_count;
+    // Only the name, flags, size and members count. Null if there is no such block.
+    const ShcBinding *push_constants, *shader_record;
+} ShcEntryPoint;
+
 // One of the counts of `-stats-json`, by its key; 0 for any other key.
 SHC_API size_t shc_result_count(const ShcResult *result, const char *key);
 SHC_API void shc_result_free(ShcResult *result);

@@ -118,13 +118,17 @@ def test_depfile_and_own_target(built):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"define": {}}, '"define" is not a key'),
+        ({"define": {}}, "$.shaders[0].define is not a key"),
         ({"types": {"Material": []}}, "has no values"),
-        ({"types": {"Material": [1]}}, "list of names"),
-        ({"exclude": [{"MIST": 1}]}, '"MIST" is excluded'),
+        ({"types": {"Material": [1]}}, "$.shaders[0].types.Material[0] must be a name"),
+        ({"exclude": [{"MIST": 1}]}, "$.shaders[0].exclude[0].MIST is not a macro"),
         ({"exclude": [{"FOG": 5}]}, "no value 5"),
         ({"defines": {f"M{bit}": [0, 1] for bit in range(70)}}, "limit"),
         ({"flags": ["-o", "x.spv"]}, "output file"),
+        ({"file entry": 1}, "is not a key"),
+        ({"flags": ["-O0", 1]}, "$.shaders[0].flags[1] must be a string"),
+        ({"flags": ["-fast"]}, "$.shaders[0].flags has a mistake: there is no option '-fast'"),
+        ({"constants": {"a=b": 1}}, "not a name"),
         ({"file": "gone.slang"}, "gone.slang"),
     ],
 )

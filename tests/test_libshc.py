@@ -19,7 +19,7 @@ def test_callbacks_and_reload(shc):
 def test_threads_share_a_session(shc):
     write_project(shc)
     client(shc, "client", "threads", "src/forward.slang")
-    assert (shc.folder / "cache/store.mdb").exists()
+    assert (shc.folder / "cache/shc.mdb").exists()
 
 
 @pytest.mark.parametrize("name", ["client", "link-client"])

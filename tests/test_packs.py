@@ -4,7 +4,7 @@ import random
 import shutil
 
 import pytest
-from projects import counts, storing, work, write_project
+from projects import counts, edit, storing, work, write_project
 
 GOLD = ("-entry", "shade", "-type", "Material=Gold", "-const", "kLights=4")
 
@@ -131,3 +131,31 @@ def test_type_is_found_in_a_file_of_its_name(shc):
     # What the program declares comes first.
     shc.write("src/other.slang", glass.replace("+ 1", "+ 8"))
     assert shc.results("src/forward.slang", "-with", "other", "-type", "Material=Glass") == [9]
+
+
+def test_packs_that_import_from_packs(shc):
+    write_project(shc)
+    shc("precompile", "src/shading.slang", "-o", "base.shcpack")
+    source = shc.folder / "src/shading.slang"
+    source.rename(shc.folder / "shading.slang")
+    for name in ("gold", "forward"):
+        shc("precompile", f"src/{name}.slang", "base.shcpack", "-o", f"{name}.shcpack")
+    link = ("gold.shcpack", "forward.shcpack", *GOLD)
+    assert shc.results("base.shcpack", *link) == [8]
+    assert "needs the module 'shading'" in shc.attempt(*link, "-o", "a.spv").stderr
+    shc.write("m.json", '{"shaders": [{"file": "forward.shcpack", "entry": "shade"}]}')
+    shc("build", "m.json", "base.shcpack", "gold.shcpack", "-type", "Material=Gold")
+    edit(
+        shc,
+        "shading.slang",
+        "static int shine(int light);",
+        "static int shine(int light); static int glow();",
+    )
+    edit(
+        shc,
+        "shading.slang",
+        "public static int shine",
+        "public static int glow() { return 1; } public static int shine",
+    )
+    shc("precompile", "shading.slang", "-o", "base.shcpack")
+    assert "have changed" in shc.attempt("base.shcpack", *link, "-o", "a.spv").stderr

@@ -29,7 +29,7 @@ static inline void condition_announce(Condition *condition)
 }
 
 uint32_t threads_core_count(void);
-// Calls `work` once for each index below `count`, in about that order, on up to `thread_count`
-// threads, the caller's among them. Returns when all is done.
+// Calls `work` once for each index below `count`, on up to `thread_count` threads, the caller's
+// among them. Each takes long runs of neighbouring indices. Returns when all is done.
 void threads_for_each(uint32_t thread_count, uint32_t count,
                       void (*work)(void *context, uint32_t index), void *context);

@@ -188,8 +188,11 @@ static bool link_request(Run *run, void *context)
     bool succeeded = driver_load_request(run, &product.target) && driver_link(run, &product);
     command_add_reports(run);
     if (succeeded) {
-        link->result->output = product.codes.items[0];
-        link->result->reflection = product.reflection;
+        // Text ends in a zero, whether it comes from the store or not.
+        link->result->output = product.target == TARGET_SPIRV
+                                   ? product.codes.items[0]
+                                   : bytes_copy(run->arena, product.codes.items[0]);
+        link->result->reflection = bytes_copy(run->arena, product.reflection);
     }
     return succeeded;
 }
@@ -200,6 +203,13 @@ ShcResult *shc_link(ShcSession *session, const ShcLinkRequest *request)
     if (result)
         driver_perform(&result->run, command_style_diagnostics, NULL);
     return result;
+}
+
+// Without a build ID, results of another compiler could be taken for this one's.
+static bool open_remote(Run *run)
+{
+    return hash_equals(run->session->build_id, (Hash128){0}) ||
+           remote_open(&run->session->remote, run->options.remote, run->diagnostics);
 }
 
 static bool obey(Run *run, void *context)
@@ -218,7 +228,10 @@ static bool obey(Run *run, void *context)
     else if (run->options.shows_version)
         text_add(&command.output, "shc " SHC_VERSION "\n");
     else
-        succeeded = open_session(run, !run->options.has_no_cache) && perform(run, &command);
+        succeeded = open_session(run, !run->options.has_no_cache) && open_remote(run) &&
+                    perform(run, &command);
+    if (run->session)
+        remote_report(run->session->remote, run->diagnostics);
     invocation->result->output = text_bytes(&command.output);
     return succeeded;
 }

@@ -10,6 +10,9 @@
     X("modules_from_cache", modules_from_cache) \
     X("links", links) \
     X("links_from_cache", links_from_cache) \
+    X("remote_hits", remote_hits) \
+    X("files_lexed", files_lexed) \
+    X("resolutions_from_cache", resolutions_from_cache) \
     X("symbols_total", link.symbols_total) \
     X("symbols_decoded", link.symbols_decoded) \
     X("witness_entries_cloned", link.witness_entries_cloned) \
@@ -18,6 +21,7 @@
 
 typedef struct Counts {
     uint32_t modules_compiled, modules_from_cache, links, links_from_cache, downstream_loaded;
+    uint32_t remote_hits, files_lexed, resolutions_from_cache;
     LinkCounts link;
     Timers timers;
 } Counts;
@@ -50,6 +54,11 @@ typedef struct LoadedModule {
     bool *reads_macros;       // for each -D
     const Compiled *compiled; // if it is from source; without `image` and `trace`
     uint32_t pack_variant;    // if it is from a pack
+    bool has_variants;        // in its pack
+    bool needs_other_packs;   // it or an import is from a pack, and imports from another
+    // If it is retained
+    Hash128 macros;               // the definitions of those that it asked about
+    struct LoadedModule *earlier; // the same file under an earlier setting
 } LoadedModule;
 
 typedef VEC(const LoadedModule *) ModuleList;
@@ -59,26 +68,60 @@ typedef struct MacroHash {
     Hash128 definition;
 } MacroHash;
 
+typedef __typeof__((Diagnostics){0}.sources) QuotableSources;
+
 typedef struct NamedPack {
     const char *name;
     const Pack *pack;
 } NamedPack;
 
-// The modules of one set of inputs, macros and options. One run has it at a time.
+// The modules of one set of inputs and options. One run has it at a time.
 struct Workspace {
     Hash128 key;
     Workspace *next;
     Arena arena;
+    bool is_broken;
+    size_t first_size;       // of the arena, after the first setting
+    VEC(const File *) files; // those that were read
+    Map file_set;
+    QuotableSources sources;
+    VEC(const File *) found_files;
+    Map found_numbers; // an import's name and folder, to 1 + an index into `found_files`
+    VEC(LoadedModule *) retained;
+    Map retained_numbers; // a file, to 1 + an index into `retained`
+    LoadedModule *spare;
+    // The rest holds for one setting of the macros.
+    Hash128 setting;
     bool is_reusable;
     MacroHash *macros; // for each -D
     VEC(NamedPack) packs;
     VEC(LoadedModule *) modules;
     Map module_numbers; // identity, or an import's name and folder, to 1 + an index into `modules`
-    VEC(const File *) files; // those that were read
-    Map file_set;
     ModuleList inputs, added;
     Bytes warnings;
+    ModuleList program; // of the last link
+    Hash128 program_key;
 };
+
+typedef struct OfferedImport {
+    const char *name, *from;
+} OfferedImport;
+
+// What other runs may compile for this one. See claims.c.
+typedef struct Offers {
+    uint32_t total; // taken or not
+    // Under the session's mutex
+    const Options *options;
+    const Diagnostics *diagnostics; // only the rules for warnings
+    VEC(OfferedImport) imports;
+    uint32_t helper_count;
+} Offers;
+
+typedef struct Deferred {
+    void (*release)(void *resource);
+    void *resource;
+    struct Deferred *earlier;
+} Deferred;
 
 struct Run {
     Escape escape;
@@ -92,7 +135,9 @@ struct Run {
     Text explanations;
     uint32_t import_depth;
     uint64_t awaited_claim; // under the session's mutex
-    bool holds_lock, ran_out_of_memory;
+    Offers offers;
+    Deferred *deferred;
+    bool holds_lock, ran_out_of_memory, is_helping;
 };
 
 // --- runs.c
@@ -102,6 +147,9 @@ void driver_start(Run *run, Session *session);
 // Calls the action, and gives back to the session whatever the run then holds. False if the action
 // failed, reported an error or ran out of memory.
 bool driver_perform(Run *run, bool (*action)(Run *run, void *context), void *context);
+// When the action ends, however it does, `release` gets the resource that is by then in the result.
+Deferred *driver_defer(Run *run, void (*release)(void *resource));
+void driver_add_counts(Counts *total, const Counts *counts);
 // Runs a step with a pool of its own, and frees that however the step ends. False if it failed.
 bool driver_run_step(Run *run, void (*step)(Run *run, Symbols *symbols, void *context),
                      void *context);
@@ -122,8 +170,17 @@ void driver_add_arguments(Run *run, Strings arguments);
 // --- files.c
 
 const File *driver_file(Run *run, const char *path);
+// Fills in the contents or the fault, which is not a use of the file. Needs no workspace.
+void driver_fetch(Run *run, const File *file);
 // Reads source, a module file or a pack, by its extension. Reports why it cannot.
 bool driver_read(Run *run, const File *file);
+typedef VEC(const File *) Files;
+
+// Those that the session has put to at least that use, sorted by path. No other run may be active.
+Files driver_used_files(Run *run, FileUse use);
+void driver_forget_uses(Run *run);
+// Lets diagnostics quote the sources of the workspace.
+void driver_show_sources(Run *run);
 // These search beside `from` (unless it is null), then along the search paths. Null if there is
 // none.
 const File *driver_find_module_file(Run *run, const char *name, const char *from,
@@ -146,13 +203,22 @@ bool driver_begin_module(Run *run, uint64_t identity, const char *path, LoadedMo
 const LoadedModule *driver_end_module(Run *run, LoadedModule *module, const Image *image,
                                       ModuleList imports);
 
+// --- workspaces.c
+
+// Keeps a module that is compiled from that file, for later settings of the macros.
+void driver_retain(Run *run, const File *file, LoadedModule *module);
+// One that compiling the file would give again, or null. Loads its imports.
+LoadedModule *driver_find_retained(Run *run, const File *file);
+
 // --- module_files.c
 
 const LoadedModule *driver_load_module_file(Run *run, const File *file, LoadedModule *module);
+// Fails the module, with an error, if its imports are not what it was compiled against.
+const LoadedModule *driver_check_imports(Run *run, LoadedModule *module);
 // Whether a module file was made from other text than `source` and what that includes now have.
 bool driver_is_stale(Run *run, const File *binary, const File *source);
 // Empty after reporting an error.
-Bytes driver_module_file(Run *run, const LoadedModule *module);
+Bytes driver_module_file(Run *run, const LoadedModule *module, Bytes embedded);
 
 // --- recipes.c
 
@@ -165,6 +231,8 @@ const Module *driver_find_change(Run *run, ModuleList modules, Bytes trace);
 Bytes driver_name_set(Arena *arena, WordVec hashes);
 bool driver_has_name(Bytes set, uint32_t hash);
 uint32_t driver_macro_hash(const char *name);
+// Covers the definition of each -D that is in the set.
+Hash128 driver_hash_macros(const Run *run, Bytes names);
 
 // --- front_end.c, or no_front_end.c in the library that only links
 
@@ -220,9 +288,14 @@ bool driver_load_inputs(Run *run);
 
 typedef struct Product {
     Target target;
-    bool splits_entry_points, has_reflection;
+    bool splits_entry_points, has_reflection, has_bindings;
     VEC(Bytes) codes; // one, or one for each entry point
-    Bytes reflection;
+    Bytes reflection, bindings;
+    // If set, the first code and the reflection get hashes, and are left empty where it says that
+    // the caller has those bytes. The reflection has no target.
+    bool (*is_at_hand)(Run *run, void *context, Hash128 hash, Target target);
+    void *context;
+    Hash128 code_hash, reflection_hash;
 } Product;
 
 // For a request of the library or a permutation of a manifest, which has one target and no files
@@ -234,6 +307,24 @@ bool driver_load_request(Run *run, Target *target);
 // Fills in the product, from the store or by linking the loaded inputs.
 bool driver_link(Run *run, Product *product);
 
+// --- results.c
+
+// A link, and what the caches keep of it.
+typedef struct Linking {
+    Product *product;
+    ModuleList program;
+    Hash128 key, exact;
+    Bytes warnings, trace;
+    const char *reason; // why the store's result did not hold
+} Linking;
+
+// Fills in the product and the warnings, from the store or the shared cache.
+bool driver_find_result(Run *run, Linking *linking);
+// Gives a new result its hashes, and files it.
+void driver_file_result(Run *run, Linking *linking);
+// Code or reflection from the store, by the hash of its bytes.
+bool driver_find_piece(Run *run, Hash128 hash, Bytes *bytes);
+
 // --- targets.c
 
 // Checks that the tools which a target needs are there.
@@ -243,7 +334,6 @@ Bytes driver_generate(Run *run, IrProgram *program, Target target);
 
 // --- reports.c
 
-void driver_add_counts(Counts *total, const Counts *counts);
 void driver_add_time_report(const Counts *counts, Text *text);
 Bytes driver_stats_json(Arena *arena, const Counts *counts);
 // Empty after reporting a name that make cannot express.

@@ -1,6 +1,7 @@
 // Finds and reads files. The session looks at each path once, until it is reloaded.
 #include "driver/driver.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static void examine(const Session *session, Arena *arena, File *file)
@@ -8,9 +9,10 @@ static void examine(const Session *session, Arena *arena, File *file)
     const ShcFiles *host = &session->host_files;
     if (!host->read) {
         file->status = os_file_status(file->path);
+        // A file that is saved during a build may leave its inode to another.
         if (file->status.kind)
-            file->identity = string_format(arena, "%llx:%llx", (long long)file->status.device,
-                                           (long long)file->status.inode);
+            file->identity = string_format(
+                arena, "%llx", (long long)hash_bytes(&file->status, sizeof file->status));
         return;
     }
     const void *data = NULL;
@@ -36,7 +38,8 @@ const File *driver_file(Run *run, const char *path)
         number = current->files.count;
         map_put(&current->arena, &current->file_numbers, key, number);
     }
-    const File *file = current->files.items[number - 1];
+    File *file = current->files.items[number - 1];
+    file->use = file->use ? file->use : FILE_PROBED;
     session_unlock(run);
     return file;
 }
@@ -66,18 +69,34 @@ static const char *read_contents(Run *run, File *file)
     return fault;
 }
 
+static void fetch(Run *run, File *file, FileUse use)
+{
+    session_lock(run);
+    if (!file->is_read) {
+        file->fault = read_contents(run, file);
+        file->is_read = true;
+    }
+    file->use = use > file->use ? use : file->use;
+    session_unlock(run);
+}
+
+void driver_fetch(Run *run, const File *file)
+{
+    fetch(run, (File *)file, FILE_UNUSED);
+}
+
+void driver_show_sources(Run *run)
+{
+    run->diagnostics->sources = run->workspace->sources;
+    run->diagnostics->sources.capacity = run->diagnostics->sources.count;
+}
+
 bool driver_read(Run *run, const File *file)
 {
     Workspace *workspace = run->workspace;
     if (map_get(&workspace->file_set, (uintptr_t)file))
         return true;
-    session_lock(run);
-    if (!file->is_read) {
-        File *unread = (File *)file;
-        unread->fault = read_contents(run, unread);
-        unread->is_read = true;
-    }
-    session_unlock(run);
+    fetch(run, (File *)file, FILE_READ);
     if (file->fault) {
         diagnostics_error(run->diagnostics, E_CANNOT_OPEN_FILE, "cannot read '%s': %s", file->path,
                           file->fault);
@@ -86,8 +105,32 @@ bool driver_read(Run *run, const File *file)
     VEC_PUSH(&workspace->arena, &workspace->files, file);
     map_put(&workspace->arena, &workspace->file_set, (uintptr_t)file, 1);
     if (!target_of_path(file->path))
-        diagnostics_add_source(run->diagnostics, file->path, file->contents);
+        VEC_PUSH(&workspace->arena, &workspace->sources, {file->path, file->contents});
+    driver_show_sources(run);
     return true;
+}
+
+static int compare_paths(const void *first, const void *second)
+{
+    return strcmp((*(const File *const *)first)->path, (*(const File *const *)second)->path);
+}
+
+Files driver_used_files(Run *run, FileUse use)
+{
+    Files files = {0};
+    VEC_FOR_EACH (file, &run->session->current.files) {
+        if ((*file)->use >= use)
+            VEC_PUSH(run->arena, &files, *file);
+    }
+    if (files.count)
+        qsort(files.items, files.count, sizeof *files.items, compare_paths);
+    return files;
+}
+
+void driver_forget_uses(Run *run)
+{
+    VEC_FOR_EACH (file, &run->session->current.files)
+        (*file)->use = FILE_UNUSED;
 }
 
 static const File *probe(Run *run, const char *directory, const char *name)

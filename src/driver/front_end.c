@@ -85,13 +85,13 @@ static void compile(Run *run, Symbols *symbols, void *context)
     FrontendJob job = driver_frontend_job(host);
     job.looked_up = &looked_up;
     ModuleSummary summary = {.name = host->name, .path = job.files[0].path};
-    frontend_compile(symbols, &job, &summary);
+    run->counts.resolutions_from_cache += frontend_compile(symbols, &job, &summary);
     compiled->image = prelink_module(symbols, &summary,
                                      (PrelinkOptions){run->options.link.validates_ir}, run->arena);
     compiled->trace = trace_write(&symbols->loader, run->arena);
     compiled->macro_names = name_set(run, symbols->pool, &looked_up);
     collect_warnings(host);
-    compiled->warnings = text_bytes(&host->output);
+    compiled->warnings = bytes_copy(&run->workspace->arena, text_bytes(&host->output));
     run->counts.modules_compiled++;
 }
 

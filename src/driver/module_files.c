@@ -1,5 +1,6 @@
-// Reads and writes .slang-module files. The trailer of such a file lists its sources: for each, the
-// kind of query and the name that found it, the index of the source that asked, and a hash.
+// Reads and writes .slang-module files. The trailer of such a file has embedded SPIR-V, usually
+// none, and lists its sources: for each, the kind of query and the name that found it, the index of
+// the source that asked, and a hash.
 #include "driver/driver.h"
 
 #include "serialize/trace.h"
@@ -24,6 +25,13 @@ static void check_imports(Run *run, Symbols *symbols, void *context)
             symbols->pool, (Location){0}, E_BAD_MODULE_FILE,
             "the module '%s' uses declarations of '%s' that have changed; rebuild it from source",
             module->path, changed->path);
+}
+
+const LoadedModule *driver_check_imports(Run *run, LoadedModule *module)
+{
+    module->has_failed =
+        module->module.image.imports.count && !driver_run_step(run, check_imports, &module->module);
+    return module->has_failed ? NULL : module;
 }
 
 static bool load_imports(Run *run, const File *file, const Image *image, ModuleList *imports)
@@ -54,10 +62,8 @@ const LoadedModule *driver_load_module_file(Run *run, const File *file, LoadedMo
                           file->path, fault);
     if (image && !load_imports(run, file, image, &imports))
         image = NULL;
-    if (!driver_end_module(run, module, image, imports))
-        return NULL;
-    module->has_failed = imports.count && !driver_run_step(run, check_imports, &module->module);
-    return module->has_failed ? NULL : module;
+    return driver_end_module(run, module, image, imports) ? driver_check_imports(run, module)
+                                                          : NULL;
 }
 
 bool driver_is_stale(Run *run, const File *binary, const File *source)
@@ -68,6 +74,7 @@ bool driver_is_stale(Run *run, const File *binary, const File *source)
     Strings paths = {0};
     const char *root = source->path;
     ImageCursor cursor = image_cursor(image->trailer);
+    image_get_bytes(&cursor);
     while (cursor.at < cursor.end && !cursor.has_failed) {
         uint32_t kind = (uint32_t)image_get_number(&cursor);
         const char *name = image_get_string(&cursor);
@@ -85,9 +92,10 @@ bool driver_is_stale(Run *run, const File *binary, const File *source)
     return cursor.has_failed;
 }
 
-static Bytes list_sources(Run *run, const Compiled *compiled)
+static Bytes list_sources(Run *run, const Compiled *compiled, Bytes embedded)
 {
     Text list = {.arena = run->arena};
+    image_put_bytes(&list, embedded);
     Map indices = {0};
     uint32_t count = 0;
     VEC_FOR_EACH (query, &compiled->queries) {
@@ -102,12 +110,13 @@ static Bytes list_sources(Run *run, const Compiled *compiled)
     return text_bytes(&list);
 }
 
-Bytes driver_module_file(Run *run, const LoadedModule *module)
+Bytes driver_module_file(Run *run, const LoadedModule *module, Bytes embedded)
 {
     const Image *image = &module->module.image;
-    Bytes file = image_compress(
-        run->arena, image, module->compiled ? list_sources(run, module->compiled) : image->trailer,
-        &run->inflater);
+    Bytes file = image_compress(run->arena, image,
+                                module->compiled ? list_sources(run, module->compiled, embedded)
+                                                 : image->trailer,
+                                &run->inflater);
     if (!file.size)
         diagnostics_error(run->diagnostics, E_BAD_MODULE_FILE,
                           "the module '%s' is damaged; rebuild it from source",

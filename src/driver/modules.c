@@ -20,17 +20,19 @@ bool driver_enter(Run *run)
     hash_strings(&key, options->search_paths);
     hash_strings(&key, options->added_modules);
     hash_add_string(&key, options->module_name ? options->module_name : "");
+    Hash128 setting = {0};
     MacroHash *macros = ARENA_ARRAY(run->arena, MacroHash, options->frontend.macros.count);
     for (uint32_t i = 0; i < options->frontend.macros.count; i++) {
         const MacroDefinition *macro = &options->frontend.macros.items[i];
         macros[i].name = driver_macro_hash(macro->name);
         hash_add_string(&macros[i].definition, macro->name);
         hash_add_string(&macros[i].definition, macro->value);
-        hash_add_hash(&key, macros[i].definition);
+        hash_add_hash(&setting, macros[i].definition);
     }
-    session_enter(run, key);
+    session_enter(run, key, setting);
     Workspace *workspace = run->workspace;
     workspace->macros = macros;
+    driver_show_sources(run);
     if (workspace->is_reusable)
         return true;
     VEC_FOR_EACH (pack, &run->session->packs)
@@ -59,11 +61,9 @@ bool driver_begin_module(Run *run, uint64_t identity, const char *path, LoadedMo
         return false;
     }
     Workspace *workspace = run->workspace;
-    *module = ARENA_NEW(&workspace->arena, LoadedModule);
-    (*module)->module.path = path;
-    (*module)->is_loading = true;
-    (*module)->reads_macros =
-        ARENA_ARRAY(&workspace->arena, bool, run->options.frontend.macros.count);
+    *module = workspace->spare ? workspace->spare : arena_take(&workspace->arena, sizeof **module);
+    workspace->spare = NULL;
+    **module = (LoadedModule){.module.path = path, .is_loading = true};
     VEC_PUSH(&workspace->arena, &workspace->modules, *module);
     map_put(&workspace->arena, &workspace->module_numbers, identity, workspace->modules.count);
     run->import_depth++;
@@ -92,25 +92,31 @@ static bool connect_imports(Run *run, Module *module, ModuleList direct)
     return true;
 }
 
+static void note_macros_read(const Run *run, LoadedModule *loaded)
+{
+    const Module *module = &loaded->module;
+    uint32_t count = run->options.frontend.macros.count;
+    loaded->reads_macros = count ? ARENA_ARRAY(&run->workspace->arena, bool, count) : NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        bool is_read = loaded->compiled && driver_has_name(loaded->compiled->macro_names,
+                                                           run->workspace->macros[i].name);
+        for (uint32_t j = 0; j < module->image.imports.count && !is_read; j++)
+            is_read = ((const LoadedModule *)module->imports[j])->reads_macros[i];
+        loaded->reads_macros[i] = is_read;
+    }
+}
+
 static void compute_hashes(const Run *run, LoadedModule *loaded, ModuleList imports)
 {
     const Image *image = &loaded->module.image;
     const Compiled *compiled = loaded->compiled;
-    uint32_t macro_count = run->options.frontend.macros.count;
     hash_add_string(&loaded->graph, loaded->module.path);
     hash_add_string(&loaded->graph, image->name);
     loaded->exact = (Hash128){image->header.content_hash[0], image->header.content_hash[1]};
-    if (!compiled)
-        loaded->variant = loaded->exact;
+    loaded->variant = compiled ? driver_hash_macros(run, compiled->macro_names) : loaded->exact;
     for (uint32_t i = 0; compiled && i < compiled->queries.count; i++) {
         if (compiled->queries.items[i].file)
             hash_add_hash(&loaded->exact, compiled->queries.items[i].file->hash);
-    }
-    for (uint32_t i = 0; compiled && i < macro_count; i++) {
-        const MacroHash *macro = &run->workspace->macros[i];
-        loaded->reads_macros[i] = driver_has_name(compiled->macro_names, macro->name);
-        if (loaded->reads_macros[i])
-            hash_add_hash(&loaded->variant, macro->definition);
     }
     for (uint32_t i = 0; i < imports.count && i < image->imports.count; i++) {
         const LoadedModule *import = imports.items[i];
@@ -119,8 +125,7 @@ static void compute_hashes(const Run *run, LoadedModule *loaded, ModuleList impo
                                 import->graph.high + hash_of_string(image->imports.items[i].name)});
         hash_add_hash(&loaded->variant, import->variant);
         hash_add_hash(&loaded->exact, import->exact);
-        for (uint32_t j = 0; j < macro_count; j++)
-            loaded->reads_macros[j] |= import->reads_macros[j];
+        loaded->needs_other_packs |= import->needs_other_packs;
     }
 }
 
@@ -135,6 +140,7 @@ const LoadedModule *driver_end_module(Run *run, LoadedModule *module, const Imag
     if (module->has_failed)
         return NULL;
     compute_hashes(run, module, imports);
+    note_macros_read(run, module);
     return module;
 }
 
@@ -153,22 +159,49 @@ static const LoadedModule *load_source(Run *run, const char *const *paths, uint3
     const char *file_name = path_file_name(paths[0]);
     name = name ? name : arena_string(run->arena, file_name, strcspn(file_name, "."));
     const Image *image = driver_obtain_image(run, name, compiled);
-    return driver_end_module(run, module, image, driver_imports_of(run, compiled));
+    if (!driver_end_module(run, module, image, driver_imports_of(run, compiled)))
+        return NULL;
+    driver_retain(run, compiled->queries.items[0].file, module);
+    return module;
 }
 
-const LoadedModule *driver_load(Run *run, const char *const *paths, uint32_t count,
-                                const char *name)
+// The retained module takes the place of the one that was begun.
+static const LoadedModule *revive(Run *run, uint64_t identity, LoadedModule *retained)
 {
-    const File *file = driver_file(run, paths[0]);
+    Workspace *workspace = run->workspace;
+    LoadedModule **place =
+        &workspace->modules.items[map_get(&workspace->module_numbers, identity) - 1];
+    workspace->spare = *place;
+    *place = retained;
+    run->import_depth--;
+    note_macros_read(run, retained);
+    Bytes warnings = retained->compiled->warnings;
+    if (warnings.size)
+        text_append(&run->diagnostics->output, warnings.data, warnings.size);
+    return retained;
+}
+
+static const LoadedModule *load_file(Run *run, const File *file, const char *const *paths,
+                                     uint32_t count, const char *name)
+{
     uint64_t identity = hash_of_string(file->identity);
     LoadedModule *module = driver_loaded(run, identity);
     if (module)
         return module->has_failed ? NULL : module;
     if (!driver_begin_module(run, identity, file->path, &module))
         return NULL;
+    LoadedModule *retained = driver_find_retained(run, file);
+    if (retained)
+        return revive(run, identity, retained);
     return target_of_path(file->path) == TARGET_MODULE
                ? driver_load_module_file(run, file, module)
                : load_source(run, paths, count, name, module);
+}
+
+const LoadedModule *driver_load(Run *run, const char *const *paths, uint32_t count,
+                                const char *name)
+{
+    return load_file(run, driver_file(run, paths[0]), paths, count, name);
 }
 
 // A module file among the inputs is imported by its name, wherever it is.
@@ -189,10 +222,16 @@ static const File *find_among_inputs(Run *run, const char *name)
 }
 
 // As in slangc a module file comes before source, but only if it was made from that source.
-static const File *find_on_disk(Run *run, const char *name, const char *from)
+static const File *find_on_disk(Run *run, const char *name, const char *from, uint64_t request)
 {
     const File *binary = driver_find_module_file(run, name, from, ".slang-module");
     const File *source = driver_find_module_file(run, name, from, ".slang");
+    Workspace *workspace = run->workspace;
+    if (!binary && source && !workspace->packs.count) {
+        VEC_PUSH(&workspace->arena, &workspace->found_files, source);
+        map_put(&workspace->arena, &workspace->found_numbers, request,
+                workspace->found_files.count);
+    }
     if (!binary || !source)
         return binary ? binary : source;
     if (!driver_is_stale(run, binary, source))
@@ -213,17 +252,19 @@ const LoadedModule *driver_import(Run *run, const char *name, const char *from, 
     *is_missing = false;
     if (module)
         return module->has_failed ? NULL : module;
-    const File *file = find_among_inputs(run, name);
+    uint32_t found = map_get(&workspace->found_numbers, request);
+    const File *file =
+        found ? workspace->found_files.items[found - 1] : find_among_inputs(run, name);
     if (!file) {
         module = driver_import_from_packs(run, name, is_missing);
         if (!*is_missing)
             return module;
-        file = find_on_disk(run, name, from);
+        file = find_on_disk(run, name, from, request);
     }
     *is_missing = !file;
     if (!file)
         return NULL;
-    module = driver_load(run, &file->path, 1, NULL);
+    module = load_file(run, file, &file->path, 1, NULL);
     map_put(&workspace->arena, &workspace->module_numbers, request,
             map_get(&workspace->module_numbers, hash_of_string(file->identity)));
     return module;

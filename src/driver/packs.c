@@ -22,6 +22,20 @@ uint64_t driver_packed_identity(PackedModule packed)
     return hash_combine((uintptr_t)packed.pack->pack, packed.module);
 }
 
+static const LoadedModule *load_elsewhere(Run *run, const NamedPack *pack, const Image *image,
+                                          uint32_t import)
+{
+    const char *name = import < image->imports.count ? image->imports.items[import].name : "";
+    bool is_missing;
+    const LoadedModule *module = driver_import_from_packs(run, name, &is_missing);
+    if (is_missing)
+        diagnostics_error(run->diagnostics, E_CANNOT_OPEN_FILE,
+                          "the pack '%s' needs the module '%s' from the packs that it was made "
+                          "with; add those too",
+                          pack->name, name);
+    return module;
+}
+
 static const LoadedModule *load_variant(Run *run, const NamedPack *pack, uint32_t number)
 {
     PackReader reader = reader_of(run, pack);
@@ -42,15 +56,27 @@ static const LoadedModule *load_variant(Run *run, const NamedPack *pack, uint32_
     if (!driver_begin_module(run, identity, path, &module))
         return NULL;
     module->pack_variant = number;
+    module->has_variants = pack_has_variants(&reader, variant.module);
     const Image *image;
     reader.is_damaged = session_open_image(run, hash_combine((uintptr_t)variant.image.data, 1),
                                            variant.image, false, &image);
     ModuleList imports = {0};
     for (uint32_t i = 0; is_sound(run, pack, &reader) && image && i < variant.imports.count; i++) {
-        VEC_PUSH(run->arena, &imports, load_variant(run, pack, variant.imports.items[i]));
-        image = VEC_LAST(&imports) ? image : NULL;
+        bool is_elsewhere = variant.imports.items[i] == PACK_ELSEWHERE;
+        const LoadedModule *import = is_elsewhere
+                                         ? load_elsewhere(run, pack, image, i)
+                                         : load_variant(run, pack, variant.imports.items[i]);
+        if (import && import->is_loading)
+            diagnostics_error(run->diagnostics, E_CYCLIC_IMPORT,
+                              "the module '%s' imports itself, through '%s'", import->module.path,
+                              path);
+        module->needs_other_packs |= is_elsewhere;
+        VEC_PUSH(run->arena, &imports, import);
+        image = import && !import->is_loading ? image : NULL;
     }
-    return driver_end_module(run, module, image, imports);
+    if (!driver_end_module(run, module, image, imports))
+        return NULL;
+    return module->needs_other_packs ? driver_check_imports(run, module) : module;
 }
 
 static const char *macro_value(const Run *run, const char *name)

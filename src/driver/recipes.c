@@ -76,16 +76,28 @@ static Hash128 key_of(Hash128 hash, uint64_t kind)
     return hash;
 }
 
-static Hash128 answer_of(const Query *query)
+// `firsts` numbers the files in the order of their first finding: `#pragma once` tells a file that
+// has two paths from a copy.
+static Hash128 answer_of(Run *run, Map *firsts, const Query *query)
 {
-    Hash128 answer = {0};
-    if (query->module)
-        return query->module->graph;
-    if (query->file) {
-        answer = query->file->hash;
-        hash_add_string(&answer, query->file->path);
-    }
+    if (!query->file)
+        return query->module ? query->module->graph : (Hash128){0};
+    Hash128 answer = query->file->hash;
+    uint64_t identity = hash_of_string(query->file->identity);
+    if (!map_get(firsts, identity))
+        map_put(run->arena, firsts, identity, firsts->count + 1);
+    answer.high += map_get(firsts, identity);
+    hash_add_string(&answer, query->file->path);
     return answer;
+}
+
+// Starts `firsts`.
+static Hash128 answer_inputs(const Search *search, Map *firsts)
+{
+    Hash128 hash = {0};
+    for (uint32_t i = 0; i < search->input_count; i++)
+        hash_add_hash(&hash, answer_of(search->run, firsts, &search->compiled->queries.items[i]));
+    return hash;
 }
 
 ModuleList driver_imports_of(Run *run, const Compiled *compiled)
@@ -135,11 +147,11 @@ const Module *driver_find_change(Run *run, ModuleList modules, Bytes trace)
     return comparison.changed;
 }
 
-static Hash128 hash_macros(const Search *search, Bytes names)
+Hash128 driver_hash_macros(const Run *run, Bytes names)
 {
     Hash128 hash = {0};
-    for (uint32_t i = 0; i < search->macro_count; i++) {
-        const MacroHash *macro = &search->run->workspace->macros[i];
+    for (uint32_t i = 0; i < run->options.frontend.macros.count; i++) {
+        const MacroHash *macro = &run->workspace->macros[i];
         if (driver_has_name(names, macro->name))
             hash_add_hash(&hash, macro->definition);
     }
@@ -149,7 +161,7 @@ static Hash128 hash_macros(const Search *search, Bytes names)
 static Hash128 recipe_key(const Search *search, uint64_t kind, Bytes names)
 {
     Hash128 key = key_of(search->base, kind);
-    hash_add_hash(&key, hash_macros(search, names));
+    hash_add_hash(&key, driver_hash_macros(search->run, names));
     return key;
 }
 
@@ -248,6 +260,8 @@ static bool reject(Search *search, const char *format, const char *name)
 static bool repeat_queries(Search *search, Bytes queries)
 {
     Run *run = search->run;
+    Map firsts = {0};
+    answer_inputs(search, &firsts);
     search->compiled->queries.count = search->input_count;
     for (ImageCursor cursor = image_cursor(queries);
          cursor.at < cursor.end && !cursor.has_failed;) {
@@ -260,7 +274,7 @@ static bool repeat_queries(Search *search, Bytes queries)
             query.file = driver_find_include(run, query.kind, query.name, query.from);
         if ((query.module && query.module->is_loading) ||
             (query.file && !driver_read(run, query.file)) ||
-            !hash_equals(image_get_hash(&cursor), answer_of(&query)))
+            !hash_equals(image_get_hash(&cursor), answer_of(run, &firsts, &query)))
             return reject(search,
                           query.kind == QUERY_IMPORT
                               ? "'%s' is another file, or imports other modules"
@@ -303,7 +317,7 @@ static const Image *follow_recipe(Search *search, uint64_t kind, Bytes names)
     Run *run = search->run;
     Recipe recipe;
     if (!read_recipe(search, recipe_key(search, kind, names), &recipe) ||
-        !hash_equals(recipe.macros, hash_macros(search, recipe.macro_names)) ||
+        !hash_equals(recipe.macros, driver_hash_macros(search->run, recipe.macro_names)) ||
         !repeat_queries(search, recipe.queries))
         return NULL;
     Hash128 imports = exact_imports(search->compiled);
@@ -313,6 +327,7 @@ static const Image *follow_recipe(Search *search, uint64_t kind, Bytes names)
     if (!image)
         return NULL;
     search->compiled->macro_names = recipe.macro_names;
+    search->compiled->warnings = recipe.warnings;
     text_append(&run->diagnostics->output, recipe.warnings.data, recipe.warnings.size);
     recipe.imports = imports;
     if (!is_exact)
@@ -327,7 +342,7 @@ static const Image *find_cached(Search *search)
     for (uint64_t kind = KEY_OF_RECIPE; kind <= KEY_OF_SHARED_RECIPE && !image; kind++) {
         for (uint32_t i = 0; i < search->name_lists.count && !image; i++) {
             Bytes names = search->name_lists.items[i];
-            if (!hash_equals(hash_macros(search, names), (Hash128){0}))
+            if (!hash_equals(driver_hash_macros(search->run, names), (Hash128){0}))
                 image = follow_recipe(search, kind, names);
         }
         image = image ? image : follow_recipe(search, kind, (Bytes){0});
@@ -346,17 +361,19 @@ static const Image *compile_and_file(Search *search, const char *name)
         return NULL;
     driver_explain(run, "compiled '%s': %s", compiled->queries.items[0].file->path, search->reason);
     Text queries = {.arena = run->arena};
+    Map firsts = {0};
+    answer_inputs(search, &firsts);
     for (uint32_t i = search->input_count; i < compiled->queries.count; i++) {
         const Query *query = &compiled->queries.items[i];
         image_put_number(&queries, query->kind);
         image_put_string(&queries, query->name);
         image_put_string(&queries, query->from);
-        image_put_hash(&queries, answer_of(query));
+        image_put_hash(&queries, answer_of(run, &firsts, query));
     }
     // The header holds a hash of the rest.
     Recipe recipe = {
         compiled->macro_names,
-        hash_macros(search, compiled->macro_names),
+        driver_hash_macros(search->run, compiled->macro_names),
         text_bytes(&queries),
         exact_imports(compiled),
         key_of(hash_bytes_128(compiled->image.data, sizeof(ImageHeader)), KEY_OF_IMAGE),
@@ -377,7 +394,7 @@ static uint64_t claim_key(const Search *search)
 {
     Hash128 key = search->base;
     VEC_FOR_EACH (names, &search->name_lists)
-        hash_add_hash(&key, hash_macros(search, *names));
+        hash_add_hash(&key, driver_hash_macros(search->run, *names));
     return key.low | 1;
 }
 
@@ -392,8 +409,7 @@ const Image *driver_obtain_image(Run *run, const char *name, Compiled *compiled)
                      .reason = "its source, options or macros are new"};
     hash_add_hash(&search.base, run->options.module_key);
     hash_add_string(&search.base, name);
-    VEC_FOR_EACH (input, &compiled->queries)
-        hash_add_hash(&search.base, answer_of(input));
+    hash_add_hash(&search.base, answer_inputs(&search, &(Map){0}));
     VEC_FOR_EACH (path, &run->options.search_paths)
         hash_add_string(&search.base, *path);
 
@@ -411,7 +427,9 @@ const Image *driver_obtain_image(Run *run, const char *name, Compiled *compiled)
         if (released_count == session->released_claim_count)
             break;
     }
+    uint32_t offer_count = run->offers.total;
     image = image ? image : compile_and_file(&search, name);
+    session_withdraw_offers(run, offer_count);
     if (claim)
         session_release(run, claim);
     return image;

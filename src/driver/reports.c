@@ -3,18 +3,6 @@
 
 #include <string.h>
 
-void driver_add_counts(Counts *total, const Counts *counts)
-{
-#define X(key, member) total->member += counts->member;
-    COUNTS(X)
-#undef X
-    total->downstream_loaded = total->downstream_loaded > 0;
-    for (Timer timer = 0; timer < TIMER_COUNT; timer++) {
-        total->timers.nanoseconds[timer] += counts->timers.nanoseconds[timer];
-        total->timers.counts[timer] += counts->timers.counts[timer];
-    }
-}
-
 void driver_add_time_report(const Counts *counts, Text *text)
 {
     static const char *const names[] = {

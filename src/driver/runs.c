@@ -25,8 +25,30 @@ bool driver_perform(Run *run, bool (*action)(Run *run, void *context), void *con
     else
         succeeded = action(run, context);
     session_leave(run);
+    for (; run->deferred; run->deferred = run->deferred->earlier) {
+        if (run->deferred->resource)
+            run->deferred->release(run->deferred->resource);
+    }
     image_inflater_free(&run->inflater);
     return succeeded && !run->diagnostics->error_count;
+}
+
+Deferred *driver_defer(Run *run, void (*release)(void *resource))
+{
+    Deferred deferred = {release, NULL, run->deferred};
+    return run->deferred = arena_copy(run->arena, &deferred, sizeof deferred);
+}
+
+void driver_add_counts(Counts *total, const Counts *counts)
+{
+#define X(key, member) total->member += counts->member;
+    COUNTS(X)
+#undef X
+    total->downstream_loaded = total->downstream_loaded > 0;
+    for (Timer timer = 0; timer < TIMER_COUNT; timer++) {
+        total->timers.nanoseconds[timer] += counts->timers.nanoseconds[timer];
+        total->timers.counts[timer] += counts->timers.counts[timer];
+    }
 }
 
 typedef struct Step {

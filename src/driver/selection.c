@@ -147,7 +147,7 @@ static void add_chosen_modules(Run *run, ModuleList *program)
     }
 }
 
-bool driver_choose_program(Run *run, ModuleList *program)
+static bool choose_program(Run *run, ModuleList *program)
 {
     const Workspace *workspace = run->workspace;
     VEC_FOR_EACH (input, &workspace->inputs)
@@ -166,4 +166,36 @@ bool driver_choose_program(Run *run, ModuleList *program)
                               : "-entry or -with");
     add_chosen_modules(run, program);
     return !run->diagnostics->error_count;
+}
+
+// Only in a pack is a module looked for by a name in a constant.
+static Hash128 hash_request(const Run *run)
+{
+    Hash128 key = {0};
+    VEC_FOR_EACH (entry_point, &run->options.link.entry_points)
+        hash_add_string(&key, entry_point->name);
+    VEC_FOR_EACH (choice, &run->options.link.choices) {
+        hash_add_number(&key, choice->kind);
+        hash_add_string(&key, choice->name ? choice->name : "");
+        if (choice->kind != CHOICE_CONSTANT ||
+            (run->workspace->packs.count && choice->value[strspn(choice->value, "0123456789.-")]))
+            hash_add_string(&key, choice->value);
+    }
+    return key;
+}
+
+bool driver_choose_program(Run *run, ModuleList *program)
+{
+    Workspace *workspace = run->workspace;
+    Hash128 key = hash_request(run);
+    if (!workspace->program.count || !hash_equals(key, workspace->program_key)) {
+        if (!choose_program(run, program))
+            return false;
+        workspace->program.count = 0;
+        workspace->program_key = key;
+        VEC_FOR_EACH (module, program)
+            VEC_PUSH(&workspace->arena, &workspace->program, *module);
+    }
+    *program = workspace->program;
+    return true;
 }

@@ -5,6 +5,7 @@
 #include "base/map.h"
 #include "base/os.h"
 #include "base/threads.h"
+#include "driver/remote/remote.h"
 #include "ir/pool.h"
 #include "serialize/pack.h"
 #include "store/store.h"
@@ -13,6 +14,8 @@
 
 typedef struct Run Run;
 typedef struct Workspace Workspace;
+
+typedef enum FileUse { FILE_UNUSED, FILE_PROBED, FILE_READ } FileUse;
 
 // What is at a path, perhaps nothing. The members after `status` are set once, when it is read.
 typedef struct File {
@@ -24,6 +27,10 @@ typedef struct File {
     Bytes contents; // source is decoded to UTF-8
     Hash128 hash;   // of source
     const Pack *pack;
+    // Under the session's mutex
+    FileUse use; // by compilations and links
+    bool was_lexed;
+    Bytes tokens; // see SourceFile
 } File;
 
 typedef struct SessionPack {
@@ -35,17 +42,28 @@ typedef struct SessionPack {
 // A module that one run is compiling, and that others wait for sooner than compile it too.
 typedef struct Claim {
     uint64_t key;
-    const Run *owner;
+    Run *owner;
 } Claim;
+
+// Dropped, with the workspaces that use them, when they far exceed what any one link needs.
+typedef struct OpenImages {
+    Arena arena;
+    Map numbers; // to 1 + an index
+    VEC(const Image *) list;
+    size_t size, largest_need; // in bytes
+} OpenImages;
+
+enum { RECENT_PIECE_COUNT = 128 };
 
 // All that a reload discards.
 typedef struct Generation {
     Arena arena;
-    Map file_numbers, image_numbers; // to 1 + an index
+    Map file_numbers; // to 1 + an index
     VEC(File *) files;
-    VEC(const Image *) images;
+    OpenImages images;
     VEC(Claim) claims;
-    Workspace *idle_workspaces; // the last used comes first
+    Workspace *idle_workspaces;                         // the last used comes first
+    _Atomic uint64_t recent_pieces[RECENT_PIECE_COUNT]; // see results.c; needs no lock
 } Generation;
 
 enum { MAX_IDLE_POOLS = 32 };
@@ -56,10 +74,13 @@ typedef struct ShcSession {
     const Builtins *builtins; // null while the builtin library itself compiles
     ShcFiles host_files;
     Store *store;
+    Remote *remote; // null if there is no shared cache
     bool has_disk_store;
     bool is_lasting; // results may be wanted again after a reload
     Hash128 build_id;
     // Changes only while no run is active
+    bool is_batch;                       // the runs are the jobs of one command
+    bool has_many_threads, has_variants; // of a batch; a file may be compiled in several ways
     Arena lasting_arena;
     VEC(SessionPack *) packs;
     // Under the mutex
@@ -69,7 +90,7 @@ typedef struct ShcSession {
     Pool idle_pools[MAX_IDLE_POOLS];
     uint32_t idle_pool_count;
     uint32_t active_count, waiting_reload_count;
-    atomic_uint released_claim_count;
+    atomic_uint released_claim_count, idle_run_count;
 } Session;
 
 // Null if there is no memory.
@@ -79,17 +100,14 @@ void session_close(Session *session);
 // While it holds the lock, a run may allocate from the session's arenas.
 void session_lock(Run *run);
 void session_unlock(Run *run);
+// Gives up the lock until another run announces a change.
+void session_await_change(Run *run);
+// With the lock, waits until no run is active. None starts meanwhile.
+void session_await_rest(Run *run);
 // Takes the lock when no run is active, and forgets all files and loaded modules.
 void session_lock_and_reload(Run *run);
-
-// Gives the run a workspace: the one that has this key, if it is idle, or else an empty one.
-void session_enter(Run *run, Hash128 key);
-// Takes back the run's workspace, lock and claims, whichever it has.
-void session_leave(Run *run);
-
-// Returns when no other run is compiling under that key, or when waiting would never end.
-void session_claim(Run *run, uint64_t key);
-void session_release(Run *run, uint64_t key);
+// Only with the lock, and while no run is active.
+void session_drop_images(Session *session);
 
 // A pool to open: all zeros, or one that an earlier step has warmed.
 void session_take_pool(Session *session, Pool *pool);
@@ -100,3 +118,23 @@ const Image *session_image(Run *run, uint64_t key);
 // Returns null, or why the bytes are not an image. With `copies` they need not last.
 const char *session_open_image(Run *run, uint64_t key, Bytes bytes, bool copies,
                                const Image **image);
+
+// --- workspaces.c
+
+// Gives the run a workspace: the idle one that best fits the key and the hash of its macros.
+void session_enter(Run *run, Hash128 key, Hash128 setting);
+// Takes back the run's workspace, lock and claims, whichever it has.
+void session_leave(Run *run);
+void session_free_workspaces(Session *session);
+
+// --- claims.c
+
+// Returns when no other run is compiling under that key, or when waiting would never end.
+void session_claim(Run *run, uint64_t key);
+void session_release(Run *run, uint64_t key);
+// With the lock. Returns when no other run uses anything of this one.
+void session_release_all(Run *run);
+// Lets runs that have to wait compile modules which this one is about to import.
+void session_offer_imports(Run *run, Strings names, const char *from);
+// Takes back all offers but that many of the first.
+void session_withdraw_offers(Run *run, uint32_t count);

@@ -98,7 +98,7 @@ static void check_module(Checker *checker)
     }
 }
 
-void frontend_compile(Symbols *symbols, const FrontendJob *job, ModuleSummary *summary)
+uint32_t frontend_compile(Symbols *symbols, const FrontendJob *job, ModuleSummary *summary)
 {
     Pool *pool = symbols->pool;
     uint32_t error_count = pool->diagnostics->error_count;
@@ -119,4 +119,5 @@ void frontend_compile(Symbols *symbols, const FrontendJob *job, ModuleSummary *s
         check_module(checker);
     if (pool->diagnostics->error_count > error_count)
         ir_abandon(pool);
+    return checker->shared_resolution_count;
 }

@@ -72,6 +72,7 @@ bool frontend_language_version(const char *name, uint32_t *version);
 SourceLanguage frontend_source_language(const FrontendOptions *options, const char *path);
 
 // Fills the pool's declarations and index, and the summary's imports. Abandons it on errors.
-void frontend_compile(Symbols *symbols, const FrontendJob *job, ModuleSummary *summary);
+// Returns how many overload resolutions it took from earlier modules of the process.
+uint32_t frontend_compile(Symbols *symbols, const FrontendJob *job, ModuleSummary *summary);
 // Appends the files as they are after preprocessing.
 void frontend_preprocess(Symbols *symbols, const FrontendJob *job, Text *output);

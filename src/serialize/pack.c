@@ -18,7 +18,7 @@ typedef struct PackHeader {
 } PackHeader;
 
 // Keys of the directory's table, besides those of a PackIndex.
-enum { KEY_OF_MACRO = PACK_TYPES + 1, KEY_OF_NUMBER };
+enum { KEY_OF_MACRO = 16, KEY_OF_NUMBER };
 
 const char *pack_open(Pack *pack, Arena *arena, Bytes file, ImageInflater *inflater)
 {
@@ -80,6 +80,13 @@ const char *pack_module_path(PackReader *reader, uint32_t module)
     return path;
 }
 
+bool pack_has_variants(PackReader *reader, uint32_t module)
+{
+    ImageCursor cursor = record_at(reader, module);
+    image_get_string(&cursor);
+    return image_get_number(&cursor) > 1;
+}
+
 PackModule pack_module(PackReader *reader, uint32_t offset)
 {
     ImageCursor cursor = record_at(reader, offset);
@@ -108,7 +115,7 @@ PackVariant pack_variant(PackReader *reader, uint32_t offset)
     variant.imports = get_words(reader, cursor);
     reader->is_damaged |= start > images.size || size > images.size - start;
     VEC_FOR_EACH (import, &variant.imports)
-        reader->is_damaged |= *import >= offset;
+        reader->is_damaged |= *import >= offset && *import != PACK_ELSEWHERE;
     if (reader->is_damaged)
         return (PackVariant){0};
     variant.image = (Bytes){images.data + start, size};
@@ -149,7 +156,8 @@ static void put_offsets(Text *text, const WordVec *numbers, const WordVec *offse
 {
     image_put_number(text, numbers->count);
     VEC_FOR_EACH (number, numbers)
-        image_put_number(text, offsets ? offsets->items[*number] : *number);
+        image_put_number(text,
+                         offsets && *number != PACK_ELSEWHERE ? offsets->items[*number] : *number);
 }
 
 static void put_variant(Layout *layout, const PackVariant *variant)

@@ -24,10 +24,13 @@ typedef struct PackCondition {
     const char *name, *value; // no value: the macro is not defined
 } PackCondition;
 
+// An import that another pack must supply, by its name.
+#define PACK_ELSEWHERE UINT32_MAX
+
 typedef struct PackVariant {
     uint32_t module;
     Bytes image;
-    WordVec imports; // a variant for each direct import of the image
+    WordVec imports; // a variant for each direct import of the image, or PACK_ELSEWHERE
 } PackVariant;
 
 typedef struct PackChoice {
@@ -55,6 +58,7 @@ WordVec pack_find(PackReader *reader, PackIndex index, const char *name);
 PackModule pack_module(PackReader *reader, uint32_t module);
 // The same without its choices.
 const char *pack_module_path(PackReader *reader, uint32_t module);
+bool pack_has_variants(PackReader *reader, uint32_t module);
 PackVariant pack_variant(PackReader *reader, uint32_t variant);
 // Whether some module asked about a macro that no variant was built with. The name is given as the
 // low half of its hash_bytes.

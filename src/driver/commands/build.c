@@ -1,32 +1,13 @@
 // `shc build`: makes every permutation of a manifest, once or whenever a file is saved.
-#include "driver/commands/index.h"
+#include "driver/commands/build.h"
 
 #include <string.h>
 
 enum { MAX_FAILURES_NAMED = 100, MICROSECONDS_BETWEEN_LOOKS = 100 * 1000 };
 
-typedef struct Build {
-    Manifest manifest;
-    Built *built;
-} Build;
-
-// The first job to make these bytes writes them, unless the file has them already.
-static const char *put_file(Run *run, Batch *batch, Bytes contents, const char *extension)
+static bool is_in_folder(Run *run, void *folder, Hash128 hash, Target target)
 {
-    const Build *build = batch->context;
-    bool is_new = false;
-    const char *name = batch_keep(batch, index_file_name(run->arena, contents, extension), &is_new);
-    if (!name || !is_new)
-        return name;
-    const char *path = path_join(run->arena, build->manifest.output, name);
-    Bytes before;
-    if (!os_read_file(run->arena, path, &before) && bytes_equal(before, contents))
-        return name;
-    const char *fault = os_write_file(run->arena, path, contents);
-    if (!fault)
-        return name;
-    diagnostics_error(run->diagnostics, E_CANNOT_WRITE_FILE, "cannot write '%s': %s", path, fault);
-    return NULL;
+    return folder_has(run, folder, (OutputName){hash, target});
 }
 
 static bool build_permutation(Run *run, Batch *batch, uint32_t index)
@@ -34,14 +15,18 @@ static bool build_permutation(Run *run, Batch *batch, uint32_t index)
     const Build *build = batch->context;
     manifest_apply(run, batch->command, &build->manifest,
                    build->manifest.permutations.items[index]);
-    Product product = {.has_reflection = true};
+    Product product = {
+        .has_reflection = true, .is_at_hand = is_in_folder, .context = build->folder};
     if (!driver_load_request(run, &product.target) || !driver_link(run, &product))
         return false;
-    Built built = {put_file(run, batch, product.codes.items[0], target_extension(product.target)),
-                   put_file(run, batch, product.reflection, ".json")};
-    if (built.code && built.reflection)
-        build->built[index] = built;
-    return build->built[index].code;
+    Built built = {{product.code_hash, product.target}, {product.reflection_hash, TARGET_NONE}};
+    if ((product.codes.items[0].data &&
+         !folder_put(run, build->folder, built.code, product.codes.items[0])) ||
+        (product.reflection.data &&
+         !folder_put(run, build->folder, built.reflection, product.reflection)))
+        return false;
+    build->built[index] = built;
+    return true;
 }
 
 static void show_explanations(Run *run, const char *lines, const char *permutation)
@@ -57,14 +42,19 @@ static void show_explanations(Run *run, const char *lines, const char *permutati
 }
 
 // In the manifest's order, whichever thread made them. Returns how many failed.
-static uint32_t show_results(Run *run, const Batch *batch, const Manifest *manifest)
+static uint32_t show_results(Run *run, const Batch *batch, Build *build)
 {
+    const Manifest *manifest = &build->manifest;
+    Text warnings = {.arena = run->arena};
     Map shown = {0};
     uint32_t failure_count = 0;
     Text *output = &run->diagnostics->output;
     for (uint32_t i = 0; i < batch->count; i++) {
         const BatchJob *job = &batch->jobs[i];
+        uint32_t start = output->count;
         batch_show(run, &shown, job->diagnostics);
+        if (output->count > start)
+            text_append(&warnings, output->items + start, output->count - start);
         failure_count += !job->succeeded;
         bool is_named = !job->succeeded && failure_count <= MAX_FAILURES_NAMED;
         if (!is_named && !job->explanations[0])
@@ -77,23 +67,60 @@ static uint32_t show_results(Run *run, const Batch *batch, const Manifest *manif
     if (failure_count > MAX_FAILURES_NAMED)
         text_format(output, "failed: %u more, which index.json marks\n",
                     failure_count - MAX_FAILURES_NAMED);
+    build->warnings = text_bytes(&warnings);
     return failure_count;
 }
 
-static bool write_index(Run *run, Command *command, Build *build, Strings read)
+// Returns how many failed.
+static uint32_t make_permutations(Run *run, Build *build)
 {
-    Index index = index_make(run, &build->manifest, build->built);
-    OutputFiles files = {0};
-    VEC_PUSH(run->arena, &files, {index.path, index.text, NULL});
+    uint32_t count = build->manifest.permutations.count;
+    build->built = ARENA_ARRAY(run->arena, Built, count);
+    if (replay_find(run, build)) {
+        text_append(&run->diagnostics->output, build->warnings.data, build->warnings.size);
+        return 0;
+    }
+    memset(build->built, 0, count * sizeof *build->built);
+    run->session->has_variants = build->manifest.shaders.count > 1;
+    VEC_FOR_EACH (shader, &build->manifest.shaders)
+        run->session->has_variants |=
+            shader->axes.count && shader->axes.items[0].kind == AXIS_DEFINE;
+    uint32_t failure_count = show_results(
+        run, batch_run((Batch){run, build->command, count, build_permutation, build, true}), build);
+    if (!failure_count)
+        replay_file(run, build);
+    return failure_count;
+}
+
+static bool write_index(Run *run, Build *build)
+{
+    const Manifest *manifest = &build->manifest;
+    Bytes text = index_make(run, manifest, build->built, shard_describe(run, build));
+    Strings read = command_dependencies(run);
     Strings dependencies = {0};
     VEC_PUSH(run->arena, &dependencies, run->options.inputs.items[0]);
     VEC_FOR_EACH (path, &read)
         VEC_PUSH(run->arena, &dependencies, *path);
-    if (!command_write(run, command, files, dependencies))
-        return false;
-    VEC_FOR_EACH (path, &index.obsolete)
-        os_remove_file(*path);
-    return true;
+    return index_write(run, build->command, manifest->output, text,
+                       index_files(run->arena, build->built, manifest->permutations.count),
+                       dependencies);
+}
+
+// Covers all but paths that can change the results.
+static Hash128 identify(const Run *run, const Manifest *manifest)
+{
+    const Options *options = &run->options;
+    Hash128 hash = run->session->build_id;
+    hash_add_hash(&hash, manifest->hash);
+    hash_add_hash(&hash, options->link_key);
+    hash_add_string(&hash, options->module_name ? options->module_name : "");
+    hash_add_number(&hash, map_pair(options->only_preprocesses, options->reflection_path != NULL));
+    hash_add(&hash, options->targets.items, options->targets.count * sizeof(Target));
+    VEC_FOR_EACH (macro, &options->frontend.macros) {
+        hash_add_string(&hash, macro->name);
+        hash_add_string(&hash, macro->value);
+    }
+    return hash;
 }
 
 static void summarize(Run *run, Command *command, uint32_t count, uint32_t failure_count)
@@ -119,25 +146,23 @@ static void summarize(Run *run, Command *command, uint32_t count, uint32_t failu
 static bool build_once(Run *run, void *context)
 {
     Command *command = context;
-    Build build;
-    if (!manifest_read(run, run->options.inputs.items[0], &build.manifest))
+    Build build = {command};
+    if (!manifest_read(run, run->options.inputs.items[0], &build.manifest) ||
+        !shard_select(run, &build))
         return false;
-    const char *fault = os_make_directory(build.manifest.output, false);
-    if (fault) {
-        diagnostics_error(run->diagnostics, E_CANNOT_WRITE_FILE, "cannot make the folder '%s': %s",
-                          build.manifest.output, fault);
+    if (run->options.outputs.count)
+        build.manifest.output = run->options.outputs.items[0].path;
+    build.identity = identify(run, &build.manifest);
+    build.folder = folder_open(run, build.manifest.output);
+    if (!build.folder)
         return false;
-    }
-    Batch batch = {run, command, build.manifest.permutations.count, build_permutation, &build};
-    build.built = ARENA_ARRAY(run->arena, Built, batch.count);
-    batch_run(&batch);
-    uint32_t failure_count = show_results(run, &batch, &build.manifest);
-    bool succeeded = write_index(run, command, &build, batch.dependencies) && !failure_count;
-    arena_free(&batch.arena);
+    uint32_t failure_count = make_permutations(run, &build);
+    bool succeeded = write_index(run, &build) && !failure_count;
     store_flush(run->session->store);
+    remote_report(run->session->remote, run->diagnostics);
     timers_add(&run->counts.timers, TIMER_COMPILE, command->start);
     command_add_reports(run);
-    summarize(run, command, batch.count, failure_count);
+    summarize(run, command, build.manifest.permutations.count, failure_count);
     return succeeded;
 }
 
@@ -178,9 +203,14 @@ static bool watch(Run *leader, Command *command)
 
 bool command_build(Run *run, Command *command)
 {
-    if (run->options.inputs.count != 1 || run->options.outputs.count) {
-        diagnostics_error(run->diagnostics, E_BAD_OPTION,
-                          "`shc build` takes one manifest, which names the output folder");
+    const Options *options = &run->options;
+    bool is_valid = options->inputs.count && options->outputs.count <= 1;
+    for (uint32_t i = 0; i < options->inputs.count; i++)
+        is_valid &= (target_of_path(options->inputs.items[i]) == TARGET_PACK) == (i > 0);
+    if (!is_valid) {
+        diagnostics_error(
+            run->diagnostics, E_BAD_OPTION,
+            "`shc build` takes one manifest, then any packs, and at most one -o FOLDER");
         return false;
     }
     return run->options.watches ? watch(run, command) : build_once(run, command);

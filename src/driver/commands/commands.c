@@ -9,6 +9,7 @@ CommandFunction *command_choose(Strings *arguments)
         const char *name;
         CommandFunction *perform;
     } commands[] = {{"build", command_build},
+                    {"merge", command_merge},
                     {"precompile", command_precompile},
                     {"inspect", command_inspect},
                     {"cache", command_cache}};
@@ -33,9 +34,11 @@ void command_add_output(Run *run, Command *command, OutputFiles *files, const ch
 Strings command_dependencies(Run *run)
 {
     Strings paths = {0};
-    VEC_FOR_EACH (file, &run->workspace->files)
-        VEC_PUSH(run->arena, &paths, (*file)->path);
-    strings_sort(&paths);
+    Files files = driver_used_files(run, FILE_READ);
+    VEC_FOR_EACH (file, &files) {
+        if (!(*file)->fault)
+            VEC_PUSH(run->arena, &paths, (*file)->path);
+    }
     return paths;
 }
 

@@ -13,7 +13,8 @@ typedef struct Command {
 // The run has its options and a session.
 typedef bool CommandFunction(Run *run, Command *command);
 
-CommandFunction command_compile, command_build, command_precompile, command_inspect, command_cache;
+CommandFunction command_compile, command_build, command_merge, command_precompile, command_inspect,
+    command_cache;
 
 // --- commands.c
 
@@ -27,7 +28,7 @@ void command_add_output(Run *run, Command *command, OutputFiles *files, const ch
                         Bytes contents);
 // Adds what -depfile and -stats-json ask for, and writes all of the files or none.
 bool command_write(Run *run, Command *command, OutputFiles files, Strings dependencies);
-// The paths of the files that the run has read.
+// The paths of the files that the command has read.
 Strings command_dependencies(Run *run);
 // Appends what -explain and -report-perf-benchmark ask for to the diagnostics.
 void command_add_reports(Run *run);
@@ -44,6 +45,7 @@ typedef struct Batch {
     uint32_t count;
     bool (*work)(Run *run, struct Batch *batch, uint32_t index);
     void *context;
+    bool shows_progress;
     // The rest is filled in.
     struct BatchJob *jobs;
     Mutex mutex;
@@ -51,8 +53,8 @@ typedef struct Batch {
     uint32_t done_count;
     uint64_t last_progress;
     Counts counts;
-    Map dependency_set, texts;
-    Strings dependencies, kept_texts;
+    Map texts;
+    Strings kept_texts;
     bool ran_out_of_memory;
 } Batch;
 
@@ -62,12 +64,12 @@ typedef struct BatchJob {
     const char *diagnostics, *explanations;
 } BatchJob;
 
-// Adds the jobs' counts to the leader's, and sorts the dependencies. Free the arena afterwards.
-void batch_run(Batch *batch);
-// Gives the command line's options to a job, without its inputs and outputs.
-void batch_inherit_options(Run *run, const Command *command);
+// Adds the jobs' counts to the leader's. The result lasts as long as the leader's action.
+const Batch *batch_run(Batch plan);
+// Gives the command line's options to a job, with that input and the packs, but no outputs.
+void batch_inherit_options(Run *run, const Command *command, const char *input);
 // A copy that lasts as long as the batch, or null if there is no memory. Takes the mutex.
-const char *batch_keep(Batch *batch, const char *text, bool *is_new);
+const char *batch_keep(Batch *batch, const char *text);
 // Appends the text to the leader's diagnostics, but for what `shown` says was appended already.
 void batch_show(Run *leader, Map *shown, const char *diagnostics);
 

@@ -64,7 +64,7 @@ static bool write_module(Run *run, Command *command, OutputFiles *files, const O
             output->path);
         return false;
     }
-    Bytes module = driver_module_file(run, run->workspace->inputs.items[0]);
+    Bytes module = driver_module_file(run, run->workspace->inputs.items[0], (Bytes){0});
     command_add_output(run, command, files, output->path, module);
     return module.size;
 }
@@ -91,8 +91,9 @@ bool command_compile(Run *run, Command *command)
     options_settle(&run->options, run->diagnostics);
     if (!run->options.inputs.count)
         diagnostics_error(run->diagnostics, E_BAD_OPTION, "there is no input file; see -help");
-    if (run->options.watches)
-        diagnostics_error(run->diagnostics, E_BAD_OPTION, "--watch is for `shc build`");
+    if (run->options.watches || run->options.shard)
+        diagnostics_error(run->diagnostics, E_BAD_OPTION,
+                          "--watch and --shard are for `shc build`");
     if (run->diagnostics->error_count)
         return false;
     OutputFiles files = {0};

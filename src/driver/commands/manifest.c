@@ -4,63 +4,101 @@
 #include <jansson.h>
 #include <string.h>
 
-enum { MAX_PERMUTATIONS = 1 << 22 };
-
-static const struct {
-    const char *key, *option;
-} axis_kinds[AXIS_KIND_COUNT] = {
+const AxisNames manifest_axis_names[AXIS_KIND_COUNT] = {
     {"defines", "-D"}, {"entry", "-entry"}, {"types", "-type"}, {"constants", "-const"}};
 
+// At one value of the manifest.
 typedef struct Reader {
     Run *run;
     Manifest *manifest;
-    const char *path, *place;
-    uint64_t combination_count; // excluded ones too
+    const char *path;
+    uint64_t *combination_count; // excluded ones too
+    json_t *value;               // null if it is absent
+    const char *place;           // as a JSON path
 } Reader;
 
-static bool complain(const Reader *reader, const char *key, const char *complaint)
+static Reader member_of(Reader reader, const char *key)
 {
-    diagnostics_error(reader->run->diagnostics, E_BAD_OPTION, "%s: %s\"%s\" %s", reader->path,
-                      reader->place, key, complaint);
+    reader.value = json_object_get(reader.value, key);
+    reader.place = string_format(reader.run->arena, "%s.%s", reader.place, key);
+    return reader;
+}
+
+// One value stands for a list of one.
+static size_t item_count(Reader reader)
+{
+    return json_is_array(reader.value) ? json_array_size(reader.value) : 1;
+}
+
+static Reader item_of(Reader reader, size_t index)
+{
+    if (json_is_array(reader.value)) {
+        reader.value = json_array_get(reader.value, index);
+        reader.place = string_format(reader.run->arena, "%s[%zu]", reader.place, index);
+    }
+    return reader;
+}
+
+static bool complain(Reader reader, const char *complaint)
+{
+    diagnostics_error(reader.run->diagnostics, E_BAD_OPTION, "%s: %s %s", reader.path, reader.place,
+                      complaint);
     return false;
 }
 
-static bool has_only(const Reader *reader, json_t *object, const char *keys)
+static bool has_only(Reader reader, const char *keys)
 {
+    if (!json_is_object(reader.value))
+        return complain(reader, "must be an object");
     const char *key;
     json_t *value;
-    json_object_foreach(object, key, value)
+    json_object_foreach(reader.value, key, value)
     {
-        if (!strstr(keys, string_format(reader->run->arena, " %s ", key)))
-            return complain(
-                reader, key,
-                string_format(reader->run->arena, "is not a key; the keys are:%s", keys));
+        if (strchr(key, ' ') || !strstr(keys, string_format(reader.run->arena, " %s ", key)))
+            return complain(member_of(reader, key),
+                            string_format(reader.run->arena, "is not a key; the keys are:%.*s",
+                                          (int)strlen(keys) - 1, keys));
     }
     return true;
 }
 
-static bool read_string(const Reader *reader, json_t *object, const char *key, const char **string)
+static bool read_path(Reader reader, const char **path)
 {
-    json_t *value = json_object_get(object, key);
-    if (!value && *string)
+    if (!reader.value && *path)
         return true;
-    if (!json_is_string(value) || !json_string_length(value))
-        return complain(reader, key, "must be a path");
-    *string = string_copy(reader->run->arena, json_string_value(value));
+    if (!json_string_length(reader.value))
+        return complain(reader, reader.value ? "must be a path" : "is missing");
+    *path = string_copy(reader.run->arena, json_string_value(reader.value));
     return true;
 }
 
-static bool read_flags(const Reader *reader, json_t *object, Strings *flags)
+static bool read_flags(Reader reader, Strings *flags)
 {
-    json_t *list = json_object_get(object, "flags");
-    bool is_valid = !list || json_is_array(list);
-    for (size_t i = 0; is_valid && i < json_array_size(list); i++) {
-        const char *flag = json_string_value(json_array_get(list, i));
-        is_valid = flag;
-        if (flag)
-            VEC_PUSH(reader->run->arena, flags, string_copy(reader->run->arena, flag));
+    Arena *arena = reader.run->arena;
+    if (reader.value && !json_is_array(reader.value))
+        return complain(reader, "must be a list of strings");
+    for (size_t i = 0; i < json_array_size(reader.value); i++) {
+        const char *flag = json_string_value(json_array_get(reader.value, i));
+        if (!flag)
+            return complain(item_of(reader, i), "must be a string");
+        VEC_PUSH(arena, flags, string_copy(arena, flag));
     }
-    return is_valid || complain(reader, "flags", "must be a list of strings");
+    Options options;
+    Diagnostics diagnostics = {.output.arena = arena};
+    options_start(&options);
+    options_add(&options, &diagnostics, *flags, "");
+    if (!diagnostics.error_count)
+        return true;
+    const char *message = strchr(diagnostics.output.items, ' ') + 1;
+    return complain(
+        reader, string_format(arena, "has a mistake: %.*s", (int)strcspn(message, "\n"), message));
+}
+
+static const char *json_text(Arena *arena, const char *string)
+{
+    Text json = {.arena = arena};
+    text_add_json(&json, string);
+    return json.items;
 }
 
 // The fewest digits that give the number back.
@@ -79,11 +117,9 @@ static const char *real_text(Arena *arena, json_t *value)
 // Has no JSON if the axis cannot take it.
 static AxisValue value_of(Arena *arena, AxisKind kind, json_t *value)
 {
-    if (json_is_string(value)) {
-        Text json = {.arena = arena};
-        text_add_json(&json, json_string_value(value));
-        return (AxisValue){string_copy(arena, json_string_value(value)), json.items};
-    }
+    if (json_is_string(value))
+        return (AxisValue){string_copy(arena, json_string_value(value)),
+                           json_text(arena, json_string_value(value))};
     if (kind == AXIS_ENTRY || kind == AXIS_TYPE || json_is_array(value) || json_is_object(value))
         return (AxisValue){0};
     if (json_is_null(value))
@@ -98,53 +134,56 @@ static AxisValue value_of(Arena *arena, AxisKind kind, json_t *value)
     return (AxisValue){digits, digits};
 }
 
-// One value stands for a list of one.
-static bool read_axis(const Reader *reader, Axis *axis, json_t *values)
+static bool read_values(Reader reader, Axis *axis)
 {
-    Arena *arena = reader->run->arena;
-    size_t count = json_is_array(values) ? json_array_size(values) : 1;
-    for (size_t i = 0; i < count; i++) {
-        VEC_PUSH(arena, &axis->values,
-                 value_of(arena, axis->kind,
-                          json_is_array(values) ? json_array_get(values, i) : values));
-        if (!VEC_LAST(&axis->values).json)
-            return complain(reader, axis->name,
-                            axis->kind == AXIS_ENTRY || axis->kind == AXIS_TYPE
-                                ? "must be a list of names"
-                                : "must be a list of numbers, booleans or strings");
+    Arena *arena = reader.run->arena;
+    for (size_t i = 0; i < item_count(reader); i++) {
+        Reader item = item_of(reader, i);
+        AxisValue value = value_of(arena, axis->kind, item.value);
+        if (!value.json)
+            return complain(item, axis->kind == AXIS_ENTRY || axis->kind == AXIS_TYPE
+                                      ? "must be a name"
+                                      : "must be a number, a boolean or a string");
+        if (value.text && !value.text[0] && axis->kind != AXIS_DEFINE)
+            return complain(item, "is empty");
+        if (value.text)
+            value.argument = axis->kind == AXIS_ENTRY
+                                 ? value.text
+                                 : string_format(arena, "%s=%s", axis->name, value.text);
+        VEC_PUSH(arena, &axis->values, value);
     }
-    return count || complain(reader, axis->name, "has no values");
+    return axis->values.count || complain(reader, "has no values");
 }
 
-static bool add_axis(const Reader *reader, Shader *shader, AxisKind kind, const char *name,
-                     json_t *values)
+static bool add_axis(Reader reader, Shader *shader, AxisKind kind, const char *name)
 {
-    VEC_PUSH(reader->run->arena, &shader->axes, {kind, string_copy(reader->run->arena, name)});
-    return read_axis(reader, &VEC_LAST(&shader->axes), values);
+    Arena *arena = reader.run->arena;
+    if (!name[0] || strchr(name, '='))
+        return complain(reader, "has a key that is not a name");
+    VEC_PUSH(arena, &shader->axes, {kind, string_copy(arena, name), json_text(arena, name)});
+    return read_values(reader, &VEC_LAST(&shader->axes));
 }
 
-static bool read_axes(const Reader *reader, json_t *object, Shader *shader)
+static bool read_entries(Reader reader, Shader *shader)
 {
-    for (AxisKind kind = 0; kind < AXIS_KIND_COUNT; kind++) {
-        json_t *group = json_object_get(object, axis_kinds[kind].key);
-        if (kind == AXIS_ENTRY) {
-            json_t *several = json_object_get(object, "entries");
-            if (group && several)
-                return complain(reader, "entries", "cannot stand beside \"entry\"");
-            if ((group || several) &&
-                !add_axis(reader, shader, kind, "entry", group ? group : several))
-                return false;
-            continue;
-        }
-        if (group && !json_is_object(group))
-            return complain(reader, axis_kinds[kind].key, "must be an object");
-        const char *name;
-        json_t *values;
-        json_object_foreach(group, name, values)
-        {
-            if (!add_axis(reader, shader, kind, name, values))
-                return false;
-        }
+    Reader one = member_of(reader, "entry");
+    Reader several = member_of(reader, "entries");
+    if (one.value && several.value)
+        return complain(several, "cannot stand beside \"entry\"");
+    return (!one.value && !several.value) ||
+           add_axis(one.value ? one : several, shader, AXIS_ENTRY, "entry");
+}
+
+static bool read_group(Reader group, Shader *shader, AxisKind kind)
+{
+    if (group.value && !json_is_object(group.value))
+        return complain(group, "must be an object");
+    const char *name;
+    json_t *values;
+    json_object_foreach(group.value, name, values)
+    {
+        if (!add_axis(member_of(group, name), shader, kind, name))
+            return false;
     }
     return true;
 }
@@ -152,13 +191,12 @@ static bool read_axes(const Reader *reader, json_t *object, Shader *shader)
 // For each axis, which of its values the rule names; null if it does not name the axis.
 typedef const bool **Rule;
 
-static bool read_rule_part(const Reader *reader, const Axis *axis, json_t *values,
-                           const bool **part)
+static bool read_rule_part(Reader reader, const Axis *axis, const bool **part)
 {
     Axis named = {axis->kind, axis->name};
-    if (!read_axis(reader, &named, values))
+    if (!read_values(reader, &named))
         return false;
-    bool *is_named = ARENA_ARRAY(reader->run->arena, bool, axis->values.count);
+    bool *is_named = ARENA_ARRAY(reader.run->arena, bool, axis->values.count);
     *part = is_named;
     VEC_FOR_EACH (value, &named.values) {
         bool is_known = false;
@@ -170,31 +208,29 @@ static bool read_rule_part(const Reader *reader, const Axis *axis, json_t *value
             is_known |= is_same;
         }
         if (!is_known)
-            return complain(
-                reader, axis->name,
-                string_format(reader->run->arena, "has no value %s to exclude", value->json));
+            return complain(reader, string_format(reader.run->arena, "has no value %s to exclude",
+                                                  value->json));
     }
     return true;
 }
 
-static Rule read_rule(const Reader *reader, const Shader *shader, json_t *object)
+static Rule read_rule(Reader reader, const Shader *shader)
 {
-    Rule rule = ARENA_ARRAY(reader->run->arena, const bool *, shader->axes.count);
-    bool is_valid = json_object_size(object) ||
-                    complain(reader, "exclude", "must be a list of objects with keys");
+    Rule rule = ARENA_ARRAY(reader.run->arena, const bool *, shader->axes.count);
+    bool is_valid =
+        json_object_size(reader.value) || complain(reader, "must be an object with keys");
     const char *name;
     json_t *values;
-    json_object_foreach(object, name, values)
+    json_object_foreach(reader.value, name, values)
     {
         uint32_t i = 0;
         while (i < shader->axes.count && strcmp(shader->axes.items[i].name, name) != 0)
             i++;
+        Reader part = member_of(reader, name);
         is_valid =
-            is_valid &&
-            (i < shader->axes.count
-                 ? read_rule_part(reader, &shader->axes.items[i], values, &rule[i])
-                 : complain(reader, name,
-                            "is excluded, but is not a macro, constant or type of this shader"));
+            is_valid && (i < shader->axes.count
+                             ? read_rule_part(part, &shader->axes.items[i], &rule[i])
+                             : complain(part, "is not a macro, constant or type of this shader"));
     }
     return is_valid ? rule : NULL;
 }
@@ -209,9 +245,9 @@ static bool excludes(Rule rule, const Shader *shader, uint32_t combination)
     return true;
 }
 
-static bool list_permutations(Reader *reader, Shader *shader, json_t *exclusions)
+static bool list_permutations(Reader reader, Shader *shader)
 {
-    Arena *arena = reader->run->arena;
+    Arena *arena = reader.run->arena;
     uint64_t count = 1;
     shader->setting_stride = 1;
     for (uint32_t i = shader->axes.count; i-- && count <= MAX_PERMUTATIONS;) {
@@ -221,16 +257,15 @@ static bool list_permutations(Reader *reader, Shader *shader, json_t *exclusions
         shader->setting_stride =
             axis->kind == AXIS_CONSTANT ? (uint32_t)count : shader->setting_stride;
     }
-    reader->combination_count += count;
-    if (reader->combination_count > MAX_PERMUTATIONS)
-        return complain(reader, shader->file,
+    *reader.combination_count += count;
+    if (*reader.combination_count > MAX_PERMUTATIONS)
+        return complain(reader,
                         string_format(arena, "takes the manifest past its limit of %d permutations",
                                       MAX_PERMUTATIONS));
-    if (exclusions && !json_is_array(exclusions))
-        return complain(reader, "exclude", "must be a list of objects with keys");
+    Reader exclusions = member_of(reader, "exclude");
     VEC(Rule) rules = {0};
-    for (size_t i = 0; i < json_array_size(exclusions); i++) {
-        VEC_PUSH(arena, &rules, read_rule(reader, shader, json_array_get(exclusions, i)));
+    for (size_t i = 0; exclusions.value && i < item_count(exclusions); i++) {
+        VEC_PUSH(arena, &rules, read_rule(item_of(exclusions, i), shader));
         if (!VEC_LAST(&rules))
             return false;
     }
@@ -239,37 +274,57 @@ static bool list_permutations(Reader *reader, Shader *shader, json_t *exclusions
         VEC_FOR_EACH (rule, &rules)
             is_excluded = is_excluded || excludes(*rule, shader, combination);
         if (!is_excluded)
-            VEC_PUSH(arena, &reader->manifest->permutations,
-                     {reader->manifest->shaders.count, combination});
+            VEC_PUSH(arena, &reader.manifest->permutations,
+                     {reader.manifest->shaders.count, combination});
     }
     return true;
 }
 
-static bool read_root(Reader *reader, json_t *root)
+static bool read_shader(Reader reader)
 {
-    Arena *arena = reader->run->arena;
-    Manifest *manifest = reader->manifest;
-    json_t *shaders = json_object_get(root, "shaders");
-    if (!json_is_array(shaders))
-        return complain(reader, "shaders", "must be a list");
-    if (!has_only(reader, root, " flags output shaders ") ||
-        !read_flags(reader, root, &manifest->flags) ||
-        !read_string(reader, root, "output", &manifest->output))
+    Arena *arena = reader.run->arena;
+    Shader shader = {0};
+    bool is_valid =
+        has_only(reader, " file entry entries flags defines constants types exclude ") &&
+        read_path(member_of(reader, "file"), &shader.file) &&
+        read_flags(member_of(reader, "flags"), &shader.flags);
+    for (AxisKind kind = 0; kind < AXIS_KIND_COUNT && is_valid; kind++)
+        is_valid = kind == AXIS_ENTRY ? read_entries(reader, &shader)
+                                      : read_group(member_of(reader, manifest_axis_names[kind].key),
+                                                   &shader, kind);
+    if (!is_valid || !list_permutations(reader, &shader))
         return false;
-    manifest->output = path_join(arena, manifest->directory, manifest->output);
-    for (size_t i = 0; i < json_array_size(shaders); i++) {
-        json_t *object = json_array_get(shaders, i);
-        Shader shader = {0};
-        reader->place = string_format(arena, "in shaders[%zu], ", i);
-        if (!has_only(reader, object,
-                      " file entry entries flags defines constants types exclude ") ||
-            !read_string(reader, object, "file", &shader.file) ||
-            !read_flags(reader, object, &shader.flags) || !read_axes(reader, object, &shader) ||
-            !list_permutations(reader, &shader, json_object_get(object, "exclude")))
+    Text json = {.arena = arena};
+    text_format(&json, "\"source\": %s, \"flags\": [", json_text(arena, shader.file));
+    VEC_FOR_EACH (flag, &shader.flags)
+        text_format(&json, "%s%s", flag > shader.flags.items ? ", " : "", json_text(arena, *flag));
+    text_add(&json, "]");
+    shader.json = json.items;
+    VEC_PUSH(arena, &reader.manifest->shaders, shader);
+    return true;
+}
+
+static bool read_root(Reader reader)
+{
+    Manifest *manifest = reader.manifest;
+    Reader shaders = member_of(reader, "shaders");
+    if (!has_only(reader, " flags output shaders ") ||
+        !read_flags(member_of(reader, "flags"), &manifest->flags) ||
+        !read_path(member_of(reader, "output"), &manifest->output))
+        return false;
+    if (!json_is_array(shaders.value))
+        return complain(shaders, shaders.value ? "must be a list" : "is missing");
+    manifest->output = path_join(reader.run->arena, manifest->directory, manifest->output);
+    for (size_t i = 0; i < item_count(shaders); i++) {
+        if (!read_shader(item_of(shaders, i)))
             return false;
-        VEC_PUSH(arena, &manifest->shaders, shader);
     }
     return true;
+}
+
+void command_free_json(void *json)
+{
+    json_decref(json);
 }
 
 bool manifest_read(Run *run, const char *path, Manifest *manifest)
@@ -285,92 +340,15 @@ bool manifest_read(Run *run, const char *path, Manifest *manifest)
                           fault);
         return false;
     }
+    manifest->hash = hash_bytes_128(text.data, text.size);
+    Deferred *deferred = driver_defer(run, command_free_json);
     json_error_t error;
     json_t *root = json_loadb(text.data, text.size, JSON_REJECT_DUPLICATES, &error);
+    deferred->resource = root;
+    if (!root && (!error.text[0] || json_error_code(&error) == json_error_out_of_memory))
+        longjmp(run->arena->escape->target, ESCAPE_OUT_OF_MEMORY);
     if (!root)
         diagnostics_error(run->diagnostics, E_BAD_OPTION, "%s:%d:%d: %s", path, error.line,
                           error.column, error.text);
-    bool succeeded = root && read_root(&(Reader){run, manifest, path, "", 0}, root);
-    json_decref(root);
-    return succeeded;
-}
-
-static const char *argument_of(Arena *arena, const Axis *axis, const AxisValue *value)
-{
-    return axis->kind == AXIS_ENTRY ? value->text
-                                    : string_format(arena, "%s=%s", axis->name, value->text);
-}
-
-static void apply_axes(Run *run, const Shader *shader, uint32_t combination, bool are_entries)
-{
-    VEC_FOR_EACH (axis, &shader->axes) {
-        const AxisValue *value = manifest_value(axis, combination);
-        if (value->text && (axis->kind == AXIS_ENTRY) == are_entries)
-            DRIVER_ADD_ARGUMENTS(run, axis_kinds[axis->kind].option,
-                                 argument_of(run->arena, axis, value));
-    }
-}
-
-void manifest_apply(Run *run, const Command *command, const Manifest *manifest,
-                    Permutation permutation)
-{
-    const Shader *shader = &manifest->shaders.items[permutation.shader];
-    Options *options = &run->options;
-    batch_inherit_options(run, command);
-    VEC_PUSH(run->arena, &options->inputs,
-             path_join(run->arena, manifest->directory, shader->file));
-    // Flags such as -stage are for the entry point before them.
-    apply_axes(run, shader, permutation.combination, true);
-    options_add(options, run->diagnostics, manifest->flags, manifest->directory);
-    uint32_t target_count = options->targets.count;
-    options_add(options, run->diagnostics, shader->flags, manifest->directory);
-    if (options->targets.count > target_count) {
-        options->targets.items += target_count;
-        options->targets.capacity = options->targets.count -= target_count;
-    }
-    apply_axes(run, shader, permutation.combination, false);
-}
-
-const char *manifest_describe(Arena *arena, const Manifest *manifest, Permutation permutation)
-{
-    const Shader *shader = &manifest->shaders.items[permutation.shader];
-    Text text = {.arena = arena};
-    text_add(&text, shader->file);
-    VEC_FOR_EACH (axis, &shader->axes) {
-        const AxisValue *value = manifest_value(axis, permutation.combination);
-        if (value->text)
-            text_format(&text, " %s %s", axis_kinds[axis->kind].option,
-                        argument_of(arena, axis, value));
-    }
-    return text_string(&text);
-}
-
-void manifest_add_json(Text *text, const Manifest *manifest, Permutation permutation)
-{
-    const Shader *shader = &manifest->shaders.items[permutation.shader];
-    text_add(text, "\"source\": ");
-    text_add_json(text, shader->file);
-    text_add(text, ", \"flags\": [");
-    VEC_FOR_EACH (flag, &shader->flags) {
-        text_add(text, flag > shader->flags.items ? ", " : "");
-        text_add_json(text, *flag);
-    }
-    text_add(text, "]");
-    for (AxisKind kind = 0; kind < AXIS_KIND_COUNT; kind++) {
-        text_add(text, ", ");
-        text_add_json(text, axis_kinds[kind].key);
-        text_add(text, kind == AXIS_ENTRY ? ": " : ": {");
-        uint32_t start = text->count;
-        VEC_FOR_EACH (axis, &shader->axes) {
-            if (axis->kind != kind)
-                continue;
-            if (kind != AXIS_ENTRY) {
-                text_add(text, text->count > start ? ", " : "");
-                text_add_json(text, axis->name);
-                text_add(text, ": ");
-            }
-            text_add(text, manifest_value(axis, permutation.combination)->json);
-        }
-        text_add(text, kind != AXIS_ENTRY ? "}" : text->count > start ? "" : "null");
-    }
+    return root && read_root((Reader){run, manifest, path, &(uint64_t){0}, root, "$"});
 }

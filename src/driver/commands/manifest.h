@@ -3,6 +3,8 @@
 
 #include "driver/commands/commands.h"
 
+enum { MAX_PERMUTATIONS = 1 << 22 };
+
 // In the order in which a shader's axes vary, slowest first, so that neighbours share modules.
 typedef enum AxisKind {
     AXIS_DEFINE,
@@ -15,11 +17,12 @@ typedef enum AxisKind {
 typedef struct AxisValue {
     const char *text; // as on the command line; null for a macro that is not defined
     const char *json;
+    const char *argument; // of the option that chooses it
 } AxisValue;
 
 typedef struct Axis {
     AxisKind kind;
-    const char *name;
+    const char *name, *json_name;
     VEC(AxisValue) values;
     uint32_t stride; // how far the number of a combination moves with each value
 } Axis;
@@ -28,6 +31,7 @@ typedef struct Shader {
     const char *file;
     Strings flags;
     VEC(Axis) axes;
+    const char *json;        // the members for its file and flags
     uint32_t setting_stride; // the same for all but the constants, which need no other modules
 } Shader;
 
@@ -40,8 +44,17 @@ typedef struct Manifest {
     Strings flags;
     VEC(Shader) shaders;
     VEC(Permutation) permutations;
+    Hash128 hash; // of its text
 } Manifest;
 
+typedef struct AxisNames {
+    const char *key, *option;
+} AxisNames;
+
+extern const AxisNames manifest_axis_names[AXIS_KIND_COUNT];
+
+// For driver_defer.
+void command_free_json(void *json);
 // Reports what is wrong.
 bool manifest_read(Run *run, const char *path, Manifest *manifest);
 
@@ -49,6 +62,8 @@ static inline const AxisValue *manifest_value(const Axis *axis, uint32_t combina
 {
     return &axis->values.items[combination / axis->stride % axis->values.count];
 }
+
+// --- permutations.c
 
 // Gives the run the options of a permutation.
 void manifest_apply(Run *run, const Command *command, const Manifest *manifest,

@@ -116,6 +116,15 @@ static void add_choice(Adding *adding, Added added)
     VEC_PUSH(arena, &module->choices, choice);
 }
 
+// Which macros chose a variant of another pack is not kept, so any of them may have.
+static Added leave_elsewhere(Adding *adding, const LoadedModule *module)
+{
+    uint32_t count = adding->packer->macros.count;
+    Added added = {0, PACK_ELSEWHERE, arena_take(adding->run->arena, count)};
+    memset(added.reads, module->has_variants, count);
+    return added;
+}
+
 static Added add_module(Adding *adding, const LoadedModule *module)
 {
     Packer *packer = adding->packer;
@@ -124,6 +133,8 @@ static Added add_module(Adding *adding, const LoadedModule *module)
     uint32_t number = map_get(&adding->numbers, (uintptr_t)module);
     if (number && adding->added.items)
         return adding->added.items[number - 1];
+    if (module->pack_variant)
+        return leave_elsewhere(adding, module);
     const Image *image = &module->module.image;
     Added added = {number_module(packer, run, module), 0,
                    ARENA_ARRAY(run->arena, bool, packer->macros.count)};
@@ -131,8 +142,10 @@ static Added add_module(Adding *adding, const LoadedModule *module)
     WordVec imports = {0};
     for (uint32_t i = 0; i < image->imports.count && !image->imports.items[i].importer; i++) {
         Added import = add_module(adding, (const LoadedModule *)module->module.imports[i]);
-        pack_add_name(writer, PACK_MODULES,
-                      driver_packed_name(run->arena, image->imports.items[i].name), import.module);
+        if (import.variant != PACK_ELSEWHERE)
+            pack_add_name(writer, PACK_MODULES,
+                          driver_packed_name(run->arena, image->imports.items[i].name),
+                          import.module);
         VEC_PUSH(run->arena, &imports, import.variant);
         key = hash_combine(key, import.variant);
         for (uint32_t j = 0; j < packer->macros.count; j++)
@@ -161,12 +174,6 @@ static Added add_module(Adding *adding, const LoadedModule *module)
 
 bool packer_add(Packer *packer, Run *run, ModuleList modules)
 {
-    if (run->workspace->packs.count) {
-        diagnostics_error(run->diagnostics, E_BAD_OPTION,
-                          "a pack is made from sources and module files, not from '%s'",
-                          run->workspace->packs.items[0].name);
-        return false;
-    }
     packer->writer.arena->escape = run->arena->escape;
     Adding adding = {packer, run};
     VEC_FOR_EACH (module, &modules)

@@ -50,6 +50,7 @@ static bool add_manifest(Run *run, Precompilation *work, const char *path)
     Manifest *manifest = ARENA_NEW(run->arena, Manifest);
     if (!manifest_read(run, path, manifest))
         return false;
+    run->session->has_variants = true;
     uint64_t last = 0;
     VEC_FOR_EACH (permutation, &manifest->permutations) {
         const Shader *shader = &manifest->shaders.items[permutation->shader];
@@ -66,6 +67,8 @@ static bool list_tasks(Run *run, Precompilation *work)
 {
     Strings others = {0};
     VEC_FOR_EACH (path, &run->options.inputs) {
+        if (target_of_path(*path) == TARGET_PACK)
+            continue;
         bool is_folder = driver_file(run, *path)->status.kind == FILE_DIRECTORY;
         VEC_PUSH(run->arena, is_folder ? &work->folders : &others,
                  is_folder ? *path : path_directory(run->arena, *path));
@@ -93,8 +96,7 @@ static void apply_task(Run *run, const Precompilation *work, const Task *task)
         manifest_apply(run, work->command, task->manifest, task->permutation);
         return;
     }
-    batch_inherit_options(run, work->command);
-    VEC_PUSH(run->arena, &run->options.inputs, task->path);
+    batch_inherit_options(run, work->command, task->path);
     VEC_FOR_EACH (folder, &work->folders)
         VEC_PUSH(run->arena, &run->options.search_paths, *folder);
 }
@@ -116,7 +118,7 @@ static bool compile_task(Run *run, Batch *batch, uint32_t index)
     const Precompilation *work = batch->context;
     bool succeeded = load_task(run, work, &work->tasks.items[index], &(ModuleList){0});
     VEC_FOR_EACH (macro, &run->options.frontend.macros)
-        batch_keep(batch, string_format(run->arena, "macro %s", macro->name), &(bool){false});
+        batch_keep(batch, string_format(run->arena, "macro %s", macro->name));
     const LoadedModule *module =
         run->workspace
             ? driver_loaded(
@@ -125,7 +127,7 @@ static bool compile_task(Run *run, Batch *batch, uint32_t index)
     for (uint32_t i = 0; module && module->compiled && i < module->compiled->queries.count; i++) {
         const Query *query = &module->compiled->queries.items[i];
         if (query->file && query->kind != QUERY_INPUT)
-            batch_keep(batch, part_mark(run->arena, query->file), &(bool){false});
+            batch_keep(batch, part_mark(run->arena, query->file));
     }
     return succeeded;
 }
@@ -200,15 +202,20 @@ bool command_precompile(Run *run, Command *command)
                           "`shc precompile` writes one file, whose name ends in .shcpack");
         return false;
     }
+    if (options->watches || options->shard) {
+        diagnostics_error(run->diagnostics, E_BAD_OPTION,
+                          "--watch and --shard are for `shc build`");
+        return false;
+    }
     Precompilation work = {command};
     if (!list_tasks(run, &work))
         return false;
-    Batch batch = {run, command, work.tasks.count, compile_task, &work};
-    batch_run(&batch);
-    bool succeeded = show_results(run, &batch, &work);
+    const Batch *batch =
+        batch_run((Batch){run, command, work.tasks.count, compile_task, &work, true});
+    bool succeeded = show_results(run, batch, &work);
     OutputFiles files = {0};
     if (succeeded && pack_path) {
-        VEC_PUSH(run->arena, &files, {pack_path, make_pack(run, &batch, &work), NULL});
+        VEC_PUSH(run->arena, &files, {pack_path, make_pack(run, batch, &work), NULL});
         succeeded = files.items[0].contents.size;
     }
     Strings dependencies = {0};
@@ -216,9 +223,10 @@ bool command_precompile(Run *run, Command *command)
         if (string_ends_with(*path, ".json"))
             VEC_PUSH(run->arena, &dependencies, *path);
     }
-    VEC_FOR_EACH (path, &batch.dependencies)
+    Strings read = command_dependencies(run);
+    VEC_FOR_EACH (path, &read)
         VEC_PUSH(run->arena, &dependencies, *path);
-    arena_free(&batch.arena);
+
     succeeded = succeeded && command_write(run, command, files, dependencies);
     timers_add(&run->counts.timers, TIMER_COMPILE, command->start);
     command_add_reports(run);

@@ -1,0 +1,17 @@
+back_sources += files(
+  'batches.c',
+  'build.c',
+  'cache.c',
+  'commands.c',
+  'compile.c',
+  'folders.c',
+  'index.c',
+  'inspect.c',
+  'manifest.c',
+  'merge.c',
+  'packer.c',
+  'permutations.c',
+  'precompile.c',
+  'replays.c',
+  'shards.c',
+)

@@ -1,0 +1,10 @@
+front_sources += files(
+  'conditions.c',
+  'directives.c',
+  'lexer.c',
+  'literals.c',
+  'macros.c',
+  'operators.c',
+  'output.c',
+  'pragmas.c',
+)
