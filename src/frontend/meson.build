@@ -37,14 +37,6 @@ front_sources += files(
   'dynamic/type_tests.c',
   'frontend.c',
   'glsl/glsl.c',
-  'lex/conditions.c',
-  'lex/directives.c',
-  'lex/lexer.c',
-  'lex/literals.c',
-  'lex/macros.c',
-  'lex/operators.c',
-  'lex/output.c',
-  'lex/pragmas.c',
   'lower/debug_values.c',
   'lower/errors.c',
   'lower/functions.c',
@@ -76,3 +68,4 @@ front_sources += files(
   'targets/inference.c',
   'targets/statements.c',
 )
+subdir('lex')

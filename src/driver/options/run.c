@@ -64,6 +64,7 @@ const Option run_options[] = {
      "Cap the store, as in 500M or 8G. The default is $SHC_CACHE_SIZE, else 2G."},
     {"-no-cache", NULL, SETS(has_no_cache), "Neither read nor write the store."},
     {"-j", "COUNT", set_thread_count, 0, "Build or precompile on this many threads."},
+    {"--shard", "I/N", SETS(shard), "Build only part I, from 0, of N parts of the permutations."},
     {"--watch", NULL, SETS(watches), "Build again whenever a file is saved."},
     {"-version", NULL, SETS(shows_version), "Print the version."},
     {"-v", NULL, SETS(shows_version), "The same."},
