@@ -73,6 +73,14 @@ void glsl_resolve_location(Scope *scope, const Expr *overloads, Exprs arguments)
                     "expected the constant location of a '%s' variable", ir_chars(pool, qualifier));
 }
 
+Expr *glsl_call(Scope *scope, Expr *callee, Exprs arguments, Location location)
+{
+    (void)location;
+    if (callee->kind == EXPR_OVERLOADS)
+        glsl_resolve_location(scope, callee, arguments);
+    return NULL;
+}
+
 void glsl_add_entry_attributes(Checker *checker, Id id)
 {
     Pool *pool = checker->pool;

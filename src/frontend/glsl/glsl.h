@@ -9,6 +9,8 @@ Id glsl_namespace(Pool *pool);
 Expr *glsl_binary(Scope *scope, Word word, Expr *left, Expr *right, Location location);
 // Whether `*` is the product of linear algebra.
 bool glsl_is_product(const Scope *scope, const Expr *left, const Expr *right);
+// Null where a call has its usual meaning.
+Expr *glsl_call(Scope *scope, Expr *callee, Exprs arguments, Location location);
 // A function marked `[__by_location(qualifier)]` is given the variable that its last argument
 // numbers.
 void glsl_resolve_location(Scope *scope, const Expr *overloads, Exprs arguments);
