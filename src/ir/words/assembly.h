@@ -3,5 +3,5 @@
 
 // clang-format off
 #define IR_ASSEMBLY_NAMES(X) X(vk_spirv_instruction) X(__stored_as) X(DescriptorHandle) X(__descriptor) \
-    X(__requirement) X(__target_intrinsic)
+    X(__execution_mode) X(__requirement) X(__target_intrinsic)
 // clang-format on
