@@ -1,8 +1,9 @@
 // The `shc` command.
+#include "base/blocks.h"
+#include "base/os.h"
+
 #include <shc.h>
 
-#include <malloc.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -33,15 +34,8 @@ static void show_summary(void *context, const char *line)
 
 int main(int argument_count, char **arguments)
 {
-    // A write past `ulimit -f` must fail as any other does.
-    signal(SIGXFSZ, SIG_IGN);
-#ifdef M_TRIM_THRESHOLD
-    // Memory that is given back has to be faulted in again.
-    mallopt(M_TRIM_THRESHOLD, 1 << 30);
-    // Larger, and LMDB's 2 MiB of zeros would be cleared in the heap, not mapped and left alone.
-    mallopt(M_TOP_PAD, 1 << 20);
-    mallopt(M_MMAP_THRESHOLD, 1 << 20);
-#endif
+    os_guard_outputs();
+    blocks_use_large_pages();
     bool shows_progress = false;
     ShcObserver observer = {&shows_progress, report, show_progress,
                             show_summary,    NULL,   isatty(STDERR_FILENO) && !getenv("NO_COLOR")};
