@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { MAX_POOL_WORDS = 1 << 28, FIRST_INTERN_CAPACITY = 256 };
+enum { MAX_POOL_WORDS = 1 << 28, MAX_WORKING_MEMORY = 1 << 30, FIRST_INTERN_CAPACITY = 256 };
 // Up to here, faults on small pages cost less than clearing a large one.
 enum { SMALL_POOL_SIZE = 512 << 10 };
 enum { HEADER_WORDS = sizeof(Node) / sizeof(uint32_t) };
@@ -53,13 +53,25 @@ static void intern_known_nodes(Pool *pool)
     known->error_type = ir_intern(pool, TYPE_ERROR, 0, (Ids){0});
 }
 
+static void refuse_memory(ArenaBudget *budget)
+{
+    budget->left = SIZE_MAX; // for the report
+    ir_fatal((Pool *)((char *)budget - offsetof(Pool, budget)), (Location){0}, E_LIMIT,
+             "the program needs more than 1 GiB of working memory");
+}
+
 void ir_pool_open(Pool *pool, const Builtins *builtins, Diagnostics *diagnostics, Escape *escape)
 {
     pool->arena.escape = pool->scratch.escape = escape;
     pool->diagnostics = diagnostics;
     pool->builtins = builtins;
-    if (!pool->words)
-        pool->words = os_reserve_for_growth(MAX_POOL_WORDS * sizeof(uint32_t), SMALL_POOL_SIZE);
+    pool->budget = (ArenaBudget){MAX_WORKING_MEMORY, refuse_memory};
+    pool->arena.budget = pool->scratch.budget = &pool->budget;
+    if (!pool->words) {
+        size_t size = MAX_POOL_WORDS * sizeof(uint32_t);
+        pool->words = os_reserve_extensible(&size, SMALL_POOL_SIZE);
+        pool->word_capacity = (uint32_t)(size / sizeof(uint32_t));
+    }
     if (!pool->words)
         longjmp(escape->target, ESCAPE_OUT_OF_MEMORY);
     pool->interned.capacity = FIRST_INTERN_CAPACITY;
@@ -75,7 +87,7 @@ void ir_pool_open(Pool *pool, const Builtins *builtins, Diagnostics *diagnostics
 
 void ir_pool_close(Pool *pool)
 {
-    os_unreserve(pool->words, MAX_POOL_WORDS * sizeof(uint32_t));
+    os_unreserve(pool->words, pool->word_capacity * sizeof(uint32_t));
     arena_free(&pool->arena);
     arena_free(&pool->scratch);
 }
@@ -86,14 +98,27 @@ void ir_pool_recycle(Pool *pool)
         memset(pool->words, 0, pool->word_count * sizeof(uint32_t));
     arena_release(&pool->arena, (ArenaMark){0});
     arena_release(&pool->scratch, (ArenaMark){0});
-    *pool = (Pool){.words = pool->words, .arena = pool->arena, .scratch = pool->scratch};
+    *pool = (Pool){.words = pool->words,
+                   .word_capacity = pool->word_capacity,
+                   .arena = pool->arena,
+                   .scratch = pool->scratch};
+}
+
+static void grow_words(Pool *pool)
+{
+    size_t size = pool->word_capacity * sizeof(uint32_t);
+    if (pool->word_capacity == MAX_POOL_WORDS)
+        ir_fatal(pool, (Location){0}, E_LIMIT, "the program needs more than 1 GiB of IR");
+    if (!os_extend(pool->words, size, size * 2))
+        longjmp(pool->arena.escape->target, ESCAPE_OUT_OF_MEMORY);
+    pool->word_capacity *= 2;
 }
 
 Id ir_allocate(Pool *pool, NodeKind kind, size_t size)
 {
     size_t words = (size + 3) / 4;
-    if (words > MAX_POOL_WORDS - pool->word_count)
-        ir_fatal(pool, (Location){0}, E_LIMIT, "the program needs more than 1 GiB of IR");
+    while (words > pool->word_capacity - pool->word_count)
+        grow_words(pool);
     Node *node = (Node *)(pool->words + pool->word_count);
     *node = (Node){.kind = (uint8_t)kind, .count = (uint32_t)words - HEADER_WORDS};
     Id id = pool->base + pool->word_count;
