@@ -9,6 +9,16 @@ enum DescriptorKind
 enum DescriptorAccess { Unknown = -1, Read, ReadWrite, Write, RasterizerOrdered, Feedback }
 enum BindlessDescriptorOptions { None, VkMutable }
 
+#define BINDINGS(Name, storageImage, uniformTexels, storageTexels, constants, storage, unknown) \
+    enum Name : uint \
+    { \
+        Sampler, CombinedTextureSampler, SampledImage, StorageImage = storageImage, UniformTexelBuffer = uniformTexels, \
+        StorageTexelBuffer = storageTexels, ConstantBuffer_Read = constants, StorageBuffer_Read = storage, \
+        StorageBuffer_ReadWrite = storage, Unknown = unknown, \
+    }
+BINDINGS(DefaultVkBindlessBindings, 3, 4, 5, 6, 7, 8)
+BINDINGS(VkMutableBindlessBindings, 2, 2, 2, 2, 2, 3)
+
 interface IOpaqueDescriptor
 {
     static const DescriptorKind kind;
@@ -137,6 +147,7 @@ extension<T, L : IBufferDataLayout> ConstantBuffer<T, L> : GENERAL
 extension<T, L : IBufferDataLayout> StructuredBuffer<T, L> STORAGE(Read)
 extension<T, L : IBufferDataLayout> RWStructuredBuffer<T, L> STORAGE(ReadWrite)
 extension<T, L : IBufferDataLayout> RasterizerOrderedStructuredBuffer<T, L> STORAGE(RasterizerOrdered)
+extension<T, L : IBufferDataLayout> TextureBuffer<T, L> STORAGE(Read)
 extension ByteAddressBuffer STORAGE(Read)
 extension RWByteAddressBuffer STORAGE(ReadWrite)
 extension RasterizerOrderedByteAddressBuffer STORAGE(RasterizerOrdered)

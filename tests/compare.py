@@ -23,10 +23,12 @@ INPUT, UNIFORM, OUTPUT, PUSH_CONSTANT, STORAGE_BUFFER = 1, 2, 3, 9, 12
 BUILT_IN, LOCATION, BINDING, SET, OFFSET, ARRAY_STRIDE = 11, 30, 33, 34, 35, 6
 MEMBER_DECORATE, DEVICE_ADDRESSES, R32UI = 72, 5347, 33
 STAGES = {0: "vertex", 4: "fragment", 5: "compute"}
+# By dimension, and whether it is an array.
+SHAPES = {(1, 0): "", (1, 1): "-layers", (2, 0): "-volume", (3, 0): "-cube", (3, 1): "-cubes"}
 
 # The runner's sets, and its sizes in words.
 CAPTURE_SET, PUSH_CONSTANTS, VERTICES, TARGETS = 3, 4, 5, 6
-BUFFER_SIZE, IMAGE_SIZE, PUSH_SIZE, VERTEX_SIZE, TARGET_SIZE = 16384, 32, 32, 64, 256
+BUFFER_SIZE, IMAGE_SIZE, PUSH_SIZE, VERTEX_SIZE, TARGET_SIZE = 16384, 96, 32, 64, 256
 VERTEX_COUNT = 6
 
 
@@ -109,10 +111,12 @@ class Shader:
         if opcode == SAMPLER:
             return "sampler"
         image = self.types[fields[0]][1:] if opcode == SAMPLED_IMAGE else fields
-        if opcode in (IMAGE, SAMPLED_IMAGE) and (image[1], image[3], image[4]) == (1, 0, 0):
-            if self.types[image[0]][0] == FLOAT:
-                return "colors" if opcode != IMAGE else {1: "texture", 2: "image"}[image[5]]
-            if image[6] == R32UI:
+        if opcode in (IMAGE, SAMPLED_IMAGE) and (image[1], image[3]) in SHAPES and not image[4]:
+            shape = SHAPES[image[1], image[3]]
+            kind = "colors" if opcode != IMAGE else {1: "texture", 2: "image"}[image[5]]
+            if self.types[image[0]][0] == FLOAT and not (kind == "image" and "cube" in shape):
+                return kind + shape
+            if image[6] == R32UI and not shape:
                 return "counters"
         raise UnsupportedError("this kind of descriptor")
 

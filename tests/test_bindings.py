@@ -110,7 +110,11 @@ def test_a_register_reserves_one_binding(shc):
         uniform Pair pair : register(t0);
         Texture2D late;
     """
-    assert places(shc, source + MAIN) == {"first": (0, 0), "second": (0, 1), "late": (0, 1)}
+    assert places(shc, source + MAIN) == {
+        "pair_first": (0, 0),
+        "pair_second": (0, 1),
+        "late": (0, 1),
+    }
     assert "E39001" in shc("main.slang", "-o", "out.spv").stderr
 
 
@@ -128,8 +132,8 @@ def test_stated_places_come_first_and_gaps_are_filled(shc):
         "globalParams": (0, 0),
         "single": (0, 1),
         "stated": (0, 2),
-        "first": (0, 3),
-        "second": (0, 4),
+        "pair_first": (0, 3),
+        "pair_second": (0, 4),
         "combined": (0, 5),
         "far": (3, 4),
     }
@@ -147,9 +151,9 @@ def test_each_parameter_block_has_a_set(shc):
     assert places(shc, source + MAIN) == {
         "far": (2, 0),
         "outer": (0, 0),
-        "shallow": (0, 1),
-        "deep": (1, 0),
-        "last": (3, 0),
+        "outer_shallow": (0, 1),
+        "outer_inner_deep": (1, 0),
+        "third_last": (3, 0),
     }
 
 
@@ -221,7 +225,7 @@ def test_nested_arrays_of_resources_are_flattened(shc):
         uniform Layer layers[2];
         [shader("compute")] void main() { layers[1].levels[2][0] = 1; }
     """
-    assert re.search(r"OpAccessChain %\w+ %levels %int_5", disassemble(shc, source))
+    assert re.search(r"OpAccessChain %\w+ %layers_levels %int_5", disassemble(shc, source))
 
 
 def test_formats_are_stated_or_inferred(shc):

@@ -28,7 +28,7 @@ def draw(shc, source, stages, shape, buffers=(), flags=(), targets=1):
         shc.spirv(path, "-entry", stage, *flags).rename(shc.folder / f"{stage}.spv")
         settings.append(f"{stage}={stage}.spv")
     pixels = Buffer("float", [-1] * (SIDE * SIDE * 4 * targets), set=TARGETS)
-    return shc.dispatch(",".join([*settings, shape]), [pixels, *buffers])[0]
+    return shc.dispatch(",".join([shape, *settings]), [pixels, *buffers])[0]
 
 
 def image(color):

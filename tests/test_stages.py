@@ -59,12 +59,12 @@ def test_targets_are_numbered_by_order_with_a_warning(shc):
     assert "E39090" in shc("main.slang", "-o", "out.spv").stderr
 
 
-def test_global_varyings_count_only_if_used(shc):
+def test_an_unused_global_varying_takes_its_location(shc):
     source = """
         in float unused; in float2 uv; layout(location = 2) out float4 color;
         [shader("fragment")] void main() { color = uv.xyxy; }
     """
-    assert locations(shc, source) == {"uv": 0, "color": 2}
+    assert locations(shc, source) == {"uv": 1, "color": 2}
 
 
 @pytest.mark.parametrize(

@@ -92,6 +92,13 @@
 #define GATHER_COMPARE(name) \
     GATHERS(name, SamplerComparisonState, DrefGather, $compareValue, LOCATION_AND_VALUE, __Location location, float compareValue)
 
+#define CANNOT_GATHER(name) \
+    __Gathered name<each Rest>(WITH(SamplerComparisonState) __Location location, float compareValue, expand each Rest rest) \
+    { \
+        static_assert(false, "SPIR-V compares only the red component of a texture"); \
+        return {}; \
+    }
+
 #define LEVEL_OF_DETAIL(name, Sampler, component) \
     float name(WITH(Sampler) __Direction location) \
     { \

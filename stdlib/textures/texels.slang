@@ -93,6 +93,31 @@ EXTEND(1, 0)
     __subscript(__Index location, int sampleIndex) -> T { get { return __read(__Place(location), sampleIndex); } }
 }
 
+// For `texture.mips[level][place]` and `texture.sample[index][place]`.
+#define PARAMETERS T : ITexelElement, let shape : int, let isArray : int, let isMS : int, let sampleCount : int, \
+    let access : int, let isShadow : int, let isCombined : int, let format : int
+#define ARGUMENTS T, shape, isArray, isMS, sampleCount, access, isShadow, isCombined, format
+
+struct __TextureDetail<PARAMETERS>
+{
+    _Texture<ARGUMENTS> texture;
+    int detail;
+    __subscript(_Texture<ARGUMENTS>.__Place place) -> T { get { return texture.__read(place, detail); } }
+}
+
+struct __TextureDetails<PARAMETERS>
+{
+    _Texture<ARGUMENTS> texture;
+    __subscript(int detail) -> __TextureDetail<ARGUMENTS> { get { return { texture, detail }; } }
+}
+
+#define DETAILS(name, isMS) \
+    EXTEND(isMS, 0) \
+    { \
+        property name : __TextureDetails<T, shape, isArray, isMS, sampleCount, 0, isShadow, isCombined, format> { get { return { this }; } } \
+    }
+DETAILS(mips, 0) DETAILS(sample, 1)
+
 #define ACCESSORS(sample) \
     get { return __read(__Place(location), sample); } \
     [nonmutating] set { __write(location, sample, newValue); } \

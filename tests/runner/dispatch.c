@@ -1,12 +1,15 @@
-// Runs one group of a compute shader, or one draw, on the first Vulkan device. Each buffer is read
-// from a file and written back to it.
+// Runs one group of a compute shader, one draw or four rays on the first Vulkan device. Each buffer
+// is read from a file and written back to it.
 //
 //     dispatch SHADER [KIND SET BINDING FILE]...
 //     dispatch vertex=SHADER,fragment=SHADER,triangles=1 [KIND SET BINDING FILE]...
+//     dispatch groups=1,mesh=SHADER,fragment=SHADER [KIND SET BINDING FILE]...
+//     dispatch raygeneration=SHADER,miss=SHADER,... [KIND SET BINDING FILE]...
 //
 // KIND is one of those in images.h. gpu.h has the sets that stand for push constants, vertices and
-// targets, and draw.h the settings of a draw.
+// targets, and draw.h the settings of a draw. The status is 77 if the device lacks a stage.
 #include "draw.h"
+#include "rays.h"
 
 static void dispatch(const Gpu *gpu, const char *shader)
 {
@@ -34,9 +37,13 @@ int main(int argument_count, char **arguments)
         buffer->path = at[3];
         REQUIRE(buffer->set < SET_COUNT);
         load_buffer(&gpu, buffer);
+        if (buffer->kind->type == VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR)
+            buffer->scene = build_scene(&gpu, buffer);
     }
     bind_buffers(&gpu);
-    if (strncmp(arguments[1], "vertex=", strlen("vertex=")) == 0)
+    if (strncmp(arguments[1], "raygeneration=", strlen("raygeneration=")) == 0)
+        trace(&gpu, arguments[1]);
+    else if (strchr(arguments[1], ','))
         draw(&gpu, arguments[1]);
     else
         dispatch(&gpu, arguments[1]);

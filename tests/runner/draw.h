@@ -5,7 +5,7 @@
 
 enum { TARGET_SIDE = 8, TARGET_SIZE = TARGET_SIDE * TARGET_SIDE * 16, MAX_TARGETS = 8 };
 // A vertex has 16 bytes for each location.
-enum { MAX_ATTRIBUTES = 16, MAX_STAGES = 5 };
+enum { MAX_ATTRIBUTES = 16, MAX_STAGES = 8 };
 
 typedef struct Drawing {
     VkPipelineShaderStageCreateInfo stages[MAX_STAGES];
@@ -13,7 +13,7 @@ typedef struct Drawing {
     VkVertexInputAttributeDescription attributes[MAX_ATTRIBUTES];
     uint32_t attribute_count;
     VkPrimitiveTopology topology;
-    uint32_t patch_size, vertex_count, target_count;
+    uint32_t patch_size, vertex_count, group_count, target_count;
 } Drawing;
 
 // One letter for each location: `f`, `i` or `u`.
@@ -30,11 +30,14 @@ static void set_attributes(Drawing *drawing, const char *letters)
 
 static void apply_setting(const Gpu *gpu, Drawing *drawing, const char *name, const char *value)
 {
-    static const char *const stages[MAX_STAGES] = {"vertex", "hull", "domain", "geometry",
-                                                   "fragment"};
+    static const char *const stages[MAX_STAGES] = {"vertex",   "hull", "domain",        "geometry",
+                                                   "fragment", "",     "amplification", "mesh"};
     uint32_t number = (uint32_t)strtoul(value, NULL, 10);
     if (strcmp(name, "attributes") == 0) {
         set_attributes(drawing, value);
+    } else if (strcmp(name, "groups") == 0) {
+        require_feature(gpu->draws_meshes, "mesh shaders");
+        drawing->group_count = number;
     } else if (strcmp(name, "patch") == 0) {
         drawing->patch_size = number;
         drawing->topology = VK_PRIMITIVE_TOPOLOGY_PATCH_LIST;
@@ -140,7 +143,10 @@ static void draw(const Gpu *gpu, char *settings)
                                                      0,
                                                      drawing.target_count,
                                                      attachments});
-    vkCmdDraw(commands, drawing.vertex_count, 1, 0, 0);
+    if (drawing.group_count)
+        EXTENDED(gpu, vkCmdDrawMeshTasksEXT, commands, drawing.group_count, 1, 1);
+    else
+        vkCmdDraw(commands, drawing.vertex_count, 1, 0, 0);
     vkCmdEndRendering(commands);
     for (uint32_t i = 0; pixels && i < drawing.target_count; i++)
         download_image(commands, &targets[i], pixels->info.buffer);

@@ -3,6 +3,7 @@
 
 #include "images.h"
 
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,6 +18,10 @@ enum { PUSH_CONSTANT_SIZE = 128 };
 #define REQUIRE(condition) require(condition, #condition)
 #define CHECK(call) require((call) == VK_SUCCESS, #call)
 
+// Calls a function of an extension.
+#define EXTENDED(gpu, name, ...) \
+    ((PFN_##name)vkGetDeviceProcAddr((gpu)->device, #name))(__VA_ARGS__)
+
 typedef struct Buffer {
     const DescriptorKind *kind;
     Image image;
@@ -24,11 +29,13 @@ typedef struct Buffer {
     const char *path;
     VkDescriptorBufferInfo info;
     void *memory;
+    VkAccelerationStructureKHR scene;
 } Buffer;
 
 typedef struct Gpu {
     VkPhysicalDevice physical;
     VkDevice device;
+    bool traces_rays, draws_meshes;
     Buffer buffers[MAX_BUFFERS];
     uint32_t buffer_count;
     VkDescriptorSetLayout set_layouts[MAX_SETS];
@@ -44,6 +51,15 @@ static void require(int holds, const char *what)
     }
 }
 
+// The status tells a test that it is to be skipped.
+static void require_feature(bool has, const char *what)
+{
+    if (!has) {
+        fprintf(stderr, "the device has no %s\n", what);
+        exit(77);
+    }
+}
+
 // The contents stay valid until the next call.
 static const uint32_t *read_file(const char *path, size_t *size)
 {
@@ -53,6 +69,16 @@ static const uint32_t *read_file(const char *path, size_t *size)
     *size = fread(contents, 1, sizeof contents, file);
     fclose(file);
     return contents;
+}
+
+static bool has_extension(const Gpu *gpu, const char *name)
+{
+    static VkExtensionProperties offered[1024];
+    uint32_t count = sizeof offered / sizeof *offered;
+    CHECK(vkEnumerateDeviceExtensionProperties(gpu->physical, NULL, &count, offered));
+    while (count && strcmp(offered[count - 1].extensionName, name) != 0)
+        count--;
+    return count;
 }
 
 static void open_device(Gpu *gpu)
@@ -65,8 +91,16 @@ static void open_device(Gpu *gpu)
                            NULL, &instance));
     uint32_t count = 1;
     REQUIRE(vkEnumeratePhysicalDevices(instance, &count, &gpu->physical) >= VK_SUCCESS && count);
+    VkPhysicalDeviceAccelerationStructureFeaturesKHR structures = {
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ACCELERATION_STRUCTURE_FEATURES_KHR};
+    VkPhysicalDeviceRayTracingPipelineFeaturesKHR rays = {
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_TRACING_PIPELINE_FEATURES_KHR, &structures};
+    VkPhysicalDeviceRayQueryFeaturesKHR queries = {
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_QUERY_FEATURES_KHR, &rays};
+    VkPhysicalDeviceMeshShaderFeaturesEXT meshes = {
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_FEATURES_EXT, &queries};
     VkPhysicalDeviceVulkan13Features features13 = {
-        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES};
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES, &meshes};
     VkPhysicalDeviceVulkan12Features features12 = {
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, &features13};
     VkPhysicalDeviceVulkan11Features features11 = {
@@ -78,16 +112,25 @@ static void open_device(Gpu *gpu)
                                      .pQueuePriorities = &(float){1}};
     VkDeviceCreateInfo device = {VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, &features,
                                  .queueCreateInfoCount = 1, .pQueueCreateInfos = &queue};
+    const char *extensions[] = {"VK_KHR_acceleration_structure", "VK_KHR_deferred_host_operations",
+                                "VK_KHR_ray_tracing_pipeline", "VK_KHR_ray_query",
+                                "VK_EXT_mesh_shader"};
+    device.ppEnabledExtensionNames = extensions;
+    for (size_t i = 0; i < sizeof extensions / sizeof *extensions; i++) {
+        if (has_extension(gpu, extensions[i]))
+            extensions[device.enabledExtensionCount++] = extensions[i];
+    }
+    gpu->traces_rays = rays.rayTracingPipeline;
+    gpu->draws_meshes = meshes.meshShader && meshes.taskShader;
     CHECK(vkCreateDevice(gpu->physical, &device, NULL, &gpu->device));
 }
 
-static void load_buffer(const Gpu *gpu, Buffer *buffer)
+static void allocate_buffer(const Gpu *gpu, Buffer *buffer, size_t size, VkBufferUsageFlags usage)
 {
-    size_t size;
-    const uint32_t *contents = read_file(buffer->path, &size);
     VkBufferCreateInfo info = {
         VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size,
-        .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
+        .usage = usage | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT |
+                 VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
                  VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
                  VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT};
     CHECK(vkCreateBuffer(gpu->device, &info, NULL, &buffer->info.buffer));
@@ -101,12 +144,21 @@ static void load_buffer(const Gpu *gpu, Buffer *buffer)
            !(offers.memoryTypes[type].propertyFlags & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT))
         REQUIRE(++type < offers.memoryTypeCount);
     VkDeviceMemory memory;
+    VkMemoryAllocateFlagsInfo flags = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO, NULL,
+                                       VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
     CHECK(vkAllocateMemory(
         gpu->device,
-        &(VkMemoryAllocateInfo){VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, NULL, needs.size, type},
+        &(VkMemoryAllocateInfo){VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &flags, needs.size, type},
         NULL, &memory));
     CHECK(vkBindBufferMemory(gpu->device, buffer->info.buffer, memory, 0));
     CHECK(vkMapMemory(gpu->device, memory, 0, size, 0, &buffer->memory));
+}
+
+static void load_buffer(const Gpu *gpu, Buffer *buffer)
+{
+    size_t size;
+    const uint32_t *contents = read_file(buffer->path, &size);
+    allocate_buffer(gpu, buffer, size, 0);
     memcpy(buffer->memory, contents, size);
     REQUIRE(create_image(gpu->device, buffer->kind, &buffer->info, &buffer->image));
 }
@@ -132,7 +184,7 @@ static void bind_buffers(Gpu *gpu)
     CHECK(vkCreateDescriptorPool(
         gpu->device,
         &(VkDescriptorPoolCreateInfo){VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, NULL, 0,
-                                      MAX_SETS, DESCRIPTOR_KIND_COUNT, sizes},
+                                      MAX_SETS, DESCRIPTOR_KIND_COUNT - !gpu->traces_rays, sizes},
         NULL, &pool));
     CHECK(vkAllocateDescriptorSets(
         gpu->device,
@@ -142,8 +194,11 @@ static void bind_buffers(Gpu *gpu)
     for (const Buffer *buffer = gpu->buffers; buffer < gpu->buffers + gpu->buffer_count; buffer++) {
         if (buffer->set >= MAX_SETS)
             continue;
+        VkWriteDescriptorSetAccelerationStructureKHR scene = {
+            VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_ACCELERATION_STRUCTURE_KHR, NULL, 1,
+            &buffer->scene};
         VkWriteDescriptorSet write = {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                                      NULL,
+                                      buffer->scene ? &scene : NULL,
                                       gpu->sets[buffer->set],
                                       buffer->binding,
                                       0,
@@ -182,8 +237,7 @@ static VkPipelineShaderStageCreateInfo load_stage(const Gpu *gpu, const char *pa
     return info;
 }
 
-static VkCommandBuffer begin_commands(const Gpu *gpu, VkPipelineBindPoint point,
-                                      VkPipeline pipeline)
+static VkCommandBuffer open_commands(const Gpu *gpu)
 {
     VkCommandPool pool;
     VkCommandBuffer commands;
@@ -197,6 +251,13 @@ static VkCommandBuffer begin_commands(const Gpu *gpu, VkPipelineBindPoint point,
         &commands));
     CHECK(vkBeginCommandBuffer(
         commands, &(VkCommandBufferBeginInfo){VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO}));
+    return commands;
+}
+
+static VkCommandBuffer begin_commands(const Gpu *gpu, VkPipelineBindPoint point,
+                                      VkPipeline pipeline)
+{
+    VkCommandBuffer commands = open_commands(gpu);
     vkCmdBindPipeline(commands, point, pipeline);
     vkCmdBindDescriptorSets(commands, point, gpu->layout, 0, MAX_SETS, gpu->sets, 0, NULL);
     for (uint32_t i = 0; i < gpu->buffer_count; i++)
@@ -209,11 +270,9 @@ static VkCommandBuffer begin_commands(const Gpu *gpu, VkPipelineBindPoint point,
     return commands;
 }
 
-static void finish_commands(const Gpu *gpu, VkCommandBuffer commands)
+static void submit_commands(const Gpu *gpu, VkCommandBuffer commands)
 {
     VkQueue queue;
-    for (uint32_t i = 0; i < gpu->buffer_count; i++)
-        download_image(commands, &gpu->buffers[i].image, gpu->buffers[i].info.buffer);
     CHECK(vkEndCommandBuffer(commands));
     vkGetDeviceQueue(gpu->device, 0, 0, &queue);
     CHECK(vkQueueSubmit(queue, 1,
@@ -221,4 +280,11 @@ static void finish_commands(const Gpu *gpu, VkCommandBuffer commands)
                                         .pCommandBuffers = &commands},
                         VK_NULL_HANDLE));
     CHECK(vkQueueWaitIdle(queue));
+}
+
+static void finish_commands(const Gpu *gpu, VkCommandBuffer commands)
+{
+    for (uint32_t i = 0; i < gpu->buffer_count; i++)
+        download_image(commands, &gpu->buffers[i].image, gpu->buffers[i].info.buffer);
+    submit_commands(gpu, commands);
 }

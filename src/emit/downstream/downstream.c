@@ -25,8 +25,8 @@ SpirvTools *downstream_load(Diagnostics *diagnostics)
             return tools;
     }
     diagnostics_error(diagnostics, E_CANNOT_OPEN_FILE,
-                      "-O2, -O3, -validate-spirv and SPIR-V as text need the SPIRV-Tools "
-                      "plugin, " SPIRV_TOOLS_FILE ", but %s",
+                      "-O2, -O3, -validate-spirv, SPIR-V as text and modules that embed SPIR-V "
+                      "need the SPIRV-Tools plugin, " SPIRV_TOOLS_FILE ", but %s",
                       fault);
     return NULL;
 }
@@ -36,7 +36,9 @@ bool downstream_run(Diagnostics *diagnostics, SpirvToolsTask task, Bytes *code)
     static const char *const failures[] = {
         [SPIRV_TOOLS_OPTIMIZE] = "SPIRV-Tools cannot optimize this code",
         [SPIRV_TOOLS_VALIDATE] = "SPIRV-Tools finds the code invalid",
-        [SPIRV_TOOLS_DISASSEMBLE] = "SPIRV-Tools cannot disassemble this code"};
+        [SPIRV_TOOLS_DISASSEMBLE] = "SPIRV-Tools cannot disassemble this code",
+        [SPIRV_TOOLS_LINK] = "SPIRV-Tools cannot link the embedded code",
+        [SPIRV_TOOLS_LINK_PARTLY] = "SPIRV-Tools cannot link the embedded code"};
     SpirvTools *tools = downstream_load(diagnostics);
     if (!tools)
         return false;

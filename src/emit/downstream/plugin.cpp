@@ -3,6 +3,7 @@
 
 #include <cstdlib>
 #include <cstring>
+#include <spirv-tools/linker.hpp>
 #include <spirv-tools/optimizer.hpp>
 
 namespace
@@ -22,12 +23,36 @@ spv_target_env environment_of(const uint32_t *words)
     }
 }
 
+void keep_code(const std::vector<uint32_t> &code, std::string &result)
+{
+    result.assign(reinterpret_cast<const char *>(code.data()), code.size() * 4);
+}
+
+bool link(const uint32_t *words, size_t count, bool is_partial,
+          const spvtools::MessageConsumer &collect, std::string &result)
+{
+    std::vector<std::vector<uint32_t>> modules;
+    for (size_t at = 0; at < count; at += words[at] + 1)
+        modules.emplace_back(words + at + 1, words + at + 1 + words[at]);
+    spvtools::Context context(environment_of(words + 1));
+    context.SetMessageConsumer(collect);
+    spvtools::LinkerOptions options;
+    options.SetAllowPartialLinkage(is_partial);
+    std::vector<uint32_t> linked;
+    if (spvtools::Link(context, modules, &linked, options) != SPV_SUCCESS)
+        return false;
+    keep_code(linked, result);
+    return true;
+}
+
 bool perform(SpirvToolsTask task, const uint32_t *words, size_t count, std::string &result)
 {
     auto collect = [&](spv_message_level_t, const char *, const spv_position_t &,
                        const char *text) {
         result.append(result.empty() ? "" : "\n").append(text);
     };
+    if (task >= SPIRV_TOOLS_LINK)
+        return link(words, count, task == SPIRV_TOOLS_LINK_PARTLY, collect, result);
     if (task == SPIRV_TOOLS_OPTIMIZE) {
         spvtools::Optimizer optimizer(environment_of(words));
         optimizer.SetMessageConsumer(collect);
@@ -38,7 +63,7 @@ bool perform(SpirvToolsTask task, const uint32_t *words, size_t count, std::stri
         std::vector<uint32_t> optimized;
         if (!optimizer.Run(words, count, &optimized, options))
             return false;
-        result.assign(reinterpret_cast<const char *>(optimized.data()), optimized.size() * 4);
+        keep_code(optimized, result);
         return true;
     }
     spvtools::SpirvTools tools(environment_of(words));
@@ -55,7 +80,7 @@ bool perform(SpirvToolsTask task, const uint32_t *words, size_t count, std::stri
 } // namespace
 
 extern "C" __attribute__((visibility("default"))) bool
-shc_spirv_tools_1(SpirvToolsTask task, const uint32_t *words, size_t count, char **result,
+shc_spirv_tools_2(SpirvToolsTask task, const uint32_t *words, size_t count, char **result,
                   size_t *size)
 {
     *result = nullptr;

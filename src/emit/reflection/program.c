@@ -13,6 +13,10 @@ static Placed placed_of(Reflector *reflector, const IrParameter *parameter)
                      .direction = parameter->payload};
     if (placed.varying)
         placed.direction = parameter->input ? RESOURCE_INPUT : RESOURCE_OUTPUT;
+    if (parameter->input && parameter->output)
+        placed.also = RESOURCE_OUTPUT;
+    if (parameter->usage.counts[RESOURCE_SPECIALIZATION])
+        placed.also = RESOURCE_SPECIALIZATION;
     if (parameter->variable)
         placed.is_anonymous =
             ir_variable(pool, parameter->variable)->modifiers & MODIFIER_TRANSPARENT;
@@ -25,11 +29,12 @@ static Placed placed_of(Reflector *reflector, const IrParameter *parameter)
     return placed;
 }
 
-static void add_varying(Extent *extent, IrResource direction, const IrVarying *varying)
+static void add_varying(const Pool *pool, Extent *extent, Id type, IrResource direction,
+                        const IrVarying *varying)
 {
     if (!varying)
         return;
-    ir_add_usage(&extent->usage, direction, varying->location_count);
+    ir_add_usage(&extent->usage, direction, reflect_location_count(pool, type, varying));
     extent->places.first[direction] = varying->location;
 }
 
@@ -47,8 +52,8 @@ static Extent extent_of(Reflector *reflector, const IrParameter *parameter, Plac
     }
     if (parameter->payload)
         ir_add_usage(&extent.usage, parameter->payload, reflect_payload_count(pool, placed.type));
-    add_varying(&extent, RESOURCE_INPUT, parameter->input);
-    add_varying(&extent, RESOURCE_OUTPUT, parameter->output);
+    add_varying(pool, &extent, placed.type, RESOURCE_INPUT, parameter->input);
+    add_varying(pool, &extent, placed.type, RESOURCE_OUTPUT, parameter->output);
     if (parameter->buffer) {
         Id record = ir_pointee(pool, ir_pointee(pool, ir_variable(pool, parameter->buffer)->type));
         extent.offset = ir_record_layout(&reflector->program->layouts, record, placed.packing.rule)
@@ -65,9 +70,11 @@ static void add_parameter(Reflector *reflector, const IrParameter *parameter)
     json_open(json, parameter->is_result ? "result" : NULL, '{');
     if (!parameter->is_result) {
         json_add_string(json, "name", ir_chars(reflector->pool, parameter->field.name));
+        json_add_flag(json, "shared",
+                      ir_find_attribute(reflector->pool, parameter->field.attributes, WORD_shared));
         reflect_user_attributes(reflector, parameter->field.attributes);
     }
-    if (placed.varying && placed.varying->location_count)
+    if (parameter->entry_point && reflect_is_staged(placed))
         json_add_string(json, "stage", ir_stage_name(reflector->stage));
     reflect_bindings(reflector, placed, &extent);
     reflect_semantic(reflector, placed.varying);
@@ -95,7 +102,9 @@ static void add_global_use(Reflector *reflector, const IrParameter *parameter, c
         extent.is_used |= ir_variable(reflector->pool, variable)->storage == STORAGE_DESCRIPTOR &&
                           map_get(reached, place_key(reflector->pool, variable));
     }
-    json_open(json, NULL, '{');
+    if (placed.varying)
+        extent.is_used = placed.varying->variable && map_get(reached, placed.varying->variable);
+    json_open_flat(json, NULL, '{');
     json_add_string(json, "name", ir_chars(reflector->pool, parameter->field.name));
     reflect_bindings(reflector, placed, &extent);
     reflect_format(reflector, &parameter->field);
@@ -140,6 +149,14 @@ static void add_signature(Reflector *reflector, uint32_t entry_point)
         add_parameter(reflector, result);
 }
 
+uint32_t reflect_group_size(const Pool *pool, const IrEntryPoint *entry_point, uint32_t axis)
+{
+    Id size = ir_find_attribute(pool, ir_function(pool, entry_point->function)->attributes,
+                                WORD_numthreads);
+    return (uint32_t)ir_attribute_integer(pool, size, axis,
+                                          !size || axis >= ir_arguments(pool, size).count);
+}
+
 static void add_entry_point(Reflector *reflector, uint32_t index)
 {
     Pool *pool = reflector->pool;
@@ -152,20 +169,19 @@ static void add_entry_point(Reflector *reflector, uint32_t index)
     json_add_string(json, "stage", ir_stage_name(entry_point->stage));
     add_signature(reflector, index);
     if (entry_point->stage == STAGE_COMPUTE) {
-        Id size = ir_find_attribute(pool, function->attributes, WORD_numthreads);
-        json_open(json, "threadGroupSize", '[');
-        // One that a specialization constant gives is 0.
+        json_open_flat(json, "threadGroupSize", '[');
         for (uint32_t i = 0; i < 3; i++)
-            json_add_integer(
-                json, NULL,
-                ir_attribute_integer(pool, size, i, !size || i >= ir_arguments(pool, size).count));
+            json_add_integer(json, NULL, reflect_group_size(pool, entry_point, i));
         json_close(json, ']');
     }
     Map reached = {0};
     WordVec variables = {0};
     ir_collect_reached(pool, entry_point->function, &(Map){0}, &(WordVec){0}, &variables);
     VEC_FOR_EACH (variable, &variables)
-        map_put(&pool->arena, &reached, place_key(pool, *variable), 1);
+        map_put(&pool->arena, &reached,
+                ir_variable(pool, *variable)->location == IR_UNSET ? place_key(pool, *variable)
+                                                                   : *variable,
+                1);
     json_open(json, "bindings", '[');
     VEC_FOR_EACH (parameter, &reflector->program->parameters) {
         if (!parameter->entry_point)
@@ -183,7 +199,7 @@ static void add_hashed_strings(Reflector *reflector)
     json_open(&reflector->json, "hashedStrings", '{');
     VEC_FOR_EACH (hashed, &reflector->program->hashed_strings) {
         if (!map_get(&seen, hashed->string))
-            json_add_integer(&reflector->json, ir_chars(pool, hashed->string), hashed->hash);
+            json_add_named_integer(&reflector->json, ir_chars(pool, hashed->string), hashed->hash);
         map_put(&pool->arena, &seen, hashed->string, 1);
     }
     json_close(&reflector->json, '}');
@@ -191,8 +207,16 @@ static void add_hashed_strings(Reflector *reflector)
 
 Bytes emit_reflection(IrProgram *program, AttributeSource source)
 {
-    Reflector reflector = {program->pool, program, source, {.text.arena = &program->pool->arena}};
+    return emit_reflection_in(program, source, &program->pool->arena);
+}
+
+Bytes emit_reflection_in(IrProgram *program, AttributeSource source, Arena *arena)
+{
+    // Pages that are not written cost nothing, and growing would copy.
+    enum { USUAL_PARAMETER_SIZE = 2048 };
+    Reflector reflector = {program->pool, program, source, {.text.arena = arena}};
     Json *json = &reflector.json;
+    VEC_RESERVE(arena, &json->text, (size_t)(program->parameters.count + 1) * USUAL_PARAMETER_SIZE);
     json_open(json, NULL, '{');
     json_open(json, "parameters", '[');
     VEC_FOR_EACH (parameter, &program->parameters) {
@@ -208,6 +232,5 @@ Bytes emit_reflection(IrProgram *program, AttributeSource source)
         add_hashed_strings(&reflector);
     json_add_integer(json, "bindlessSpaceIndex", program->bindless_set);
     json_close(json, '}');
-    text_add_char(&json->text, '\n');
-    return text_bytes(&json->text);
+    return json_finish(json);
 }

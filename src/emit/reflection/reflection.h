@@ -9,5 +9,7 @@ typedef struct AttributeSource {
     void *context;
 } AttributeSource;
 
-// The result lives in the program's pool. Abandons the link on errors.
+// Abandons the link on errors.
+Bytes emit_reflection_in(IrProgram *program, AttributeSource source, Arena *arena);
+// The result lives in the program's pool.
 Bytes emit_reflection(IrProgram *program, AttributeSource source);

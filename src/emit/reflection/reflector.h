@@ -10,6 +10,8 @@ typedef struct Reflector {
     AttributeSource source;
     Json json;
     IrStage stage; // of the entry point being described
+    Map written;   // a type without fields and its place, to 2 + an index into `spans`
+    WordVec spans; // where the text of each starts and ends
 } Reflector;
 
 // A type where it is used. One without a rule has no data in memory.
@@ -20,6 +22,8 @@ typedef struct Placed {
     const IrVarying *varying; // or null
     IrResource direction;     // what `varying` or a payload takes; else RESOURCE_SLOT
     bool is_anonymous;        // the struct of a `cbuffer`
+    IrResource
+        also; // what a specialization constant or an `inout` varying takes too; else RESOURCE_SLOT
 } Placed;
 
 // A variable or a field: what it takes, and from where.
@@ -27,13 +31,27 @@ typedef struct Extent {
     IrUsage usage;
     IrPlaces places;
     uint32_t offset;
-    int32_t nested_set; // of a block among the fields of a struct
-    int32_t is_used;    // IR_UNSET to leave that out
+    int32_t nested_set;  // of a block among the fields of a struct
+    int32_t blend_index; // of an output
+    int32_t is_used;     // IR_UNSET to leave that out
 } Extent;
+
+// Whether it takes a location, or is the payload of a mesh shader.
+static inline bool reflect_is_staged(Placed placed)
+{
+    return placed.varying ? placed.varying->location_count > 0 : placed.direction == RESOURCE_INPUT;
+}
+
+// --- program.c
+
+// 0 if a specialization constant gives it.
+uint32_t reflect_group_size(const Pool *pool, const IrEntryPoint *entry_point, uint32_t axis);
 
 // --- types.c
 
 int64_t reflect_payload_count(Pool *pool, Id type);
+// `type` is that of the varying, or an array of it for each vertex.
+int64_t reflect_location_count(const Pool *pool, Id type, const IrVarying *varying);
 void reflect_type(Reflector *reflector, const char *key, Placed placed);
 // Adds `binding` or `bindings`, unless nothing is taken.
 void reflect_bindings(Reflector *reflector, Placed placed, const Extent *extent);

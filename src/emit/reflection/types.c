@@ -44,13 +44,23 @@ int64_t reflect_payload_count(Pool *pool, Id type)
     return sum;
 }
 
+int64_t reflect_location_count(const Pool *pool, Id type, const IrVarying *varying)
+{
+    if (ir_kind(pool, type) == TYPE_ARRAY && ir_operand(pool, type, 1) == varying->field.type)
+        return varying->location_count * ir_element_count(pool, type);
+    return varying->location_count;
+}
+
 static IrUsage usage_of(Reflector *reflector, Placed placed)
 {
     IrUsage usage = ir_usage(layouts_of(reflector), placed.type, placed.counting);
     if (placed.varying)
-        ir_add_usage(&usage, placed.direction, placed.varying->location_count);
+        ir_add_usage(&usage, placed.direction,
+                     reflect_location_count(reflector->pool, placed.type, placed.varying));
     else if (placed.direction)
         ir_add_usage(&usage, placed.direction, reflect_payload_count(reflector->pool, placed.type));
+    if (placed.also)
+        ir_add_usage(&usage, placed.also, placed.varying ? placed.varying->location_count : 1);
     return usage;
 }
 
@@ -68,7 +78,7 @@ static void add_uniform_binding(Reflector *reflector, const char *key, Placed pl
                                 uint32_t offset)
 {
     Json *json = &reflector->json;
-    json_open(json, key, '{');
+    json_open_flat(json, key, '{');
     json_add_string(json, "kind", "uniform");
     json_add_integer(json, "offset", offset);
     json_add_integer(json, "size",
@@ -79,16 +89,18 @@ static void add_uniform_binding(Reflector *reflector, const char *key, Placed pl
 
 static void add_binding(Json *json, const char *key, IrResource resource, const Extent *extent)
 {
-    json_open(json, key, '{');
+    json_open_flat(json, key, '{');
     json_add_string(json, "kind", resource_names[resource]);
     if (resource <= RESOURCE_U && extent->places.set)
         json_add_integer(json, "space", extent->places.set);
     if (resource == RESOURCE_SET && extent->nested_set)
         json_add_integer(json, "space", extent->nested_set);
+    if (resource == RESOURCE_OUTPUT && extent->blend_index)
+        json_add_integer(json, "space", extent->blend_index);
     json_add_integer(json, "index", extent->places.first[resource]);
     if (extent->usage.counts[resource] != 1)
         json_add_integer(json, "count", extent->usage.counts[resource]);
-    if (resource <= RESOURCE_SET && extent->is_used != IR_UNSET)
+    if ((resource <= RESOURCE_SET || resource >= RESOURCE_INPUT) && extent->is_used != IR_UNSET)
         json_add_integer(json, "used", extent->is_used);
     json_close(json, '}');
 }
@@ -112,25 +124,34 @@ void reflect_bindings(Reflector *reflector, Placed placed, const Extent *extent)
         json_close(json, ']');
 }
 
+static void add_uniform_size(Reflector *reflector, Placed placed)
+{
+    Json *json = &reflector->json;
+    IrExtent extent = ir_extent(layouts_of(reflector), placed.type, placed.packing);
+    json_open(json, NULL, '{');
+    json_add_string(json, "kind", "uniform");
+    json_add_integer(json, "value", extent.size);
+    json_add_integer(json, "alignment", extent.alignment);
+    json_close(json, '}');
+}
+
 static void add_sizes(Reflector *reflector, Placed placed)
 {
     Json *json = &reflector->json;
     IrUsage usage = usage_of(reflector, placed);
-    json_open(json, "sizes", '[');
+    bool is_uniform = has_data(reflector, placed);
+    bool has_data_first = ir_kind(reflector->pool, placed.type) == TYPE_ARRAY;
+    json_open_flat(json, "sizes", '[');
+    if (is_uniform && has_data_first)
+        add_uniform_size(reflector, placed);
     for (uint32_t i = 0; i < usage.kind_count; i++) {
         json_open(json, NULL, '{');
         json_add_string(json, "kind", resource_names[usage.order[i]]);
         json_add_integer(json, "value", usage.counts[usage.order[i]]);
         json_close(json, '}');
     }
-    if (has_data(reflector, placed)) {
-        IrExtent extent = ir_extent(layouts_of(reflector), placed.type, placed.packing);
-        json_open(json, NULL, '{');
-        json_add_string(json, "kind", "uniform");
-        json_add_integer(json, "value", extent.size);
-        json_add_integer(json, "alignment", extent.alignment);
-        json_close(json, '}');
-    }
+    if (is_uniform && !has_data_first)
+        add_uniform_size(reflector, placed);
     json_close(json, ']');
 }
 
@@ -161,7 +182,7 @@ void reflect_user_attributes(Reflector *reflector, Id attributes)
         has_any = true;
         json_open(json, NULL, '{');
         json_add_string(json, "name", ir_chars(pool, ir_operand(pool, attribute, 0)));
-        json_open(json, "arguments", '[');
+        json_open_flat(json, "arguments", '[');
         IR_FOR_EACH (argument, ir_arguments(pool, attribute))
             add_argument(reflector, argument);
         json_close(json, ']');
@@ -230,6 +251,15 @@ static void describe_numbers(Reflector *reflector, Id type)
     json_close(json, '}');
 }
 
+// Whether its description has no fields, and so is written on one line.
+static bool is_flat(const Pool *pool, Id type)
+{
+    NodeKind kind = ir_kind(pool, ir_innermost_element(pool, type));
+    if (kind == TYPE_BUFFER)
+        return is_flat(pool, ir_pointee(pool, ir_innermost_element(pool, type)));
+    return kind != TYPE_RECORD && kind != TYPE_CONSTANT_BUFFER && kind != TYPE_PARAMETER_BLOCK;
+}
+
 // The places of the fields count from `first`.
 static void add_fields(Reflector *reflector, Placed placed, const IrUsage *first)
 {
@@ -239,32 +269,42 @@ static void add_fields(Reflector *reflector, Placed placed, const IrUsage *first
     for (IrResource resource = 0; resource < RESOURCE_COUNT; resource++)
         extent.places.first[resource] = first->counts[resource];
     json_open(json, "fields", '[');
-    for (uint32_t i = 0; i < ir_element_count(pool, placed.type); i++) {
-        const IrField *field = ir_record_field(pool, placed.type, i);
+    const uint32_t *offsets =
+        placed.packing.rule
+            ? ir_record_layout(layouts_of(reflector), placed.type, placed.packing.rule).offsets
+            : NULL;
+    Ids fields = ir_items(pool, ir_record(pool, placed.type)->fields);
+    for (uint32_t i = 0; i < fields.count; i++) {
+        const IrField *field = ir_field(pool, fields.items[i]);
         Placed part = {field->type,
                        ir_field_packing(layouts_of(reflector), field, placed.packing.rule),
                        ir_inner_counting(pool, placed.type, placed.counting),
-                       placed.varying ? &placed.varying->parts[i] : NULL, placed.direction};
+                       placed.varying ? &placed.varying->parts[i] : NULL,
+                       placed.direction,
+                       .also = placed.also};
         extent.usage = usage_of(reflector, part);
         extent.nested_set = extent.places.first[RESOURCE_SET] - first->counts[RESOURCE_SET];
-        if (placed.packing.rule)
-            extent.offset =
-                ir_record_layout(layouts_of(reflector), placed.type, placed.packing.rule)
-                    .offsets[i];
-        if (part.varying)
-            extent.places.first[part.direction] = part.varying->location;
-        json_open(json, NULL, '{');
+        extent.offset = offsets ? offsets[i] : 0;
+        if (part.varying) {
+            extent.places.first[part.direction] =
+                extent.places.first[part.also ? part.also : part.direction] =
+                    part.varying->location;
+            extent.blend_index = (int32_t)ir_attribute_integer(
+                pool, ir_find_attribute(pool, field->attributes, WORD_vk_index), 0, 0);
+        }
+        (is_flat(pool, field->type) ? json_open_flat : json_open)(json, NULL, '{');
         json_add_string(json, "name", field->name ? ir_chars(pool, field->name) : "$base");
         reflect_type(reflector, "type", part);
         reflect_user_attributes(reflector, field->attributes);
-        if (part.varying && part.varying->location_count)
+        if (reflector->stage && reflect_is_staged(part))
             json_add_string(json, "stage", ir_stage_name(reflector->stage));
         reflect_bindings(reflector, part, &extent);
         reflect_semantic(reflector, part.varying);
         reflect_format(reflector, field);
         json_close(json, '}');
-        for (IrResource resource = 0; resource < RESOURCE_COUNT; resource++)
-            extent.places.first[resource] += extent.usage.counts[resource];
+        for (uint32_t k = 0; k < extent.usage.kind_count; k++)
+            extent.places.first[extent.usage.order[k]] +=
+                extent.usage.counts[extent.usage.order[k]];
     }
     json_close(json, ']');
 }
@@ -364,7 +404,7 @@ static void describe_container(Reflector *reflector, Placed placed)
     Extent own = {.usage = ir_container_usage(layouts_of(reflector), placed.type, placed.counting),
                   .is_used = IR_UNSET};
     add_type(reflector, "elementType", contents, &own.usage);
-    json_open(json, "containerVarLayout", '{');
+    json_open_flat(json, "containerVarLayout", '{');
     reflect_bindings(reflector, (Placed){0}, &own);
     json_close(json, '}');
 
@@ -385,6 +425,8 @@ static void describe_array(Reflector *reflector, Placed placed)
     // The tree of data that is there for each vertex is that of one element.
     if (placed.varying && placed.varying->field.type == placed.type)
         element.varying = placed.varying->parts;
+    if (placed.varying && !placed.varying->location_count && !element.varying)
+        element.direction = RESOURCE_SLOT;
     json_add_string(json, "kind", "array");
     json_add_integer(json, "elementCount", count < 0 ? 0 : count);
     reflect_type(reflector, "elementType", element);
@@ -398,8 +440,12 @@ static void describe_stage_type(Reflector *reflector, Placed placed)
     bool is_stream = string_ends_with(name_of(reflector->pool, placed.type), "Stream");
     json_add_string(&reflector->json, "kind", is_stream ? "outputStream" : "None");
     placed.type = placed.varying->field.type;
-    if (is_stream)
+    if (is_stream) {
         reflect_type(reflector, "elementType", placed);
+        json_open(&reflector->json, "containerVarLayout", '{');
+        json_close(&reflector->json, '}');
+    }
+    add_sizes(reflector, placed);
 }
 
 static void describe(Reflector *reflector, Placed placed, const IrUsage *first)
@@ -427,11 +473,12 @@ static void describe(Reflector *reflector, Placed placed, const IrUsage *first)
         json_add_string(json, "kind", "samplerState");
         break;
     case TYPE_HANDLE:
+        if (ir_integer_argument(pool, placed.type, 0) != HANDLE_ACCELERATION_STRUCTURE) {
+            json_add_string(json, "kind", "DynamicResource");
+            break;
+        }
         json_add_string(json, "kind", "resource");
-        json_add_string(json, "baseShape",
-                        ir_integer_argument(pool, placed.type, 0) == HANDLE_ACCELERATION_STRUCTURE
-                            ? "accelerationStructure"
-                            : "unknown");
+        json_add_string(json, "baseShape", "accelerationStructure");
         break;
     case TYPE_POINTER:
         json_add_string(json, "kind", "pointer");
@@ -445,20 +492,43 @@ static void describe(Reflector *reflector, Placed placed, const IrUsage *first)
     }
 }
 
+// All that the description of a type without fields depends on; 0 if it is not kept.
+static uint64_t key_of(const Pool *pool, Placed placed)
+{
+    if (placed.varying || placed.also || !is_flat(pool, placed.type))
+        return 0;
+    return map_pair(placed.type, placed.packing.rule | placed.packing.is_row_major << 4 |
+                                     placed.direction << 8 | placed.counting.shifted << 16);
+}
+
 static void add_type(Reflector *reflector, const char *key, Placed placed, const IrUsage *first)
 {
     Pool *pool = reflector->pool;
-    if (reflector->json.text.count > MAX_REFLECTION_SIZE)
+    Json *json = &reflector->json;
+    WordVec *spans = &reflector->spans;
+    if (json->text.count > MAX_REFLECTION_SIZE)
         ir_fatal(pool, (Location){0}, E_LIMIT, "the reflection is larger than %d MiB",
                  MAX_REFLECTION_SIZE >> 20);
-    json_open(&reflector->json, key, '{');
+    uint64_t kept = key_of(pool, placed);
+    uint32_t known = kept ? map_get(&reflector->written, kept) : 0;
+    if (known) {
+        json_add_again(json, key, spans->items[known - 2], spans->items[known - 1]);
+        return;
+    }
+    (is_flat(pool, placed.type) ? json_open_flat : json_open)(json, key, '{');
+    uint32_t start = json->text.count - 1;
     if (placed.varying && ir_has(pool, placed.type, NODE_HAS_OPAQUE)) {
         describe_stage_type(reflector, placed);
     } else {
         describe(reflector, placed, first);
         add_sizes(reflector, placed);
     }
-    json_close(&reflector->json, '}');
+    json_close(json, '}');
+    if (!kept)
+        return;
+    VEC_PUSH(&pool->arena, spans, start);
+    VEC_PUSH(&pool->arena, spans, json->text.count);
+    map_put(&pool->arena, &reflector->written, kept, spans->count);
 }
 
 void reflect_type(Reflector *reflector, const char *key, Placed placed)

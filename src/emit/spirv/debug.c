@@ -11,15 +11,22 @@ enum { DWARF_VERSION = 5, LANGUAGE_SLANG = 11, MAX_STRING_BYTES = 200000 };
 
 static SpvId instruction(Spirv *spirv, Section section, uint32_t number, Ids operands)
 {
-    WordVec words = {0};
-    SpvId type = spirv_type(spirv, 0);
-    SpvId set = spirv_import(spirv, "NonSemantic.Shader.DebugInfo.100");
+    enum { HEAD = 4 };
+    Debug *debug = &spirv->debug;
+    if (!debug->set) {
+        debug->void_type = spirv_type(spirv, 0);
+        debug->set = spirv_import(spirv, "NonSemantic.Shader.DebugInfo.100");
+    }
     SpvId id = spirv_new_id(spirv);
-    IR_FOR_EACH (word, IDS(type, id, set, number))
-        VEC_PUSH(spirv->arena, &words, word);
+    spirv_put(spirv, section, SpvOpExtInst, IDS(debug->void_type, id, debug->set, number));
+    WordVec *words = &spirv->sections[section];
+    if (operands.count + HEAD >= UINT16_MAX)
+        ir_fatal(spirv->pool, spirv->location, E_LIMIT,
+                 "debug information cannot describe %u parts", operands.count);
+    words->items[words->count - HEAD - 1] += operands.count << SpvWordCountShift;
+    VEC_RESERVE(spirv->arena, words, operands.count);
     IR_FOR_EACH (word, operands)
-        VEC_PUSH(spirv->arena, &words, word);
-    spirv_put(spirv, section, SpvOpExtInst, IDS_OF(words));
+        words->items[words->count++] = word;
     return id;
 }
 
@@ -30,32 +37,56 @@ static SpvId string_of(Spirv *spirv, Id string)
 }
 
 // As much of the text as one instruction holds, in whole characters.
-static SpvId take_text(Spirv *spirv, Bytes *text)
+static const char *take_text(Spirv *spirv, Bytes *text)
 {
     size_t size = text->size < MAX_STRING_BYTES ? text->size : MAX_STRING_BYTES;
     for (int i = 0; i < 3 && size < text->size && (text->data[size] & 0xC0) == 0x80; i++)
         size--;
-    SpvId id = spirv_new_id(spirv);
-    spirv_put_string(spirv, SECTION_STRINGS, SpvOpString, IDS(id),
-                     arena_string(spirv->arena, text->data, size), (Ids){0});
+    const char *taken = arena_string(spirv->arena, text->data, size);
     *text = (Bytes){text->data + size, text->size - size};
+    return taken;
+}
+
+static SpvId take_string(Spirv *spirv, Bytes *text)
+{
+    SpvId id = spirv_new_id(spirv);
+    spirv_put_string(spirv, SECTION_STRINGS, SpvOpString, IDS(id), take_text(spirv, text),
+                     (Ids){0});
     return id;
+}
+
+static Bytes text_of(const Spirv *spirv, Id file)
+{
+    const SpirvOptions *options = spirv->options;
+    return file && options->read_source
+               ? options->read_source(options->source_context, ir_chars(spirv->pool, file))
+               : (Bytes){0};
+}
+
+// Older SPIRV-Tools refuse Slang as the language.
+static void include_source(Spirv *spirv, Id file)
+{
+    Bytes text = spirv_is_first(spirv, IDS(SpvOpSource, file)) ? text_of(spirv, file) : (Bytes){0};
+    if (text.size)
+        spirv_put_string(spirv, SECTION_STRINGS, SpvOpSource,
+                         IDS(SpvSourceLanguageUnknown, 1, string_of(spirv, file)),
+                         take_text(spirv, &text), (Ids){0});
+    while (text.size)
+        spirv_put_string(spirv, SECTION_STRINGS, SpvOpSourceContinued, (Ids){0},
+                         take_text(spirv, &text), (Ids){0});
 }
 
 static SpvId source_of(Spirv *spirv, Id file)
 {
-    const SpirvOptions *options = spirv->options;
     SpvId id = map_get(&spirv->debug.sources, map_pair(1, file));
     if (id)
         return id;
-    Bytes text = {0};
-    if (file && options->read_source)
-        text = options->read_source(options->source_context, ir_chars(spirv->pool, file));
+    Bytes text = text_of(spirv, file);
     SpvId name = string_of(spirv, file);
-    id = text.size ? DECLARE(spirv, DebugSource, name, take_text(spirv, &text))
+    id = text.size ? DECLARE(spirv, DebugSource, name, take_string(spirv, &text))
                    : DECLARE(spirv, DebugSource, name);
     while (text.size)
-        DECLARE(spirv, DebugSourceContinued, take_text(spirv, &text));
+        DECLARE(spirv, DebugSourceContinued, take_string(spirv, &text));
     map_put(spirv->arena, &spirv->debug.sources, map_pair(1, file), id);
     return id;
 }
@@ -200,6 +231,8 @@ void spirv_debug_line(Spirv *spirv)
         return;
     debug->location = place;
     if (!is_full) {
+        if (spirv->options->includes_source)
+            include_source(spirv, place.file);
         SPIRV_PUT(spirv, SECTION_CODE, SpvOpLine, string_of(spirv, place.file), place.line,
                   place.column);
         return;

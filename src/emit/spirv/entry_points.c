@@ -57,6 +57,8 @@ static void emit_mode(Spirv *spirv, SpvId function, IrMode mode)
         {SpvExecutionModeDerivativeGroupQuadsNV, SpvCapabilityComputeDerivativeGroupQuadsNV},
         {SpvExecutionModeDerivativeGroupLinearNV, SpvCapabilityComputeDerivativeGroupLinearNV},
         {SpvExecutionModeStencilRefReplacingEXT, SpvCapabilityStencilExportEXT},
+        {SpvExecutionModeDenormPreserve, SpvCapabilityDenormPreserve},
+        {SpvExecutionModeDenormFlushToZero, SpvCapabilityDenormFlushToZero},
     };
     uint32_t operands[] = {function, mode.mode, (uint32_t)mode.operand};
     spirv_put(spirv, SECTION_MODES, SpvOpExecutionMode,
@@ -78,6 +80,14 @@ static void emit_modes(Spirv *spirv, const IrEntryPoint *entry_point, SpvId func
         emit_group_size(spirv, function, ir_find_attribute(pool, attributes, WORD_numthreads));
     VEC_FOR_EACH (mode, &entry_point->modes)
         emit_mode(spirv, function, *mode);
+    for (int i = 0; i < (int)COUNT_OF(spirv->options->denormals); i++) {
+        if (spirv->options->denormals[i])
+            emit_mode(spirv, function,
+                      (IrMode){spirv->options->denormals[i] == DENORMALS_PRESERVED
+                                   ? SpvExecutionModeDenormPreserve
+                                   : SpvExecutionModeDenormFlushToZero,
+                               16 << i});
+    }
 }
 
 static SpvCapability capability_of(const Spirv *spirv, SpvBuiltIn built_in, IrStage stage)
@@ -255,11 +265,22 @@ static void emit_entry_point(Spirv *spirv, const IrEntryPoint *entry_point)
     }
     for (uint32_t i = 0; lists_all && i < spirv->private_constants.count; i++)
         VEC_PUSH(spirv->arena, &interface, spirv->private_constants.items[i]);
+    if (spirv->options->reflects)
+        spirv_annotate_variables(spirv, IDS_OF(variables));
     SpvId function = spirv_function_id(spirv, entry_point->function);
     spirv_put_string(spirv, SECTION_ENTRY_POINTS, SpvOpEntryPoint,
                      IDS(stages[entry_point->stage].model, function),
                      ir_chars(pool, entry_point->name), IDS_OF(interface));
     emit_modes(spirv, entry_point, function);
+}
+
+// The linker cannot give modes or variables to the entry points that call the function.
+static void export_function(Spirv *spirv, const IrEntryPoint *exported)
+{
+    if (spirv->requested_modes.count || spirv->private_constants.count)
+        ir_abandon(spirv->pool);
+    spirv_add_linkage(spirv, spirv_function_id(spirv, exported->function), exported->name,
+                      SpvLinkageTypeExport);
 }
 
 // The extensions for mesh shading and ray tracing need SPIR-V 1.4.
@@ -289,7 +310,7 @@ Bytes emit_spirv(IrProgram *program, const SpirvOptions *requested)
     VEC_FOR_EACH (constant, &program->specialization_constants)
         spirv_global(&spirv, *constant);
     VEC_FOR_EACH (entry_point, &program->entry_points)
-        emit_entry_point(&spirv, entry_point);
+        (entry_point->stage ? emit_entry_point : export_function)(&spirv, entry_point);
     if (spirv.uses_pointers) {
         spirv_require(&spirv, SpvCapabilityPhysicalStorageBufferAddresses);
         spirv_require_extension(&spirv, "SPV_KHR_physical_storage_buffer");

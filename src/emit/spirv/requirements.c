@@ -60,7 +60,7 @@ void spirv_note_instruction(Spirv *spirv, SpvOp op)
         spirv_request_mode(spirv, SpvOpDPdx, (Ids){0});
 }
 
-static bool has_mode(const Spirv *spirv, SpvId function, SpvExecutionMode mode)
+bool spirv_has_mode(const Spirv *spirv, SpvId function, SpvExecutionMode mode)
 {
     const WordVec *words = &spirv->sections[SECTION_MODES];
     for (uint32_t i = 0; i < words->count; i += words->items[i] >> SpvWordCountShift) {
@@ -75,12 +75,18 @@ static void enable_derivatives(Spirv *spirv, const IrEntryPoint *entry_point, Sp
 {
     IrStage stage = entry_point->stage;
     if (stage == STAGE_FRAGMENT ||
-        has_mode(spirv, function, SpvExecutionModeDerivativeGroupLinearNV))
+        spirv_has_mode(spirv, function, SpvExecutionModeDerivativeGroupLinearNV))
         return;
     if (stage != STAGE_COMPUTE && stage != STAGE_MESH && stage != STAGE_AMPLIFICATION)
         ir_fatal(spirv->pool, (Location){0}, E_BAD_DECLARATION,
                  "'%s' takes a derivative or samples without a level, which a %s shader cannot",
                  ir_chars(spirv->pool, entry_point->name), ir_stage_name(stage));
+    const IrFunction *source = ir_function(spirv->pool, entry_point->function);
+    Id size = ir_find_attribute(spirv->pool, source->attributes, WORD_numthreads);
+    if (ir_attribute_integer(spirv->pool, size, 0, size ? 2 : 1) % 2 ||
+        ir_attribute_integer(spirv->pool, size, 1, 2) % 2)
+        ir_fatal(spirv->pool, ir_body(spirv->pool, source->body).locations[0], E_BAD_ENTRY_POINT,
+                 "derivatives need a group of even width and height, or '[DerivativeGroupLinear]'");
     spirv_require(spirv, SpvCapabilityComputeDerivativeGroupQuadsNV);
     SPIRV_PUT(spirv, SECTION_MODES, SpvOpExecutionMode, function,
               SpvExecutionModeDerivativeGroupQuadsNV);
@@ -107,6 +113,7 @@ void spirv_settle_requirements(Spirv *spirv)
     VEC_FOR_EACH (entry_point, &spirv->program->entry_points) {
         if (spirv->requested_modes.count)
             add_requested_modes(spirv, entry_point);
+        spirv_order_fragments(spirv, entry_point);
     }
     for (uint32_t at = 0; at < spirv->choices.count; at += spirv->choices.items[at] + 1) {
         Ids choice = {spirv->choices.items + at + 1, spirv->choices.items[at]};
@@ -116,4 +123,7 @@ void spirv_settle_requirements(Spirv *spirv)
         if (!is_met)
             spirv_require(spirv, choice.items[0]);
     }
+    if (spirv->program->has_portable_hit_objects &&
+        has_capability(spirv, SpvCapabilityShaderInvocationReorderNV))
+        spirv_translate_hit_objects(spirv);
 }

@@ -243,6 +243,9 @@ static Id bind_loose_data(Binder *binder, IrParameter *first, uint32_t count)
     ir_set_record_fields(pool, record, IDS_OF(fields));
     // An entry point's data is laid out like storage, also where it is a shader record.
     IrRule rule = first->entry_point ? link->program->layouts.storage_buffer_rule : RULE_DEFAULT;
+    // As in slangc, Direct3D's rules do not reach it.
+    if (rule && options->constant_buffer_rule == RULE_DIRECT3D)
+        rule = RULE_STD430;
     buffer.type = ir_magic_type(pool, TYPE_CONSTANT_BUFFER, IDS(record, ir_int(pool, rule)));
     IrResource resource = RESOURCE_B;
     IrPlaces places = {.first[RESOURCE_B] = options->globals_binding, .set = options->globals_set};
@@ -303,6 +306,16 @@ static void bind_scope(Binder *binder, IrParameter *first, uint32_t count)
     }
 }
 
+static bool prefers_portable_hit_objects(const Link *link)
+{
+    bool prefers = false;
+    VEC_FOR_EACH (name, &link->options->capabilities) {
+        if (strcasestr(*name, "reorder"))
+            prefers = strstr(*name, "EXT");
+    }
+    return prefers;
+}
+
 void link_bind_parameters(Link *link)
 {
     Pool *pool = link->pool;
@@ -315,6 +328,7 @@ void link_bind_parameters(Link *link)
                      .unreserved.arena = &pool->arena,
                      .stated = ARENA_ARRAY(&pool->arena, unsigned, count)};
     program->keeps_unused_descriptors = link->options->interface.preserves_parameters;
+    program->has_portable_hit_objects = prefers_portable_hit_objects(link);
     program->infers_formats = !link->options->interface.leaves_formats_unknown;
     for (uint32_t i = 0; i < count; i++) {
         if (parameters[i].variable)

@@ -1,6 +1,8 @@
 // Takes each parameter apart into descriptors.
 #include "finallink/interface/descriptors.h"
 
+#include <string.h>
+
 enum { FORMAT_ARGUMENT_FROM_END = 1 };
 
 typedef struct Cursor {
@@ -9,25 +11,32 @@ typedef struct Cursor {
     int64_t length; // of the arrays around the value, flattened: 0 for none, or IR_UNSIZED
     Location location;
     IrBlockPlace block; // of the next block
+    Id declared;        // the parameter's variable, if it can be its own descriptor
 } Cursor;
 
-Id link_new_descriptor(Link *link, const IrField *field, IrResource resource, IrPlaces *places)
+static Id place_descriptor(Link *link, Id id, IrResource resource, IrPlaces *places)
 {
     Pool *pool = link->pool;
     IrStorage storage = STORAGE_DESCRIPTOR;
     if (resource == RESOURCE_PUSH_CONSTANT || resource == RESOURCE_SHADER_RECORD)
         storage =
             resource == RESOURCE_PUSH_CONSTANT ? STORAGE_PUSH_CONSTANT : STORAGE_SHADER_RECORD;
-    Id id = ir_new_variable(pool, storage, field->type, field->name);
     IrVariable *variable = ir_variable(pool, id);
-    variable->attributes = field->attributes;
-    variable->modifiers = field->modifiers;
+    variable->storage = storage;
     if (storage == STORAGE_DESCRIPTOR) {
         variable->set = places->set;
         variable->binding = places->first[resource]++;
     }
     VEC_PUSH(&pool->arena, &link->program->descriptors, id);
     return id;
+}
+
+Id link_new_descriptor(Link *link, const IrField *field, IrResource resource, IrPlaces *places)
+{
+    Id id = ir_new_variable(link->pool, STORAGE_DESCRIPTOR, field->type, field->name);
+    ir_variable(link->pool, id)->attributes = field->attributes;
+    ir_variable(link->pool, id)->modifiers = field->modifiers;
+    return place_descriptor(link, id, resource, places);
 }
 
 // The format of a storage image is part of its type.
@@ -51,8 +60,11 @@ static Id add_descriptor(Link *link, IrField field, Cursor *at)
     field.type = with_format(link, type, field.attributes);
     if (at->length)
         field.type = ir_array_type(pool, field.type, at->length);
-    Id variable = link_new_descriptor(
-        link, &field, ir_descriptor_resource(pool, type, at->counting), &at->places);
+    IrResource resource = ir_descriptor_resource(pool, type, at->counting);
+    bool is_whole = at->declared && link_field_of(pool, at->declared).type == field.type;
+    Id variable = is_whole ? place_descriptor(link, at->declared, resource, &at->places)
+                           : link_new_descriptor(link, &field, resource, &at->places);
+    link->program->has_ordered_resources |= ir_is_ordered_resource(pool, type);
     if (ir_kind(pool, type) == TYPE_TEXTURE && ir_texture(pool, type).shape == SHAPE_SUBPASS) {
         int32_t *next = &at->places.first[RESOURCE_ATTACHMENT];
         ir_variable(pool, variable)->index = (int32_t)ir_attribute_integer(
@@ -109,6 +121,20 @@ static void bind_container(Link *link, Binding *binding, IrField field, Cursor *
     }
 }
 
+// Tools that read the SPIR-V find a descriptor by a name such as `material.albedo`.
+static Id join_names(Pool *pool, Id outer, Id inner)
+{
+    enum { MAX_LENGTH = 256 };
+    char name[MAX_LENGTH];
+    const char *own = ir_chars(pool, inner);
+    if (!inner || ir_length(pool, outer) + ir_length(pool, inner) + 2 > MAX_LENGTH)
+        return inner ? inner : outer;
+    char *end = stpcpy(name, ir_chars(pool, outer));
+    *end++ = '.';
+    end = stpcpy(end, own);
+    return ir_string(pool, name, (size_t)(end - name));
+}
+
 static void bind_record(Link *link, Binding *binding, IrField field, Cursor *at)
 {
     Pool *pool = link->pool;
@@ -123,8 +149,12 @@ static void bind_record(Link *link, Binding *binding, IrField field, Cursor *at)
                  ir_describe(pool, field.type));
     binding->parts = ARENA_ARRAY(&pool->arena, Binding, count);
     for (uint32_t i = 0; i < count; i++) {
-        IrField part = is_builtin ? field : *ir_record_field(pool, field.type, i);
-        part.type = ir_element_type(pool, field.type, i);
+        const IrField *own = ir_record_field(pool, field.type, i);
+        if (!ir_has(pool, own->type, NODE_HAS_OPAQUE))
+            continue;
+        IrField part = is_builtin ? field : *own;
+        part.type = own->type;
+        part.name = is_builtin && !i ? field.name : join_names(pool, field.name, own->name);
         bind(link, &binding->parts[i], part, at);
     }
 }
@@ -145,21 +175,36 @@ static void bind(Link *link, Binding *binding, IrField field, Cursor *at)
         binding->variable = add_descriptor(link, field, at);
 }
 
-void link_add_descriptors(Link *link, IrParameter *parameter)
+// A parameter that is just one descriptor becomes it, so the code that uses it needs no rewriting.
+static bool is_one_descriptor(const Pool *pool, Id type)
+{
+    type = ir_innermost_element(pool, type);
+    return !ir_is_container(pool, type) || !ir_has(pool, ir_pointee(pool, type), NODE_HAS_OPAQUE);
+}
+
+static void add_descriptors(Link *link, IrParameter *parameter, Id declared)
 {
     Pool *pool = link->pool;
     LinkInterface *interface = &link->interface;
     Binding *binding = ARENA_NEW(&pool->arena, Binding);
     parameter->first_descriptor = link->program->descriptors.count;
     bind(link, binding, parameter->field,
-         &(Cursor){parameter->places, parameter->counting, 0, parameter->location,
-                   parameter->block});
+         &(Cursor){parameter->places, parameter->counting, 0, parameter->location, parameter->block,
+                   declared});
     parameter->descriptor_end = link->program->descriptors.count;
+    if (ir_variable(pool, parameter->variable)->storage != STORAGE_PARAMETER)
+        return;
     bool is_buffer = ir_kind(pool, parameter->field.type) !=
                      ir_kind(pool, link_field_of(pool, parameter->variable).type);
     VEC_PUSH(&pool->arena, &interface->bound,
              {binding, parameter->buffer, parameter->position, is_buffer});
     map_put(&pool->arena, &interface->bound_numbers, parameter->variable, interface->bound.count);
+}
+
+void link_add_descriptors(Link *link, IrParameter *parameter)
+{
+    add_descriptors(link, parameter,
+                    is_one_descriptor(link->pool, parameter->field.type) ? parameter->variable : 0);
 }
 
 BoundParameter link_bound_parameter(Link *link, Id variable)
@@ -175,7 +220,7 @@ BoundParameter link_bound_parameter(Link *link, Id variable)
             ir_fatal(pool, link->location, E_BAD_DECLARATION, "'%s' cannot be a shader parameter",
                      ir_chars(pool, heap.field.name));
         heap.places.first[RESOURCE_SLOT] = (int32_t)ir_attribute_integer(pool, attribute, 0, 0);
-        link_add_descriptors(link, &heap);
+        add_descriptors(link, &heap, 0);
     }
     return interface->bound.items[map_get(&interface->bound_numbers, variable) - 1];
 }

@@ -78,14 +78,6 @@ static IrStage stage_of(Link *link, const Decl *decl, Id attributes, IrStage req
     return stage;
 }
 
-bool link_stage_is(Link *link, Id name)
-{
-    IrStage stage = ir_stage_named(ir_chars(link->pool, name));
-    link->interface.has_asked_stage |= stage != STAGE_NONE;
-    return stage && link->program->entry_points.count &&
-           VEC_LAST(&link->program->entry_points).stage == stage;
-}
-
 // Code with a `__stage_switch` cannot be shared with an entry point of another stage, nor code that
 // reads a built-in between a fragment shader and any other.
 static void forget_instances_of_other_stage(Link *link, IrStage stage)
@@ -119,6 +111,7 @@ static void add_entry_point(Link *link, Id id, IrStage requested, uint32_t reque
     forget_instances_of_other_stage(link, stage);
     VEC_PUSH(&pool->arena, &link->program->entry_points,
              {.function = wrapper, .name = decl->name, .stage = stage});
+    link_check_capabilities(link, id);
     link_add_stage_modes(link, decl->location);
     Id function = link_function(link, reference, decl->location);
 
@@ -190,6 +183,10 @@ void link_add_entry_points(Link *link, const LinkJob *job)
     Pool *pool = link->pool;
     Symbols *symbols = link->symbols;
     IrProgram *program = link->program;
+    if (link->options->interface.exported) {
+        link_add_exported_function(link, link->options->interface.exported);
+        return;
+    }
     for (uint32_t i = 0; i < link->options->entry_points.count; i++)
         add_requested(link, job, i);
     for (uint32_t i = 0; i < job->module_count && !link->options->entry_points.count; i++) {

@@ -39,7 +39,7 @@ typedef struct VaryingRoot {
 
 typedef struct GlobalVarying {
     Id variable;
-    Location location;
+    uint32_t parameter; // its index in the program
 } GlobalVarying;
 
 typedef struct LinkInterface {
@@ -67,7 +67,7 @@ IrField link_field_of(const Pool *pool, Id variable);
 
 void link_add_entry_points(Link *link, const LinkJob *job);
 // Whether the entry point being linked is of the stage with that name.
-bool link_stage_is(Link *link, Id name);
+
 // The function of that name, as seen from another; or 0.
 Id link_find_function_near(Link *link, Id decl, const char *name);
 // Emits the call of the last entry point's function, with all that moves its data.
@@ -83,6 +83,18 @@ void link_add_input_primitive(Pool *pool, IrEntryPoint *entry_point, const IrFie
 void link_add_default_modes(Pool *pool, IrEntryPoint *entry_point);
 // Reports where the code reached so far reads the outputs of a mesh shader.
 void link_check_mesh_outputs(Link *link);
+
+// --- linkage.c
+
+// Abandons the link, with no error, if the function cannot be compiled apart from its callers.
+void link_add_exported_function(Link *link, Id decl);
+// Emits the call, if the function's code is to come from another SPIR-V module.
+bool link_call_imported(Link *link, IrBuilder *builder, Id reference, Ids arguments, Value *value);
+
+static inline bool link_may_import(const InterfaceOptions *options)
+{
+    return options->embedded.has || options->allows_undefined_functions;
+}
 
 // --- task_payload.c
 
@@ -113,5 +125,9 @@ void link_place_system_value(Link *link, const VaryingRoot *root, IrVarying *lea
 Id link_new_varying_variable(Link *link, const VaryingRoot *root, const IrVarying *leaf, Id type);
 // Gives a leaf of a fragment shader's input one element for each vertex of the triangle.
 void link_keep_per_vertex(Pool *pool, IrVarying *leaf);
+// The variable that can stand for a declared varying as it is, or 0.
+Id link_plain_varying(const Link *link, Id variable);
+// Checks an `attribute_at_vertex`. Each must be prepared before its body is resolved.
+void link_prepare_vertex_read(Link *link, const IrBody *body, uint32_t index);
 // Replaces the uses of declared varyings by uses of their leaves. The result is in scratch memory.
 IrBody link_resolve_varyings(Link *link, IrBody body);

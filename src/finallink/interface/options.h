@@ -9,6 +9,14 @@ typedef struct BindingShift {
     int32_t space; // IR_UNSET for all
 } BindingShift;
 
+struct Module;
+
+// The functions whose code is already compiled, by their linkage names. `has` is null if none is.
+typedef struct EmbeddedFunctions {
+    bool (*has)(void *context, const struct Module *module, const char *name);
+    void *context;
+} EmbeddedFunctions;
+
 typedef struct InterfaceOptions {
     bool is_row_major;
     IrRule constant_buffer_rule, storage_buffer_rule; // RULE_DEFAULT for Vulkan's usual ones
@@ -21,4 +29,7 @@ typedef struct InterfaceOptions {
     bool negates_position_y, inverts_position_w;
     bool preserves_parameters;
     bool leaves_formats_unknown;
+    bool allows_undefined_functions; // they are imported
+    EmbeddedFunctions embedded;
+    Id exported; // a declaration of the link's pool: the program is that function, with no stage
 } InterfaceOptions;

@@ -94,10 +94,14 @@ static void declare_module_parameters(Link *link, uint32_t module)
         Location location = ir_decl(pool, decl)->location;
         Id variable = link_global(link, ir_reference(pool, decl, (Ids){0}), location);
         IrStorage storage = ir_variable(pool, variable)->storage;
-        if (storage == STORAGE_INPUT || storage == STORAGE_OUTPUT)
-            VEC_PUSH(&pool->arena, &link->interface.global_varyings, {variable, location});
-        else if (storage == STORAGE_PARAMETER || storage == STORAGE_SPECIALIZATION)
+        if (storage == STORAGE_INPUT || storage == STORAGE_OUTPUT) {
+            VEC_PUSH(&pool->arena, &link->interface.global_varyings,
+                     {variable, link->program->parameters.count});
+            VEC_PUSH(&pool->arena, &link->program->parameters,
+                     {link_field_of(pool, variable), location});
+        } else if (storage == STORAGE_PARAMETER || storage == STORAGE_SPECIALIZATION) {
             link_declare_uniform(link, variable, location);
+        }
     }
 }
 
@@ -115,6 +119,8 @@ void link_declare_parameters(Link *link)
     const Loader *loader = &link->symbols->loader;
     WordVec queue = {0};
     Map seen = {0};
+    if (link->options->interface.exported)
+        return;
     for (uint32_t root = 0, next = 0; root < loader->modules.count; root++) {
         for (enqueue(link, loader->modules.items[root], &queue, &seen); next < queue.count;
              next++) {

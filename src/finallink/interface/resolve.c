@@ -147,31 +147,57 @@ static void resolve_instruction(Resolver *resolver)
         settle(resolver, step_into(resolver, *path, copier->operands.items[1]));
 }
 
-static void report_assertions(Pool *pool, const IrBody *body)
+static void report_assertion(Pool *pool, Ids operands, Location location)
 {
-    for (uint32_t i = 0; i < body->count; i++) {
-        Ids operands = ir_operands(body, i);
-        if (body->instructions[i].op != IR_STATIC_ASSERT ||
-            operands.items[0] == ir_bool(pool, true))
-            continue;
-        if (ir_is_local(operands.items[0]) || ir_is_local(operands.items[1]))
-            ir_error(pool, body->locations[i], E_NOT_CONSTANT,
-                     "this assertion cannot be decided when linking");
-        else
-            ir_error(pool, body->locations[i], E_STATIC_ASSERTION, "static assertion failed: %s",
-                     ir_chars(pool, ir_operand(pool, operands.items[1], 1)));
-    }
+    if (operands.items[0] == ir_bool(pool, true))
+        return;
+    if (ir_is_local(operands.items[0]) || ir_is_local(operands.items[1]))
+        ir_error(pool, location, E_NOT_CONSTANT, "this assertion cannot be decided when linking");
+    else
+        ir_error(pool, location, E_STATIC_ASSERTION, "static assertion failed: %s",
+                 ir_chars(pool, ir_operand(pool, operands.items[1], 1)));
 }
 
-static bool uses_parameters(const Pool *pool, const IrBody *body)
+// What one look at a body finds.
+typedef struct Survey {
+    bool has_parameters, has_varyings;
+    VEC(Value *) plain_varyings; // operands that only need their leaf's variable put in
+} Survey;
+
+static void survey_variable(Link *link, Survey *survey, IrOp op, Ids operands, uint32_t index)
 {
+    Value variable = operands.items[index];
+    IrStorage storage = ir_variable(link->pool, variable)->storage;
+    survey->has_parameters |= storage == STORAGE_PARAMETER;
+    if ((storage != STORAGE_INPUT && storage != STORAGE_OUTPUT) ||
+        !map_get(&link->interface.root_numbers, variable))
+        return;
+    bool is_simple = storage == STORAGE_INPUT || (op == IR_STORE && ir_is_local(operands.items[1]));
+    if (is_simple && link_plain_varying(link, variable))
+        VEC_PUSH(&link->pool->scratch, &survey->plain_varyings, (Value *)&operands.items[index]);
+    else
+        survey->has_varyings = true;
+}
+
+static Survey survey_body(Link *link, const IrBody *body)
+{
+    Pool *pool = link->pool;
+    Survey survey = {0};
     for (uint32_t i = 0; i < body->count; i++) {
-        IR_FOR_EACH (operand, ir_operands(body, i)) {
-            if (is_parameter(pool, operand))
-                return true;
+        IrOp op = body->instructions[i].op;
+        Ids operands = ir_operands(body, i);
+        if (op == IR_STATIC_ASSERT)
+            report_assertion(pool, operands, body->locations[i]);
+        if (op == IR_ATTRIBUTE_AT_VERTEX)
+            link_prepare_vertex_read(link, body, i);
+        survey.has_varyings |= op == IR_ATTRIBUTE_AT_VERTEX || op == IR_INPUT_ADDRESS;
+        for (uint32_t k = 0; k < operands.count; k++) {
+            if (!ir_is_local(operands.items[k]) &&
+                ir_kind(pool, operands.items[k]) == NODE_VARIABLE)
+                survey_variable(link, &survey, op, operands, k);
         }
     }
-    return false;
+    return survey;
 }
 
 static IrBody resolve_body(Link *link, IrBody body)
@@ -190,14 +216,17 @@ void link_resolve_parameters(Link *link, Id function)
 {
     Pool *pool = link->pool;
     IrBody declared = ir_body(pool, ir_function(pool, function)->body);
-    report_assertions(pool, &declared);
     ArenaMark mark = arena_mark(&pool->scratch);
-    IrBody body = link_resolve_varyings(link, declared);
-    if (uses_parameters(pool, &body))
+    Survey survey = survey_body(link, &declared);
+    for (uint32_t i = 0; i < survey.plain_varyings.count && !survey.has_varyings; i++)
+        *survey.plain_varyings.items[i] = link_plain_varying(link, *survey.plain_varyings.items[i]);
+    IrBody body = survey.has_varyings ? link_resolve_varyings(link, declared) : declared;
+    if (survey.has_parameters)
         body = resolve_body(link, body);
-    if (body.instructions != declared.instructions) {
+    if (body.instructions != declared.instructions)
         body = opt_remove_dead_code(pool, body);
-        ir_function(pool, function)->body = ir_store_body(pool, &body);
-    }
+    if (survey.has_varyings || survey.has_parameters || survey.plain_varyings.count)
+        ir_function(pool, function)->body =
+            ir_replace_body(pool, ir_function(pool, function)->body, &body);
     arena_release(&pool->scratch, mark);
 }

@@ -47,7 +47,13 @@ static void apply_attribute(Pool *pool, IrEntryPoint *entry_point, Id attribute,
     Id name = ir_operand(pool, attribute, 0);
     const char *choice = ir_chars(pool, ir_attribute_string(pool, attribute, 0));
     int64_t number = ir_attribute_integer(pool, attribute, 0, 0);
-    bool applies = false;
+    // GLSL's layouts name the mode, its operand and the stages that can have it.
+    bool applies = ir_word(pool, name) == WORD___execution_mode;
+    if (applies && ir_attribute_integer(pool, attribute, 2, 0) >> entry_point->stage & 1) {
+        ir_add_mode(pool, entry_point, (uint32_t)number,
+                    (int32_t)ir_attribute_integer(pool, attribute, 1, IR_UNSET));
+        return;
+    }
     for (const ModeRule *rule = rules; rule < rules + COUNT_OF(rules); rule++) {
         if (rule->attribute != ir_word(pool, name) || !(rule->stages >> entry_point->stage & 1))
             continue;

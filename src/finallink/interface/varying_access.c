@@ -278,7 +278,7 @@ static Path trace_input(Link *link, const IrBody *body, Value value)
 }
 
 // A global may be used by code that is already rewritten, so it must be declared `pervertex`.
-static void prepare_vertex_read(Link *link, const IrBody *body, uint32_t index)
+void link_prepare_vertex_read(Link *link, const IrBody *body, uint32_t index)
 {
     Path path = trace_input(link, body, ir_operands(body, index).items[0]);
     if (!path.root || !is_at_leaf(&path) || !path.varying->location_count ||
@@ -356,7 +356,7 @@ static void rewrite_instruction(Rewriter *rewriter)
     if (copier->op == IR_ATTRIBUTE_AT_VERTEX) {
         Path path = trace_input(rewriter->link, &copier->source, written.items[0]);
         path.vertex = copier->operands.items[1];
-        if (path.root) // or prepare_vertex_read has refused it
+        if (path.root) // or link_prepare_vertex_read has refused it
             ir_copier_set(copier, load(rewriter, &path));
         return;
     }
@@ -375,28 +375,19 @@ static void rewrite_instruction(Rewriter *rewriter)
     ir_copier_keep(copier);
 }
 
-static bool uses_varyings(const Link *link, const IrBody *body)
+Id link_plain_varying(const Link *link, Id variable)
 {
-    for (uint32_t i = 0; i < body->count; i++) {
-        IR_FOR_EACH (operand, ir_operands(body, i)) {
-            if (root_of(link, operand))
-                return true;
-        }
-    }
-    return false;
+    const VaryingRoot *root = root_of(link, variable);
+    const IrVarying *leaf = &root->tree;
+    bool is_plain =
+        !root->vertex_count && !leaf->parts && !is_adjusted(leaf) &&
+        ir_variable(link->pool, leaf->variable)->type == ir_variable(link->pool, variable)->type;
+    return is_plain ? leaf->variable : 0;
 }
 
 IrBody link_resolve_varyings(Link *link, IrBody body)
 {
     Pool *pool = link->pool;
-    bool names_inputs = false;
-    for (uint32_t i = 0; i < body.count; i++) {
-        names_inputs |= body.instructions[i].op == IR_INPUT_ADDRESS;
-        if (body.instructions[i].op == IR_ATTRIBUTE_AT_VERTEX)
-            prepare_vertex_read(link, &body, i);
-    }
-    if (!names_inputs && (!link->interface.roots.count || !uses_varyings(link, &body)))
-        return body;
     Rewriter rewriter = {
         .link = link, .pool = pool, .paths = ARENA_ARRAY(&pool->scratch, const Path *, body.count)};
     ir_builder_start(&rewriter.builder, pool, &pool->scratch, body.count);

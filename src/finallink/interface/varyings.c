@@ -196,7 +196,8 @@ VaryingRoot *link_declare_varying(Link *link, Id variable, const IrField *field,
 }
 
 // A global belongs to the first entry point whose code uses it.
-static void declare_global(Link *link, Id variable, uint32_t entry_point, Location location)
+static const VaryingRoot *declare_global(Link *link, Id variable, uint32_t entry_point,
+                                         Location location)
 {
     Pool *pool = link->pool;
     IrField field = link_field_of(pool, variable);
@@ -222,7 +223,7 @@ static void declare_global(Link *link, Id variable, uint32_t entry_point, Locati
             link_add_input_primitive(pool, &link->program->entry_points.items[entry_point], &field,
                                      root.vertex_count, location);
     }
-    link_declare_varying(link, variable, &field, root);
+    return link_declare_varying(link, variable, &field, root);
 }
 
 Id link_new_varying_variable(Link *link, const VaryingRoot *root, const IrVarying *leaf, Id type)
@@ -320,6 +321,17 @@ static void place_root(Link *link, Ranges *ranges, VaryingRoot *root, Turn turn)
     }
 }
 
+// Only a sole entry point can be said to have the globals that it does not use.
+static bool takes_location_unused(const Link *link, const IrField *field)
+{
+    const Pool *pool = link->pool;
+    IrStage stage = link->program->entry_points.items[0].stage;
+    return link->program->entry_points.count == 1 &&
+           (stage == STAGE_VERTEX || stage == STAGE_FRAGMENT) && is_leaf(pool, field->type) &&
+           !link_has_system_value(pool, field) &&
+           !ir_find_attribute(pool, field->attributes, WORD___built_in);
+}
+
 // Declares the `in` and `out` globals that each entry point reaches, in the order of the source.
 static void declare_global_varyings(Link *link, uint32_t entry_point)
 {
@@ -331,9 +343,14 @@ static void declare_global_varyings(Link *link, uint32_t entry_point)
     Id function = link->program->entry_points.items[entry_point].function;
     ir_collect_reached(pool, function, &reached, &functions, &variables);
     VEC_FOR_EACH (global, &interface->global_varyings) {
-        if (map_get(&reached, global->variable) &&
-            !map_get(&interface->root_numbers, global->variable))
-            declare_global(link, global->variable, entry_point, global->location);
+        IrParameter *parameter = &link->program->parameters.items[global->parameter];
+        if (map_get(&interface->root_numbers, global->variable) ||
+            !(map_get(&reached, global->variable) ||
+              takes_location_unused(link, &parameter->field)))
+            continue;
+        const VaryingRoot *root =
+            declare_global(link, global->variable, entry_point, parameter->location);
+        *(root->storage == STORAGE_INPUT ? &parameter->input : &parameter->output) = &root->tree;
     }
     // The builtin library's are in no list.
     VEC_FOR_EACH (id, &variables) {

@@ -1,0 +1,134 @@
+"""Runs the ray-tracing and mesh stages. Skipped on a device without them, as Debian 12's lavapipe.
+
+runner/rays.h describes the scene.
+"""
+
+import pytest
+from conftest import Buffer
+from test_drawing import draw, image
+
+# Two triangles, of which the scene puts one at z = 1 and the other at z = 3.
+SCENE = Buffer(
+    "float", [v for z in (0, 2) for v in (0, 0, z, 4, 0, z, 0, 4, z)], "scene", binding=1
+)
+SHARED = """
+    RWStructuredBuffer<float4> output; RaytracingAccelerationStructure scene;
+    // Rays 0 and 1 meet the triangles, 2 the box, and 3 nothing.
+    RayDesc rayAt(uint i)
+    {
+        float2 places[] = { { 1, 2 }, { 2, 1 }, { 10.25, 0.5 }, { -5, 0 } };
+        return { float3(places[i], -1), 0, float3(0, 0, 1), 100 };
+    }
+"""
+PIPELINE = """
+    struct Payload { float4 hit; float4 more; bool ignoresFirst; };
+    struct Attributes { float2 place; };
+    struct Record { float group; };
+    [vk::shader_record] ConstantBuffer<Record> record;
+
+    [shader("raygeneration")] void raygeneration()
+    {
+        uint i = DispatchRaysIndex().x;
+        Payload payload = { -1, -1, i == 1 };
+        TraceRay(scene, RAY_FLAG_NONE, 0xFF, 0, 0, 0, rayAt(i), payload);
+        output[2 * i] = payload.hit;
+        output[2 * i + 1] = payload.more;
+    }
+    [shader("miss")] void miss(inout Payload payload, uniform float group)
+    {
+        float3 data = float3(WorldRayOrigin().x, group, DispatchRaysDimensions().x);
+        CallShader(0, data);
+        payload.hit.xyz = data;
+    }
+    [shader("callable")] void callable(inout float3 data) { data *= record.group; }
+    [shader("closesthit")] void closesthit(inout Payload payload, Attributes attributes)
+    {
+        payload.hit = float4(RayTCurrent(), attributes.place, record.group);
+        payload.more = float4(InstanceID(), PrimitiveIndex(), ObjectToWorld3x4()[0][3],
+                              WorldToObject4x3()[3][2]);
+    }
+    void consider(bool ignoresFirst) { if (ignoresFirst && PrimitiveIndex() == 0) IgnoreHit(); }
+    [shader("anyhit")] void anyhit(inout Payload payload, Attributes attributes)
+    { consider(payload.ignoresFirst); }
+    [shader("intersection")] void intersection()
+    { ReportHit(1.5, 3, Attributes(ObjectRayOrigin().xy)); }
+"""
+LEVELS = pytest.mark.parametrize("level", ["-O0", "-O1"])
+
+
+@LEVELS
+def test_a_pipeline_runs_all_six_stages(shc, level):
+    path = shc.write("main.slang", SHARED + PIPELINE)
+    stages = ["raygeneration", "miss", "callable", "closesthit", "anyhit", "intersection"]
+    for stage in stages:
+        shc.spirv(path, "-entry", stage, level).rename(shc.folder / f"{stage}.spv")
+    settings = ",".join(f"{stage}={stage}.spv" for stage in stages)
+    assert shc.dispatch(settings, [Buffer("float", [0] * 32), SCENE])[0] == pytest.approx(
+        [2, 0.25, 0.5, 3, 7, 0, 0, -1]
+        + [4, 0.5, 0.25, 3, 7, 1, 0, -1]
+        + [1.5, 0.25, 0.5, 4, 9, 0, 10, 0]
+        + [-10, 2, 8, -1, -1, -1, -1, -1]
+    )
+
+
+@LEVELS
+def test_a_query_commits_triangles_and_boxes(shc, level):
+    source = """
+        void search(inout RayQuery<RAY_FLAG_NONE> query, bool ignoresFirst)
+        {
+            while (query.Proceed())
+            {
+                if (query.CandidateType() == CANDIDATE_PROCEDURAL_PRIMITIVE)
+                    query.CommitProceduralPrimitiveHit(1 + query.CandidateObjectRayOrigin().x);
+                else if (!ignoresFirst || query.CandidatePrimitiveIndex() != 0)
+                    query.CommitNonOpaqueTriangleHit();
+            }
+        }
+        [shader("compute")] [numthreads(4, 1, 1)] void main(uint i : SV_GroupIndex)
+        {
+            RayQuery<RAY_FLAG_NONE> query;
+            query.TraceRayInline(scene, RAY_FLAG_NONE, 0xFF, rayAt(i));
+            search(query, i == 1);
+            if (query.CommittedStatus() != COMMITTED_NOTHING)
+                output[i] = float4(query.CommittedStatus(), query.CommittedRayT(),
+                                   query.CommittedInstanceID(),
+                                   query.CommittedObjectToWorld3x4()[0][3]);
+        }
+    """
+    shader = shc.spirv(shc.write("main.slang", SHARED + source), level)
+    assert shc.dispatch(shader, [Buffer("float", [0] * 16), SCENE])[0] == pytest.approx(
+        [1, 2, 7, 0, 1, 4, 7, 0, 2, 1.25, 9, 10, 0, 0, 0, 0]
+    )
+
+
+@LEVELS
+def test_a_task_starts_meshes_with_data_for_each_primitive(shc, level):
+    source = """
+        struct Task { float shades[2]; };
+        groupshared Task task;
+        [shader("amplification")] [numthreads(2, 1, 1)] void amplification(uint i : SV_GroupIndex)
+        { task.shades[i] = 5 + i; DispatchMesh(2, 1, 1, task); }
+
+        struct Vertex { float4 position : SV_Position; [vk::location(0)] float2 uv; };
+        struct Primitive { [vk::location(1)] float shade;  };
+        void place(out Vertex vertex, float2 uv) { vertex = { float4(uv * 2 - 1, 0, 1), uv }; }
+
+        // Each group draws one half of the target.
+        [shader("mesh")] [numthreads(4, 1, 1)] [outputtopology("triangle")]
+        void mesh(uint i : SV_GroupIndex, uint group : SV_GroupID, in payload Task given,
+                  out vertices Vertex corners[4], out indices uint3 triangles[2],
+                  out primitives Primitive faces[2])
+        {
+            SetMeshOutputCounts(4, 2);
+            place(corners[i], float2(((i & 1) + group) / 2.0, i >> 1));
+            if (i < 2)
+            {
+                triangles[i] = uint3(0, 1, 2) + i;
+                faces[i] = { given.shades[group] };
+            }
+        }
+        [shader("fragment")] float4 fragment(float2 uv, nointerpolation float shade)
+        { return float4(uv, shade, 1); }
+    """
+    pixels = draw(shc, source, "amplification mesh fragment", "groups=1", flags=[level])
+    assert pixels == image(lambda u, v: (u, v, 5 + (u > 0.5), 1))
