@@ -40,3 +40,10 @@ foreach name : ['shcConfig.cmake', 'shcConfigVersion.cmake']
     configuration: values_in[cmake_folder])
 endforeach
 install_data('shcShaders.cmake', install_dir: cmake_folder)
+
+bazel_folder = data_folder / 'shc/bazel'
+install_subdir('../bazel', install_dir: bazel_folder, strip_directory: true)
+foreach name, target : {'shc': get_option('bindir') / 'shc', 'plugins': plugin_folder}
+  install_symlink(name, install_dir: bazel_folder,
+    pointing_to: run_command(relative_path, prefix / target, prefix / bazel_folder, check: true).stdout())
+endforeach

@@ -12,6 +12,7 @@ import sys
 
 import pytest
 from conftest import BUILD, ROOT, Buffer, Compiler
+from projects import storing
 
 KEPT = sorted((ROOT / "tests/formats/kept").glob("*"))
 
@@ -88,3 +89,9 @@ def test_no_builtin_disappears_or_changes_shape(kept, today):
     assert "IDifferentiable\n" in (name for _, _, name in before)
     assert [name for key, _, name in before if key not in shapes] == []
     assert [name for key, shape, name in before if shapes[key] != shape] == []
+
+
+def test_names_with_one_short_hash_have_different_keys(shc):
+    shc.write("items.slang", "int item051694() { return 1; } int item136144() { return 2; }")
+    shc.write("a.slang", storing("item051694() * 10 + item136144()", "import items;"))
+    assert shc.results("a.slang") == [12]
