@@ -58,6 +58,39 @@ def check_gradients(shc, text, names, point, *flags):
     return compared
 
 
+# What the random programs share. They keep to arithmetic, which lavapipe compiles fastest.
+COMMON = """
+struct State : IDifferentiable
+{
+    float2 v;
+    int count;
+    float weight;
+    [Differentiable] [mutating] void blend(float x) { weight = squash(weight * x + v.y); }
+}
+
+[Differentiable] float squash(float x) { return x / (1 + x * x); }
+
+// A second call gives another result, so a backward derivative must not make one.
+static int draws;
+float draw() { return 1 + 0.125 * (draws++ & 3); }
+
+[ForwardDerivative(halfForward)] [BackwardDerivative(halfBackward)]
+float halved(float x) { return x / 2; }
+DifferentialPair<float> halfForward(DifferentialPair<float> x) { return {x.p / 2, x.d / 2}; }
+void halfBackward(inout DifferentialPair<float> x, float d) { x = {x.p, d / 2}; }
+
+interface ICurve : IDifferentiable { [Differentiable] float at(float x); }
+struct Line : ICurve { float k; [Differentiable] float at(float x) { return k * x; } }
+struct Bowl : ICurve { float2 k; [Differentiable] float at(float x) { return k.x * x * x + k.y; } }
+[Differentiable] ICurve curve(bool is_line, float k)
+{
+    if (is_line)
+        return Line(k);
+    return Bowl(float2(0.5, k));
+}
+"""
+
+
 class Generator:
     """Functions with branches, loops, early exits, calls, arrays and structs."""
 
@@ -69,32 +102,29 @@ class Generator:
 
     def index(self):
         if self.counters and self.random.random() < 0.6:
-            return f"({self.random.choice(self.counters)} + {self.random.randrange(3)}) % 3"
-        return str(self.random.randrange(3))
+            return f"({self.random.choice(self.counters)} + {self.random.randrange(2)}) & 1"
+        return str(self.random.randrange(2))
 
     def place(self):
         return self.random.choice(
-            ["a", "b", "s.weight", f"s.v[{self.index()}]", f"t[{self.index()}]"]
+            ["a", "a", "b", "b", "s.weight", f"s.v[{self.index()}]", f"t[{self.index()}]"]
         )
 
     def value(self, depth):
         if depth == 0:
-            return (
-                self.place()
-                if self.random.random() < 0.85
-                else f"{self.random.uniform(0.2, 1):.2f}"
-            )
+            leaves = [self.place(), f"{self.random.uniform(0.2, 1):.2f}", "draw()", "table[1]"]
+            return self.random.choices(leaves, [16, 2, 1, 1])[0]
         x, y = self.value(depth - 1), self.value(depth - 1)
-        forms = [
-            f"({x} + {y}) * 0.6",
-            f"sin({x} * {y})",
-            f"({x} - {y})",
-            f"{x} / (1 + pow(1.5 + cos({y}), 2))",
-            f"max({x}, {y} + 0.013)",
-            f"({self.condition()} ? {x} : {y})",
-            f"sin(dot(s.v, float3({x}, {y}, 0.5).zxy))",
-        ]
-        return f"({self.random.choice(forms)})"
+        forms = {
+            f"({x} + {y}) * 0.6": 3,
+            f"{x} * {y}": 5,
+            f"halved({x}) - {y}": 2,
+            f"max({x}, {y} + 0.013)": 2,
+            f"{self.condition()} ? {x} : {y}": 2,
+            f"dot(s.v, float2({x}, {y}).yx)": 2,
+            f"curve({self.condition()}, {x}).at({y})": 1,
+        }
+        return f"({self.random.choices(list(forms), list(forms.values()))[0]})"
 
     def condition(self):
         if self.counters and self.random.random() < 0.4:
@@ -102,63 +132,76 @@ class Generator:
         return f"{self.place()} < {self.random.uniform(-0.3, 0.9):.4f}"
 
     def block(self, depth):
-        return (
-            "{ " + " ".join(self.statement(depth) for _ in range(self.random.randint(1, 2))) + " }"
-        )
+        count = self.random.choice([1, 1, 2])
+        return "{ " + " ".join(self.statement(depth) for _ in range(count)) + " }"
 
     def loop(self, depth):
-        counter = f"i{len(self.counters)}"
-        self.counters.append(counter)
+        i = f"i{len(self.counters)}"
+        start = self.counters[-1] if self.counters else "s.count - 3"
+        self.counters.append(i)
         body = self.block(depth - 1)
         self.counters.pop()
         return self.random.choice(
             [
-                f"for (int {counter} = 0; {counter} < 3; {counter}++) {body}",
-                f"[ForceUnroll] for (int {counter} = 0; {counter} < 2; {counter}++) {body}",
-                f"[MaxIters(3)] for (int {counter} = s.count; {counter} > 0; {counter}--) {body}",
-                f"{{ int {counter} = 0; [MaxIters(3)] do {body} while (++{counter} < s.count); }}",
+                f"for (int {i} = 0; {i} < 3; {i}++) {body}",
+                f"for (int {i} = 4; {i} >= 0; {i} -= 2) {body}",
+                f"[ForceUnroll] for (int {i} = 0; {i} < 2; {i}++) {body}",
+                f"[MaxIters(3)] for (int {i} = s.count; {i} > 0; {i}--) {body}",
+                f"[MaxIters(4)] for (int {i} = {start}; {i} < 3; {i} += s.count - 1) {body}",
+                f"[MaxIters(3)] for (int {i} = 1; {i} < 8 && {self.condition()}; {i} *= 2) {body}",
+                f"{{ int {i} = 0; [MaxIters(3)] do {body} while (++{i} < s.count); }}",
+                f"{{ int {i} = 0; [MaxIters(3)] while ({i}++ < s.count) {body} }}",
             ]
         )
 
+    def call(self):
+        self.call_count += 1
+        call = f"{self.random.choice(self.callees)}(s, {self.value(0)}, made, table)"
+        return f"{{ float made; b = squash({call}); a += squash(made); }}"
+
     def statement(self, depth):
-        kind = self.random.randrange(10 if depth else 5)
-        if kind == 3 and self.callees and self.call_count < 2:
-            self.call_count += 1
-            call = f"{self.random.choice(self.callees)}(s, {self.value(0)}, made)"
-            return f"{{ float made; b = {call}; a += sin(made); }}"
+        kind = self.random.randrange(11 if depth else 6)
+        if kind in (2, 3) and self.callees and not self.call_count:
+            return self.call()
         if kind == 4:
             exits = [f"return {self.value(1)};"] + ["break;", "continue;"] * 2 * bool(self.counters)
             return f"if ({self.condition()}) {self.random.choice(exits)}"
-        if kind in (5, 6):
+        if kind == 5:
+            return f"s.blend({self.value(0)});"
+        if kind == 6:
             return f"if ({self.condition()}) {self.block(depth - 1)} else {self.block(depth - 1)}"
-        if kind in (7, 8):
+        if kind in (7, 8, 9):
             return self.loop(depth)
-        if kind == 9:
-            first, second, third = (self.block(depth - 1) for _ in range(3))
+        if kind == 10:
+            first, second, third = (self.statement(depth - 1) for _ in range(3))
             cases = f"case 0: {first} case 1: {second} break; default: {third}"
-            return f"switch ({self.index()} + s.count - 2) {{ {cases} }}"
-        value = self.value(self.random.choice([1, 1, 2]))
-        return f"{self.place()} {self.random.choice(['=', '+='])} sin({value});"
+            return f"switch (({self.index()}) + s.count - 2) {{ {cases} }}"
+        return f"{self.place()} {self.random.choice(['=', '+='])} squash({self.value(1)});"
 
-    def function(self, name):
-        body = " ".join(self.statement(depth) for depth in (1, 2, 0))
+    def function(self, name, depths):
+        statements = [self.statement(depth) for depth in depths]
+        if self.callees and not self.call_count:
+            statements.insert(self.random.randrange(2), self.call())
         hint = self.random.choice(["", "", "[PreferCheckpoint]"])
         self.callees.append(name)
-        return f"""[Differentiable] {hint} float {name}(inout State s, float a, out float first) {{
-            float b = a * s.weight; float t[3] = {{a, b, s.v.y}}; first = b * a;
-            {body}
-            return a * b + t[0] * t[1] + t[2]; }}"""
+        return f"""[Differentiable] {hint}
+            float {name}(inout State s, float a, out float first, StructuredBuffer<float> table) {{
+            float b = a * s.weight; float t[2] = {{a, s.v.y}}; first = b * a;
+            {" ".join(statements)}
+            return a * b + t[0] * t[1]; }}"""
 
 
 def generate(seed):
-    """The text of a function `f`, and a point."""
+    """The text of a function `seedN::f`, which needs COMMON."""
     generator = Generator(seed)
-    functions = "\n".join(generator.function(f"g{index}") for index in range(2))
-    text = f"""struct State : IDifferentiable {{ float3 v; int count; float weight; }}
+    inner, outer = generator.random.choice([((2,), (1,)), ((1,), (2,)), ((1, 0), (1, 0))])
+    functions = generator.function("inner", inner) + generator.function("outer", outer)
+    return f"""namespace seed{seed} {{
         {functions}
         [Differentiable] float f(float x[4]) {{
-            State s = {{float3(x[0], x[1], x[0] * x[2]), 2 + int(inputs[0] > 0.5), x[2]}};
+            draws = 0;
+            State s = {{float2(x[0], x[1]), 2 + int(inputs[{seed % COUNT}] > 0.5), x[2]}};
             float first;
-            float result = g1(s, x[3], first);
-            return result + first + dot(s.v, float3(1, 2, 3)) + s.weight; }}"""
-    return text, [generator.random.uniform(0.1, 0.9) for _ in range(COUNT)]
+            float result = outer(s, x[3], first, inputs);
+            return result + first + dot(s.v, float2(1, 2)) + s.weight; }} }}
+    """

@@ -5,12 +5,14 @@ SHC_RANDOM_SEEDS=FIRST:END runs more random programs.
 
 import json
 import os
+import random
 from pathlib import Path
 
 import pytest
-from gradients import COUNT, check_gradients, generate
+from gradients import COMMON, COUNT, check_gradients, generate
 
-SEEDS = range(*map(int, os.environ.get("SHC_RANDOM_SEEDS", "0:8").split(":")))
+SEEDS = range(*map(int, os.environ.get("SHC_RANDOM_SEEDS", "0:24").split(":")))
+BATCH = 4
 POINT = [0.3, 0.7, 0.45, 0.85]
 ONE = """abs sqrt rcp rsqrt frac radians degrees saturate sin cos tan asin acos atan sinh cosh tanh
     asinh atanh exp exp2 exp10 log log2 log10 floor normalize"""
@@ -153,10 +155,14 @@ def test_loops_arrays_and_generics(shc, level):
     assert check_gradients(shc, REPORTED, names, POINT, level) == COUNT * len(names)
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-def test_random_gradients(shc, seed):
-    text, point = generate(seed)
-    check_gradients(shc, text, ["f"], point)
+@pytest.mark.parametrize("first", SEEDS[::BATCH])
+def test_random_gradients(shc, first):
+    shc.environment |= {"GALLIVM_PERF": "nopt", "LP_NATIVE_VECTOR_WIDTH": "128"}  # for speed
+    seeds = range(first, first + BATCH)
+    point = [random.Random(first * COUNT + index).uniform(0.1, 0.9) for index in range(COUNT)]
+    text = COMMON + "".join(map(generate, seeds))
+    compared = check_gradients(shc, text, [f"seed{seed}::f" for seed in seeds], point)
+    assert compared >= COUNT * BATCH / 2
 
 
 def statistics(shc, code, library=LIBRARY):

@@ -63,6 +63,14 @@ bool symbols_is_second_differential(Symbols *symbols, Id reference)
     return ir_kind(pool, type) == TYPE_ASSOCIATED && ir_decl_of(pool, type) == decl;
 }
 
+Id symbols_later_definition(Symbols *symbols, Id function)
+{
+    const Decl *decl = ir_decl(symbols->pool, function);
+    return decl->kind == DECL_FUNCTION && !(decl->modifiers & MODIFIER_HAS_BODY)
+               ? symbols_decl(symbols, function, PART_VALUE)->value
+               : 0;
+}
+
 bool symbols_function_is(Symbols *symbols, Id function, Word attribute)
 {
     const Decl *decl = ir_decl(symbols->pool, function);

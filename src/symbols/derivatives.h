@@ -58,6 +58,8 @@ Id symbols_signature(Symbols *symbols, Id function, Id environment);
 // In the environment that the symbols have now.
 Role symbols_field_role(Symbols *symbols, const IrField *field);
 Id symbols_derivative_signature(Symbols *symbols, Id signature, DerivativeKind kind);
+// The definition of a function that is only declared, or 0. Tables are about definitions.
+Id symbols_later_definition(Symbols *symbols, Id function);
 // An attribute of a function, or of the property or subscript that it is an accessor of.
 bool symbols_function_is(Symbols *symbols, Id function, Word attribute);
 // Whether its attributes ask for derivatives to be made from its body.

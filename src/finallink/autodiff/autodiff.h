@@ -51,7 +51,9 @@ typedef struct Routine {
     bool has_zero_derivative; // `[TreatAsDifferentiable]`
     bool is_open;             // its source is being read, so to meet it again is recursion
     bool is_viewed;           // which custom derivatives it has depends on the calling module
+    bool has_policy;          // the next two are decided
     bool runs_once;           // a backward derivative calls its halves
+    bool is_recomputed;       // a backward derivative calls it again rather than keep its result
     Mode modes[MODE_COUNT];
     Halves halves;
     Id source, linked;
@@ -155,6 +157,8 @@ IrBody autodiff_prepare(Autodiff *autodiff, Routine *routine, DerivativeKind kin
 
 // Whether a second call with the same arguments could differ from the first, or be noticed.
 bool autodiff_has_effects(Autodiff *autodiff, Id linked_function);
+// Whether it is so short and plain that calling it again costs less than keeping its result.
+bool autodiff_is_cheap(Autodiff *autodiff, Id linked_function);
 // Whether nothing can write to an address outside the function.
 bool autodiff_is_constant_memory(const Pool *pool, const IrBody *body, Value address);
 
@@ -163,19 +167,40 @@ bool autodiff_is_constant_memory(const Pool *pool, const IrBody *body, Value add
 // For each opener or divider, the index of the construct's next divider or its `end`.
 uint32_t *autodiff_region_ends(Pool *pool, const IrBody *body);
 uint32_t autodiff_construct_end(const IrBody *body, const uint32_t *ends, uint32_t opener);
-// Replaces carried values by variables. If `finds_bounds`, gives loops their `loop_bound`.
-IrBody autodiff_demote(Pool *pool, IrBody body, bool finds_bounds);
+// The `if` that a loop starts with, if it only decides whether to leave, and nothing with a
+// derivative is stored on the way out; else 0. The last pass through such a loop needs no
+// retracing.
+uint32_t autodiff_leading_test(const Pool *pool, const IrBody *body, const uint32_t *ends,
+                               uint32_t loop);
+// Replaces carried values by variables. If `counts_loops`, the result is only for flattening, and
+// has two kinds of `loop_bound`:
+//   - directly before a loop, its bound, and whether its first test is known to leave just then;
+//   - first in a loop and without operands, the number of the iteration, which counters follow
+//   from.
+IrBody autodiff_demote(Pool *pool, IrBody body, bool counts_loops);
 
 // --- bounds.c
 
-// The number of times that a counted loop runs its body, or -1.
-int64_t autodiff_count_iterations(Pool *pool, const IrBody *body, const uint32_t *ends,
-                                  uint32_t loop);
+// An integer to which each iteration adds the same amount, or from which it subtracts that.
+typedef struct Stride {
+    IrOp op; // IR_NOP for any other carried value
+    Value amount;
+} Stride;
+
+typedef struct LoopCount {
+    int64_t bound;         // of the times that it runs its body, or -1
+    bool is_exact;         // its first test leaves after just so many
+    const Stride *strides; // for each carried value
+} LoopCount;
+
+// `promised` is the loop's `[MaxIters]`, or -1.
+LoopCount autodiff_count_loop(Pool *pool, const IrBody *body, const uint32_t *ends, uint32_t loop,
+                              int64_t promised);
 
 // --- flatten.c
 
-// Leaves only `if`s that are left at their ends, loops that are left by their last `if`, and one
-// `return`. The body must carry no values.
+// Leaves only `if`s that are left at their ends, loops that are left by their leading test or their
+// last `if`, and one `return`. The body must carry no values.
 IrBody autodiff_flatten(Pool *pool, IrBody body);
 
 // --- activity.c

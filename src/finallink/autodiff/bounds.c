@@ -1,7 +1,10 @@
-// Counts the iterations of a loop whose test depends only on counters that start from constants.
+// Finds a loop's counters, and counts its iterations if its test depends only on those that start
+// from constants.
 #include "finallink/autodiff/autodiff.h"
 
-enum { MAX_COUNTED_ITERATIONS = 1 << 16, MAX_EXPRESSION_DEPTH = 6, MAX_FOLDED_OPERANDS = 3 };
+// Counting a loop that has a bound already only saves some work at run time.
+enum { MAX_RECOUNTED_ITERATIONS = 256 };
+enum { MAX_COUNTED_ITERATIONS = 1 << 20, MAX_EXPRESSION_DEPTH = 6, MAX_FOLDED_OPERANDS = 3 };
 
 typedef struct Counter {
     Pool *pool;
@@ -81,37 +84,82 @@ static uint32_t find_test(const Counter *counter, const uint32_t *ends, Id *leav
     return leaves_if_true || is_jump(counter, ends[test] + 1, IR_BREAK) ? test : 0;
 }
 
-int64_t autodiff_count_iterations(Pool *pool, const IrBody *body, const uint32_t *ends,
-                                  uint32_t loop)
+static int64_t count_iterations(Counter *counter, const uint32_t *ends, Ids initial, Ids repeated,
+                                int64_t limit)
 {
-    Ids initial = ids_from(ir_operands(body, loop), 1);
-    Counter counter = {pool,
-                       body,
-                       loop,
-                       ends[loop],
-                       ARENA_ARRAY(&pool->scratch, Id, initial.count + 1),
-                       ARENA_ARRAY(&pool->scratch, Value, initial.count + 1)};
-    uint32_t repeat = ends[counter.continuing] - 1;
-    if (!is_jump(&counter, repeat, IR_REPEAT))
-        return 1;
+    Arena *arena = &counter->pool->scratch;
     Id leaves_on = 0;
-    uint32_t test = find_test(&counter, ends, &leaves_on);
-    merge_continues(&counter);
-    Id *next = ARENA_ARRAY(&pool->scratch, Id, initial.count + 1);
+    uint32_t test = find_test(counter, ends, &leaves_on);
+    Id *next = ARENA_ARRAY(arena, Id, initial.count + 1);
+    counter->state = ARENA_ARRAY(arena, Id, initial.count + 1);
     for (uint32_t i = 0; i < initial.count; i++)
-        counter.state[i] =
-            ir_is_local(initial.items[i]) ? 0 : evaluate(&counter, initial.items[i], 0);
-    for (int64_t count = 0; test && count <= MAX_COUNTED_ITERATIONS; count++) {
-        Id condition = evaluate(&counter, ir_operands(body, test).items[0], 0);
+        counter->state[i] =
+            ir_is_local(initial.items[i]) ? 0 : evaluate(counter, initial.items[i], 0);
+    for (int64_t count = 0; test && count <= limit; count++) {
+        Id condition = evaluate(counter, ir_operands(counter->body, test).items[0], 0);
         if (!condition || condition == leaves_on)
             return condition ? count : -1;
         for (uint32_t i = 0; i < initial.count; i++)
-            next[i] = counter.state[i]
-                          ? evaluate(&counter, ir_operands(body, repeat).items[i + 1], 0)
-                          : 0;
-        Id *old = counter.state;
-        counter.state = next;
+            next[i] = counter->state[i] ? evaluate(counter, repeated.items[i], 0) : 0;
+        Id *old = counter->state;
+        counter->state = next;
         next = old;
     }
     return -1;
+}
+
+// The position of a value among those that are carried to that join, or -1.
+static int64_t position_at(const Counter *counter, Value value, uint32_t join)
+{
+    if (ir_op_of(counter->body, value) != IR_RESULT ||
+        join_of(counter->body, ir_index(value)) != join)
+        return -1;
+    return ir_integer_value(counter->pool, ir_operands(counter->body, ir_index(value)).items[0]);
+}
+
+static Value before_continuing(const Counter *counter, Value value)
+{
+    int64_t position = position_at(counter, value, counter->continuing);
+    return position < 0 ? value : counter->continued[position];
+}
+
+static Stride stride_of(const Counter *counter, uint32_t position, Value repeated)
+{
+    const IrBody *body = counter->body;
+    if (!ir_kind_is_integer(ir_kind(counter->pool, ir_type_of(counter->pool, body, repeated))))
+        return (Stride){0};
+    Value next = before_continuing(counter, repeated);
+    IrOp op = ir_op_of(body, next);
+    if (op != IR_ADD && op != IR_SUBTRACT)
+        return (Stride){0};
+    Ids operands = ir_operands(body, ir_index(next));
+    for (uint32_t i = 0; i <= (op == IR_ADD); i++) {
+        Value amount = operands.items[1 - i];
+        if (position_at(counter, before_continuing(counter, operands.items[i]), counter->loop) ==
+                position &&
+            (!ir_is_local(amount) || ir_index(amount) < counter->loop))
+            return (Stride){op, amount};
+    }
+    return (Stride){0};
+}
+
+LoopCount autodiff_count_loop(Pool *pool, const IrBody *body, const uint32_t *ends, uint32_t loop,
+                              int64_t promised)
+{
+    Ids initial = ids_from(ir_operands(body, loop), 1);
+    Stride *strides = ARENA_ARRAY(&pool->scratch, Stride, initial.count + 1);
+    Counter counter = {pool,       body, loop,
+                       ends[loop], NULL, ARENA_ARRAY(&pool->scratch, Value, initial.count + 1)};
+    uint32_t repeat = ends[counter.continuing] - 1;
+    if (!is_jump(&counter, repeat, IR_REPEAT))
+        return (LoopCount){1, false, strides};
+    Ids repeated = ids_from(ir_operands(body, repeat), 1);
+    merge_continues(&counter);
+    for (uint32_t i = 0; i < initial.count; i++)
+        strides[i] = stride_of(&counter, i, repeated.items[i]);
+    int64_t limit = promised < 0 ? MAX_COUNTED_ITERATIONS : promised;
+    if (promised > MAX_RECOUNTED_ITERATIONS)
+        limit = 0;
+    int64_t count = count_iterations(&counter, ends, initial, repeated, limit);
+    return (LoopCount){count < 0 ? promised : count, count >= 0, strides};
 }

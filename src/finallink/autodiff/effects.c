@@ -54,3 +54,13 @@ bool autodiff_has_effects(Autodiff *autodiff, Id linked_function)
     map_put(&pool->arena, &autodiff->effects, linked_function, has ? KNOWN_IMPURE : KNOWN_PURE);
     return has;
 }
+
+bool autodiff_is_cheap(Autodiff *autodiff, Id linked_function)
+{
+    enum { MAX_CHEAP_SIZE = 24 };
+    IrBody body = ir_body(autodiff->pool, ir_function(autodiff->pool, linked_function)->body);
+    bool is = body.count <= MAX_CHEAP_SIZE;
+    for (uint32_t i = 0; i < body.count && is; i++)
+        is = body.instructions[i].op != IR_LOOP && body.instructions[i].op != IR_CALL;
+    return is;
+}

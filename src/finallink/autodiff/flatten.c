@@ -12,6 +12,7 @@ typedef struct Flattener {
     IrCopier copier;
     uint32_t *ends;
     uint32_t *farthest; // for each region's head, the lowest code of an exit in it that is not idle
+    bool *is_leading;   // for a `break`: it is that of a leading test, and stays as it is
     Value leaving, result;
     Id boolean, integer;
 } Flattener;
@@ -38,7 +39,7 @@ static uint32_t exit_code(const Flattener *flattener, uint32_t index, Value open
     IrOp op = op_at(flattener, index);
     if (op == IR_RETURN)
         return opener ? CODE_RETURN : 0;
-    if (!ir_op_is_jump(op))
+    if (!ir_op_is_jump(op) || flattener->is_leading[index])
         return 0;
     Value target = ir_operands(&flattener->copier.source, index).items[0];
     IrOp target_op = op_at(flattener, ir_index(target));
@@ -55,6 +56,13 @@ static void find_farthest(Flattener *flattener)
     for (uint32_t i = 0; i < body->count; i++) {
         IrOp op = op_at(flattener, i);
         uint32_t code = UINT32_MAX;
+        uint32_t test =
+            op == IR_LOOP ? autodiff_leading_test(flattener->pool, body, flattener->ends, i) : 0;
+        for (uint32_t head = test; test && op_at(flattener, head) != IR_END;
+             head = flattener->ends[head]) {
+            uint32_t exit = flattener->ends[head] - 1;
+            flattener->is_leading[exit] = ir_operands(body, exit).items[0] == (IR_LOCAL | i);
+        }
         if (ir_op_opens_construct(op))
             VEC_PUSH(&flattener->pool->scratch, &openers, i);
         else if (ir_op_is(op, OP_STRUCTURE) && heads.count)
@@ -148,6 +156,12 @@ static bool flatten_if(Flattener *flattener, uint32_t opener)
     return false;
 }
 
+static bool is_left_by_flag(const Flattener *flattener, uint32_t loop)
+{
+    return flattener->farthest[loop] < next_code(loop) ||
+           flattener->farthest[flattener->ends[loop]] < next_code(loop);
+}
+
 static void flatten_loop(Flattener *flattener, uint32_t opener)
 {
     IrBuilder *builder = &flattener->builder;
@@ -155,10 +169,19 @@ static void flatten_loop(Flattener *flattener, uint32_t opener)
         copied_operand(flattener, opener) == ir_int(builder->pool, LOOP_DONT_UNROLL);
     Value loop = IR_EMIT(builder, IR_LOOP, 0,
                          ir_int(builder->pool, is_kept_rolled ? LOOP_DONT_UNROLL : LOOP_PLAIN));
+    uint32_t continuing = flattener->ends[opener];
+    flattener->copier.values[opener] = loop;
     flatten_after(flattener, opener, opener);
+    if (!is_left_by_flag(flattener, opener)) {
+        if (flattener->farthest[opener] == next_code(opener))
+            ir_emit_store(builder, flattener->leaving, ir_int(builder->pool, 0));
+        flatten_after(flattener, continuing, opener);
+        ir_emit_bare(builder, IR_END, 0);
+        return;
+    }
     arrive(flattener, next_code(opener));
     IR_EMIT(builder, IR_IF, 0, is_leaving_by(flattener, 0));
-    flatten_after(flattener, flattener->ends[opener], opener);
+    flatten_after(flattener, continuing, opener);
     ir_emit_bare(builder, IR_ELSE, 0);
     IR_EMIT(builder, IR_BREAK, 0, loop);
     ir_emit_bare(builder, IR_END, 0);
@@ -210,7 +233,7 @@ static bool flatten_construct(Flattener *flattener, uint32_t opener, bool is_las
         flatten_switch(flattener, opener);
     else if (op == IR_BLOCK)
         flatten_after(flattener, opener, opener);
-    if (op != IR_IF)
+    if (op != IR_IF && (op != IR_LOOP || is_left_by_flag(flattener, opener)))
         finish_construct(flattener, opener);
     if (is_last || !escapes(flattener, opener))
         return false;
@@ -227,7 +250,8 @@ static void flatten_instruction(Flattener *flattener, uint32_t index, Value open
         ir_emit_store(builder, flattener->result, copied_operand(flattener, index));
     if (code)
         ir_emit_store(builder, flattener->leaving, ir_int(flattener->pool, code));
-    if (builder->is_dead || op == IR_NOP || (ir_op_is(op, OP_EXIT) && op != IR_DISCARD))
+    if (builder->is_dead || op == IR_NOP ||
+        (ir_op_is(op, OP_EXIT) && op != IR_DISCARD && !flattener->is_leading[index]))
         return;
     flattener->copier.next = index;
     ir_copier_next(&flattener->copier);
@@ -271,6 +295,7 @@ IrBody autodiff_flatten(Pool *pool, IrBody body)
     Flattener flattener = {.pool = pool,
                            .ends = autodiff_region_ends(pool, &body),
                            .farthest = ARENA_ARRAY(&pool->scratch, uint32_t, body.count),
+                           .is_leading = ARENA_ARRAY(&pool->scratch, bool, body.count),
                            .boolean = ir_basic_type(pool, TYPE_BOOL),
                            .integer = ir_basic_type(pool, TYPE_INT32)};
     IrBuilder *builder = &flattener.builder;

@@ -50,6 +50,21 @@ static bool must_run_once(Autodiff *autodiff, Routine *callee, Location use)
            autodiff_has_effects(autodiff, autodiff_linked(autodiff, callee, use));
 }
 
+static bool is_recomputed(Autodiff *autodiff, Routine *callee, Location use)
+{
+    Id function = ir_operand(autodiff->pool, callee->reference, 0);
+    bool may = callee->result.type &&
+               !symbols_function_is(autodiff->symbols, function, WORD_PreferCheckpoint);
+    for (uint32_t i = 0; i < callee->parameter_count; i++)
+        may &= !slot_is_address(&callee->parameters[i]);
+    if (!may || ir_decl(autodiff->pool, function)->intrinsic)
+        return may;
+    Id linked = autodiff_linked(autodiff, callee, use);
+    return !autodiff_has_effects(autodiff, linked) &&
+           (symbols_function_is(autodiff->symbols, function, WORD_PreferRecompute) ||
+            autodiff_is_cheap(autodiff, linked));
+}
+
 static bool takes_pointers(const Routine *routine)
 {
     bool does = false;
@@ -98,11 +113,15 @@ static Value call_with_derivative(Preparer *preparer, Routine *callee, Ids argum
 {
     IrBuilder *builder = &preparer->builder;
     Mode *mode = &callee->modes[preparer->kind];
+    Autodiff *autodiff = preparer->autodiff;
     if (!mode->custom) {
-        preparer->autodiff->link->location = builder->location;
-        autodiff_prepare(preparer->autodiff, callee, preparer->kind);
-        if (preparer->kind == DERIVATIVE_BACKWARD)
-            callee->runs_once = must_run_once(preparer->autodiff, callee, builder->location);
+        autodiff->link->location = builder->location;
+        autodiff_prepare(autodiff, callee, preparer->kind);
+    }
+    if (preparer->kind == DERIVATIVE_BACKWARD && !callee->has_policy) {
+        callee->runs_once = !mode->custom && must_run_once(autodiff, callee, builder->location);
+        callee->is_recomputed = is_recomputed(autodiff, callee, builder->location);
+        callee->has_policy = true;
     }
     preparer->routine->modes[preparer->kind].reaches_custom |= mode->custom || mode->reaches_custom;
     WordVec operands = {0};

@@ -110,10 +110,7 @@ static Id definition_of(Autodiff *autodiff, Id reference)
 {
     Pool *pool = autodiff->pool;
     reference = symbols_resolve(autodiff->symbols, reference);
-    const Decl *decl = ir_decl_of(pool, reference);
-    Id definition = decl->kind == DECL_FUNCTION && !(decl->modifiers & MODIFIER_HAS_BODY)
-                        ? symbols_decl_of(autodiff->symbols, reference, PART_VALUE)->value
-                        : 0;
+    Id definition = symbols_later_definition(autodiff->symbols, ir_operand(pool, reference, 0));
     return definition ? ir_reference(pool, definition, ir_arguments(pool, reference)) : reference;
 }
 

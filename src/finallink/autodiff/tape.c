@@ -17,6 +17,28 @@ static void note_writes(Tape *tape, uint32_t index)
     }
 }
 
+static void describe_loop(Tape *tape, uint32_t loop)
+{
+    const Pool *pool = tape->autodiff->pool;
+    const IrBody *body = &tape->body;
+    TapedLoop *taped = &tape->taped_loops[loop];
+    uint32_t test = autodiff_leading_test(pool, body, tape->ends, loop);
+    taped->test_end = test ? autodiff_construct_end(body, tape->ends, test) : 0;
+    Ids bound =
+        body->instructions[loop - 1].op == IR_LOOP_BOUND ? ir_operands(body, loop - 1) : (Ids){0};
+    if (!bound.count)
+        return;
+    uint32_t count = (uint32_t)ir_integer_value(pool, bound.items[0]);
+    taped->is_counted = count && ir_integer_value(pool, bound.items[1]);
+    // Elsewhere the pass that only leaves may count as well.
+    taped->capacity = count + !(taped->is_counted && test);
+}
+
+static bool has_fixed_count(const TapedLoop *taped)
+{
+    return taped->is_counted && taped->test_end && taped->break_count == 1;
+}
+
 void tape_open(Tape *tape, Autodiff *autodiff, IrBody body, bool is_split)
 {
     Pool *pool = autodiff->pool;
@@ -42,10 +64,10 @@ void tape_open(Tape *tape, Autodiff *autodiff, IrBody body, bool is_split)
         tape->loops[i] = loop;
         region = ir_op_is(op, OP_STRUCTURE) && op != IR_END ? i + 1 : region;
         loop = op == IR_LOOP ? i + 1 : loop;
-        if (op == IR_LOOP && body.instructions[i - 1].op == IR_LOOP_BOUND) {
-            int64_t bound = ir_integer_value(pool, ir_operands(&body, i - 1).items[0]);
-            tape->taped_loops[i].capacity = (uint32_t)bound + 1;
-        }
+        if (op == IR_LOOP)
+            describe_loop(tape, i);
+        if (op == IR_BREAK)
+            tape->taped_loops[ir_index(ir_operands(&body, i).items[0])].break_count++;
         note_writes(tape, i);
     }
 }
@@ -149,9 +171,11 @@ static void set_position(Tape *tape, uint32_t loop, Value iteration)
     TapedLoop *taped = &tape->taped_loops[loop];
     Id type = ir_value_type(builder, iteration);
     uint32_t outer = tape->loops[loop];
+    taped->iteration = taped->position = iteration;
     // A loop that breaks its promise gets wrong derivatives, but stays within its arrays.
-    taped->position =
-        IR_EMIT(builder, IR_MIN, type, iteration, ir_int(pool, (int64_t)taped->capacity - 1));
+    if (!taped->is_counted)
+        taped->position =
+            IR_EMIT(builder, IR_MIN, type, iteration, ir_int(pool, (int64_t)taped->capacity - 1));
     if (outer)
         taped->position =
             IR_EMIT(builder, IR_ADD, type, taped->position,
@@ -159,14 +183,29 @@ static void set_position(Tape *tape, uint32_t loop, Value iteration)
                             ir_int(pool, taped->capacity)));
 }
 
-static Value step_counter(Tape *tape, Value counter, IrOp op)
+static Value step_counter(Tape *tape, Value counter, Value before, IrOp op)
 {
     IrBuilder *builder = tape->builder;
-    Value before = ir_emit_load(builder, counter);
     Value after =
         IR_EMIT(builder, op, ir_value_type(builder, before), before, ir_int(builder->pool, 1));
     ir_emit_store(builder, counter, after);
-    return op == IR_ADD ? before : after;
+    return after;
+}
+
+static void keep_value(Tape *tape, uint32_t index)
+{
+    if (tape->stores[value_entry(index)])
+        ir_emit_store(tape->builder, place_of(tape, value_entry(index)),
+                      tape->copier.values[index]);
+}
+
+// What a leading test has computed is kept only now, as it is known that the pass counts.
+static void begin_pass(Tape *tape, uint32_t loop)
+{
+    const TapedLoop *taped = &tape->taped_loops[loop];
+    step_counter(tape, taped->counter, taped->iteration, IR_ADD);
+    for (uint32_t i = loop + 1; i < taped->test_end; i++)
+        keep_value(tape, i);
 }
 
 static void record_structure(Tape *tape, WordVec *open)
@@ -180,7 +219,12 @@ static void record_structure(Tape *tape, WordVec *open)
     if (ir_op_opens_construct(copier->op))
         VEC_PUSH(builder->arena, open, copier->index);
     if (copier->op == IR_LOOP)
-        set_position(tape, copier->index, step_counter(tape, loop->counter, IR_ADD));
+        set_position(tape, copier->index, ir_emit_load(builder, loop->counter));
+    if (copier->op == IR_LOOP && !loop->test_end)
+        begin_pass(tape, copier->index);
+    uint32_t around = tape->loops[copier->index];
+    if (around && tape->taped_loops[around - 1].test_end == copier->index)
+        begin_pass(tape, around - 1);
     uint32_t ended = copier->op == IR_END && open->count ? open->items[--open->count] : 0;
     if (ended && tape->stores[value_entry(ended)])
         ir_emit_store(builder, place_of(tape, value_entry(ended)),
@@ -215,6 +259,11 @@ static void record_instruction(Tape *tape, bool skips_calls)
     IrCopier *copier = &tape->copier;
     const Routine *callee =
         copier->op == IR_CALL ? autodiff_callee(tape->autodiff, copier->operands.items[0]) : NULL;
+    uint32_t loop = tape->loops[copier->index];
+    if (copier->op == IR_LOOP_BOUND) {
+        ir_copier_set(copier, copier->type ? tape->taped_loops[loop - 1].iteration : 0);
+        return;
+    }
     if (callee && skips_calls) {
         ir_copier_set(copier, copier->type ? ir_undefined(tape->autodiff->pool, copier->type) : 0);
         return;
@@ -225,9 +274,8 @@ static void record_instruction(Tape *tape, bool skips_calls)
         copier->operands.count = callee ? callee->parameter_count + 1 : copier->operands.count;
         ir_copier_keep(copier);
     }
-    if (tape->stores[value_entry(copier->index)])
-        ir_emit_store(tape->builder, place_of(tape, value_entry(copier->index)),
-                      copier->values[copier->index]);
+    if (!loop || copier->index > tape->taped_loops[loop - 1].test_end)
+        keep_value(tape, copier->index);
 }
 
 Value tape_record(Tape *tape, bool skips_calls)
@@ -287,6 +335,12 @@ static bool is_recomputed(const Tape *tape, uint32_t index, int depth)
     const Pool *pool = tape->autodiff->pool;
     const Instruction *instruction = &tape->body.instructions[index];
     IrOp op = instruction->op;
+    if (op == IR_CALL) {
+        const Routine *callee =
+            autodiff_callee(tape->autodiff, ir_operands(&tape->body, index).items[0]);
+        return callee && callee->is_recomputed && is_costly_to_keep(tape, index) &&
+               depth < MAX_RECOMPUTED_DEPTH;
+    }
     if (op == IR_LOAD ? !reads_final_value(tape, index)
                       : !ir_op_is(op, OP_PURE) && op != IR_DETACH && op != IR_NON_UNIFORM)
         return false;
@@ -311,12 +365,17 @@ static Value restore(Tape *tape, Value value, int depth)
         return tape->parameters[index];
     if (!tape->regions[index] && !tape->is_split)
         return tape->copier.values[index];
+    if (tape->body.instructions[index].op == IR_LOOP_BOUND)
+        return tape->taped_loops[tape->loops[index] - 1].iteration;
     if (tape->restored[index])
         return tape->restored[index];
     IrBuilder *builder = tape->builder;
     if (is_recomputed(tape, index, depth)) {
         const Instruction *instruction = &tape->body.instructions[index];
         Ids operands = ir_operands(&tape->body, index);
+        if (instruction->op == IR_CALL)
+            operands.count =
+                1 + autodiff_callee(tape->autodiff, operands.items[0])->parameter_count;
         Value *values = ARENA_ARRAY(builder->arena, Value, operands.count + 1);
         for (uint32_t i = 0; i < operands.count; i++)
             values[i] = instruction->op == IR_DETACH && i
@@ -356,13 +415,16 @@ void tape_open_reverse_loop(Tape *tape, uint32_t loop)
 {
     IrBuilder *builder = tape->builder;
     Pool *pool = builder->pool;
-    Value counter =
-        ir_emit_temporary(builder, read_kept(tape, loop, ir_basic_type(pool, TYPE_INT32)));
+    const TapedLoop *taped = &tape->taped_loops[loop];
+    Value counter = ir_emit_temporary(
+        builder, has_fixed_count(taped) ? ir_int(pool, taped->capacity)
+                                        : read_kept(tape, loop, ir_basic_type(pool, TYPE_INT32)));
     Value reverse = IR_EMIT(builder, IR_LOOP, 0, ir_operands(&tape->body, loop).items[0]);
     IR_EMIT(builder, IR_IF, 0,
             IR_EMIT(builder, IR_EQUAL, ir_basic_type(pool, TYPE_BOOL),
                     ir_emit_load(builder, counter), ir_int(pool, 0)));
     IR_EMIT(builder, IR_BREAK, 0, reverse);
     ir_emit_bare(builder, IR_END, 0);
-    set_position(tape, loop, step_counter(tape, counter, IR_SUBTRACT));
+    set_position(tape, loop,
+                 step_counter(tape, counter, ir_emit_load(builder, counter), IR_SUBTRACT));
 }

@@ -5,8 +5,11 @@
 #include "finallink/autodiff/autodiff.h"
 
 typedef struct TapedLoop {
-    uint32_t capacity; // its bound, and one more for the pass that only leaves; 0 if unbounded
-    Value counter;
+    uint32_t capacity; // the most passes that are retraced; 0 if unbounded
+    uint32_t test_end; // of its leading test, after which a pass counts; or 0
+    uint32_t break_count;
+    bool is_counted; // its capacity is no mere promise
+    Value counter, iteration;
     Value position; // of the current iteration, among those of all the loops around it too
 } TapedLoop;
 

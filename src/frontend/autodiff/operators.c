@@ -164,10 +164,8 @@ bool autodiff_is_differentiable(Scope *scope, Id function, DerivativeKind kind)
     for (size_t i = 0; i < COUNT_OF(marks) && !is; i++)
         is = symbols_function_is(symbols, function, marks[i]);
     is = is || autodiff_has_given_derivative(scope, function);
-    if (is || decl->kind != DECL_FUNCTION || decl->modifiers & MODIFIER_HAS_BODY)
-        return is;
-    Id definition = symbols_decl(symbols, function, PART_VALUE)->value;
-    return definition && autodiff_is_differentiable(scope, definition, kind);
+    Id definition = is ? 0 : symbols_later_definition(symbols, function);
+    return is || (definition && autodiff_is_differentiable(scope, definition, kind));
 }
 
 static Expr *check_derivative(Scope *scope, Expr *operand, DerivativeKind kind, Location location)

@@ -158,6 +158,8 @@ static void check_tie(Scope *scope, const AttributeSyntax *attribute, Derivative
                     ir_chars(pool, attribute->name), ir_describe(pool, own));
         return;
     }
+    Id definition = symbols_later_definition(scope->symbols, ir_operand(pool, primal, 0));
+    primal = definition ? ir_reference(pool, definition, ir_arguments(pool, primal)) : primal;
     Id function = ir_operand(pool, primal, 0);
     const Decl *given = ir_decl_of(pool, derivative);
     if (!names_primal && ir_decl(pool, function)->modifiers & given->modifiers & MODIFIER_PUBLIC &&
