@@ -6,9 +6,46 @@
 
 #include <string.h>
 
-static SourceFile source_of(const File *file)
+// Recording costs half as much again as lexing. So a file is recorded when it is read a second
+// time, or at once if a batch is likely to do that.
+static Bytes tokens_of(Run *run, Pool *pool, File *file, bool is_header)
 {
-    return (SourceFile){file->path, file->identity, file->contents};
+    Session *session = run->session;
+    session_lock(run);
+    bool will_recur =
+        file->was_lexed || (session->is_batch && (is_header || session->has_variants));
+    file->was_lexed = true;
+    Bytes tokens = file->tokens;
+    session_unlock(run);
+    if (tokens.size || !will_recur || !pool) {
+        run->counts.files_lexed += !tokens.size;
+        return tokens;
+    }
+    uint64_t claim = hash_combine((uintptr_t)file, 0);
+    session_claim(run, claim);
+    if (!file->tokens.size) {
+        tokens = frontend_record_tokens(pool, file->contents);
+        run->counts.files_lexed++;
+        session_lock(run);
+        file->tokens = bytes_copy(&session->current.arena, tokens);
+        session_unlock(run);
+    }
+    tokens = file->tokens;
+    session_release(run, claim);
+    return tokens;
+}
+
+static SourceFile source_of(Host *host, const File *file, bool is_header)
+{
+    // Including a header again is no reason to record it, since most are then skipped whole.
+    Arena *arena = host->run->arena;
+    if (!map_get(&host->source_numbers, (uintptr_t)file)) {
+        VEC_PUSH(arena, &host->sources,
+                 {file->path, file->identity, file->contents,
+                  tokens_of(host->run, host->pool, (File *)file, is_header)});
+        map_put(arena, &host->source_numbers, (uintptr_t)file, host->sources.count);
+    }
+    return host->sources.items[map_get(&host->source_numbers, (uintptr_t)file) - 1];
 }
 
 static void record(Host *host, Query query)
@@ -27,7 +64,7 @@ static bool open_include(void *context, const char *name, IncludeKind kind, cons
     record(host, (Query){kind, name, from ? from : "", file});
     if (!file || target_of_path(file->path) || !driver_read(host->run, file))
         return false;
-    *source = source_of(file);
+    *source = source_of(host, file, kind != INCLUDE_MODULE_PART);
     return true;
 }
 
@@ -42,6 +79,12 @@ static const Module *import(void *context, const char *name, const char *from, P
 {
     Host *host = context;
     collect_warnings(host);
+    if (host->run->session->idle_run_count && host->tokens) {
+        session_offer_imports(host->run,
+                              frontend_list_imports(pool, host->tokens, host->run->arena),
+                              string_copy(host->run->arena, from));
+        host->tokens = NULL;
+    }
     bool is_missing;
     const LoadedModule *module = driver_import(host->run, name, from, &is_missing);
     host->quiet_until = host->run->diagnostics->output.count;
@@ -59,37 +102,28 @@ FrontendJob driver_frontend_job(Host *host)
     Run *run = host->run;
     VEC(SourceFile) files = {0};
     VEC_FOR_EACH (input, &host->compiled->queries)
-        VEC_PUSH(run->arena, &files, source_of(input->file));
+        VEC_PUSH(run->arena, &files, source_of(host, input->file, false));
     host->output.arena = run->arena;
     host->quiet_until = run->diagnostics->output.count;
     return (FrontendJob){
         files.items, files.count, &run->options.frontend, {host, open_include, import}};
 }
 
-static Bytes name_set(Run *run, Pool *pool, const Map *names)
-{
-    WordVec hashes = {0};
-    VEC_RESERVE(&pool->arena, &hashes, names->count);
-    for (uint32_t i = 0; i < names->capacity; i++) {
-        if (names->slots[i].key_low)
-            VEC_PUSH(&pool->arena, &hashes, ir_string_hash(pool, names->slots[i].key_low));
-    }
-    return driver_name_set(&run->workspace->arena, hashes);
-}
-
 static void compile(Run *run, Symbols *symbols, void *context)
 {
     Host *host = context;
     Compiled *compiled = host->compiled;
-    Map looked_up = {0};
+    WordVec looked_up = {0};
+    host->pool = symbols->pool;
     FrontendJob job = driver_frontend_job(host);
     job.looked_up = &looked_up;
+    job.last_tokens = run->session->has_many_threads ? &host->tokens : NULL;
     ModuleSummary summary = {.name = host->name, .path = job.files[0].path};
     run->counts.resolutions_from_cache += frontend_compile(symbols, &job, &summary);
     compiled->image = prelink_module(symbols, &summary,
                                      (PrelinkOptions){run->options.link.validates_ir}, run->arena);
     compiled->trace = trace_write(&symbols->loader, run->arena);
-    compiled->macro_names = name_set(run, symbols->pool, &looked_up);
+    compiled->macro_names = driver_name_set(&run->workspace->arena, looked_up);
     collect_warnings(host);
     compiled->warnings = bytes_copy(&run->workspace->arena, text_bytes(&host->output));
     run->counts.modules_compiled++;
@@ -103,6 +137,7 @@ bool driver_compile(Run *run, const char *name, Compiled *compiled)
 static void preprocess_inputs(Run *run, Symbols *symbols, void *context)
 {
     Host *host = context;
+    host->pool = symbols->pool;
     FrontendJob job = driver_frontend_job(host);
     (void)run;
     frontend_preprocess(symbols, &job, &host->output);

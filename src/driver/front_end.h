@@ -10,6 +10,10 @@ typedef struct Host {
     const char *name;
     Text output;          // warnings, or preprocessed source
     uint32_t quiet_until; // diagnostics before this offset are in `output`, or are an import's
+    Pool *pool;           // null to have no file recorded
+    VEC(SourceFile) sources;
+    Map source_numbers;         // a file, to 1 + an index into `sources`
+    const struct Token *tokens; // of the file being parsed, until its imports have been offered
 } Host;
 
 // The job's files are the inputs of `compiled`.

@@ -45,7 +45,7 @@ Bytes driver_name_set(Arena *arena, WordVec hashes)
     uint32_t *slots = ARENA_ARRAY(arena, uint32_t, capacity);
     VEC_FOR_EACH (hash, &hashes) {
         uint32_t at = (*hash >> 1) % capacity;
-        while (slots[at])
+        while (slots[at] && slots[at] != (*hash | 1))
             at = (at + 1) % capacity;
         slots[at] = *hash | 1;
     }

@@ -9,6 +9,7 @@ typedef struct SourceFile {
     const char *path;
     const char *identity; // equal for all paths to one file
     Bytes text;
+    Bytes tokens; // what frontend_record_tokens gave for the text, or nothing
 } SourceFile;
 
 typedef enum IncludeKind {
@@ -58,12 +59,16 @@ typedef struct FrontendOptions {
     bool ignores_capabilities;
 } FrontendOptions;
 
+struct Token;
+
 typedef struct FrontendJob {
     const SourceFile *files;
     uint32_t file_count;
     const FrontendOptions *options;
     FrontendHost host;
-    Map *looked_up; // if set, gains each name that a macro of the command line would change
+    // If set, gains the hash of each name that a macro of the command line would change.
+    WordVec *looked_up;
+    const struct Token **last_tokens; // if set, gets those of each file when it is preprocessed
 } FrontendJob;
 
 // Reads the name of a version, as in `#language` and `-std`. False if it names none.
@@ -74,5 +79,9 @@ SourceLanguage frontend_source_language(const FrontendOptions *options, const ch
 // Fills the pool's declarations and index, and the summary's imports. Abandons it on errors.
 // Returns how many overload resolutions it took from earlier modules of the process.
 uint32_t frontend_compile(Symbols *symbols, const FrontendJob *job, ModuleSummary *summary);
+// The names of the modules that the tokens seem to import.
+Strings frontend_list_imports(const Pool *pool, const struct Token *tokens, Arena *arena);
+// The result is in the pool's arena, and serves any pool that has the same builtins. Aligned to 8.
+Bytes frontend_record_tokens(Pool *pool, Bytes text);
 // Appends the files as they are after preprocessing.
 void frontend_preprocess(Symbols *symbols, const FrontendJob *job, Text *output);

@@ -1,6 +1,7 @@
 // Reads a manifest and lists its permutations.
 #include "driver/commands/manifest.h"
 
+#include <errno.h>
 #include <jansson.h>
 #include <string.h>
 
@@ -343,9 +344,11 @@ bool manifest_read(Run *run, const char *path, Manifest *manifest)
     manifest->hash = hash_bytes_128(text.data, text.size);
     Deferred *deferred = driver_defer(run, command_free_json);
     json_error_t error;
+    errno = 0;
     json_t *root = json_loadb(text.data, text.size, JSON_REJECT_DUPLICATES, &error);
     deferred->resource = root;
-    if (!root && (!error.text[0] || json_error_code(&error) == json_error_out_of_memory))
+    // Jansson takes a failed allocation for a mistake in the text, or drops characters.
+    if (errno == ENOMEM)
         longjmp(run->arena->escape->target, ESCAPE_OUT_OF_MEMORY);
     if (!root)
         diagnostics_error(run->diagnostics, E_BAD_OPTION, "%s:%d:%d: %s", path, error.line,

@@ -4,6 +4,8 @@
 #include <strings.h>
 
 enum { MAX_INCLUDE_DEPTH = 200 };
+// Less text is not worth a table of recent spellings.
+enum { SMALL_TEXT_SIZE = 2048 };
 
 static Lexer *current_lexer(Preprocessor *preprocessor)
 {
@@ -15,13 +17,25 @@ static bool is_skipping(const Preprocessor *preprocessor)
     return preprocessor->conditionals.count && !VEC_LAST(&preprocessor->conditionals).is_active;
 }
 
-static TokenVec read_line(Preprocessor *preprocessor)
+void preprocessor_check_end(Pool *pool, Token end)
+{
+    if (end.flags & TOKEN_IS_IN_COMMENT)
+        ir_fatal(pool, end.location, E_UNTERMINATED, "this comment has no end");
+}
+
+TokenVec preprocessor_read_line(Preprocessor *preprocessor, Lexer *lexer)
 {
     TokenVec tokens = {0};
-    Lexer *lexer = current_lexer(preprocessor);
-    while (!lexer_is_at_line_end(lexer))
-        VEC_PUSH(preprocessor->arena, &tokens, lexer_next(lexer));
+    Token token;
+    while ((token = lexer_next(lexer)).kind != TOKEN_END && token.kind != TOKEN_LINE_END)
+        VEC_PUSH(preprocessor->arena, &tokens, token);
+    preprocessor_check_end(preprocessor->pool, token);
     return tokens;
+}
+
+static TokenVec read_line(Preprocessor *preprocessor)
+{
+    return preprocessor_read_line(preprocessor, current_lexer(preprocessor));
 }
 
 static void open_file(Preprocessor *preprocessor, const SourceFile *source)
@@ -29,8 +43,15 @@ static void open_file(Preprocessor *preprocessor, const SourceFile *source)
     Pool *pool = preprocessor->pool;
     OpenFile file = {.source = *source,
                      .outer_conditional_count = preprocessor->conditionals.count};
-    lexer_start(&file.lexer, pool, ir_c_string(pool, source->path), source->text);
-    VEC_PUSH(preprocessor->arena, &preprocessor->files, file);
+    lexer_start(&file.lexer, pool, ir_c_string(pool, source->path), source->text, LEXER_IN_TEXT);
+    if (source->tokens.size)
+        lexer_start_replay(&file.lexer, source->tokens);
+    else
+        preprocessor->opened_size += source->text.size;
+    if (!preprocessor->recent && preprocessor->opened_size > SMALL_TEXT_SIZE)
+        preprocessor->recent = ARENA_NEW(preprocessor->lasting, RecentSpellings);
+    file.lexer.recent = preprocessor->recent;
+    VEC_PUSH(preprocessor->lasting, &preprocessor->files, file);
     preprocessor_mark_warnings(preprocessor);
 }
 
@@ -58,7 +79,10 @@ static void begin_conditional(Preprocessor *preprocessor, Token directive)
                       preprocessor, read_macro_name(preprocessor, line, directive.location)) ==
                       (directive.word == WORD_ifndef);
     }
-    VEC_PUSH(preprocessor->arena, &preprocessor->conditionals, conditional);
+    OpenFile *file = &VEC_LAST(&preprocessor->files);
+    if (!file->has_started && directive.word == WORD_ifndef && line.count == 1)
+        file->guard = line.items[0].text;
+    VEC_PUSH(preprocessor->lasting, &preprocessor->conditionals, conditional);
 }
 
 static void continue_conditional(Preprocessor *preprocessor, Token directive)
@@ -76,6 +100,9 @@ static void continue_conditional(Preprocessor *preprocessor, Token directive)
         preprocessor->conditionals.count--;
         return;
     }
+    OpenFile *file = &VEC_LAST(&preprocessor->files);
+    if (preprocessor->conditionals.count == file->outer_conditional_count + 1)
+        file->guard = 0;
     if (conditional->has_else)
         ir_error(pool, directive.location, E_CONDITIONAL_NESTING, "'#%s' follows '#else'",
                  ir_chars(pool, directive.text));
@@ -129,7 +156,8 @@ static void include(Preprocessor *preprocessor, Location location)
         preprocessor_find_include(preprocessor, read_line(preprocessor), location, &name);
     if (!file.path)
         ir_fatal(pool, location, E_INCLUDE_FAILED, "cannot find the included file '%s'", name);
-    if (map_get(&preprocessor->included_once, ir_c_string(pool, file.identity)))
+    Id guard = map_get(&preprocessor->guards, ir_c_string(pool, file.identity));
+    if (guard == GUARDED_BY_PRAGMA || (guard && preprocessor_find(preprocessor, guard)))
         return;
     if (preprocessor->files.count > MAX_INCLUDE_DEPTH)
         ir_fatal(pool, location, E_LIMIT,
@@ -146,16 +174,17 @@ static void set_line(Preprocessor *preprocessor, Location location)
     if (!line.count || line.items[0].word == WORD_default) {
         const SourceFile *source = &VEC_LAST(&preprocessor->files).source;
         lexer->file = ir_c_string(pool, source->path);
-        lexer->line = 1;
-        for (const char *at = source->text.data; at < lexer->at; at++)
-            lexer->line += *at == '\n';
+        lexer->line -= lexer->line_shift;
+        lexer->line_shift = 0;
         return;
     }
     if (line.items[0].kind != TOKEN_NUMBER) {
         ir_error(pool, location, E_BAD_DIRECTIVE, "expected a line number after '#line'");
         return;
     }
-    lexer->line = (uint32_t)literal_number(pool, line.items[0]).integer - 1;
+    uint32_t number = (uint32_t)literal_number(pool, line.items[0]).integer - 1;
+    lexer->line_shift += number - lexer->line;
+    lexer->line = number;
     if (line.count > 1 && line.items[1].kind == TOKEN_STRING) {
         Text name = {.arena = preprocessor->arena};
         literal_add_characters(pool, line.items[1], &name);
@@ -186,13 +215,19 @@ static void set_glsl_version(Preprocessor *preprocessor, Location location)
     preprocessor->dialect->is_glsl = true;
 }
 
+static const char *read_message(Preprocessor *preprocessor)
+{
+    TokenVec line = read_line(preprocessor);
+    return line.count ? ir_chars(preprocessor->pool, line.items[0].text) : "";
+}
+
 static void obey_active_directive(Preprocessor *preprocessor, Token directive)
 {
     Pool *pool = preprocessor->pool;
     Location location = directive.location;
     switch (directive.word) {
     case WORD_define:
-        preprocessor_define(preprocessor, read_line(preprocessor), location);
+        preprocessor_define(preprocessor, current_lexer(preprocessor), location);
         break;
     case WORD_undef:
         preprocessor_undefine(
@@ -208,12 +243,10 @@ static void obey_active_directive(Preprocessor *preprocessor, Token directive)
         preprocessor_obey_pragma(preprocessor, read_line(preprocessor), location);
         break;
     case WORD_error:
-        ir_error(pool, location, E_USER_ERROR, "#error: %s",
-                 ir_chars(pool, lexer_rest_of_line(current_lexer(preprocessor))));
+        ir_error(pool, location, E_USER_ERROR, "#error: %s", read_message(preprocessor));
         break;
     case WORD_warning:
-        ir_warning(pool, location, W_USER_WARNING, "#warning: %s",
-                   ir_chars(pool, lexer_rest_of_line(current_lexer(preprocessor))));
+        ir_warning(pool, location, W_USER_WARNING, "#warning: %s", read_message(preprocessor));
         break;
     case WORD_language:
     case WORD_lang:
@@ -232,39 +265,86 @@ static void obey_active_directive(Preprocessor *preprocessor, Token directive)
     }
 }
 
+// The guard holds only if nothing else stands outside the file's conditionals.
+static inline void note_contents(const Preprocessor *preprocessor, OpenFile *file)
+{
+    if (preprocessor->conditionals.count == file->outer_conditional_count)
+        file->guard = 0;
+}
+
 static void obey_directive(Preprocessor *preprocessor)
 {
-    if (lexer_is_at_line_end(current_lexer(preprocessor)))
-        return;
+    uint32_t file = preprocessor->files.count - 1;
     Token directive = lexer_next(current_lexer(preprocessor));
     Word word = directive.word;
+    ArenaMark mark = arena_mark(preprocessor->arena);
     if (word == WORD_if || word == WORD_ifdef || word == WORD_ifndef)
         begin_conditional(preprocessor, directive);
     else if (word == WORD_elif || word == WORD_else || word == WORD_endif)
         continue_conditional(preprocessor, directive);
-    else if (!is_skipping(preprocessor))
+    else if (!is_skipping(preprocessor) && directive.kind != TOKEN_LINE_END)
         obey_active_directive(preprocessor, directive);
+    arena_release(preprocessor->arena, mark);
+    preprocessor->files.items[file].has_started = true;
+}
+
+static void close_file(Preprocessor *preprocessor)
+{
+    const OpenFile *file = &preprocessor->files.items[--preprocessor->files.count];
+    uint32_t *guard = map_place(preprocessor->lasting, &preprocessor->guards,
+                                ir_c_string(preprocessor->pool, file->source.identity));
+    *guard = *guard ? *guard : file->guard;
+    preprocessor_mark_warnings(preprocessor);
 }
 
 Token preprocessor_read_file(Preprocessor *preprocessor)
 {
     for (;;) {
-        Token token = lexer_next(current_lexer(preprocessor));
-        if (token.word == WORD_HASH && token.flags & TOKEN_STARTS_LINE) {
+        OpenFile *file = &VEC_LAST(&preprocessor->files);
+        Token token = preprocessor->unread;
+        preprocessor->unread = (Token){0};
+        if (!token.location.file)
+            token = is_skipping(preprocessor) ? lexer_skip_to_directive(&file->lexer)
+                                              : lexer_next(&file->lexer);
+        if (token.kind != TOKEN_END)
+            note_contents(preprocessor, file);
+        if (token.kind == TOKEN_DIRECTIVE) {
             obey_directive(preprocessor);
-        } else if (token.kind == TOKEN_END) {
-            if (preprocessor->conditionals.count >
-                VEC_LAST(&preprocessor->files).outer_conditional_count)
-                ir_fatal(preprocessor->pool, VEC_LAST(&preprocessor->conditionals).location,
-                         E_CONDITIONAL_NESTING, "this conditional has no '#endif'");
-            if (preprocessor->files.count == 1)
-                return token;
-            preprocessor->files.count--;
-            preprocessor_mark_warnings(preprocessor);
-        } else if (!is_skipping(preprocessor)) {
-            return token;
+            continue;
         }
+        file->has_started = true;
+        if (token.kind != TOKEN_END)
+            return token;
+        preprocessor_check_end(preprocessor->pool, token);
+        if (preprocessor->conditionals.count > file->outer_conditional_count)
+            ir_fatal(preprocessor->pool, VEC_LAST(&preprocessor->conditionals).location,
+                     E_CONDITIONAL_NESTING, "this conditional has no '#endif'");
+        if (preprocessor->files.count == 1)
+            return token;
+        close_file(preprocessor);
     }
+}
+
+// Copies tokens of the current file for as long as they need nothing done.
+static void copy_plain_tokens(Preprocessor *preprocessor, TokenVec *tokens)
+{
+    OpenFile *file = &VEC_LAST(&preprocessor->files);
+    Token *at = tokens->items + tokens->count;
+    for (const Token *end = tokens->items + tokens->capacity; at < end; at++) {
+        Token token = lexer_next(&file->lexer);
+        if (token.kind == TOKEN_NAME ? token.word == WORD___LINE__ || token.word == WORD___FILE__ ||
+                                           preprocessor_find(preprocessor, token.text)
+                                     : token.kind == TOKEN_END || token.kind >= TOKEN_INVALID) {
+            preprocessor->unread = token;
+            break;
+        }
+        *at = token;
+    }
+    if (at > tokens->items + tokens->count) {
+        note_contents(preprocessor, file);
+        file->has_started = true;
+    }
+    tokens->count = (uint32_t)(at - tokens->items);
 }
 
 static void report_invalid(Pool *pool, Token token)
@@ -280,13 +360,20 @@ static void report_invalid(Pool *pool, Token token)
 TokenVec preprocess(Pool *pool, const FrontendJob *job, const SourceFile *file, Dialect *dialect)
 {
     ArenaMark mark = arena_mark(&pool->scratch);
-    Preprocessor preprocessor = {
-        .pool = pool, .arena = &pool->scratch, .job = job, .dialect = dialect};
+    Preprocessor preprocessor = {.pool = pool,
+                                 .arena = &pool->scratch,
+                                 .lasting = &pool->arena,
+                                 .job = job,
+                                 .dialect = dialect};
     preprocessor_predefine(&preprocessor, file);
     open_file(&preprocessor, file);
     TokenVec tokens = {0};
     VEC_RESERVE(&pool->arena, &tokens, file->text.size / 3 + 1);
     do {
+        if (!preprocessor_is_expanding(&preprocessor)) {
+            arena_release(&pool->scratch, mark);
+            copy_plain_tokens(&preprocessor, &tokens);
+        }
         VEC_PUSH(&pool->arena, &tokens, preprocessor_read(&preprocessor));
         if (VEC_LAST(&tokens).kind == TOKEN_INVALID)
             report_invalid(pool, VEC_LAST(&tokens));
@@ -294,5 +381,7 @@ TokenVec preprocess(Pool *pool, const FrontendJob *job, const SourceFile *file, 
     for (int i = 1; i < TOKEN_LOOKAHEAD; i++)
         VEC_PUSH(&pool->arena, &tokens, VEC_LAST(&tokens));
     arena_release(&pool->scratch, mark);
+    if (job->last_tokens)
+        *job->last_tokens = tokens.items;
     return tokens;
 }

@@ -5,7 +5,7 @@
 
 enum { MAX_RAW_DELIMITER = 16 };
 
-void lexer_start(Lexer *lexer, Pool *pool, Id file, Bytes text)
+void lexer_start(Lexer *lexer, Pool *pool, Id file, Bytes text, LexerState state)
 {
     *lexer = (Lexer){.pool = pool,
                      .at = text.data,
@@ -13,7 +13,40 @@ void lexer_start(Lexer *lexer, Pool *pool, Id file, Bytes text)
                      .line_start = text.data,
                      .file = file,
                      .line = 1,
-                     .spelling.arena = &pool->arena};
+                     .state = state,
+                     .flags = state == LEXER_IN_TEXT ? TOKEN_STARTS_LINE : 0};
+}
+
+enum { IN_NAME = 1, IN_OPERATOR = 2, MAY_BE_BLANK = 4 };
+
+// IN_OPERATOR is for what can be the second character of one.
+static const uint8_t classes[256] = {['0' ... '9'] = IN_NAME,
+                                     ['A' ... 'Z'] = IN_NAME,
+                                     ['a' ... 'z'] = IN_NAME,
+                                     ['_'] = IN_NAME,
+                                     [0x80 ... 0xC1] = IN_NAME,
+                                     [0xC2] = IN_NAME | MAY_BE_BLANK,
+                                     [0xC3 ... 0xEE] = IN_NAME,
+                                     [0xEF] = IN_NAME | MAY_BE_BLANK,
+                                     [0xF0 ... 0xFF] = IN_NAME,
+                                     ['.'] = IN_OPERATOR,
+                                     ['<'] = IN_OPERATOR,
+                                     ['>'] = IN_OPERATOR,
+                                     ['='] = IN_OPERATOR,
+                                     ['+'] = IN_OPERATOR,
+                                     ['-'] = IN_OPERATOR,
+                                     ['&'] = IN_OPERATOR,
+                                     ['|'] = IN_OPERATOR,
+                                     [':'] = IN_OPERATOR,
+                                     ['\\'] = IN_OPERATOR | MAY_BE_BLANK,
+                                     ['\0'] = MAY_BE_BLANK,
+                                     ['\t' ... '\r'] = MAY_BE_BLANK,
+                                     [' '] = MAY_BE_BLANK,
+                                     ['/'] = MAY_BE_BLANK};
+
+static inline bool is_in(char character, unsigned class)
+{
+    return classes[(unsigned char)character] & class;
 }
 
 static inline bool is_digit(char character)
@@ -21,18 +54,17 @@ static inline bool is_digit(char character)
     return character >= '0' && character <= '9';
 }
 
-static inline bool is_name_character(char character)
-{
-    return ((character | 32) >= 'a' && (character | 32) <= 'z') || is_digit(character) ||
-           character == '_' || character & 0x80;
-}
-
 static inline size_t line_break_length(const char *at)
 {
     return *at == '\n' ? 1 : (*at == '\r' ? 1 + (at[1] == '\n') : 0);
 }
 
-static void start_line(Lexer *lexer, const char *at)
+static inline bool is_join(const char *at)
+{
+    return *at == '\\' && line_break_length(at + 1);
+}
+
+static inline void start_line(Lexer *lexer, const char *at)
 {
     lexer->at = lexer->line_start = at;
     lexer->line++;
@@ -41,7 +73,7 @@ static void start_line(Lexer *lexer, const char *at)
 // The next character, after any joins of lines.
 static inline char peek(Lexer *lexer)
 {
-    while (*lexer->at == '\\' && line_break_length(lexer->at + 1))
+    while (is_join(lexer->at))
         start_line(lexer, lexer->at + 1 + line_break_length(lexer->at + 1));
     return *lexer->at;
 }
@@ -51,30 +83,17 @@ static bool is_at_break(Lexer *lexer)
     return peek(lexer) == '\n' || *lexer->at == '\r' || lexer->at == lexer->end;
 }
 
-static void take(Lexer *lexer)
+static inline Location place_of(const Lexer *lexer, const char *at)
 {
-    VEC_PUSH(lexer->spelling.arena, &lexer->spelling, *lexer->at++);
-}
-
-static bool take_if(Lexer *lexer, char wanted)
-{
-    if (peek(lexer) != wanted)
-        return false;
-    take(lexer);
-    return true;
-}
-
-static Location here(const Lexer *lexer)
-{
-    size_t column = (size_t)(lexer->at - lexer->line_start) + 1;
+    size_t column = (size_t)(at - lexer->line_start) + 1;
     return (Location){lexer->file, column < IR_MAX_COLUMN ? (uint32_t)column : IR_MAX_COLUMN,
                       lexer->line < IR_MAX_LINE ? lexer->line : IR_MAX_LINE};
 }
 
 static void skip_block_comment(Lexer *lexer)
 {
-    Location start = here(lexer);
-    for (lexer->at += 2; lexer->at < lexer->end;) {
+    Location start = place_of(lexer, lexer->at);
+    for (lexer->at += 2; (lexer->at += strcspn(lexer->at, "*\r\n")) < lexer->end;) {
         if (line_break_length(lexer->at)) {
             start_line(lexer, lexer->at + line_break_length(lexer->at));
         } else if (*lexer->at++ == '*' && peek(lexer) == '/') {
@@ -82,213 +101,319 @@ static void skip_block_comment(Lexer *lexer)
             return;
         }
     }
-    ir_error(lexer->pool, start, E_UNTERMINATED, "this comment has no end");
+    lexer->open_comment = start;
 }
 
-// Stops at a line break. Returns whether anything was skipped.
-static inline bool skip_blanks(Lexer *lexer)
+// Stops at the line break that ends a directive.
+static void skip_blanks(Lexer *lexer)
 {
-    for (bool has_skipped = false;; has_skipped = true) {
+    for (;; lexer->flags |= TOKEN_FOLLOWS_SPACE) {
         char character = peek(lexer);
+        const char *at = lexer->at;
+        if (at == lexer->end)
+            return;
         if (character == ' ' || character == '\t' || character == '\f' || character == '\v') {
-            do
-                lexer->at++;
-            while (*lexer->at == ' ');
-        } else if (character == '/' && lexer->at[1] == '/') {
+            while (*++at == ' ') {
+            }
+            lexer->at = at;
+        } else if (line_break_length(at) && lexer->state < LEXER_AT_DIRECTIVE) {
+            start_line(lexer, at + line_break_length(at));
+            lexer->flags |= lexer->state == LEXER_IN_TEXT ? TOKEN_STARTS_LINE : 0;
+        } else if (character == '/' && at[1] == '/') {
             while (!is_at_break(lexer))
                 lexer->at += 1 + strcspn(lexer->at + 1, "\r\n\\");
-        } else if (character == '/' && lexer->at[1] == '*') {
+        } else if (character == '/' && at[1] == '*') {
             skip_block_comment(lexer);
-        } else if (character == '\xC2' && lexer->at[1] == '\xA0') {
+        } else if (character == '\xC2' && at[1] == '\xA0') {
             lexer->at += 2; // a no-break space, left by pasting
-        } else if (character == '\xEF' && strncmp(lexer->at, "\xEF\xBB\xBF", 3) == 0) {
+        } else if (character == '\xEF' && strncmp(at, "\xEF\xBB\xBF", 3) == 0) {
             lexer->at += 3; // a byte order mark, left by joining files
         } else {
-            return has_skipped;
+            return;
         }
     }
 }
 
-bool lexer_is_at_line_end(Lexer *lexer)
-{
-    lexer->has_skipped |= skip_blanks(lexer);
-    return is_at_break(lexer);
-}
+// The functions named end_of_ know nothing of joined lines, and stop at one.
 
-Id lexer_rest_of_line(Lexer *lexer)
+static const char *end_of_quoted(const char *at, const char *end, uint8_t *kind)
 {
-    Text *text = &lexer->spelling;
-    skip_blanks(lexer);
-    for (text->count = 0; !is_at_break(lexer);)
-        take(lexer);
-    while (text->count && (VEC_LAST(text) == ' ' || VEC_LAST(text) == '\t'))
-        text->count--;
-    return ir_string(lexer->pool, text_string(text), text->count);
-}
-
-static TokenKind lex_quoted(Lexer *lexer, char quote)
-{
-    for (take(lexer); !is_at_break(lexer); take(lexer)) {
-        if (take_if(lexer, quote))
-            return quote == '"' ? TOKEN_STRING : TOKEN_CHARACTER;
-        if (take_if(lexer, '\\') && is_at_break(lexer))
-            break;
-    }
-    return TOKEN_INVALID;
-}
-
-static TokenKind lex_raw_string(Lexer *lexer)
-{
-    const char *delimiter = lexer->at + 2;
-    size_t length = strcspn(delimiter, "( \r\n");
-    if (delimiter[length] != '(' || length > MAX_RAW_DELIMITER) {
-        take(lexer);
-        return TOKEN_INVALID;
-    }
-    while (lexer->at < lexer->end) {
-        const char *at = lexer->at;
-        if (*at == ')' && strncmp(at + 1, delimiter, length) == 0 && at[length + 1] == '"') {
-            text_append(&lexer->spelling, at, length + 2);
-            lexer->at += length + 2;
-            return TOKEN_STRING;
+    char quote = *at;
+    for (at++; at < end && !line_break_length(at) && !is_join(at); at++) {
+        if (*at == quote) {
+            *kind = quote == '"' ? TOKEN_STRING : TOKEN_CHARACTER;
+            return at + 1;
         }
-        if (line_break_length(at)) {
-            text_add_char(&lexer->spelling, '\n');
-            start_line(lexer, at + line_break_length(at));
-        } else {
-            take(lexer);
-        }
+        at += *at == '\\' && at + 1 < end && !is_join(at + 1);
     }
-    return TOKEN_INVALID;
+    *kind = TOKEN_INVALID;
+    return at;
 }
 
 // In `1.xxx` and `0..5` the dot is not part of the number.
 static bool dot_belongs_to_number(const char *dot, bool is_hexadecimal)
 {
-    if (dot[1] == '.' || !is_name_character(dot[1]) || is_digit(dot[1]) || is_hexadecimal)
-        return dot[1] != '.';
-    return dot[1] != 'x' && dot[1] != 'r';
+    return dot[1] != '.' && (is_hexadecimal || (dot[1] != 'x' && dot[1] != 'r'));
 }
 
-static void lex_number(Lexer *lexer)
+static inline const char *end_of_number(const char *at)
 {
-    bool is_hexadecimal = lexer->at[0] == '0' && (lexer->at[1] | 32) == 'x';
-    for (bool has_dot = false;; take(lexer)) {
-        char character = peek(lexer);
-        char last = lexer->spelling.count ? VEC_LAST(&lexer->spelling) : '\0';
-        if (character == '.' && !has_dot && dot_belongs_to_number(lexer->at, is_hexadecimal))
+    bool is_hexadecimal = at[0] == '0' && (at[1] | 32) == 'x';
+    for (bool has_dot = false;; at++) {
+        while (is_in(*at, IN_NAME))
+            at++;
+        if (*at == '.' && !has_dot && dot_belongs_to_number(at, is_hexadecimal))
             has_dot = true;
-        else if (!is_name_character(character) &&
-                 !((character == '+' || character == '-') &&
-                   (last | 32) == (is_hexadecimal ? 'p' : 'e')) &&
-                 !(character == '#' && strncmp(lexer->at, "#INF", 4) == 0))
-            return;
+        else if (!((*at == '+' || *at == '-') && (at[-1] | 32) == (is_hexadecimal ? 'p' : 'e')) &&
+                 !(*at == '#' && strncmp(at, "#INF", 4) == 0))
+            return at;
     }
 }
 
-static TokenKind lex_punctuation(Lexer *lexer)
+static const char *end_of_punctuation(const char *at, uint8_t *kind)
 {
-    char first = *lexer->at;
-    take(lexer);
+    char first = *at++;
+    *kind = TOKEN_PUNCTUATION;
     switch (first) {
     case '.':
-        if (take_if(lexer, '.'))
-            take_if(lexer, '.');
-        break;
+        return at + (*at == '.' ? 1 + (at[1] == '.') : 0);
     case '<':
-        take_if(lexer, '<');
-        take_if(lexer, '=');
-        break;
+        at += *at == '<';
+        return at + (*at == '=');
     case '-':
     case '=':
-        (void)(take_if(lexer, '>') || take_if(lexer, '=') || take_if(lexer, first));
-        break;
+        return at + (*at == '>' || *at == '=' || *at == first);
     case '+':
     case '&':
     case '|':
-        (void)(take_if(lexer, first) || take_if(lexer, '='));
-        break;
+        return at + (*at == first || *at == '=');
     case '*':
     case '/':
     case '%':
     case '^':
     case '!':
     case '>':
-        take_if(lexer, '=');
-        break;
+        return at + (*at == '=');
     case ':':
     case '#':
     case '$':
-        take_if(lexer, first);
-        break;
+        return at + (*at == first);
     default:
-        return first && strchr("()[]{};,?~@", first) ? TOKEN_PUNCTUATION : TOKEN_INVALID;
+        *kind = first && strchr("()[]{};,?~@", first) ? TOKEN_PUNCTUATION : TOKEN_INVALID;
+        return at;
     }
-    return TOKEN_PUNCTUATION;
 }
 
-static TokenKind lex_spelling(Lexer *lexer)
+static inline const char *end_of_token(const char *at, const char *end, uint8_t *kind)
 {
-    char first = *lexer->at;
-    if (is_digit(first) || (first == '.' && is_digit(lexer->at[1]))) {
-        lex_number(lexer);
-        return TOKEN_NUMBER;
+    if (is_digit(*at) || (*at == '.' && is_digit(at[1]))) {
+        *kind = TOKEN_NUMBER;
+        return end_of_number(at);
     }
-    if (first == 'R' && lexer->at[1] == '"')
-        return lex_raw_string(lexer);
-    if (first == '"' || first == '\'')
-        return lex_quoted(lexer, first);
-    if (!is_name_character(first))
-        return lex_punctuation(lexer);
-    while (is_name_character(peek(lexer)))
-        take(lexer);
-    return TOKEN_NAME;
+    if (!is_in(*at, IN_NAME))
+        return *at == '"' || *at == '\'' ? end_of_quoted(at, end, kind)
+                                         : end_of_punctuation(at, kind);
+    *kind = TOKEN_NAME;
+    while (is_in(*++at, IN_NAME)) {
+    }
+    return at;
 }
 
-// The commonest tokens need no interning.
-static inline Word single_character_word(char character)
+static void spell(Lexer *lexer, Token *token, const char *characters, size_t length)
 {
-    static const uint8_t words[128] = {
+    if (lexer->is_skipping)
+        return;
+    token->text = ir_string(lexer->pool, characters, length);
+    token->word = ir_word(lexer->pool, token->text);
+}
+
+// For a token that is written in one piece.
+static inline void spell_in_place(Lexer *lexer, Token *token, const char *start, size_t length)
+{
+    static const uint8_t masks[32] = {[0 ... 15] = 0xFF};
+    uint64_t characters[2];
+    uint64_t mask[2];
+    if (!lexer->recent || length > sizeof characters || lexer->is_skipping ||
+        (size_t)(lexer->end - start) < sizeof characters || token->kind > TOKEN_NUMBER) {
+        spell(lexer, token, start, length);
+        return;
+    }
+    memcpy(characters, start, sizeof characters);
+    memcpy(mask, masks + sizeof characters - length, sizeof mask);
+    uint64_t first = characters[0] & mask[0];
+    uint64_t second = characters[1] & mask[1];
+    struct RecentSpelling *recent =
+        &lexer->recent->slots[((first + second * 31) * 0x9E3779B97F4A7C15u >> 55) %
+                              COUNT_OF(lexer->recent->slots)];
+    if (recent->characters[0] != first || recent->characters[1] != second) {
+        Id text = ir_string(lexer->pool, start, length);
+        *recent = (struct RecentSpelling){{first, second}, text, ir_word(lexer->pool, text)};
+    }
+    token->text = recent->text;
+    token->word = recent->word;
+}
+
+// Copies that many characters, or as many as the line has left, without its joins.
+static Text take_joined(Lexer *lexer, size_t count)
+{
+    Text joined = {.arena = &lexer->pool->scratch};
+    while (joined.count < count && !is_at_break(lexer))
+        text_add_char(&joined, *lexer->at++);
+    return joined;
+}
+
+static void lex_joined(Lexer *lexer, Token *token)
+{
+    enum { LOOKAHEAD = 4 };
+    size_t length = 0;
+    for (size_t window = 16; !length; window *= 2) {
+        Lexer ahead = *lexer;
+        Text joined = take_joined(&ahead, window);
+        length = (size_t)(end_of_token(joined.items, joined.items + joined.count, &token->kind) -
+                          joined.items);
+        length = length + LOOKAHEAD > window ? 0 : length;
+    }
+    spell(lexer, token, take_joined(lexer, length).items, length);
+}
+
+static void lex_raw_string(Lexer *lexer, Token *token)
+{
+    Text spelling = {.arena = &lexer->pool->scratch};
+    const char *delimiter = lexer->at + 2;
+    size_t length = 0;
+    while (length <= MAX_RAW_DELIMITER && !strchr("( \r\n", delimiter[length]))
+        length++;
+    token->kind = TOKEN_INVALID;
+    text_add_char(&spelling, *lexer->at++);
+    while (delimiter[length] == '(' && length <= MAX_RAW_DELIMITER && lexer->at < lexer->end &&
+           token->kind == TOKEN_INVALID) {
+        const char *at = lexer->at;
+        if (*at == ')' && strncmp(at + 1, delimiter, length) == 0 && at[length + 1] == '"') {
+            text_append(&spelling, at, length + 2);
+            lexer->at += length + 2;
+            token->kind = TOKEN_STRING;
+        } else if (line_break_length(at)) {
+            text_add_char(&spelling, '\n');
+            start_line(lexer, at + line_break_length(at));
+        } else {
+            text_add_char(&spelling, *lexer->at++);
+        }
+    }
+    spell(lexer, token, spelling.items, spelling.count);
+}
+
+static void lex_message(Lexer *lexer, Token *token)
+{
+    Text text = take_joined(lexer, SIZE_MAX);
+    while (text.count && (VEC_LAST(&text) == ' ' || VEC_LAST(&text) == '\t'))
+        text.count--;
+    token->kind = TOKEN_MESSAGE;
+    spell(lexer, token, text_string(&text), text.count);
+    lexer->state = LEXER_IN_DIRECTIVE;
+}
+
+static Token lex_end(Lexer *lexer, Token token)
+{
+    if (lexer->state >= LEXER_AT_DIRECTIVE) {
+        token.kind = TOKEN_LINE_END;
+        lexer->state = LEXER_IN_TEXT;
+    } else if (lexer->open_comment.line) {
+        token.flags |= TOKEN_IS_IN_COMMENT;
+        token.location = lexer->open_comment;
+        lexer->open_comment = (Location){0};
+    }
+    return token;
+}
+
+// All but the commonest tokens.
+__attribute__((noinline)) static Token lex_any(Lexer *lexer, Token token)
+{
+    const char *start = lexer->at;
+    if (lexer->state != LEXER_AT_MESSAGE && (start == lexer->end || line_break_length(start)))
+        return lex_end(lexer, token);
+    ArenaMark mark = arena_mark(&lexer->pool->scratch);
+    bool was_skipping = lexer->is_skipping;
+    bool names_directive = lexer->state == LEXER_AT_DIRECTIVE;
+    bool may_start_directive = *start == '#' && token.flags & TOKEN_STARTS_LINE;
+    lexer->is_skipping &= !names_directive && !may_start_directive;
+    const char *end;
+    if (lexer->state == LEXER_AT_MESSAGE) {
+        lex_message(lexer, &token);
+    } else if (start[0] == 'R' && start[1] == '"') {
+        lex_raw_string(lexer, &token);
+    } else if (is_join(end = end_of_token(start, lexer->end, &token.kind))) {
+        lex_joined(lexer, &token);
+    } else {
+        lexer->at = end;
+        spell_in_place(lexer, &token, start, (size_t)(end - start));
+    }
+    lexer->is_skipping = was_skipping;
+    arena_release(&lexer->pool->scratch, mark);
+    if (names_directive)
+        lexer->state = token.word == WORD_error || token.word == WORD_warning ? LEXER_AT_MESSAGE
+                                                                              : LEXER_IN_DIRECTIVE;
+    if (may_start_directive && token.word == WORD_HASH) {
+        token.kind = TOKEN_DIRECTIVE;
+        lexer->state = LEXER_AT_DIRECTIVE;
+    }
+    return token;
+}
+
+// These need no interning. Those from WORD_DOT on may be the start of a longer one.
+static inline Word single_character_word(const char *at)
+{
+    static const uint8_t words[256] = {
         ['('] = WORD_LEFT_PAREN,    [')'] = WORD_RIGHT_PAREN, ['['] = WORD_LEFT_BRACKET,
         [']'] = WORD_RIGHT_BRACKET, ['{'] = WORD_LEFT_BRACE,  ['}'] = WORD_RIGHT_BRACE,
-        [';'] = WORD_SEMICOLON,     [','] = WORD_COMMA};
-    return character & 0x80 ? WORD_UNKNOWN : words[(int)character];
+        [';'] = WORD_SEMICOLON,     [','] = WORD_COMMA,       ['.'] = WORD_DOT,
+        ['='] = WORD_ASSIGN,        ['+'] = WORD_PLUS,        ['-'] = WORD_MINUS,
+        ['*'] = WORD_STAR,          ['/'] = WORD_SLASH,       ['<'] = WORD_LESS,
+        ['>'] = WORD_GREATER};
+    Word word = words[(unsigned char)*at];
+    return word >= WORD_DOT && (is_in(at[1], IN_OPERATOR) || (word == WORD_DOT && is_digit(at[1])))
+               ? WORD_UNKNOWN
+               : word;
 }
 
-Token lexer_next(Lexer *lexer)
+Token lexer_scan(Lexer *lexer)
 {
-    Token token = {.flags = lexer->at == lexer->line_start ? TOKEN_STARTS_LINE : 0};
-    token.flags |= lexer->has_skipped ? TOKEN_FOLLOWS_SPACE : 0;
-    lexer->has_skipped = false;
-    for (;; token.flags = TOKEN_STARTS_LINE | TOKEN_FOLLOWS_SPACE) {
-        token.flags |= skip_blanks(lexer) ? TOKEN_FOLLOWS_SPACE : 0;
-        if (!line_break_length(lexer->at))
-            break;
-        start_line(lexer, lexer->at + line_break_length(lexer->at));
+    const char *at = lexer->at;
+    unsigned flags = lexer->flags | (*at == ' ' ? TOKEN_FOLLOWS_SPACE : 0);
+    at += *at == ' ';
+    if (is_in(*at, MAY_BE_BLANK)) {
+        skip_blanks(lexer);
+        at = lexer->at;
+        flags = lexer->flags;
     }
-    token.location = here(lexer);
-    if (lexer->at == lexer->end)
-        return token;
-    const char *start = lexer->at;
-    token.word = single_character_word(*start);
-    if (token.word) {
-        lexer->at++;
-        token.kind = TOKEN_PUNCTUATION;
-        token.text = ir_name(lexer->pool, token.word);
-        return token;
+    lexer->flags = 0;
+    Token token = {.flags = (uint8_t)flags, .location = place_of(lexer, at)};
+    if (lexer->state != LEXER_AT_DIRECTIVE && lexer->state != LEXER_AT_MESSAGE) {
+        Word word = single_character_word(at);
+        if (word) {
+            lexer->at = at + 1;
+            return (Token){TOKEN_PUNCTUATION, token.flags, word, ir_name(lexer->pool, word),
+                           token.location};
+        }
+        const char *end = is_in(*at, IN_NAME) ? end_of_token(at, lexer->end, &token.kind) : at;
+        if (end > at && *end != '\\' && *end != '"') {
+            lexer->at = end;
+            spell_in_place(lexer, &token, at, (size_t)(end - at));
+            return token;
+        }
     }
-    const char *end = start;
-    while (is_name_character(*end))
-        end++;
-    if (end > start && !is_digit(*start) && *end != '\\' && *end != '"') {
-        lexer->at = end;
-        token.kind = TOKEN_NAME;
-        token.text = ir_string(lexer->pool, start, (size_t)(end - start));
-    } else {
-        lexer->spelling.count = 0;
-        token.kind = lex_spelling(lexer);
-        token.text = ir_string(lexer->pool, lexer->spelling.items, lexer->spelling.count);
-    }
-    token.word = ir_word(lexer->pool, token.text);
-    return token;
+    lexer->at = at;
+    return lex_any(lexer, token);
+}
+
+bool lexer_take_plain_line(Lexer *lexer, Bytes *text)
+{
+    if (lexer->recorded)
+        return false;
+    const char *end = lexer->at + strcspn(lexer->at, "\r\n\\#/\"'");
+    if (!line_break_length(end))
+        return false;
+    *text = (Bytes){lexer->at, (size_t)(end - lexer->at)};
+    lexer->at = end;
+    lexer->state = LEXER_IN_TEXT;
+    return true;
 }

@@ -11,12 +11,17 @@ typedef enum TokenKind {
     TOKEN_STRING,
     TOKEN_CHARACTER,
     TOKEN_INVALID, // an error only if it survives preprocessing
+    // Only the preprocessor sees these.
+    TOKEN_DIRECTIVE, // a `#` that starts a line
+    TOKEN_MESSAGE,   // the rest of an `#error` or `#warning` line, as it is written
+    TOKEN_LINE_END,  // of a directive
 } TokenKind;
 
 typedef enum TokenFlag {
     TOKEN_STARTS_LINE = 1,
     TOKEN_FOLLOWS_SPACE = 2,
-    TOKEN_IS_FINAL = 4, // a macro's name, met inside that macro
+    TOKEN_IS_FINAL = 4,      // a macro's name, met inside that macro
+    TOKEN_IS_IN_COMMENT = 8, // the end of a file, placed at the comment that has no end
 } TokenFlag;
 
 typedef struct Token {
@@ -31,22 +36,60 @@ typedef VEC(Token) TokenVec;
 // How many tokens the parser may read from any position.
 enum { TOKEN_LOOKAHEAD = 4 };
 
+// Spares short spellings the search of the pool. All zeros is empty.
+typedef struct RecentSpellings {
+    struct RecentSpelling {
+        uint64_t characters[2];
+        Id text;
+        uint16_t word;
+    } slots[512];
+} RecentSpellings;
+
+typedef enum LexerState {
+    LEXER_IN_TEXT,
+    LEXER_IN_FRAGMENT, // which has no directives
+    LEXER_AT_DIRECTIVE,
+    LEXER_AT_MESSAGE,
+    LEXER_IN_DIRECTIVE,
+} LexerState;
+
+// The tokens of a file depend on nothing but its text, so they can be recorded and replayed.
 typedef struct Lexer {
     Pool *pool;
     const char *at, *end, *line_start;
     Id file;
-    uint32_t line;
-    bool has_skipped; // blanks before the next token
-    Text spelling;
+    uint32_t line, line_shift; // `#line` has added the shift
+    LexerState state;
+    uint8_t flags; // of the next token
+    bool is_skipping;
+    Location open_comment;
+    RecentSpellings *recent; // may be null
+    // While it replays
+    const Token *recorded;
+    const uint32_t *spelling_starts;
+    const char *spellings;
+    Id *interned;
 } Lexer;
 
-// The text must be followed by a zero byte.
-void lexer_start(Lexer *lexer, Pool *pool, Id file, Bytes text);
-Token lexer_next(Lexer *lexer);
-// Whether only blanks and comments are left on this line.
-bool lexer_is_at_line_end(Lexer *lexer);
-// The rest of the line as it is written, without blanks around it.
-Id lexer_rest_of_line(Lexer *lexer);
+// The text must be followed by a zero byte or a line break.
+void lexer_start(Lexer *lexer, Pool *pool, Id file, Bytes text, LexerState state);
+Token lexer_scan(Lexer *lexer);
+// Takes the rest of a directive's line unread, with its end, if it has no `#`, comment or joined
+// line.
+bool lexer_take_plain_line(Lexer *lexer, Bytes *text);
+
+// recordings.c
+
+// Makes a lexer that has just started read what frontend_record_tokens gave for its text.
+void lexer_start_replay(Lexer *lexer, Bytes recording);
+Token lexer_replay(Lexer *lexer);
+// Returns the next TOKEN_DIRECTIVE or the end, and interns nothing on the way.
+Token lexer_skip_to_directive(Lexer *lexer);
+
+static inline Token lexer_next(Lexer *lexer)
+{
+    return lexer->recorded ? lexer_replay(lexer) : lexer_scan(lexer);
+}
 
 // The values of literals (literals.c). They report what is malformed.
 typedef struct NumberLiteral {

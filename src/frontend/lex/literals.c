@@ -54,6 +54,27 @@ static double before_narrowing(const char *digits, double nearest, NodeKind type
     return bits & 1 ? below : parse_rounding(digits, FE_UPWARD);
 }
 
+// Digits with a dot and perhaps an `f`, few enough that they and the power of ten are exact, so
+// that one division rounds as strtod does.
+static bool read_short_real(const char *at, double *value)
+{
+    uint64_t digits = 0;
+    double scale = 1;
+    bool has_dot = false;
+    for (const char *start = at; at - start < DBL_DIG - 1; at++) {
+        if (*at >= '0' && *at <= '9') {
+            digits = digits * 10 + (uint64_t)(*at - '0');
+            scale *= has_dot ? 10 : 1;
+        } else if (*at == '.' && !has_dot) {
+            has_dot = true;
+        } else {
+            *value = (double)digits / scale;
+            return has_dot && !at[(*at | 32) == 'f'];
+        }
+    }
+    return false;
+}
+
 static NumberLiteral read_real(Pool *pool, Token token)
 {
     NumberLiteral number = {.type = TYPE_FLOAT};
@@ -113,18 +134,24 @@ static NodeKind integer_type(Pool *pool, Token token, uint64_t value, const char
 NumberLiteral literal_number(Pool *pool, Token token)
 {
     const char *at = ir_chars(pool, token.text);
+    NumberLiteral number = {.type = TYPE_FLOAT};
+    if (read_short_real(at, &number.real))
+        return number;
     unsigned base = 10;
     if (at[0] == '0' && ((at[1] | 32) == 'x' || (at[1] | 32) == 'b')) {
         base = (at[1] | 32) == 'x' ? 16 : 2;
         at += 2;
     }
-    if (strpbrk(at, base == 16 ? ".pP#" : ".eEfFhH#"))
+    const char *rest = at;
+    while (digit_value(*rest) < 10)
+        rest++;
+    if (*rest && strpbrk(rest, base == 16 ? ".pP#" : ".eEfFhH#"))
         return read_real(pool, token);
     if (base == 10 && at[0] == '0' && at[1] >= '0' && at[1] <= '9') {
         ir_warning(pool, token.location, W_OCTAL_LITERAL, "a leading 0 makes this number octal");
         base = 8;
     }
-    NumberLiteral number = {0};
+    number.real = 0;
     bool overflows = false;
     for (; digit_value(*at) < base; at += 1 + (at[1] == '_')) {
         overflows |= __builtin_mul_overflow(number.integer, base, &number.integer);
@@ -147,7 +174,10 @@ Id literal_lowest(Pool *pool, Token token)
                   {"9223372036854775808l", TYPE_INT64},
                   {"9223372036854775808ll", TYPE_INT64},
                   {"9223372036854775808z", TYPE_INTPTR}};
-    for (size_t i = 0; token.kind == TOKEN_NUMBER && i < COUNT_OF(lowest); i++) {
+    for (size_t i = 0;
+         token.kind == TOKEN_NUMBER && ir_length(pool, token.text) >= strlen(lowest[0].spelling) &&
+         i < COUNT_OF(lowest);
+         i++) {
         if (strcasecmp(lowest[i].spelling, ir_chars(pool, token.text)) == 0)
             return ir_integer(pool, ir_basic_type(pool, lowest[i].type),
                               lowest[i].type == TYPE_INT32 ? INT32_MIN : INT64_MIN);

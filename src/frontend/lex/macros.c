@@ -1,4 +1,4 @@
-// Defines and expands macros.
+// Expands macros.
 #include "frontend/lex/preprocessor.h"
 
 #include <string.h>
@@ -15,166 +15,33 @@ typedef struct Argument {
 
 typedef VEC(Argument) Arguments;
 
-enum { NO_MACRO = 1 };
-
-// The first lookup of a name is the one that the command line decides.
-static Macro *find_macro(Preprocessor *preprocessor, Id name)
-{
-    uint32_t number = map_get(&preprocessor->macro_numbers, name);
-    if (!number) {
-        if (preprocessor->job->looked_up && preprocessor->files.count)
-            map_put(&preprocessor->pool->arena, preprocessor->job->looked_up, name, 1);
-        number = map_get(&preprocessor->given_numbers, name);
-        number = number ? number : NO_MACRO;
-        map_put(preprocessor->arena, &preprocessor->macro_numbers, name, number);
-    }
-    return preprocessor->macros.items[number - 1];
-}
-
-void preprocessor_undefine(Preprocessor *preprocessor, Id name)
-{
-    map_put(preprocessor->arena, &preprocessor->macro_numbers, name, NO_MACRO);
-}
-
-bool preprocessor_is_defined(Preprocessor *preprocessor, Token name)
-{
-    return name.word == WORD___LINE__ || name.word == WORD___FILE__ ||
-           (name.text && find_macro(preprocessor, name.text));
-}
-
-TokenVec preprocessor_lex(Preprocessor *preprocessor, const char *text, Location location)
-{
-    Lexer lexer;
-    TokenVec tokens = {0};
-    lexer_start(&lexer, preprocessor->pool, location.file, (Bytes){text, strlen(text)});
-    for (Token token; (token = lexer_next(&lexer)).kind != TOKEN_END;) {
-        token.location = location;
-        token.flags &= ~TOKEN_STARTS_LINE;
-        VEC_PUSH(preprocessor->arena, &tokens, token);
-    }
-    return tokens;
-}
-
-// Returns the position after the `)`, or 0 if the list is malformed.
-static uint32_t read_parameters(Preprocessor *preprocessor, Macro *macro, TokenVec tokens)
-{
-    uint32_t at = 2;
-    while (at < tokens.count && tokens.items[at].word != WORD_RIGHT_PAREN) {
-        if (macro->is_variadic || (at > 2 && tokens.items[at++].word != WORD_COMMA) ||
-            at == tokens.count)
-            return 0;
-        Id name = tokens.items[at].kind == TOKEN_NAME ? tokens.items[at++].text : 0;
-        macro->is_variadic = at < tokens.count && tokens.items[at].word == WORD_ELLIPSIS;
-        at += macro->is_variadic;
-        if ((!name && !macro->is_variadic) || ids_contain(IDS_OF(macro->parameters), name))
-            return 0;
-        VEC_PUSH(preprocessor->arena, &macro->parameters,
-                 name ? name : ir_c_string(preprocessor->pool, "__VA_ARGS__"));
-    }
-    return at < tokens.count ? at + 1 : 0;
-}
-
-static int parameter_index(const Macro *macro, const Token *token)
-{
-    for (uint32_t i = 0; i < macro->parameters.count && token->kind == TOKEN_NAME; i++) {
-        if (macro->parameters.items[i] == token->text)
-            return (int)i;
-    }
-    return -1;
-}
-
-static const char *body_fault(const Macro *macro)
-{
-    const TokenVec *body = &macro->body;
-    if (body->count &&
-        (body->items[0].word == WORD_HASH_HASH || VEC_LAST(body).word == WORD_HASH_HASH))
-        return "'##' needs a token on each side";
-    for (uint32_t i = 0; i < body->count && macro->is_function; i++) {
-        if (body->items[i].word == WORD_HASH &&
-            (i + 1 == body->count || parameter_index(macro, &body->items[i + 1]) < 0))
-            return "'#' must be followed by a parameter of the macro";
-    }
-    return NULL;
-}
-
-static bool are_same(const Macro *first, const Macro *second)
-{
-    bool same = first->body.count == second->body.count &&
-                first->parameters.count == second->parameters.count;
-    for (uint32_t i = 0; same && i < first->body.count; i++)
-        same = first->body.items[i].text == second->body.items[i].text;
-    return same;
-}
-
-void preprocessor_define(Preprocessor *preprocessor, TokenVec tokens, Location location)
-{
-    Pool *pool = preprocessor->pool;
-    if (!tokens.count || tokens.items[0].kind != TOKEN_NAME) {
-        ir_error(pool, location, E_BAD_MACRO, "expected the name of a macro");
-        return;
-    }
-    Macro *macro = ARENA_NEW(preprocessor->arena, Macro);
-    macro->name = tokens.items[0].text;
-    macro->is_function = tokens.count > 1 && tokens.items[1].word == WORD_LEFT_PAREN &&
-                         !(tokens.items[1].flags & TOKEN_FOLLOWS_SPACE);
-    uint32_t start = macro->is_function ? read_parameters(preprocessor, macro, tokens) : 1;
-    macro->body = (TokenVec){tokens.items + start, tokens.count - start, 0};
-    const char *fault = start ? body_fault(macro) : "the macro's parameter list is malformed";
-    if (fault) {
-        ir_error(pool, location, E_BAD_MACRO, "%s", fault);
-        return;
-    }
-    const Macro *old = find_macro(preprocessor, macro->name);
-    if (old && location.file && !are_same(old, macro))
-        ir_warning(pool, location, W_MACRO_REDEFINED, "the macro '%s' is redefined",
-                   ir_chars(pool, macro->name));
-    VEC_PUSH(preprocessor->arena, &preprocessor->macros, macro);
-    map_put(preprocessor->arena, &preprocessor->macro_numbers, macro->name,
-            preprocessor->macros.count);
-}
-
-static void predefine(Preprocessor *preprocessor, const char *name, const char *value)
-{
-    const char *line = string_format(preprocessor->arena, "%s %s", name, value);
-    preprocessor_define(preprocessor, preprocessor_lex(preprocessor, line, (Location){0}),
-                        (Location){0});
-}
-
-void preprocessor_predefine(Preprocessor *preprocessor, const SourceFile *file)
-{
-    SourceLanguage language = frontend_source_language(preprocessor->job->options, file->path);
-    VEC_PUSH(preprocessor->arena, &preprocessor->macros, NULL);
-    predefine(preprocessor, "__SLANG_COMPILER__", "1");
-    predefine(preprocessor, "__SLANG__", language == LANGUAGE_SLANG ? "1" : "0");
-    predefine(preprocessor, "__HLSL__", language == LANGUAGE_HLSL ? "1" : "0");
-    predefine(preprocessor, "__HLSL_VERSION", "2018");
-    VEC_FOR_EACH (macro, &preprocessor->job->options->macros)
-        predefine(preprocessor, macro->name, macro->value);
-    preprocessor->given_numbers = preprocessor->macro_numbers;
-    preprocessor->macro_numbers = (Map){0};
-}
-
 static void push_tokens(Preprocessor *preprocessor, TokenVec tokens, Macro *macro, bool is_fence)
 {
     const Token *end = tokens.count ? tokens.items + tokens.count : tokens.items;
-    VEC_PUSH(preprocessor->arena, &preprocessor->expansions, {tokens.items, end, macro, is_fence});
+    VEC_PUSH(preprocessor->lasting, &preprocessor->expansions,
+             {tokens.items, end, macro, is_fence});
     if (macro)
         macro->is_expanding = true;
 }
 
-static Token read_unexpanded(Preprocessor *preprocessor)
+bool preprocessor_is_expanding(Preprocessor *preprocessor)
 {
-    while (preprocessor->expansions.count) {
-        Expansion *top = &VEC_LAST(&preprocessor->expansions);
-        if (top->at != top->end)
-            return *top->at++;
-        if (top->is_fence)
-            return (Token){0};
+    for (; preprocessor->expansions.count; preprocessor->expansions.count--) {
+        const Expansion *top = &VEC_LAST(&preprocessor->expansions);
+        if (top->at != top->end || top->is_fence)
+            return true;
         if (top->macro)
             top->macro->is_expanding = false;
-        preprocessor->expansions.count--;
     }
-    return preprocessor_read_file(preprocessor);
+    return false;
+}
+
+static inline Token read_unexpanded(Preprocessor *preprocessor)
+{
+    if (!preprocessor_is_expanding(preprocessor))
+        return preprocessor_read_file(preprocessor);
+    Expansion *top = &VEC_LAST(&preprocessor->expansions);
+    return top->at != top->end ? *top->at++ : (Token){0};
 }
 
 static bool read_arguments(Preprocessor *preprocessor, const Macro *macro, Token name,
@@ -182,6 +49,8 @@ static bool read_arguments(Preprocessor *preprocessor, const Macro *macro, Token
 {
     Pool *pool = preprocessor->pool;
     uint32_t wanted = macro->parameters.count;
+    arguments->capacity = wanted + 1;
+    arguments->items = arena_take(preprocessor->arena, arguments->capacity * sizeof(Argument));
     VEC_PUSH(preprocessor->arena, arguments, {0});
     for (uint32_t depth = 0;;) {
         Token token = read_unexpanded(preprocessor);
@@ -209,6 +78,15 @@ static bool read_arguments(Preprocessor *preprocessor, const Macro *macro, Token
     return false;
 }
 
+// Long spellings count as several tokens.
+static void charge(Preprocessor *preprocessor, size_t count, Location location)
+{
+    preprocessor->expanded_count += count;
+    if (preprocessor->expanded_count > MAX_EXPANDED_TOKENS)
+        ir_fatal(preprocessor->pool, location, E_LIMIT, "macros expand to more than %d tokens",
+                 MAX_EXPANDED_TOKENS);
+}
+
 static void add_escaped(Text *text, const char *characters)
 {
     for (; *characters; characters++) {
@@ -225,6 +103,7 @@ static Token string_token(Preprocessor *preprocessor, TokenVec tokens, Location 
     VEC_FOR_EACH (token, &tokens) {
         if (token != tokens.items && token->flags & TOKEN_FOLLOWS_SPACE)
             text_add_char(&text, ' ');
+        charge(preprocessor, ir_length(preprocessor->pool, token->text) / 8, location);
         add_escaped(&text, ir_chars(preprocessor->pool, token->text));
     }
     text_add_char(&text, '"');
@@ -240,6 +119,7 @@ static void paste(Preprocessor *preprocessor, TokenVec *output, Token right)
     Text joined = {.arena = preprocessor->arena};
     text_add(&joined, ir_chars(pool, left.text));
     text_add(&joined, ir_chars(pool, right.text));
+    charge(preprocessor, joined.count / 8, left.location);
     TokenVec tokens = preprocessor_lex(preprocessor, joined.items, left.location);
     VEC_FOR_EACH (token, &tokens) {
         token->flags |= token == tokens.items ? left.flags & TOKEN_FOLLOWS_SPACE : 0;
@@ -261,7 +141,7 @@ static TokenVec replace(Preprocessor *preprocessor, const Macro *macro, Token na
                         Arguments *arguments)
 {
     TokenVec output = {0};
-    VEC_RESERVE(preprocessor->arena, &output, macro->body.count);
+    VEC_RESERVE(preprocessor->arena, &output, macro->body.count + 4 * arguments->count);
     const Token *end = macro->body.items + macro->body.count;
     bool has_left_side = false;
     for (const Token *at = macro->body.items; at < end; at++) {
@@ -272,17 +152,14 @@ static TokenVec replace(Preprocessor *preprocessor, const Macro *macro, Token na
         TokenVec piece = {&token, 1, 0};
         uint8_t space = at->flags & TOKEN_FOLLOWS_SPACE;
         if (at->word == WORD_HASH && macro->is_function)
-            token =
-                string_token(preprocessor, arguments->items[parameter_index(macro, ++at)].written,
-                             name.location);
-        else if (parameter_index(macro, at) >= 0)
+            token = string_token(preprocessor,
+                                 arguments->items[macro_parameter_index(macro, ++at)].written,
+                                 name.location);
+        else if (macro_parameter_index(macro, at) >= 0)
             piece =
-                argument_tokens(preprocessor, &arguments->items[parameter_index(macro, at)],
+                argument_tokens(preprocessor, &arguments->items[macro_parameter_index(macro, at)],
                                 follows_paste || (at + 1 < end && at[1].word == WORD_HASH_HASH));
-        preprocessor->expanded_count += piece.count + 1;
-        if (preprocessor->expanded_count > MAX_EXPANDED_TOKENS)
-            ir_fatal(preprocessor->pool, name.location, E_LIMIT,
-                     "macros expand to more than %d tokens", MAX_EXPANDED_TOKENS);
+        charge(preprocessor, piece.count + 1, name.location);
         for (uint32_t i = 0; i < piece.count; i++) {
             Token next = piece.items[i];
             next.flags = i ? next.flags : (next.flags & ~TOKEN_FOLLOWS_SPACE) | space;
@@ -302,6 +179,7 @@ static TokenVec replace(Preprocessor *preprocessor, const Macro *macro, Token na
 // Returns false if the name is not a use of the macro after all.
 static bool start_expansion(Preprocessor *preprocessor, Macro *macro, Token name)
 {
+    preprocessor_complete(preprocessor, macro);
     Arguments arguments = {0};
     if (macro->is_function) {
         Token next = read_unexpanded(preprocessor);
@@ -319,7 +197,9 @@ static bool start_expansion(Preprocessor *preprocessor, Macro *macro, Token name
 
 static Token number_token(Preprocessor *preprocessor, uint32_t number, Location location)
 {
-    const char *digits = string_format(preprocessor->arena, "%u", number);
+    const char *digits = number > 1 ? string_format(preprocessor->arena, "%u", number)
+                         : number   ? "1"
+                                    : "0";
     return (Token){.kind = TOKEN_NUMBER,
                    .text = ir_c_string(preprocessor->pool, digits),
                    .location = location};
@@ -331,7 +211,7 @@ Token preprocessor_read(Preprocessor *preprocessor)
         Token token = read_unexpanded(preprocessor);
         if (token.kind != TOKEN_NAME || token.flags & TOKEN_IS_FINAL)
             return token;
-        Macro *macro = find_macro(preprocessor, token.text);
+        Macro *macro = preprocessor_find(preprocessor, token.text);
         if (!macro && token.word == WORD___LINE__)
             return number_token(preprocessor, token.location.line, token.location);
         if (!macro && token.word == WORD___FILE__)
@@ -382,12 +262,18 @@ static Token read_query(Preprocessor *preprocessor, Token query)
 TokenVec preprocessor_expand(Preprocessor *preprocessor, TokenVec tokens, bool is_condition)
 {
     TokenVec output = {0};
-    if (!tokens.count)
-        return output;
+    bool has_names = false;
+    VEC_FOR_EACH (token, &tokens)
+        has_names |= token->kind == TOKEN_NAME;
+    if (!has_names)
+        return tokens;
+    VEC_RESERVE(preprocessor->arena, &output, tokens.count);
     if (++preprocessor->argument_depth > MAX_ARGUMENT_DEPTH)
         ir_fatal(preprocessor->pool, tokens.items[0].location, E_LIMIT,
                  "macros are used in the arguments of macros more than %d deep",
                  MAX_ARGUMENT_DEPTH);
+    charge(preprocessor, preprocessor->argument_depth > 1 ? tokens.count : 0,
+           tokens.items[0].location);
     push_tokens(preprocessor, tokens, NULL, true);
     for (Token token; (token = preprocessor_read(preprocessor)).kind != TOKEN_END;) {
         if (is_condition && token.word == WORD_defined)

@@ -1,5 +1,6 @@
 front_sources += files(
   'conditions.c',
+  'definitions.c',
   'directives.c',
   'lexer.c',
   'literals.c',
@@ -7,4 +8,5 @@ front_sources += files(
   'operators.c',
   'output.c',
   'pragmas.c',
+  'recordings.c',
 )

@@ -1,4 +1,5 @@
-// Writes preprocessed source as text that compiles to the same program.
+// What the driver can ask of preprocessed source: text that compiles to the same program, and its
+// imports.
 #include "frontend/lex/preprocessor.h"
 
 static void write_tokens(const Pool *pool, const Token *token, Text *output)
@@ -23,4 +24,20 @@ void frontend_preprocess(Symbols *symbols, const FrontendJob *job, Text *output)
     }
     if (pool->diagnostics->error_count > error_count)
         ir_abandon(pool);
+}
+
+Strings frontend_list_imports(const Pool *pool, const Token *tokens, Arena *arena)
+{
+    Strings names = {0};
+    for (const Token *at = tokens; at->kind != TOKEN_END; at++) {
+        if (at->word != WORD_import || at[1].kind != TOKEN_NAME)
+            continue;
+        Text name = {.arena = arena};
+        for (at++; at[1].word == WORD_DOT && at[2].kind == TOKEN_NAME; at += 2)
+            text_format(&name, "%s/", ir_chars(pool, at->text));
+        text_add(&name, ir_chars(pool, at->text));
+        if (at[1].word == WORD_SEMICOLON)
+            VEC_PUSH(arena, &names, name.items);
+    }
+    return names;
 }

@@ -55,7 +55,7 @@ static void obey_warning(Preprocessor *preprocessor, TokenVec line, Location loc
     // `suppress` holds for one line only.
     const WarningRule *next_line = preprocessor->warning_rules;
     if (at && is_spelled(preprocessor, at, "push")) {
-        VEC_PUSH(preprocessor->arena, &preprocessor->pushed_warning_rules, next_line);
+        VEC_PUSH(preprocessor->lasting, &preprocessor->pushed_warning_rules, next_line);
     } else if (at && is_spelled(preprocessor, at, "pop")) {
         if (preprocessor->pushed_warning_rules.count)
             next_line = preprocessor->warning_rules =
@@ -79,8 +79,9 @@ void preprocessor_obey_pragma(Preprocessor *preprocessor, TokenVec line, Locatio
     if (!line.count)
         return;
     if (line.items[0].word == WORD_once)
-        map_put(preprocessor->arena, &preprocessor->included_once,
-                ir_c_string(pool, VEC_LAST(&preprocessor->files).source.identity), 1);
+        map_put(preprocessor->lasting, &preprocessor->guards,
+                ir_c_string(pool, VEC_LAST(&preprocessor->files).source.identity),
+                GUARDED_BY_PRAGMA);
     else if (line.items[0].word == WORD_warning)
         obey_warning(preprocessor, line, location);
     else

@@ -1,4 +1,5 @@
-// The preprocessor: directives (directives.c, pragmas.c), macros (macros.c), `#if` (conditions.c).
+// The preprocessor: directives (directives.c, pragmas.c), macros (definitions.c, macros.c) and
+// `#if` (conditions.c).
 #pragma once
 
 #include "frontend/frontend.h"
@@ -16,6 +17,7 @@ typedef struct Macro {
     bool is_expanding;
     WordVec parameters;
     TokenVec body;
+    Bytes unread; // if it has data, the parameters and the body are yet to be read from this
 } Macro;
 
 // Tokens to read before going back to the file.
@@ -29,6 +31,9 @@ typedef struct OpenFile {
     Lexer lexer;
     SourceFile source;
     uint32_t outer_conditional_count;
+    // While all of the file so far is one `#ifndef` of this name, with no other branch.
+    Id guard;
+    bool has_started;
 } OpenFile;
 
 typedef struct Conditional {
@@ -36,9 +41,12 @@ typedef struct Conditional {
     bool is_active, was_taken, has_else;
 } Conditional;
 
+enum { GUARDED_BY_PRAGMA = 1, NO_MACRO = 1 };
+
 typedef struct Preprocessor {
     Pool *pool;
-    Arena *arena;
+    Arena *arena;   // for one directive, or one use of a macro with all that it leads to
+    Arena *lasting; // for the rest
     const FrontendJob *job;
     Map macro_numbers; // of each name looked up: 1 + an index into `macros`, whose first is null
     VEC(Macro *) macros;
@@ -46,7 +54,11 @@ typedef struct Preprocessor {
     VEC(Expansion) expansions;
     VEC(OpenFile) files;
     VEC(Conditional) conditionals;
-    Map included_once; // by identity
+    Map guards;   // a file's identity, to the name of the macro that empties it, or to
+                  // GUARDED_BY_PRAGMA
+    Token unread; // taken from the current file but not yet handled, if it has a place
+    RecentSpellings *recent;
+    size_t opened_size;
     Dialect *dialect;
     const WarningRule *warning_rules;
     VEC(const WarningRule *) pushed_warning_rules;
@@ -56,6 +68,11 @@ typedef struct Preprocessor {
 
 // The next token of the files, after directives and without macro expansion.
 Token preprocessor_read_file(Preprocessor *preprocessor);
+
+// Reports a comment that a token of a lexer says has no end.
+void preprocessor_check_end(Pool *pool, Token end);
+// The tokens up to the end of the line, or of a fragment.
+TokenVec preprocessor_read_line(Preprocessor *preprocessor, Lexer *lexer);
 
 // The file that an `#include` line names. Null `path` if there is none.
 SourceFile preprocessor_find_include(Preprocessor *preprocessor, TokenVec line, Location location,
@@ -69,8 +86,31 @@ void preprocessor_mark_warnings(Preprocessor *preprocessor);
 void preprocessor_predefine(Preprocessor *preprocessor, const SourceFile *file);
 void preprocessor_undefine(Preprocessor *preprocessor, Id name);
 bool preprocessor_is_defined(Preprocessor *preprocessor, Token name);
-// `tokens` is what follows `#define`.
-void preprocessor_define(Preprocessor *preprocessor, TokenVec tokens, Location location);
+// Reads what follows `#define`.
+void preprocessor_define(Preprocessor *preprocessor, Lexer *lexer, Location location);
+// For a name that has not been looked up.
+Macro *preprocessor_find_new(Preprocessor *preprocessor, Id name);
+// Its parameters and body are there only after this.
+void preprocessor_complete(Preprocessor *preprocessor, Macro *macro);
+
+static inline Macro *preprocessor_find(Preprocessor *preprocessor, Id name)
+{
+    uint32_t number = map_get(&preprocessor->macro_numbers, name);
+    return number ? preprocessor->macros.items[number - 1]
+                  : preprocessor_find_new(preprocessor, name);
+}
+
+static inline int macro_parameter_index(const Macro *macro, const Token *token)
+{
+    for (uint32_t i = 0; i < macro->parameters.count; i++) {
+        if (macro->parameters.items[i] == token->text)
+            return (int)i;
+    }
+    return -1;
+}
+
+// Whether the next token would come from a macro.
+bool preprocessor_is_expanding(Preprocessor *preprocessor);
 // The next token, with macros expanded.
 Token preprocessor_read(Preprocessor *preprocessor);
 // Expands the macros in some tokens by themselves. In a condition, `defined` is evaluated too.
