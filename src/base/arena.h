@@ -19,11 +19,18 @@ typedef enum EscapeReason { ESCAPE_REPORTED = 1, ESCAPE_OUT_OF_MEMORY } EscapeRe
 
 typedef struct ArenaBlock ArenaBlock;
 
+// How much more memory some arenas may take between them. `refuse` must not return.
+typedef struct ArenaBudget {
+    size_t left;
+    void (*refuse)(struct ArenaBudget *budget);
+} ArenaBudget;
+
 // Zero-initialize and set `escape`.
 typedef struct Arena {
     char *next, *end;
     ArenaBlock *block, *spare;
     Escape *escape;
+    ArenaBudget *budget; // null for no limit
 } Arena;
 
 typedef struct ArenaMark {
@@ -31,16 +38,28 @@ typedef struct ArenaMark {
     ArenaBlock *block;
 } ArenaMark;
 
+// AddressSanitizer is told which bytes of a block are in use, and they get gaps between them.
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+enum { ARENA_GAP = 8 };
+#else
+#define ASAN_POISON_MEMORY_REGION(memory, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(memory, size) ((void)0)
+enum { ARENA_GAP = 0 };
+#endif
+
 void *arena_take_from_new_block(Arena *arena, size_t size);
 
 // Uninitialized memory, aligned to 8 bytes.
 static inline void *arena_take(Arena *arena, size_t size)
 {
-    size = (size + 7) & ~(size_t)7;
-    if (size >= (size_t)(arena->end - arena->next))
-        return arena_take_from_new_block(arena, size);
+    size_t padded = (size + ARENA_GAP + 7) & ~(size_t)7;
     void *memory = arena->next;
-    arena->next += size;
+    if (padded >= (size_t)(arena->end - arena->next))
+        memory = arena_take_from_new_block(arena, padded);
+    else
+        arena->next += padded;
+    ASAN_UNPOISON_MEMORY_REGION(memory, size);
     return memory;
 }
 
@@ -73,6 +92,7 @@ static inline void arena_release(Arena *arena, ArenaMark mark)
         arena->next = mark.next;
     else
         arena_release_blocks(arena, mark);
+    ASAN_POISON_MEMORY_REGION(arena->next, (size_t)(arena->end - arena->next));
 }
 
 // How much memory it holds, in use or not.

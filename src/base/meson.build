@@ -6,9 +6,11 @@ core_sources += files(
   'hash.c',
   'map.c',
   'os.c',
+  'outputs.c',
   'paths.c',
   'process.c',
   'shared_file.c',
+  'stacks.c',
   'text.c',
   'threads.c',
 )

@@ -9,6 +9,10 @@ void *os_reserve(size_t size);
 // The same for memory that is used from its start on: past `small_size`, which is a whole number of
 // pages, it gets large pages where the system has them.
 void *os_reserve_for_growth(size_t size, size_t small_size);
+// The same again, but where the process may have only so many addresses, it lowers `size` and
+// leaves room after the memory, for os_extend.
+void *os_reserve_extensible(size_t *size, size_t small_size);
+bool os_extend(void *memory, size_t size, size_t new_size);
 void os_unreserve(void *memory, size_t size);
 
 // The contents are followed by a zero byte.
@@ -20,13 +24,17 @@ const char *os_write_file(Arena *arena, const char *path, Bytes contents);
 typedef struct StagedFile {
     const char *path;
     Bytes contents;
-    const char *temporary; // null for what cannot be replaced: a device, a pipe or a link
+    const char *temporary;   // null for what cannot be replaced: a device or a pipe
+    const char *destination; // the path, past any links
+    bool replaces;
 } StagedFile;
 
 const char *os_stage_file(Arena *arena, StagedFile *file);
 const char *os_commit_file(StagedFile *file);
 // Does nothing after a commit.
 void os_discard_file(StagedFile *file);
+// For a program, not a library: makes a signal to stop wait until no file is staged.
+void os_guard_outputs(void);
 
 // Removes a regular file, and nothing else.
 void os_remove_file(const char *path);

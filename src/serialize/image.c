@@ -147,10 +147,16 @@ void image_inflater_free(ImageInflater *inflater)
     inflater->context = NULL;
 }
 
-static bool inflate_chunk(const Image *image, ImageInflater *inflater, size_t chunk)
+static ChunkEntry chunk_entry(const Image *image, size_t chunk)
 {
     ChunkEntry entry;
     memcpy(&entry, image->file.data + sizeof(ImageHeader) + chunk * sizeof entry, sizeof entry);
+    return entry;
+}
+
+static bool inflate_chunk(const Image *image, ImageInflater *inflater, size_t chunk)
+{
+    ChunkEntry entry = chunk_entry(image, chunk);
     if ((size_t)entry.offset + entry.stored_size > image->file.size)
         return false;
     const char *stored = image->file.data + entry.offset;
@@ -163,17 +169,28 @@ static bool inflate_chunk(const Image *image, ImageInflater *inflater, size_t ch
             memcpy(plain, stored, full);
         return true;
     }
-    if (!inflater->context)
-        inflater->context = ZSTD_createDCtx();
-    return inflater->context &&
-           ZSTD_decompressDCtx(inflater->context, plain, full, stored, entry.stored_size) == full;
+    return ZSTD_decompressDCtx(inflater->context, plain, full, stored, entry.stored_size) == full;
+}
+
+// Comes before a chunk is claimed, so that a want of memory is not remembered as damage.
+static bool prepare_inflater(const Image *image, ImageInflater *inflater, size_t chunk)
+{
+    ChunkEntry entry = chunk_entry(image, chunk);
+    if (inflater->context ||
+        entry.stored_size == chunk_size(image->header.sections.stream_size, chunk))
+        return true;
+    inflater->context = ZSTD_createDCtx();
+    if (!inflater->context && inflater->arena)
+        longjmp(inflater->arena->escape->target, ESCAPE_OUT_OF_MEMORY);
+    return inflater->context;
 }
 
 static bool ensure_chunk(const Image *image, ImageInflater *inflater, size_t chunk)
 {
     atomic_uchar *state = &image->chunk_states[chunk];
     unsigned char seen = atomic_load_explicit(state, memory_order_acquire);
-    if (seen == CHUNK_UNREAD && atomic_compare_exchange_strong(state, &seen, CHUNK_BUSY)) {
+    if (seen == CHUNK_UNREAD && prepare_inflater(image, inflater, chunk) &&
+        atomic_compare_exchange_strong(state, &seen, CHUNK_BUSY)) {
         seen = inflate_chunk(image, inflater, chunk) ? CHUNK_READY : CHUNK_DAMAGED;
         atomic_store_explicit(state, seen, memory_order_release);
     }

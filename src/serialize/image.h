@@ -51,6 +51,7 @@ enum { CHUNK_UNREAD, CHUNK_BUSY, CHUNK_READY, CHUNK_DAMAGED };
 // A decompression context, made on first use. Each thread needs its own.
 typedef struct ImageInflater {
     void *context;
+    const Arena *arena; // if set, a want of memory jumps to its escape
 } ImageInflater;
 
 void image_inflater_free(ImageInflater *inflater);

@@ -47,6 +47,7 @@ uint32_t loader_add(Loader *loader, const Module *module)
     uint32_t number = map_get(&loader->numbers, (uintptr_t)module);
     if (number)
         return number;
+    loader->inflater.arena = &loader->keys.pool->arena;
     number = FIRST_LOADED_MODULE + loader->modules.count;
     map_put(&loader->keys.pool->arena, &loader->numbers, (uintptr_t)module, number);
     VEC_PUSH(&loader->keys.pool->arena, &loader->modules, module);

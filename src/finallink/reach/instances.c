@@ -1,10 +1,16 @@
 // Makes one instance of each function and global that is reached, for each list of arguments.
 #include "finallink/link.h"
 
+// Generic calls can double their number at each level.
+enum { MAX_INSTANCES = 1 << 19 };
+
 static Id instantiate(Link *link, Id reference, Id generic_body, Id result)
 {
     Pool *pool = link->pool;
     const Decl *decl = ir_decl_of(pool, reference);
+    if (link->instances.count > MAX_INSTANCES)
+        ir_fatal(pool, link->location, E_LIMIT,
+                 "the program has more than %d instances of functions and globals", MAX_INSTANCES);
     Id id = ir_new_function(pool, decl->name, result);
     ir_function(pool, id)->source = reference;
     if (decl->kind != DECL_VARIABLE)
