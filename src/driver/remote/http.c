@@ -3,6 +3,7 @@
 
 #include "base/os.h"
 #include "base/process.h"
+#include "base/shared_file.h"
 #include "base/threads.h"
 
 #include <stdlib.h>
@@ -107,7 +108,7 @@ static size_t receive(char *bytes, size_t unit, size_t count, void *context)
 static int keep_from_children(void *context, curl_socket_t socket, curlsocktype purpose)
 {
     (void)context, (void)purpose;
-    process_close_on_exec(socket);
+    os_close_on_exec(socket);
     return CURL_SOCKOPT_OK;
 }
 
