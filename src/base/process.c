@@ -10,6 +10,7 @@
 #include <link.h>
 #include <linux/magic.h>
 #include <signal.h>
+#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -139,6 +140,64 @@ bool process_isolate(void (*work)(const void *context, void *result), const void
     while (child > 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR) {
     }
     return got == (ssize_t)size;
+}
+
+static int spawn(pid_t *child, Strings command, int output)
+{
+    posix_spawn_file_actions_t actions;
+    int error = posix_spawn_file_actions_init(&actions);
+    if (error)
+        return error;
+    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    error = posix_spawnp(child, command.items[0], &actions, NULL, (char *const *)command.items,
+                         environ);
+    posix_spawn_file_actions_destroy(&actions);
+    return error;
+}
+
+const char *process_run(Arena *arena, Strings command, Bytes *output)
+{
+    // Nothing is allocated while the child runs, since that may jump. The rest is dropped.
+    enum { KEPT_SIZE = 1 << 14, CHUNK_SIZE = 1 << 12 };
+    char *text = arena_take(arena, KEPT_SIZE + CHUNK_SIZE);
+    size_t size = 0;
+    VEC_PUSH(arena, &command, NULL);
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC))
+        return strerror(errno);
+    pid_t child = 0;
+    int error = spawn(&child, command, ends[1]);
+    close(ends[1]);
+    for (ssize_t got = 1; !error && (got > 0 || (got < 0 && errno == EINTR));) {
+        got = read(ends[0], text + size, CHUNK_SIZE);
+        size += got > 0 ? (size_t)got : 0;
+        size = size < KEPT_SIZE ? size : KEPT_SIZE;
+    }
+    close(ends[0]);
+    text[size] = 0;
+    *output = (Bytes){text, size};
+    int status = 0;
+    while (!error && waitpid(child, &status, 0) < 0 && errno == EINTR) {
+    }
+    if (error)
+        return strerror(error);
+    return status ? "it failed" : NULL;
+}
+
+const char *process_make_folder(Arena *arena, const char **path)
+{
+    const char *parent = os_environment("TMPDIR");
+    *path = mkdtemp((char *)string_format(arena, "%s%s/shc-XXXXXX",
+                                          parent && parent[0] != '/' ? "./" : "",
+                                          parent ? parent : "/tmp"));
+    return *path ? NULL : strerror(errno);
+}
+
+void process_remove_folder(const char *path)
+{
+    rmdir(path);
 }
 
 typedef struct OwnCode {

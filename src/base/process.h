@@ -30,6 +30,14 @@ uint64_t process_boot_id(void);
 bool process_isolate(void (*work)(const void *context, void *result), const void *context,
                      void *result, size_t size, uint32_t seconds);
 
+// Runs a program, found along the PATH, with no shell and no input. `output` gets all that it
+// prints. These give null on success, and otherwise the fault.
+const char *process_run(Arena *arena, Strings command, Bytes *output);
+// A new folder for temporary files, which only this user can enter.
+const char *process_make_folder(Arena *arena, const char **path);
+// Does nothing unless it is empty.
+void process_remove_folder(const char *path);
+
 // Identifies the program or library that holds this code. False if its linker left no build ID.
 bool process_build_id(Hash128 *id);
 // The folder of that program or library.

@@ -1,0 +1,13 @@
+// The interface of a program for CUDA or the CPU to its host. Resources are plain data there, so
+// the globals are one struct, and so are the uniform parameters of each entry point.
+#pragma once
+
+#include "finallink/finallink.h"
+
+typedef struct Link Link;
+
+// --- parameters.c
+
+// Gives each uniform parameter its `buffer` and `position`. Its variable, which code goes on
+// naming, becomes a descriptor whose `binding` is the parameter's index in the program.
+void link_bind_host_parameters(Link *link);

@@ -1,0 +1,3 @@
+back_sources += files(
+  'parameters.c',
+)
