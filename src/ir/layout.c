@@ -23,8 +23,26 @@ static bool aligns_to_registers(IrRule rule)
     return rule == RULE_STD140 || rule == RULE_DIRECT3D;
 }
 
-static IrExtent vector_extent(uint32_t size, uint32_t count, IrRule rule)
+static bool is_host_rule(IrRule rule)
 {
+    return rule >= RULE_CPU;
+}
+
+// A vector of halves is made of pairs.
+static IrExtent cuda_vector_extent(NodeKind scalar, uint32_t size, uint32_t count)
+{
+    if (scalar == TYPE_HALF && count > 1)
+        return (IrExtent){size * (count + count % 2), 2 * size};
+    uint32_t alignment = count == 3 ? size : size * count;
+    return (IrExtent){size * count, alignment < REGISTER_SIZE ? alignment : REGISTER_SIZE};
+}
+
+static IrExtent vector_extent(NodeKind scalar, uint32_t count, IrRule rule)
+{
+    bool is_byte = scalar == TYPE_BOOL && (rule == RULE_C || is_host_rule(rule));
+    uint32_t size = is_byte ? 1 : ir_scalar_bits(scalar) / 8;
+    if (rule == RULE_CUDA)
+        return cuda_vector_extent(scalar, size, count);
     bool is_aligned = rule == RULE_STD140 || rule == RULE_STD430;
     return (IrExtent){size * count, is_aligned ? size * (count == 3 ? 4 : count) : size};
 }
@@ -58,26 +76,32 @@ static bool is_always_row_major(const Pool *pool, Id type)
             ir_integer_argument(pool, type, 1) == 1 || ir_integer_argument(pool, type, 2) == 1);
 }
 
-static uint32_t scalar_size(NodeKind kind, IrRule rule)
+// A buffer or an unsized array is a pointer and a count.
+static IrExtent handle_extent(const Pool *pool, Id type, IrRule rule)
 {
-    return kind == TYPE_BOOL && rule == RULE_C ? 1 : ir_scalar_bits(kind) / 8;
+    NodeKind kind = ir_kind(pool, type);
+    bool is_pair = kind == TYPE_BUFFER || kind == TYPE_ARRAY ||
+                   (kind == TYPE_TEXTURE && rule == RULE_CPU && ir_texture(pool, type).is_combined);
+    return (IrExtent){is_pair ? 16 : 8, 8};
 }
 
 static IrExtent matrix_line(const Pool *pool, Id matrix, IrPacking packing)
 {
     int64_t length = ir_integer_argument(pool, matrix, packing.is_row_major ? 2 : 1);
-    return vector_extent(scalar_size(ir_scalar_kind(pool, matrix), packing.rule), (uint32_t)length,
-                         packing.rule);
+    return vector_extent(ir_scalar_kind(pool, matrix), (uint32_t)length, packing.rule);
 }
 
 IrExtent ir_extent(IrLayouts *layouts, Id type, IrPacking packing)
 {
     Pool *pool = layouts->pool;
     NodeKind kind = ir_kind(pool, type);
+    if (is_host_rule(packing.rule) && (ir_kind_is_opaque(kind) || kind == TYPE_STRING ||
+                                       (kind == TYPE_ARRAY && ir_element_count(pool, type) < 0)))
+        return handle_extent(pool, type, packing.rule);
     switch (kind) {
     case TYPE_VECTOR:
-        return vector_extent(scalar_size(ir_scalar_kind(pool, type), packing.rule),
-                             (uint32_t)ir_element_count(pool, type), packing.rule);
+        return vector_extent(ir_scalar_kind(pool, type), (uint32_t)ir_element_count(pool, type),
+                             packing.rule);
     case TYPE_MATRIX:
         return array_extent(layouts, matrix_line(pool, type, packing),
                             ir_integer_argument(pool, type, packing.is_row_major ? 1 : 2),
@@ -92,7 +116,7 @@ IrExtent ir_extent(IrLayouts *layouts, Id type, IrPacking packing)
     default:
         if (!ir_kind_is_scalar(kind) && kind != TYPE_POINTER)
             return (IrExtent){0, 1};
-        return vector_extent(scalar_size(kind, packing.rule), 1, packing.rule);
+        return vector_extent(kind, 1, packing.rule);
     }
 }
 
@@ -108,7 +132,7 @@ uint32_t ir_matrix_stride(IrLayouts *layouts, Id matrix, IrPacking packing)
 
 IrPacking ir_field_packing(const IrLayouts *layouts, const IrField *field, IrRule rule)
 {
-    if (is_always_row_major(layouts->pool, field->type))
+    if (!layouts->host_rule && is_always_row_major(layouts->pool, field->type))
         return (IrPacking){rule, true};
     if (field->modifiers & (MODIFIER_ROW_MAJOR | MODIFIER_COLUMN_MAJOR))
         return (IrPacking){rule, field->modifiers & MODIFIER_ROW_MAJOR};
@@ -138,6 +162,8 @@ static uint64_t place_field(Pool *pool, const IrField *field, IrExtent extent, u
                             IrRule rule)
 {
     uint64_t offset = align_up(end, extent.alignment);
+    if (is_host_rule(rule))
+        return offset;
     if (rule == RULE_DIRECT3D && offset % REGISTER_SIZE + extent.size > REGISTER_SIZE)
         offset = align_up(offset, REGISTER_SIZE);
     Id stated = ir_find_attribute(pool, field->attributes, WORD_vk_offset);
@@ -185,16 +211,17 @@ IrPacking ir_buffer_packing(const IrLayouts *layouts, Id buffer, bool is_push_co
     int64_t stated = position < ir_arguments(pool, buffer).count
                          ? ir_integer_argument(pool, buffer, position)
                          : RULE_DEFAULT;
-    IrRule rule = (IrRule)(stated & RULE_MASK);
+    IrRule rule = layouts->host_rule ? layouts->host_rule : (IrRule)(stated & RULE_MASK);
     if (!rule && kind == TYPE_POINTER)
         rule = layouts->storage_buffer_rule == RULE_C ? RULE_C : RULE_SCALAR;
     else if (!rule)
         rule = ir_is_storage_buffer(pool, buffer) || is_push_constant
                    ? layouts->storage_buffer_rule
                    : layouts->constant_buffer_rule;
-    return (IrPacking){rule, stated & RULE_ROW_MAJOR ||
-                                 is_always_row_major(pool, ir_pointee(pool, buffer)) ||
-                                 (layouts->is_row_major && !(stated & RULE_COLUMN_MAJOR))};
+    return (IrPacking){
+        rule, stated & RULE_ROW_MAJOR ||
+                  (!layouts->host_rule && is_always_row_major(pool, ir_pointee(pool, buffer))) ||
+                  (layouts->is_row_major && !(stated & RULE_COLUMN_MAJOR))};
 }
 
 bool ir_has_data(IrLayouts *layouts, Id type)
@@ -203,9 +230,13 @@ bool ir_has_data(IrLayouts *layouts, Id type)
     for (; ir_kind(pool, type) == TYPE_ARRAY; type = ir_element_type(pool, type, 0)) {
         if (!ir_element_count(pool, type))
             return false;
+        if (layouts->host_rule && ir_element_count(pool, type) < 0)
+            return true;
     }
     if (ir_kind(pool, type) != TYPE_RECORD)
-        return ir_extent(layouts, type, (IrPacking){RULE_SCALAR, true}).size;
+        return ir_extent(layouts, type,
+                         (IrPacking){layouts->host_rule ? layouts->host_rule : RULE_SCALAR, true})
+            .size;
     if (map_get(&layouts->empty_records, type))
         return false;
     IR_FOR_EACH (field, ir_items(pool, ir_record(pool, type)->fields)) {

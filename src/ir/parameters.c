@@ -85,6 +85,8 @@ static IrUsage own_usage(IrLayouts *layouts, Id container, IrCounting counting,
 
 IrUsage ir_container_usage(IrLayouts *layouts, Id container, IrCounting counting)
 {
+    if (layouts->host_rule)
+        return (IrUsage){0};
     IrUsage contents = contents_usage(layouts, container, counting);
     return own_usage(layouts, container, counting, &contents);
 }
@@ -107,7 +109,7 @@ IrUsage ir_usage(IrLayouts *layouts, Id type, IrCounting counting)
     Pool *pool = layouts->pool;
     NodeKind kind = ir_kind(pool, type);
     IrUsage usage = {0};
-    if (!ir_has(pool, type, NODE_HAS_OPAQUE) || kind == TYPE_POINTER)
+    if (!ir_has(pool, type, NODE_HAS_OPAQUE) || kind == TYPE_POINTER || layouts->host_rule)
         return usage;
     if (ir_is_container(pool, type))
         return whole_container_usage(layouts, type, counting);

@@ -163,9 +163,10 @@ static Value measure_array(Link *link, IrBuilder *builder, Id type, Value array)
 static Value finish_instruction(Link *link, IrCopier *copier)
 {
     IrBuilder *builder = copier->builder;
-    if (copier->op == IR_BUFFER_VIEW)
+    bool is_for_host = link->program->layouts.host_rule;
+    if (copier->op == IR_BUFFER_VIEW && !is_for_host)
         return view_buffer(link, builder, copier->operands.items[0], copier->type);
-    if (copier->op == IR_BUFFER_LENGTH && !builder->is_dead &&
+    if (copier->op == IR_BUFFER_LENGTH && !builder->is_dead && !is_for_host &&
         ir_kind(link->pool, ir_value_type(builder, copier->operands.items[0])) == TYPE_ARRAY)
         return measure_array(link, builder, copier->type, copier->operands.items[0]);
     if (copier->op != IR_STRING_HASH)

@@ -45,6 +45,10 @@ static Id make_record(Link *link, Id type)
     if (!(decl->modifiers & MODIFIER_HAS_BODY) && decl->modifiers & MODIFIER_EXTERN)
         symbols_report_unchosen(link->symbols, type);
     Id stored_as = symbols_attribute(symbols, ir_operand(pool, type, 0), WORD___stored_as);
+    // For CUDA and the CPU, a descriptor's handle is the descriptor.
+    if (stored_as && link->program->layouts.host_rule &&
+        ir_word(pool, decl->name) == WORD_DescriptorHandle)
+        return link_concrete(link, ir_operand(pool, type, 1));
     if (stored_as && decl->module == MODULE_BUILTIN)
         return link_concrete(link, ir_operand(pool, stored_as, 1));
     Id record = ir_new_record(pool, type, decl->name);
