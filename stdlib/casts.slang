@@ -13,9 +13,9 @@ CAST(__intCast, __BuiltinType)
 CAST(__arithmetic_cast, __BuiltinArithmeticType)
 CAST(floatCast, __BuiltinFloatingPointType)
 
-__intrinsic(bit_cast) int16_t __floatAsInt(half value);
-__intrinsic(bit_cast) int __floatAsInt(float value);
-__intrinsic(bit_cast) int64_t __floatAsInt(double value);
+__intrinsic(bit_cast) int16_t __floatAsInt(constexpr half value);
+__intrinsic(bit_cast) int __floatAsInt(constexpr float value);
+__intrinsic(bit_cast) int64_t __floatAsInt(constexpr double value);
 
 [ForceInline] double asdouble(uint low, uint high) { return bit_cast<double>(uint2(low, high)); }
 

@@ -48,6 +48,15 @@ class Session:
         return self.shc.dispatch(self.shc.write("out.spv", code), [Buffer("int", [0])])[0][0]
 
 
+def test_a_new_session_starts_warm(shc):
+    text = MAIN % "result[0] = int(lerp(half3(result[1]), half3(8), half3(0.5)).x);"
+    first, known_at_first = Session(shc).link("first", text)
+    second, known_at_second = Session(shc).link("first", text)
+    assert isinstance(first, bytes)
+    assert second == first
+    assert known_at_second > known_at_first
+
+
 def test_glsl_and_slang_alternate_in_one_session(shc):
     session = Session(shc)
     for turn, (head, expected) in enumerate([("import glsl;", 7), ("", 1)] * 2):

@@ -192,12 +192,34 @@ static bool add_extensions(FacetSearch *search, Id owner)
     return has_conformed;
 }
 
-static void add_constraints(FacetSearch *search, Id constraints, Id reference)
+Id symbols_associated_constraints(Symbols *symbols, Id type, Id environment)
+{
+    Pool *pool = symbols->pool;
+    Id constraints = symbols_substitute(
+        symbols, symbols_decl_of(symbols, type, PART_CONSTRAINTS)->constraints, type);
+    // A `__constraint` on an inherited type is carried by a hidden one in the derived interface.
+    IR_FOR_EACH (carrier,
+                 symbols_find(symbols, ir_name(pool, WORD_AT), ir_name(pool, WORD___constraint))) {
+        IR_FOR_EACH (facet,
+                     symbols_facets(symbols, symbols_conformer(symbols, type), environment)) {
+            Id container = ir_operand(pool, facet, 0);
+            if (ir_operand(pool, container, 0) != ir_decl(pool, carrier)->parent)
+                continue;
+            IR_FOR_EACH (
+                constraint,
+                ir_items(pool, symbols_decl(symbols, carrier, PART_CONSTRAINTS)->constraints))
+                constraints = ir_list_append(pool, constraints,
+                                             symbols_substitute(symbols, constraint, container));
+        }
+    }
+    return constraints;
+}
+
+static void add_constraints(FacetSearch *search, Id constraints)
 {
     Symbols *symbols = search->symbols;
     IR_FOR_EACH (listed, ir_items(symbols->pool, constraints)) {
-        const Node *constraint = ir_node(
-            symbols->pool, reference ? symbols_substitute(symbols, listed, reference) : listed);
+        const Node *constraint = ir_node(symbols->pool, listed);
         if (constraint->operands[0] == symbols_pack_of(symbols->pool, search->type) &&
             (constraint->aux == CONSTRAINT_CONFORMS || constraint->aux == CONSTRAINT_EQUALS))
             add_base(search, constraint->operands[1], 0);
@@ -235,8 +257,8 @@ static void gather(FacetSearch *search)
         add_bases_of(search, type, 0);
         for (Id outer = type; ir_kind(pool, outer) == TYPE_ASSOCIATED;
              outer = symbols_conformer(symbols, outer))
-            add_constraints(search, symbols_decl_of(symbols, outer, PART_CONSTRAINTS)->constraints,
-                            outer);
+            add_constraints(search,
+                            symbols_associated_constraints(symbols, outer, search->environment));
     } else if (kind == TYPE_PACK_QUERY) {
         add_query_facets(search);
     } else if (ir_kind_is_declared_type(kind)) {
@@ -244,7 +266,7 @@ static void gather(FacetSearch *search)
         add_facet(search, type, 0);
         add_bases_of(search, type, type);
     }
-    add_constraints(search, search->environment, 0);
+    add_constraints(search, search->environment);
     for (bool is_growing = kind != TYPE_ERROR; is_growing;) {
         if (is_concrete)
             add_extensions(search, ir_operand(pool, type, 0));

@@ -52,14 +52,13 @@ bool symbols_is_subtype(Symbols *symbols, Id type, Id super, Id environment)
 }
 
 // The other side of an equality that has the type on one side, or 0.
-static Id apply_equalities(Symbols *symbols, Id type, Id constraints, Id reference)
+static Id apply_equalities(Symbols *symbols, Id type, Id constraints)
 {
     Pool *pool = symbols->pool;
     IR_FOR_EACH (listed, ir_items(pool, constraints)) {
         if (ir_node(pool, listed)->aux != CONSTRAINT_EQUALS)
             continue;
-        Ids sides =
-            ir_items(pool, reference ? symbols_substitute(symbols, listed, reference) : listed);
+        Ids sides = ir_items(pool, listed);
         bool is_reversed = !is_abstract(pool, sides.items[0]);
         if (sides.items[is_reversed] == symbols_pack_of(pool, type))
             return sides.items[!is_reversed];
@@ -75,11 +74,11 @@ Id symbols_canonical(Symbols *symbols, Id type, Id environment)
         return type;
     if (node->kind == TYPE_PACK_QUERY && node->aux == PACK_REPEAT)
         return symbols_canonical(symbols, node->operands[1], environment);
-    Id equal = apply_equalities(symbols, type, environment, 0);
+    Id equal = apply_equalities(symbols, type, environment);
     for (Id outer = type; !equal && ir_kind(pool, outer) == TYPE_ASSOCIATED;
          outer = symbols_conformer(symbols, outer))
-        equal = apply_equalities(
-            symbols, type, symbols_decl_of(symbols, outer, PART_CONSTRAINTS)->constraints, outer);
+        equal = apply_equalities(symbols, type,
+                                 symbols_associated_constraints(symbols, outer, environment));
     if (equal || (!ir_kind_is_declared_type(node->kind) && node->kind != TYPE_PACK))
         return equal ? equal : type;
     ArenaMark mark = arena_mark(&pool->scratch);

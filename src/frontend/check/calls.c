@@ -1,4 +1,5 @@
 // Builds calls, once the callee is known.
+#include "frontend/autodiff/autodiff.h"
 #include "frontend/dynamic/dynamic.h"
 #include "frontend/glsl/glsl.h"
 #include "frontend/rules/rules.h"
@@ -28,12 +29,15 @@ static Expr *convert_argument(Scope *scope, const IrField *parameter, Id type, E
     return place;
 }
 
-static bool is_in_memory(Scope *scope, const Expr *place)
+Expr *check_referenced(Scope *scope, Expr *value)
 {
+    const Expr *place = value;
     while (place->kind == EXPR_MEMBER)
         place = place->operands.items[0];
-    return place->kind == EXPR_AT ||
-           (place->kind == EXPR_STORAGE && !check_accessor(scope->symbols, place->id, WORD_get));
+    bool is_in_memory =
+        place->kind == EXPR_AT ||
+        (place->kind == EXPR_STORAGE && !check_accessor(scope->symbols, place->id, WORD_get));
+    return is_in_memory ? value : expr_once(scope, value);
 }
 
 Expr *expr_call(Scope *scope, Id reference, Expr *base, Exprs arguments, Location location)
@@ -50,8 +54,8 @@ Expr *expr_call(Scope *scope, Id reference, Expr *base, Exprs arguments, Locatio
     if (check_has_this(pool, ir_operand(pool, reference, 0))) {
         base = check_receiver(scope, reference, base, location);
         bool is_reference = decl->modifiers & MODIFIER_REF;
-        if (is_reference && !base->is_assignable && !is_in_memory(scope, base))
-            base = expr_once(scope, base);
+        if (is_reference && (!base->is_assignable || decl->modifiers & MODIFIER_CONSTREF))
+            base = check_referenced(scope, base);
         if (takes_addresses && !is_reference && !base->is_assignable && base->kind != EXPR_ERROR)
             return check_error(scope, location, E_NOT_ASSIGNABLE,
                                "'%s' is mutating, but this value cannot be changed",
@@ -62,6 +66,8 @@ Expr *expr_call(Scope *scope, Id reference, Expr *base, Exprs arguments, Locatio
         const IrField *parameter =
             ir_field(pool, symbols_substitute(symbols, parameters.items[i], reference));
         takes_addresses |= parameter->modifiers & MODIFIERS_BY_ADDRESS;
+        if (parameter->attributes && i < arguments.count)
+            rules_check_argument(scope, decl, parameter, arguments.items[i]);
         operands.items[operands.count++] =
             i < arguments.count
                 ? convert_argument(scope, parameter, parameter->type, arguments.items[i])
@@ -70,6 +76,10 @@ Expr *expr_call(Scope *scope, Id reference, Expr *base, Exprs arguments, Locatio
     if (decl->kind == DECL_SUBSCRIPT)
         return expr_storage(scope, reference, operands, location);
     Id result = symbols_type(symbols, reference);
+    Expr *replaced =
+        decl->intrinsic ? autodiff_call_replaced(scope, reference, operands, location) : NULL;
+    if (replaced)
+        return replaced;
     if (decl->intrinsic && !takes_addresses && ir_op_is(decl->intrinsic, OP_PURE))
         return expr_op(scope, decl->intrinsic, result, location, operands);
     IrOp shortcut = check_shortcut(scope, ir_operand(pool, reference, 0), operands);
@@ -77,13 +87,17 @@ Expr *expr_call(Scope *scope, Id reference, Expr *base, Exprs arguments, Locatio
         return expr_op(scope, shortcut, result, location, operands);
     Expr *call = expr_new(scope, EXPR_CALL, result, location, operands);
     call->id = reference;
+    if (decl->intrinsic == IR_ADDRESS_OF)
+        return rules_check_address(scope, call);
     return decl->modifiers & MODIFIER_STATIC ? check_static_use(scope, base, call) : call;
 }
 
 Expr *check_call(Scope *scope, Expr *callee, Exprs arguments, Location location)
 {
-    if (callee->kind == EXPR_OVERLOADS && scope->checker->unit.is_glsl)
-        glsl_resolve_location(scope, callee, arguments);
+    Expr *glsl =
+        scope->checker->unit.is_glsl ? glsl_call(scope, callee, arguments, location) : NULL;
+    if (glsl)
+        return glsl;
     if (callee->kind == EXPR_ERROR || exprs_have_error(arguments))
         return expr_error(scope);
     bool is_function = false;
@@ -99,6 +113,7 @@ Expr *check_call(Scope *scope, Expr *callee, Exprs arguments, Location location)
     callee = check_open(scope, callee);
     if (callee->type)
         lookup_member(scope, callee->type, callee, ir_name(scope->pool, WORD_CALL), &operators);
+    check_keep_visible(scope, &operators);
     if (!operators.count)
         return check_error(scope, location, E_NOT_CALLABLE, "this cannot be called");
     return check_overloaded_call(scope, expr_overloads(scope, operators, location), arguments,

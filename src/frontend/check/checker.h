@@ -24,6 +24,8 @@ typedef struct Checker {
     Map opened_counts;       // for each declaration, so that an edit to one changes no other
     bool has_all_extensions; // from here on, lookups can be memoized
     Map members, resolved_calls, started_witnesses, derivatives;
+    bool calls_with_constexpr;
+    Map prototypes; // the first without a body, by a summary of its signature
     Sharing sharing;
     uint32_t shared_resolution_count; // of those that the table answered
 } Checker;
@@ -62,6 +64,7 @@ typedef struct Scope {
     Id first_argument_type; // while the callee of a call is looked up
     uint32_t matrix_order;  // the modifier last met in a type
     Id *expanded_pack;      // inside `expand`: where to note the pack that `each` goes through
+    Id filled_packs;        // those that a `__packBranch` has found not empty
     uint32_t error_count;
     ArenaMark mark;
     Id outer_environment;
@@ -177,6 +180,10 @@ void lookup_member(Scope *scope, Id type, Expr *base, Id name, Candidates *found
 // `this`, if it is of that type or derives from it: `Base::method()` is a call on it. Else null.
 Expr *scope_self_as(Scope *scope, Id type);
 bool check_is_visible(Scope *scope, Id decl);
+
+void check_keep_visible(Scope *scope, Candidates *candidates);
+// Whether the module has imported what makes a type conform, where an extension does that.
+bool check_sees_conformance(Scope *scope, Id type, Id interface);
 Expr *check_name(Scope *scope, const Syntax *name);
 NameMeaning check_meaning_of(Unit *unit, Id owner, Locals *locals, const Syntax *name);
 
@@ -191,6 +198,8 @@ Ids narrow_containers(Scope *scope, Id type, Id name);
 
 // What a nonempty result of a lookup stands for.
 Expr *expr_of_candidates(Scope *scope, Candidates candidates, Id name, Location location);
+// Whether two members come from extensions or interfaces of which neither takes precedence.
+bool check_are_peers(Scope *scope, Id first, Id second);
 // A declaration that has all its generic arguments and is not a function.
 Expr *expr_of_reference(Scope *scope, Id reference, Expr *base, Location location);
 // The `this` operand for a member: the base, as the type that declares the member.
@@ -235,6 +244,7 @@ Id check_complete_arguments(Scope *scope, Id decl, Id *arguments);
 Id check_broken_constraint(Scope *scope, Id reference);
 // `T*`
 Id check_pointer_type(Scope *scope, Id pointee);
+const char *check_describe_broken(Scope *scope, Id constraint);
 Expr *check_report_constraint(Scope *scope, Location location, Id constraint);
 
 // --- specialized.c
@@ -287,7 +297,10 @@ Expr *check_capture(Scope *scope, Id name, Location location);
 Expr *check_function_type(Scope *scope, const Syntax *syntax);
 // The `IFunc` of a function that is not overloaded, or 0.
 Id check_function_interface(Scope *scope, const Expr *overloads);
-// A function's name where an `IFunc` is wanted. Null if no overload fits.
+// The `operator()` of the type of a lambda; 0 for any other type.
+Id check_closure_function(Scope *scope, Id type);
+// A function's name, or a lambda that captures nothing, where an `IFunc` is wanted. Null if it does
+// not fit.
 Expr *check_function_value(Scope *scope, const Expr *overloads, Id interface);
 
 // --- operators.c
@@ -369,11 +382,18 @@ Expr *check_overloaded_call(Scope *scope, const Expr *overloads, Exprs arguments
 Id check_best_overload(Scope *scope, Candidates candidates, Exprs arguments, unsigned *cost);
 Expr *expr_overloads(Scope *scope, Candidates candidates, Location location);
 
+// --- candidates.c
+
+// After an error, says why each candidate does not fit.
+void check_note_candidates(Scope *scope, const Expr *overloads, Exprs arguments);
+
 // --- calls.c
 
 Expr *check_call(Scope *scope, Expr *callee, Exprs arguments, Location location);
 // Converts the arguments of a function that is settled, and adds the default ones.
 Expr *expr_call(Scope *scope, Id reference, Expr *base, Exprs arguments, Location location);
+// What can be passed by address without being written back.
+Expr *check_referenced(Scope *scope, Expr *value);
 // The value of a parameter's or a field's `initial`.
 Expr *expr_of_initial(Scope *scope, Id initial, Location location);
 
@@ -387,6 +407,8 @@ Id check_new_variable(Checker *checker, DeclKind kind, Id parent, Declarator dec
 Id check_initial(Checker *checker, Id parent, const Syntax *syntax, Id type);
 // Settles a declarator's type and initializer together. Returns the initializer, or null.
 Expr *check_declarator(Scope *scope, const Declarator *declarator, Id *type);
+// Runs the initializers of fields that use other members, on the `this` of a new constructor.
+void check_initialize_fields(Scope *scope);
 void check_variable_type(Checker *checker, Id decl);
 void check_variable_value(Checker *checker, Id decl);
 void check_enum_case_value(Checker *checker, Id decl);

@@ -36,7 +36,8 @@ static Id satisfy_type(const Need *need)
     if (ir_word(scope->pool, required->name) == WORD___Tag)
         return symbols_type(scope->symbols, need->type);
     Candidates offers = find_offers(scope, need, NULL, required->name);
-    if (offers.count)
+    if (offers.count &&
+        ir_decl_of(scope->pool, offers.items[0].reference)->kind <= DECL_TYPE_PARAMETER)
         return expr_as_type(scope,
                             expr_of_candidates(scope, offers, required->name, required->location));
     bool has_default = symbols_decl_of(scope->symbols, need->requirement, PART_SIGNATURE)->type;
@@ -50,7 +51,9 @@ static Id satisfy_constant(const Need *need)
         find_offers(scope, need, NULL, ir_decl_of(scope->pool, need->requirement)->name);
     VEC_FOR_EACH (offer, &offers) {
         DeclKind kind = ir_decl_of(scope->pool, offer->reference)->kind;
-        if ((kind == DECL_VARIABLE || kind == DECL_ENUM_CASE) &&
+        bool is_constant = kind == DECL_VARIABLE &&
+                           ir_decl_of(scope->pool, offer->reference)->modifiers & MODIFIER_CONST;
+        if ((is_constant || kind == DECL_ENUM_CASE) &&
             symbols_type(scope->symbols, offer->reference) ==
                 symbols_type(scope->symbols, need->requirement))
             return offer->reference;
@@ -189,6 +192,23 @@ static Id satisfy_with_adapter(const Need *need)
                : 0;
 }
 
+// An adapter could pass an `out` argument for an `inout` parameter, which would then read nothing.
+static bool reads_output(const Need *need, Id offer)
+{
+    Pool *pool = need->scope->pool;
+    Symbols *symbols = need->scope->symbols;
+    Ids wanted =
+        ir_items(pool, symbols_decl_of(symbols, need->requirement, PART_SIGNATURE)->parameters);
+    Ids found = ir_items(pool, symbols_decl_of(symbols, offer, PART_SIGNATURE)->parameters);
+    bool reads = false;
+    for (uint32_t i = 0; i < wanted.count && i < found.count; i++)
+        reads |= (ir_field(pool, wanted.items[i])->modifiers & (MODIFIER_IN | MODIFIER_OUT)) ==
+                     MODIFIER_OUT &&
+                 (ir_field(pool, found.items[i])->modifiers & (MODIFIER_IN | MODIFIER_OUT)) !=
+                     MODIFIER_OUT;
+    return reads;
+}
+
 static Id satisfy_function(const Need *need)
 {
     Scope *scope = need->scope;
@@ -216,17 +236,21 @@ static Id satisfy_function(const Need *need)
                         ir_describe(scope->pool, need->interface));
         return function;
     }
+    if (offers.count == 1 && required->kind == DECL_FUNCTION &&
+        !(required->modifiers & MODIFIER_HAS_BODY) && reads_output(need, offers.items[0].reference))
+        return 0;
     bool has_default = required->modifiers & MODIFIER_HAS_BODY || required->intrinsic;
     Id adapter = offers.count || !has_default ? satisfy_with_adapter(need) : 0;
     return adapter || !has_default ? adapter : need->requirement;
 }
 
-// The container's only member that is named like a requirement, or null.
+// The type's only member that is named like a requirement, or null.
 static const Decl *own_member(const Need *need, Id requirement)
 {
-    Ids members = symbols_members(need->scope->symbols, need->container,
-                                  ir_decl(need->scope->pool, requirement)->name);
-    return members.count == 1 ? ir_decl(need->scope->pool, members.items[0]) : NULL;
+    Pool *pool = need->scope->pool;
+    Candidates offers = find_offers(need->scope, need, NULL, ir_decl(pool, requirement)->name);
+    const Decl *member = offers.count == 1 ? ir_decl_of(pool, offers.items[0].reference) : NULL;
+    return member && member->module == MODULE_OWN ? member : NULL;
 }
 
 static void satisfy(const Need *need)
@@ -242,7 +266,7 @@ static void satisfy(const Need *need)
     if (!witness) {
         Id named = kind == DECL_ACCESSOR ? ir_decl(pool, id)->parent : id;
         const Decl *near = own_member(need, named);
-        if (near && near->kind == DECL_FUNCTION)
+        if (near)
             check_error(scope, near->location, E_MISSING_REQUIREMENT,
                         "'%s' does not match what '%s' requires", ir_describe(pool, named),
                         ir_describe(pool, need->interface));

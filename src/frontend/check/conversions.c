@@ -274,16 +274,26 @@ static unsigned pack_cost(Scope *scope, Exprs values, Id to)
     return cost;
 }
 
+// Whether it becomes an `IFunc` only by way of a new lambda that calls it.
+static bool needs_wrapper(Scope *scope, const Expr *value, Id to)
+{
+    return ir_kind(scope->pool, to) == TYPE_INTERFACE &&
+           (value->kind == EXPR_OVERLOADS ||
+            (check_closure_function(scope, value->type) &&
+             !check_fields_of(scope, value->type).count &&
+             !symbols_is_subtype(scope->symbols, value->type, to, scope->environment)));
+}
+
 unsigned conversion_cost(Scope *scope, Expr *value, Id to)
 {
     if (value->type == to)
         return COST_NONE;
     if (value->kind == EXPR_NULL)
         return ir_kind(scope->pool, to) == TYPE_POINTER ? COST_TO_BASE : COST_IMPOSSIBLE;
+    if (needs_wrapper(scope, value, to))
+        return check_function_value(scope, value, to) ? COST_DEFAULT : COST_IMPOSSIBLE;
     if (value->kind == EXPR_OVERLOADS)
-        return ir_kind(scope->pool, to) == TYPE_INTERFACE && check_function_value(scope, value, to)
-                   ? COST_DEFAULT
-                   : COST_IMPOSSIBLE;
+        return COST_IMPOSSIBLE;
     if (value->kind == EXPR_LIST && symbols_is_pack(scope->pool, to))
         return pack_cost(scope, value->operands, to);
     if (value->kind != EXPR_LIST)
@@ -355,12 +365,12 @@ static Expr *convert_below(Scope *scope, Expr *value, Id to, unsigned limit)
 {
     if (value->type == to || value->kind == EXPR_ERROR)
         return value;
-    if (value->kind == EXPR_OVERLOADS) {
-        Expr *function = ir_kind(scope->pool, to) == TYPE_INTERFACE
-                             ? check_function_value(scope, value, to)
-                             : NULL;
-        return function ? convert_below(scope, function, to, limit) : expr_as_value(scope, value);
-    }
+    Expr *function =
+        needs_wrapper(scope, value, to) ? check_function_value(scope, value, to) : NULL;
+    if (function)
+        return apply(scope, METHOD_TO_INTERFACE, function, to);
+    if (value->kind == EXPR_OVERLOADS)
+        return expr_as_value(scope, value);
     if (value->kind == EXPR_LIST)
         return symbols_is_pack(scope->pool, to) ? check_pack_list(scope, value, to)
                                                 : check_list(scope, value, to);

@@ -35,6 +35,10 @@ static Id check_parameter(Scope *scope, const Declarator *declarator, Id implied
                      .type =
                          declarator->type ? check_parameter_type(scope, declarator) : implied_type,
                      .attributes = check_attributes(scope, &declarator->attributes)};
+    if (declarator->type && declarator->type->kind == SYNTAX_FUNCTION_TYPE)
+        field.attributes = ir_list_append(
+            scope->pool, field.attributes,
+            ir_intern(scope->pool, NODE_ATTRIBUTE, 0, IDS(ir_name(scope->pool, WORD_functype))));
     if (field.modifiers & MODIFIER_GROUPSHARED)
         field.modifiers |= MODIFIER_REF;
     if (ir_kind(scope->pool, field.type) == TYPE_VOID)

@@ -12,6 +12,7 @@ bool check_is_specialization_constant(Checker *checker, Id decl);
 // The first function of the module with a body and this one's name and parameters, or 0.
 Id check_find_definition(Checker *checker, Id function);
 void check_uniqueness(Checker *checker, Id decl);
+void check_prototypes_agree(Checker *checker, Id function);
 
 // bit_fields.c
 // The hidden field that the next bit field may go on filling. All zeros is none.

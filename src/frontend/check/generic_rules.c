@@ -7,6 +7,15 @@ static void check_parameter_rules(Checker *checker, const Decl *owner, Id id, bo
     const Decl *decl = symbols_decl(checker->symbols, id, PART_SIGNATURE);
     const char *name = ir_chars(pool, decl->name);
     NodeKind kind = ir_kind(pool, decl->type);
+    IR_FOR_EACH (other, ir_items(pool, owner->generics)) {
+        if (other == id)
+            break;
+        if (ir_decl(pool, other)->name == decl->name)
+            ir_error(pool, decl->location, E_REDECLARATION, "'%s' is already declared", name);
+    }
+    if (decl->modifiers & MODIFIER_PACK && unit_syntax(&checker->unit, id)->declarator.initializer)
+        ir_error(pool, decl->location, E_BAD_DECLARATION, "the pack '%s' cannot have a default",
+                 name);
     if (follows_pack && !(decl->modifiers & MODIFIER_PACK))
         ir_error(pool, decl->location, E_BAD_DECLARATION, "'%s' cannot follow a pack", name);
     if (decl->kind == DECL_VALUE_PARAMETER && !unit_syntax(&checker->unit, id)->declarator.type)
@@ -40,7 +49,7 @@ static void check_constraint_rules(Pool *pool, const Node *constraint,
                  "no type equals the interface '%s'; use ':'", ir_describe(pool, other));
     if (constraint->aux != CONSTRAINT_CONFORMS)
         return;
-    if (!is_interface && kind != TYPE_STRUCT && kind != TYPE_PARAMETER && kind != TYPE_ASSOCIATED)
+    if (!is_interface)
         ir_error(pool, syntax->other->location, E_BAD_DECLARATION,
                  "'%s' is not an interface; a value parameter starts with 'let'",
                  ir_describe(pool, other));
@@ -49,11 +58,47 @@ static void check_constraint_rules(Pool *pool, const Node *constraint,
                  "'%s' is not generic, so it cannot be constrained", ir_describe(pool, subject));
 }
 
+// The types in a header are named before any constraint can be decided.
+static void check_header_type(Scope *scope, Id type, Location location)
+{
+    Pool *pool = scope->pool;
+    NodeKind kind = ir_kind(pool, type);
+    if ((kind != TYPE_STRUCT && kind != TYPE_INTERFACE) || !ir_arguments(pool, type).count ||
+        ir_has(pool, type, NODE_HAS_ERROR | NODE_HAS_PACK))
+        return;
+    Id broken = symbols_broken_constraint(scope->symbols, type, scope->environment);
+    if (broken)
+        check_report_constraint(scope, location, broken);
+}
+
+static void check_header(Checker *checker, Id id)
+{
+    Pool *pool = checker->pool;
+    const Decl *decl = symbols_decl(checker->symbols, id, PART_BASES);
+    if (!decl->bases && !decl->constraints && decl->kind != DECL_EXTENSION)
+        return;
+    Scope scope;
+    scope_open(&scope, checker, id);
+    IR_FOR_EACH (base, ir_items(pool, decl->bases))
+        check_header_type(&scope, base, decl->location);
+    IR_FOR_EACH (constraint, ir_items(pool, decl->constraints))
+        check_header_type(&scope, ir_operand(pool, constraint, 1), decl->location);
+    if (decl->kind == DECL_EXTENSION)
+        check_header_type(&scope, decl->type, decl->location);
+    if (decl->kind == DECL_EXTENSION && ir_kind(pool, decl->type) == TYPE_PARAMETER &&
+        !decl->constraints)
+        check_error(&scope, decl->location, E_BAD_DECLARATION,
+                    "'%s' needs a constraint to be extended", ir_describe(pool, decl->type));
+    scope_close(&scope);
+}
+
 void check_generic_rules(Checker *checker, Id id)
 {
     Pool *pool = checker->pool;
     const Decl *decl = ir_decl(pool, id);
-    if (!decl->generic_count || decl->modifiers & MODIFIER_SYNTHESIZED)
+    if (pool->builtins && !(decl->modifiers & MODIFIER_SYNTHESIZED))
+        check_header(checker, id);
+    if ((!decl->generic_count && !decl->constraints) || decl->modifiers & MODIFIER_SYNTHESIZED)
         return;
     const DeclSyntax *syntax = unit_syntax(&checker->unit, id);
     Ids constraints =

@@ -1,6 +1,7 @@
 // Makes values of a type: constructor calls, casts and initializer lists.
 #include "frontend/check/checker.h"
 #include "frontend/dynamic/dynamic.h"
+#include "frontend/rules/rules.h"
 
 // The items of a list that are still to be used. An aggregate may take several, without braces.
 typedef struct Items {
@@ -52,13 +53,26 @@ static bool declares_constructor(Scope *scope, Id type)
         .count;
 }
 
+// Whether all the parameters of one of its constructors have defaults.
+static bool has_defaulted_constructor(Scope *scope, Id type)
+{
+    Pool *pool = scope->pool;
+    IR_FOR_EACH (id, symbols_members(scope->symbols, ir_operand(pool, type, 0),
+                                     ir_name(pool, WORD___init))) {
+        Id parameters = symbols_decl(scope->symbols, id, PART_SIGNATURE)->parameters;
+        if (parameters && ir_field(pool, ir_operand(pool, parameters, 0))->initial)
+            return true;
+    }
+    return false;
+}
+
 bool check_initializes_itself(Scope *scope, Id type)
 {
     type = ir_innermost_element(scope->pool, type);
     if (ir_kind(scope->pool, type) != TYPE_STRUCT)
         return ir_kind(scope->pool, type) == TYPE_PARAMETER ||
                ir_kind(scope->pool, type) == TYPE_ASSOCIATED;
-    if (symbols_default_constructor(scope->symbols, type))
+    if (symbols_default_constructor(scope->symbols, type) || has_defaulted_constructor(scope, type))
         return true;
     bool does = false;
     ir_descend(scope->pool, ir_decl_of(scope->pool, type)->location);
@@ -75,11 +89,17 @@ bool check_initializes_itself(Scope *scope, Id type)
 Expr *expr_default(Scope *scope, Id type, Location location)
 {
     NodeKind kind = ir_scalar_kind(scope->pool, type);
-    if ((ir_kind_is_scalar(kind) || kind == TYPE_ENUM) && !ir_node(scope->pool, type)->flags)
+    if ((ir_kind_is_scalar(kind) || kind == TYPE_ENUM) &&
+        !ir_has(scope->pool, type,
+                NODE_HAS_PARAMETER | NODE_HAS_LATE_VALUE | NODE_HAS_ERROR | NODE_HAS_OPENED))
         return expr_constant(scope, ir_zero(scope->pool, type), location);
     if (!check_may_default(scope, type, location))
         return expr_error(scope);
-    return expr_op(scope, IR_DEFAULT, type, location, (Exprs){0});
+    Expr *called =
+        ir_kind(scope->pool, type) == TYPE_STRUCT && has_defaulted_constructor(scope, type)
+            ? call_constructor(scope, type, (Exprs){0}, location, true)
+            : NULL;
+    return called ? called : expr_op(scope, IR_DEFAULT, type, location, (Exprs){0});
 }
 
 static Expr *default_of_field(Scope *scope, Id field, Location location)
@@ -174,7 +194,13 @@ static Expr *take_elements(Scope *scope, Items *items, Id type)
     for (Expr **last = NULL;
          items->at < items->end && elements.count != count && last != items->at;) {
         last = items->at;
-        VEC_PUSH(scope->arena, &elements, take_value(scope, items, element));
+        bool is_argument = ir_kind(pool, element) == TYPE_STRUCT && (*last)->type &&
+                           declares_constructor(scope, element) &&
+                           conversion_cost(scope, *last, element) >= COST_EXPLICIT;
+        VEC_PUSH(scope->arena, &elements,
+                 is_argument ? check_construction(scope, element, EXPRS(*last), items->location)
+                             : take_value(scope, items, element));
+        items->at += is_argument;
     }
     Expr *rest = elements.count < count
                      ? expr_once(scope, expr_default(scope, element, items->location))
@@ -213,8 +239,19 @@ static Expr *take_all(Scope *scope, Exprs values, Id type, Location location)
                        ir_describe(scope->pool, type));
 }
 
+// Whether it holds only numbers, and declares no constructor for them.
+static bool is_plain(Scope *scope, Id type)
+{
+    type = ir_scalar_of(scope->pool, ir_innermost_element(scope->pool, type));
+    NodeKind kind = ir_kind(scope->pool, type);
+    return ir_kind_is_scalar(kind) || kind == TYPE_ENUM ||
+           (kind == TYPE_STRUCT && !declares_constructor(scope, type) &&
+            rules_is_plain_data(scope, type));
+}
+
 // The constructor that a struct gets if it declares none: one argument for each field, of which
-// those from the first that has an initial value may be left out. Null if the arguments do not fit.
+// those from the first that has an initial value may be left out, as may plain numbers. Null if the
+// arguments do not fit.
 static Expr *construct_from_fields(Scope *scope, Id type, Exprs arguments, Location location)
 {
     Exprs fields = {0};
@@ -232,7 +269,7 @@ static Expr *construct_from_fields(Scope *scope, Id type, Exprs arguments, Locat
                 conversion_cost(scope, argument, field_type) >= COST_EXPLICIT)
                 return NULL;
             VEC_PUSH(scope->arena, &fields, argument);
-        } else if (has_initial || may_omit) {
+        } else if (has_initial || may_omit || (is_taken && is_plain(scope, field_type))) {
             VEC_PUSH(scope->arena, &fields, default_of_field(scope, field, location));
         } else {
             return NULL;
@@ -249,6 +286,34 @@ static Expr *construct_from_fields(Scope *scope, Id type, Exprs arguments, Locat
     return expr_op(scope, IR_CONSTRUCT, type, location, fields);
 }
 
+// The constructors that spread a scalar: over all elements, over a row of a matrix, or before
+// Slang 2026 over the half of a 4-vector that a 2-vector leaves. Null if the values are not such.
+static Expr *construct_by_spreading(Scope *scope, Id type, Exprs values, Location location)
+{
+    Pool *pool = scope->pool;
+    int64_t count = ir_element_count(pool, type);
+    bool is_matrix = ir_kind(pool, type) == TYPE_MATRIX;
+    bool has_vector = false;
+    VEC_FOR_EACH (value, &values)
+        has_vector |= expr_type_kind(scope, *value) == TYPE_VECTOR;
+    bool is_halved = !is_matrix && count == 4 && values.count == 2 && has_vector &&
+                     scope->checker->unit.language_version < 2026;
+    if (values.count != 1 && !is_halved && !(is_matrix && values.count == count))
+        return NULL;
+    Id part = is_halved ? ir_vector_type(pool, ir_scalar_of(pool, type), 2)
+                        : (values.count == 1 ? type : ir_element_type(pool, type, 0));
+    Exprs parts = {0};
+    VEC_FOR_EACH (value, &values) {
+        if (!(*value)->type || conversion_cost(scope, *value, part) >= COST_EXPLICIT)
+            return NULL;
+        if (is_halved)
+            add_components(scope, check_convert(scope, *value, part), &parts);
+        else
+            VEC_PUSH(scope->arena, &parts, check_convert(scope, *value, part));
+    }
+    return values.count == 1 ? parts.items[0] : expr_op(scope, IR_CONSTRUCT, type, location, parts);
+}
+
 Expr *check_list(Scope *scope, Expr *list, Id type)
 {
     Pool *pool = scope->pool;
@@ -261,6 +326,13 @@ Expr *check_list(Scope *scope, Expr *list, Id type)
     Expr *called = kind == TYPE_STRUCT && !(items.count == 1 && items.items[0]->type == type)
                        ? call_constructor(scope, type, items, list->location, true)
                        : NULL;
+    if (called)
+        return called;
+    if (!items.count && kind == TYPE_STRUCT && ir_decl_of(pool, type)->module != MODULE_BUILTIN &&
+        declares_constructor(scope, type))
+        called = call_constructor(scope, type, items, list->location, false);
+    else if (items.count && ir_kind_is_shaped(kind))
+        called = construct_by_spreading(scope, type, items, list->location);
     if (called)
         return called;
     if (!items.count)
@@ -308,8 +380,10 @@ static Expr *construct_by_rule(Scope *scope, Id type, Exprs arguments, Location 
         return value;
     if (!arguments.count)
         return expr_default(scope, type, location);
-    if (ir_kind_is_shaped(kind))
-        return construct_from_components(scope, type, arguments, location);
+    if (ir_kind_is_shaped(kind)) {
+        value = construct_from_components(scope, type, arguments, location);
+        return value ? value : construct_by_spreading(scope, type, arguments, location);
+    }
     if (kind == TYPE_ARRAY)
         return take_all(scope, arguments, type, location);
     if (kind != TYPE_STRUCT)

@@ -1,5 +1,6 @@
 // Checks lambdas. Each is a struct that holds copies of what it captures and conforms to `IFunc`.
 #include "frontend/lower/lower.h"
+#include "frontend/rules/rules.h"
 
 typedef struct Closure {
     Scope *outer;
@@ -33,6 +34,10 @@ Expr *check_capture(Scope *scope, Id name, Location location)
         Expr *value = outer_variable(closure->outer, name, location);
         if (!value || value->kind <= EXPR_CONSTANT)
             return value;
+        if (rules_is_noncopyable(scope, value->type))
+            return check_error(scope, location, E_BAD_TYPE,
+                               "a lambda cannot capture '%s', which cannot be copied",
+                               ir_chars(pool, name));
         Id field =
             check_new_variable(scope->checker, DECL_FIELD, closure->type_decl,
                                (Declarator){.name = name, .location = location}, value->type);
@@ -88,13 +93,31 @@ static Expr *end_closure(Scope *scope, Scope *inner, Closure *closure, Id functi
                    decl->location, closure->values);
 }
 
+// `$for`, `expand` and `defer` check their code several times, and each time makes a new type.
+static Id fresh_closure_function(Unit *unit, Id parsed)
+{
+    Pool *pool = unit->pool;
+    if (!ir_decl(pool, parsed)->type && !ir_decl(pool, parsed)->parameters)
+        return parsed;
+    bool uses_access_control = unit->uses_access_control;
+    Id copy = ir_parent(pool, ir_parent(pool, parsed));
+    IR_FOR_EACH (original, IDS(ir_parent(pool, parsed), parsed)) {
+        copy = unit_new_decl(unit, ir_decl(pool, original)->kind, copy,
+                             unit_syntax(unit, original)->declarator);
+        *unit_syntax(unit, copy) = *unit_syntax(unit, original);
+        ir_decl(pool, copy)->parts_done = UINT8_MAX;
+    }
+    unit->uses_access_control = uses_access_control;
+    return copy;
+}
+
 Expr *check_lambda(Scope *scope, const Syntax *syntax)
 {
     Pool *pool = scope->pool;
-    Decl *decl = ir_decl(pool, syntax->id);
-    DeclSyntax *written = unit_syntax(&scope->checker->unit, syntax->id);
-    if (decl->body)
-        return check_unsupported(scope, syntax->location, "a lambda inside 'expand' or 'defer'");
+    Id function = fresh_closure_function(&scope->checker->unit, syntax->id);
+    Decl *decl = ir_decl(pool, function);
+    DeclSyntax *written = unit_syntax(&scope->checker->unit, function);
+
     VEC_FOR_EACH (parameter, &written->parameters) {
         IrField field = {.modifiers = parameter->modifiers & MODIFIERS_OF_FIELDS,
                          .name = parameter->name,
@@ -104,17 +127,17 @@ Expr *check_lambda(Scope *scope, const Syntax *syntax)
     Scope inner;
     Body body;
     Closure closure;
-    begin_closure(scope, &inner, &body, &closure, syntax->id);
+    begin_closure(scope, &inner, &body, &closure, function);
     written->locals = scope->locals;
     const Statement *block =
-        written->body ? parse_body(&scope->checker->unit, syntax->id, scope->arena) : NULL;
+        written->body ? parse_body(&scope->checker->unit, function, scope->arena) : NULL;
     written->locals = NULL;
     if (block)
         lower_statement(&inner, block);
     else
         lower_return(&inner, syntax->left ? check_value(&inner, syntax->left) : expr_error(scope),
                      syntax->location);
-    return end_closure(scope, &inner, &closure, syntax->id);
+    return end_closure(scope, &inner, &closure, function);
 }
 
 Expr *check_function_type(Scope *scope, const Syntax *syntax)
@@ -144,6 +167,30 @@ Id check_function_interface(Scope *scope, const Expr *overloads)
     return function_interface(scope, symbols_type(scope->symbols, reference), IDS_OF(types));
 }
 
+Id check_closure_function(Scope *scope, Id type)
+{
+    Pool *pool = scope->pool;
+    if (ir_kind(pool, type) != TYPE_STRUCT ||
+        ir_decl_of(pool, type)->name != ir_name(pool, WORD_FAT_ARROW))
+        return 0;
+    Ids members =
+        symbols_members(scope->symbols, ir_operand(pool, type, 0), ir_name(pool, WORD_CALL));
+    return members.count ? symbols_member_reference(scope->symbols, type, members.items[0]) : 0;
+}
+
+// The same callee, in a form that needs nothing of the body that names it.
+static Expr *detached_callee(Scope *scope, const Expr *callee)
+{
+    if (callee->type)
+        return expr_op(scope, IR_CONSTRUCT, callee->type, callee->location, (Exprs){0});
+    Expr *overloads = expr_overloads(scope, (Candidates){0}, callee->location);
+    overloads->id = callee->id;
+    VEC_FOR_EACH (candidate, &callee->candidates)
+        VEC_PUSH(scope->arena, &overloads->candidates,
+                 {candidate->reference, NULL, candidate->distance});
+    return overloads;
+}
+
 Expr *check_function_value(Scope *scope, const Expr *overloads, Id interface)
 {
     Pool *pool = scope->pool;
@@ -161,11 +208,7 @@ Expr *check_function_value(Scope *scope, const Expr *overloads, Id interface)
     IR_FOR_EACH (parameter, ir_items(pool, ir_operand(pool, interface, 2)))
         decl->parameters = ir_list_append(pool, decl->parameters,
                                           ir_make_field(pool, (IrField){.type = parameter}));
-    Expr *callee = expr_overloads(scope, (Candidates){0}, overloads->location);
-    callee->id = overloads->id;
-    VEC_FOR_EACH (candidate, &overloads->candidates)
-        VEC_PUSH(scope->arena, &callee->candidates,
-                 {candidate->reference, NULL, candidate->distance});
+    Expr *callee = detached_callee(scope, overloads);
     Scope inner;
     Body body;
     Closure closure;

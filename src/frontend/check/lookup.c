@@ -3,7 +3,7 @@
 #include "frontend/rules/rules.h"
 
 // A nearer scope counts for more than any difference within one.
-enum { SCOPE_DISTANCE = 1 << 12, KNOWN_EMPTY = 1 };
+enum { SCOPE_DISTANCE = 1 << 12 };
 
 static bool is_container(const Pool *pool, Id id)
 {
@@ -101,6 +101,43 @@ bool check_is_visible(Scope *scope, Id id)
     return false;
 }
 
+void check_keep_visible(Scope *scope, Candidates *candidates)
+{
+    uint32_t count = 0;
+    VEC_FOR_EACH (candidate, candidates) {
+        if (check_is_visible(scope, ir_operand(scope->pool, candidate->reference, 0)))
+            candidates->items[count++] = *candidate;
+    }
+    candidates->count = count;
+}
+
+bool check_sees_conformance(Scope *scope, Id type, Id interface)
+{
+    Pool *pool = scope->pool;
+    if (ir_kind(pool, type) < TYPE_STRUCT || ir_kind(pool, interface) != TYPE_INTERFACE ||
+        ir_is_builtin(pool, interface))
+        return true;
+    bool is_hidden = false;
+    Ids facets = symbols_facets(scope->symbols, type, scope->environment);
+    IR_FOR_EACH (facet, facets) {
+        Id origin = ir_operand(pool, facet, 1);
+        is_hidden |= origin && ir_decl_of(pool, origin)->kind == DECL_EXTENSION &&
+                     !is_imported(scope->checker, ir_decl_of(pool, origin)->module) &&
+                     symbols_facet_interface(scope->symbols, facet) == interface;
+    }
+    // Only the first extension that declares it is the origin.
+    IR_FOR_EACH (facet, is_hidden ? facets : (Ids){0}) {
+        Id container = ir_operand(pool, facet, 0);
+        const Decl *decl = ir_decl_of(pool, container);
+        bool is_seen = decl->kind == DECL_EXTENSION && is_imported(scope->checker, decl->module);
+        IR_FOR_EACH (base, ir_items(pool, is_seen ? decl->bases : 0))
+            is_hidden &= !symbols_is_subtype(scope->symbols,
+                                             symbols_substitute(scope->symbols, base, container),
+                                             interface, scope->environment);
+    }
+    return !is_hidden;
+}
+
 static void add_candidate(Scope *scope, Candidates *found, Candidate candidate)
 {
     VEC_PUSH(scope->arena, found, candidate);
@@ -174,18 +211,16 @@ static void add_members(Scope *scope, Id type, Expr *base, Id name, uint32_t dis
         uint32_t incomplete_count = scope->symbols->incomplete_count;
         members = list_members(scope, type, name);
         if (checker->has_all_extensions && incomplete_count == scope->symbols->incomplete_count)
-            map_put(&pool->arena, &checker->members, key, members ? members : KNOWN_EMPTY);
+            map_put(&pool->arena, &checker->members, key, members ? members : SYMBOLS_KNOWN_EMPTY);
     }
     Id container = 0;
-    IR_FOR_EACH (member,
-                 narrow_overloads(scope, ir_items(pool, members == KNOWN_EMPTY ? 0 : members))) {
+    IR_FOR_EACH (member, narrow_overloads(
+                             scope, ir_items(pool, members == SYMBOLS_KNOWN_EMPTY ? 0 : members))) {
         distance += container && container != ir_decl_of(pool, member)->parent;
         container = ir_decl_of(pool, member)->parent;
-        // An extension that only an import sees never hides one that this module sees.
-        bool is_foreign = ir_is_decl(pool, container, DECL_EXTENSION) &&
-                          !is_imported(checker, ir_decl(pool, container)->module);
-        add_candidate(scope, found,
-                      (Candidate){member, base, distance + (is_foreign ? SCOPE_DISTANCE / 2 : 0)});
+        if (!ir_is_decl(pool, container, DECL_EXTENSION) ||
+            is_imported(checker, ir_decl(pool, container)->module))
+            add_candidate(scope, found, (Candidate){member, base, distance});
     }
 }
 

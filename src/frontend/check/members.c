@@ -62,6 +62,10 @@ Id check_accessor(Symbols *symbols, Id storage, Word name)
 
 Expr *expr_storage(Scope *scope, Id reference, Exprs operands, Location location)
 {
+    Id getter = check_accessor(scope->symbols, reference, WORD_get);
+    if (getter && ir_decl_of(scope->pool, getter)->modifiers & MODIFIER_REF && operands.count &&
+        !operands.items[0]->is_assignable)
+        operands.items[0] = check_referenced(scope, operands.items[0]);
     Expr *storage =
         expr_new(scope, EXPR_STORAGE, symbols_type(scope->symbols, reference), location, operands);
     storage->id = reference;
@@ -105,6 +109,10 @@ static Expr *expr_of_field(Scope *scope, Id reference, Expr *base, Location loca
     Expr *field = expr_element(scope, check_receiver(scope, reference, base, location), decl->index,
                                symbols_type(symbols, reference));
     field->location = location;
+    bool is_of_optional =
+        ir_is_builtin(scope->pool, decl->parent) &&
+        ir_word(scope->pool, ir_decl(scope->pool, decl->parent)->name) == WORD_Optional;
+    field->is_assignable &= !(decl->modifiers & MODIFIER_CONST) && !is_of_optional;
     field->is_assignable &=
         !scope->checker->unit.is_glsl ||
         !symbols_attribute(symbols, ir_operand(scope->pool, reference, 0), WORD_readonly);
@@ -153,14 +161,45 @@ Expr *expr_of_reference(Scope *scope, Id reference, Expr *base, Location locatio
     }
 }
 
+bool check_are_peers(Scope *scope, Id first, Id second)
+{
+    Pool *pool = scope->pool;
+    Symbols *symbols = scope->symbols;
+    Id parents[] = {ir_decl_of(pool, first)->parent, ir_decl_of(pool, second)->parent};
+    if (parents[0] == parents[1] || ir_is_builtin(pool, parents[0]) ||
+        ir_is_builtin(pool, parents[1]) || !pool->builtins)
+        return false;
+    const Decl *one = ir_decl(pool, parents[0]);
+    const Decl *other = ir_decl(pool, parents[1]);
+    if (ir_is_decl(pool, parents[0], DECL_EXTENSION) &&
+        ir_is_decl(pool, parents[1], DECL_EXTENSION))
+        return one->type == other->type && one->module == other->module && !one->bases &&
+               !other->bases;
+    if (!ir_is_decl(pool, parents[0], DECL_INTERFACE) ||
+        !ir_is_decl(pool, parents[1], DECL_INTERFACE))
+        return false;
+    for (int i = 0; i < 2; i++) {
+        IR_FOR_EACH (facet,
+                     symbols_facets(symbols, symbols_own_reference(symbols, parents[i]), 0)) {
+            if (ir_operand(pool, ir_operand(pool, facet, 0), 0) == parents[!i])
+                return false;
+        }
+    }
+    // Both may stand for one member of the type.
+    return symbols_resolve(symbols, first) != symbols_resolve(symbols, second);
+}
+
 // Two declarations that are equally near and mean different things.
 static bool are_rivals(Scope *scope, const Candidate *first, const Candidate *second)
 {
     const Decl *one = ir_decl_of(scope->pool, first->reference);
     const Decl *other = ir_decl_of(scope->pool, second->reference);
-    if (first->reference == second->reference || first->distance != second->distance ||
-        one->module == other->module || one->kind == DECL_NAMESPACE ||
-        (one->modifiers | other->modifiers) & MODIFIER_EXTERN)
+    if (first->reference == second->reference)
+        return false;
+    bool are_equally_near = first->distance == second->distance &&
+                            (one->module != other->module || one->parent != other->parent);
+    if (!(are_equally_near || check_are_peers(scope, first->reference, second->reference)) ||
+        one->kind == DECL_NAMESPACE || (one->modifiers | other->modifiers) & MODIFIER_EXTERN)
         return false;
     return one->kind != DECL_ALIAS || symbols_type(scope->symbols, first->reference) !=
                                           symbols_type(scope->symbols, second->reference);
@@ -169,11 +208,8 @@ static bool are_rivals(Scope *scope, const Candidate *first, const Candidate *se
 Expr *expr_of_candidates(Scope *scope, Candidates candidates, Id name, Location location)
 {
     Pool *pool = scope->pool;
-    Candidates visible = {candidates.items, 0, candidates.capacity};
-    VEC_FOR_EACH (candidate, &candidates) {
-        if (check_is_visible(scope, ir_operand(pool, candidate->reference, 0)))
-            visible.items[visible.count++] = *candidate;
-    }
+    Candidates visible = candidates;
+    check_keep_visible(scope, &visible);
     if (!visible.count)
         return check_error(scope, location, E_NOT_VISIBLE, "'%s' is not visible from here",
                            ir_chars(pool, name));
@@ -184,9 +220,13 @@ Expr *expr_of_candidates(Scope *scope, Candidates candidates, Id name, Location 
     if (decl->kind == DECL_FUNCTION)
         return expr_overloads(scope, visible, location);
     VEC_FOR_EACH (candidate, &visible) {
-        if (are_rivals(scope, nearest, candidate))
-            return check_error(scope, location, E_OVERLOAD, "'%s' is ambiguous",
-                               ir_chars(pool, name));
+        if (!are_rivals(scope, nearest, candidate))
+            continue;
+        check_error(scope, location, E_OVERLOAD, "'%s' is ambiguous", ir_chars(pool, name));
+        IR_FOR_EACH (reference,
+                     scope->is_quiet ? (Ids){0} : IDS(nearest->reference, candidate->reference))
+            ir_note(pool, ir_decl_of(pool, reference)->location, "it may mean this");
+        return expr_error(scope);
     }
     if (decl->generics)
         return expr_overloads(scope, (Candidates){(Candidate *)nearest, 1, 1}, location);
@@ -350,6 +390,7 @@ Expr *check_index(Scope *scope, Expr *base, Exprs indices, Location location)
         return check_element(scope, base, indices.items[0]);
     Candidates found = {0};
     lookup_member(scope, base->type, base, ir_name(scope->pool, WORD___subscript), &found);
+    check_keep_visible(scope, &found);
     if (found.count)
         return check_overloaded_call(scope, expr_overloads(scope, found, location), indices,
                                      location, false);

@@ -3,6 +3,9 @@
 #include "frontend/lex/operators.h"
 #include "frontend/check/checker.h"
 #include "frontend/glsl/glsl.h"
+#include "frontend/lower/lower.h"
+#include "frontend/rules/rules.h"
+#include "symbols/derivatives.h"
 
 static bool has_exact_parameters(Scope *scope, Id reference, Exprs operands)
 {
@@ -37,6 +40,7 @@ static bool is_overridden(Scope *scope, Word word, Exprs operands)
     if (may_be)
         lookup_name(scope, name, operands.items[0]->location, &found);
     scope->first_argument_type = 0;
+    check_keep_visible(scope, &found);
     VEC_FOR_EACH (candidate, &found) {
         if (has_exact_parameters(scope, candidate->reference, operands))
             return true;
@@ -52,6 +56,7 @@ static Expr *call_declared_except(Scope *scope, Word word, Word unwanted, Exprs 
     Candidates found = {0};
     if (operands.items[0]->type)
         lookup_member(scope, operands.items[0]->type, operands.items[0], name, &found);
+    check_keep_visible(scope, &found);
     Expr *call = NULL;
     if (found.count &&
         check_has_this(scope->pool, ir_operand(scope->pool, found.items[0].reference, 0))) {
@@ -66,6 +71,7 @@ static Expr *call_declared_except(Scope *scope, Word word, Word unwanted, Exprs 
     scope->first_argument_type = operands.items[0]->type;
     lookup_name(scope, name, location, &outer);
     scope->first_argument_type = 0;
+    check_keep_visible(scope, &outer);
     VEC_FOR_EACH (candidate, &outer) {
         Id id = ir_operand(scope->pool, candidate->reference, 0);
         if (!check_has_this(scope->pool, id) &&
@@ -85,9 +91,15 @@ static Expr *report_operands(Scope *scope, Word word, Exprs operands, Location l
 {
     Pool *pool = scope->pool;
     Id types[] = {operands.items[0]->type, VEC_LAST(&operands)->type};
-    return check_error(scope, location, E_OVERLOAD, "no operator '%s' takes (%s)",
-                       ir_chars(pool, ir_name(pool, word)),
-                       ir_describe(pool, ir_list(pool, (Ids){types, operands.count})));
+    check_error(scope, location, E_OVERLOAD, "no operator '%s' takes (%s)",
+                ir_chars(pool, ir_name(pool, word)),
+                ir_describe(pool, ir_list(pool, (Ids){types, operands.count})));
+    Candidates found = {0};
+    if (!scope->is_quiet)
+        lookup_name(scope, ir_name(pool, word), location, &found);
+    check_keep_visible(scope, &found);
+    check_note_candidates(scope, expr_overloads(scope, found, location), operands);
+    return expr_error(scope);
 }
 
 static Id with_scalar(Scope *scope, Id type, NodeKind scalar)
@@ -217,6 +229,12 @@ static Expr *apply_unary_rule(Scope *scope, Word word, Expr *operand, Location l
     if (word == WORD_STAR)
         return check_dereference(scope, operand);
     if (word == WORD_AMPERSAND) {
+        const Expr *address = operand->kind == EXPR_AT ? operand->operands.items[0] : NULL;
+        if (address && address->op == IR_GLOBAL && !operand->is_assignable &&
+            scope->pool->builtins &&
+            !(ir_decl_of(scope->pool, address->operands.items[0]->id)->modifiers & MODIFIER_STATIC))
+            return check_error(scope, location, E_NOT_ASSIGNABLE,
+                               "a shader parameter has no address");
         Expr *pointer = expr_new(scope, EXPR_OP, check_pointer_type(scope, operand->type), location,
                                  EXPRS(operand));
         pointer->op = IR_ADDRESS_OF;
@@ -224,6 +242,8 @@ static Expr *apply_unary_rule(Scope *scope, Word word, Expr *operand, Location l
     }
     IrOp op = word == WORD_PLUS || word == WORD_MINUS ? IR_NEGATE : IR_NOT;
     operand = as_number(scope, operand, op == IR_NEGATE || word == WORD_BANG);
+    if (word == WORD_BANG && expr_type_kind(scope, operand) == TYPE_POINTER)
+        operand = check_cast(scope, operand, scope_basic_type(scope, TYPE_BOOL));
     Id type = word == WORD_BANG && check_number_class(scope, operand->type)
                   ? with_scalar(scope, operand->type, TYPE_BOOL)
                   : operation_type(scope, op, operand->type);
@@ -268,7 +288,7 @@ Expr *check_compound_assignment(Scope *scope, Word word, Expr *place, Expr *valu
     // The operation is done in the place's own type: `i *= 0.5` multiplies by zero.
     if (is_builtin && plain != WORD_SHIFT_LEFT && plain != WORD_SHIFT_RIGHT &&
         !(plain == WORD_STAR && glsl_is_product(scope, place, value)))
-        value = expr_once(scope, check_convert(scope, value, place->type));
+        value = expr_once(scope, rules_convert(scope, value, place->type));
     Expr *assignment = check_assignment(
         scope, place, check_binary(scope, plain, place, value, location), location);
     return expr_new(scope, EXPR_SEQUENCE, assignment->type, location,
@@ -305,6 +325,11 @@ Expr *check_conditional(Scope *scope, Expr *condition, Expr *first, Expr *second
     if (exprs_have_error(EXPRS(condition, first, second)))
         return expr_error(scope);
     bool is_per_component = ir_kind_is_shaped(expr_type_kind(scope, condition));
+    if (is_per_component && pool->builtins && scope->body && scope->body->function &&
+        symbols_is_marked_differentiable(scope->symbols, scope->body->function))
+        return check_error(
+            scope, location, E_BAD_DERIVATIVE,
+            "'?:' on a vector cannot be used in a differentiable function; use 'select'");
     Id type = check_common_type(scope, first, second);
     if (type && is_per_component)
         type = check_join_types(scope, type,

@@ -1,14 +1,8 @@
 // Chooses among overloads, and infers the generic arguments of each.
+#include "frontend/check/overloads.h"
 #include "frontend/check/checker.h"
 #include "frontend/check/resolutions.h"
 #include "frontend/dynamic/dynamic.h"
-
-typedef struct Match {
-    const Candidate *candidate;
-    Id reference;
-    unsigned cost;
-    Id broken_constraint;
-} Match;
 
 Expr *expr_overloads(Scope *scope, Candidates candidates, Location location)
 {
@@ -49,6 +43,16 @@ static void infer_from_argument(Scope *scope, Inference *inference, Id pattern, 
         for (uint32_t i = 1; i < ir_items(pool, pattern).count; i++)
             symbols_unify(symbols, inference, ir_operand(pool, pattern, i),
                           ir_operand(pool, type, i));
+    } else if (wanted == TYPE_INTERFACE && check_closure_function(scope, type) &&
+               ir_operand(pool, pattern, 0) == symbols_builtin(symbols, WORD_IFunc) &&
+               !symbols_unify_with_supertype(symbols, inference, pattern, type,
+                                             scope->environment)) {
+        // A lambda's result may convert, so a scalar is a vector of one.
+        Id result = symbols_type(symbols, check_closure_function(scope, type));
+        if (ir_kind(pool, ir_operand(pool, pattern, 1)) == TYPE_VECTOR &&
+            !ir_kind_is_shaped(ir_kind(pool, result)))
+            result = ir_vector_type(pool, result, 1);
+        infer_from_argument(scope, inference, ir_operand(pool, pattern, 1), result);
     } else if (!symbols_unify(symbols, inference, pattern, type) &&
                ir_kind_is_declared_type(wanted)) {
         if (found == TYPE_CONSTANT_BUFFER || found == TYPE_PARAMETER_BLOCK)
@@ -146,6 +150,9 @@ static unsigned argument_cost(Scope *scope, const IrField *parameter, Id type, E
 {
     unsigned cost = conversion_cost(scope, argument, type);
     if (cost && !argument->is_gathered && parameter->modifiers & (MODIFIER_OUT | MODIFIER_REF)) {
+        if (ir_kind(scope->pool, type) == TYPE_STRUCT && argument->type &&
+            symbols_is_subtype(scope->symbols, argument->type, type, scope->environment))
+            return cost;
         // What is written must convert back.
         bool is_same_shape =
             argument->type &&
@@ -160,10 +167,10 @@ static unsigned argument_cost(Scope *scope, const IrField *parameter, Id type, E
     return cost >= COST_EXPLICIT ? COST_IMPOSSIBLE : cost;
 }
 
-static Match try_candidate(Scope *scope, const Candidate *candidate, Ids given, Exprs arguments)
+Match overloads_try(Scope *scope, const Candidate *candidate, Ids given, Exprs arguments)
 {
     Pool *pool = scope->pool;
-    Match match = {candidate, 0, COST_IMPOSSIBLE, 0};
+    Match match = {.candidate = candidate, .cost = COST_IMPOSSIBLE, .has_wrong_count = true};
     if (ir_decl_of(pool, candidate->reference)->kind < DECL_FUNCTION)
         return match;
     const Decl *decl = symbols_decl_of(scope->symbols, candidate->reference, PART_SIGNATURE);
@@ -174,6 +181,7 @@ static Match try_candidate(Scope *scope, const Candidate *candidate, Ids given, 
         (arguments.count < parameters.count &&
          !ir_field(pool, parameters.items[arguments.count])->initial))
         return match;
+    match.has_wrong_count = false;
     if (decl->generics) {
         infer_reference(scope, &match, given, parameters, arguments);
     } else {
@@ -185,6 +193,7 @@ static Match try_candidate(Scope *scope, const Candidate *candidate, Ids given, 
     match.cost = 0;
     for (uint32_t i = 0; i < arguments.count && match.cost < COST_IMPOSSIBLE; i++) {
         const IrField *parameter = ir_field(pool, parameters.items[i]);
+        match.last_argument = arguments.items[match.tried_count++];
         match.cost += argument_cost(
             scope, parameter, symbols_substitute(scope->symbols, parameter->type, match.reference),
             arguments.items[i]);
@@ -212,7 +221,17 @@ static int constraint_weight(Scope *scope, const Decl *decl)
     return weight;
 }
 
-enum { PREFERENCE_COUNT = 9 };
+// An extension of one type is more specific than one of a generic type, or of any type.
+static int extension_generality(Scope *scope, const Decl *member)
+{
+    const Decl *extension = ir_decl(scope->pool, member->parent);
+    if (!extension->generics)
+        return -1;
+    return ir_kind(scope->pool, extension->type) == TYPE_PARAMETER ? INT32_MAX
+                                                                   : (int)extension->generic_count;
+}
+
+enum { PREFERENCE_COUNT = 10, PREFERENCE_BY_EXTENSION = 4, PREFERENCE_BY_DISTANCE = 5 };
 
 // The tie-breakers, in order. Less is better.
 static int64_t preference(Scope *scope, const Match *match, int which)
@@ -230,14 +249,18 @@ static int64_t preference(Scope *scope, const Match *match, int which)
                                      0, 0);
     case 3:
         return decl->generics != 0;
-    case 4:
+    case PREFERENCE_BY_EXTENSION:
+        return extension_generality(scope, decl);
+    case PREFERENCE_BY_DISTANCE:
         return match->candidate->distance;
-    case 5:
-        return -specificity(pool, decl);
     case 6:
-        return ir_items(pool, decl->generics).count * 1000 - constraint_weight(scope, decl);
+        return decl->generics ? -specificity(pool, decl) : 0;
     case 7:
-        return ir_items(pool, decl->parameters).count;
+        return ir_items(pool, decl->generics).count * 1000 - constraint_weight(scope, decl);
+    case 8:
+        return decl->module == MODULE_BUILTIN || decl->generics
+                   ? ir_items(pool, decl->parameters).count
+                   : 0;
     default:
         return !(decl->modifiers & MODIFIER_HAS_BODY);
     }
@@ -246,30 +269,40 @@ static int64_t preference(Scope *scope, const Match *match, int which)
 // Negative if the first is better, 0 if neither is.
 static int64_t compare_matches(Scope *scope, const Match *first, const Match *second)
 {
+    const Pool *pool = scope->pool;
     int64_t difference = 0;
-    for (int which = 0; which < PREFERENCE_COUNT && !difference; which++)
-        difference = preference(scope, first, which) - preference(scope, second, which);
+    for (int which = 0; which < PREFERENCE_COUNT && !difference; which++) {
+        if (which == PREFERENCE_BY_EXTENSION &&
+            !(ir_is_decl(pool, ir_decl_of(pool, first->reference)->parent, DECL_EXTENSION) &&
+              ir_is_decl(pool, ir_decl_of(pool, second->reference)->parent, DECL_EXTENSION)))
+            continue;
+        if (which != PREFERENCE_BY_DISTANCE ||
+            !check_are_peers(scope, first->reference, second->reference))
+            difference = preference(scope, first, which) - preference(scope, second, which);
+    }
     return difference;
 }
 
-static Match find_best(Scope *scope, const Expr *overloads, Exprs arguments, Match *tried,
-                       bool *is_ambiguous)
+// `rival` is one that fits as well as the best, if that makes the call ambiguous.
+static Match find_best(Scope *scope, const Expr *overloads, Exprs arguments, Match *last,
+                       Match *rival)
 {
     Pool *pool = scope->pool;
-    Match best = *tried = (Match){.cost = COST_IMPOSSIBLE};
-    *is_ambiguous = false;
+    Match best = *last = *rival = (Match){.cost = COST_IMPOSSIBLE};
     VEC_FOR_EACH (candidate, &overloads->candidates) {
-        Match last = *tried =
-            try_candidate(scope, candidate, ir_items(pool, overloads->id), arguments);
-        if (last.cost >= COST_IMPOSSIBLE || last.reference == best.reference)
+        *last = overloads_try(scope, candidate, ir_items(pool, overloads->id), arguments);
+        if (last->cost >= COST_IMPOSSIBLE || last->reference == best.reference)
             continue;
-        int64_t order = best.reference ? compare_matches(scope, &last, &best) : -1;
-        if (order <= 0)
-            *is_ambiguous = order == 0 &&
-                            ir_decl_of(pool, last.reference)->module != MODULE_BUILTIN &&
-                            ir_decl_of(pool, last.reference)->modifiers & MODIFIER_HAS_BODY;
-        if (order < 0)
-            best = last;
+        int64_t order = best.reference ? compare_matches(scope, last, &best) : -1;
+        const Decl *decl = ir_decl_of(pool, last->reference);
+        if (order < 0) {
+            best = *last;
+            rival->reference = 0;
+        } else if (!order && decl->module != MODULE_BUILTIN &&
+                   (decl->modifiers & MODIFIER_HAS_BODY ||
+                    check_are_peers(scope, last->reference, best.reference))) {
+            *rival = *last;
+        }
     }
     return best;
 }
@@ -277,32 +310,11 @@ static Match find_best(Scope *scope, const Expr *overloads, Exprs arguments, Mat
 Id check_best_overload(Scope *scope, Candidates candidates, Exprs arguments, unsigned *cost)
 {
     Match last;
-    bool is_ambiguous;
+    Match rival;
     Match best = find_best(scope, expr_overloads(scope, candidates, (Location){0}), arguments,
-                           &last, &is_ambiguous);
+                           &last, &rival);
     *cost = best.cost;
     return best.reference;
-}
-
-static Expr *report_no_match(Scope *scope, const Expr *overloads, Match last, Exprs arguments,
-                             Location location)
-{
-    Pool *pool = scope->pool;
-    if (overloads->candidates.count == 1 && last.broken_constraint)
-        return check_report_constraint(scope, location, last.broken_constraint);
-    if (overloads->candidates.count == 1 && last.reference) {
-        uint32_t error_count = scope->error_count;
-        Expr *call = expr_call(scope, last.reference, last.candidate->base, arguments, location);
-        if (scope->error_count > error_count)
-            return call;
-    }
-    WordVec types = {0};
-    VEC_FOR_EACH (argument, &arguments)
-        VEC_PUSH(scope->arena, &types,
-                 (*argument)->type ? (*argument)->type : ir_c_string(pool, "{...}"));
-    return check_error(scope, location, E_OVERLOAD, "no overload of '%s' takes (%s)",
-                       ir_describe(pool, overloads->candidates.items[0].reference),
-                       ir_describe(pool, ir_list(pool, IDS_OF(types))));
 }
 
 Expr *check_overloaded_call(Scope *scope, const Expr *overloads, Exprs arguments, Location location,
@@ -317,13 +329,18 @@ Expr *check_overloaded_call(Scope *scope, const Expr *overloads, Exprs arguments
         return expr_call(scope, known.reference, candidates[known.candidate].base, arguments,
                          location);
     Match last;
-    bool is_ambiguous;
-    Match best = find_best(scope, overloads, arguments, &last, &is_ambiguous);
+    Match rival;
+    Match best = find_best(scope, overloads, arguments, &last, &rival);
     if (!best.reference)
-        return is_optional ? NULL : report_no_match(scope, overloads, last, arguments, location);
-    if (is_ambiguous)
-        return check_error(scope, location, E_OVERLOAD, "this call to '%s' is ambiguous",
-                           ir_describe(pool, best.reference));
+        return is_optional ? NULL
+                           : overloads_report_no_match(scope, overloads, last, arguments, location);
+    if (rival.reference) {
+        check_error(scope, location, E_OVERLOAD, "this call to '%s' is ambiguous",
+                    ir_describe(pool, best.reference));
+        overloads_note_candidate(scope, &best);
+        overloads_note_candidate(scope, &rival);
+        return expr_error(scope);
+    }
     if (key)
         resolutions_add(scope, key,
                         (Resolution){best.reference, (uint32_t)(best.candidate - candidates)});

@@ -114,6 +114,23 @@ Id check_constant_pack(Scope *scope, const Expr *expr)
                                                      : 0;
 }
 
+// Only a pack parameter is doubted, and only where the constraints are complete.
+static bool may_be_empty(Scope *scope, Id pack)
+{
+    Pool *pool = scope->pool;
+    if (ir_kind(pool, pack) != TYPE_PARAMETER || scope->is_header ||
+        ids_contain(ir_items(pool, scope->filled_packs), pack))
+        return false;
+    IR_FOR_EACH (constraint, ir_items(pool, scope->environment)) {
+        IR_FOR_EACH (side, ir_items(pool, constraint)) {
+            if (ir_kind(pool, side) == TYPE_PACK_QUERY && ir_node(pool, side)->aux == PACK_HOLDER &&
+                symbols_mentions(pool, side, pack))
+                return false;
+        }
+    }
+    return true;
+}
+
 static Expr *check_query(Scope *scope, const Syntax *syntax, Expr *operand, Id pack)
 {
     Pool *pool = scope->pool;
@@ -129,16 +146,21 @@ static Expr *check_query(Scope *scope, const Syntax *syntax, Expr *operand, Id p
         return check_error(scope, location, E_OVERLOAD, "this has the wrong number of arguments");
     if (query == PACK_BRANCH) {
         Id empty = check_type(scope, syntax->items.items[0]);
-        return expr_type(
-            scope,
-            symbols_query_pack(pool, query,
-                               IDS(pack, empty, check_type(scope, syntax->items.items[1]))),
-            location);
+        Id outer = scope->filled_packs;
+        scope->filled_packs = ir_list_append(pool, outer, pack);
+        Id filled = check_type(scope, syntax->items.items[1]);
+        scope->filled_packs = outer;
+        return expr_type(scope, symbols_query_pack(pool, query, IDS(pack, empty, filled)),
+                         location);
     }
     Id result = symbols_query_pack(pool, query, IDS(pack));
     bool is_element = query <= PACK_LAST;
     if (is_element && ir_kind(pool, pack) == TYPE_PACK && !ir_items(pool, pack).count)
         return check_error(scope, location, E_INDEX_OUT_OF_BOUNDS, "this pack is empty");
+    if (is_element && may_be_empty(scope, pack))
+        return check_error(scope, location, E_INDEX_OUT_OF_BOUNDS,
+                           "this pack may be empty; add 'where nonempty(%s)'",
+                           ir_describe(pool, pack));
     if (!is_element && ir_kind(pool, operand->type ? operand->type : operand->id) == TYPE_TUPLE)
         result = ir_magic_type(pool, TYPE_TUPLE, IDS(result));
     if (!operand->type)

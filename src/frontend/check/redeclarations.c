@@ -102,3 +102,19 @@ void check_uniqueness(Checker *checker, Id id)
              ir_chars(pool, decl->name));
     ir_note(pool, ir_decl(pool, first)->location, "the first is here");
 }
+
+void check_prototypes_agree(Checker *checker, Id id)
+{
+    Pool *pool = checker->pool;
+    const Decl *decl = ir_decl(pool, id);
+    uint64_t key = signature_key(checker, id);
+    Id first = map_get(&checker->prototypes, key);
+    if (!first)
+        map_put(&pool->arena, &checker->prototypes, key, id);
+    else if (!decl->generic_count && ir_decl(pool, first)->type != decl->type &&
+             ir_decl(pool, first)->name == decl->name &&
+             ir_decl(pool, first)->parent == decl->parent &&
+             have_same_parameters(checker, id, first))
+        ir_error(pool, decl->location, E_REDECLARATION, "'%s' is also declared to return '%s'",
+                 ir_chars(pool, decl->name), ir_describe(pool, ir_decl(pool, first)->type));
+}

@@ -65,6 +65,14 @@ Id check_broken_constraint(Scope *scope, Id reference)
     Id broken = symbols_broken_constraint(scope->symbols, reference, scope->environment);
     IR_FOR_EACH (listed, ir_items(pool, ir_decl_of(pool, reference)->constraints)) {
         ConstraintKind kind = ir_node(pool, listed)->aux;
+        if (!broken && kind == CONSTRAINT_CONFORMS &&
+            scope->symbols->loader.modules.count > scope->checker->visible_modules.count) {
+            Id constraint = symbols_substitute(scope->symbols, listed, reference);
+            broken = check_sees_conformance(scope, ir_operand(pool, constraint, 0),
+                                            ir_operand(pool, constraint, 1))
+                         ? 0
+                         : constraint;
+        }
         if (broken || (kind != CONSTRAINT_CONVERTS && kind != CONSTRAINT_CASTS))
             continue;
         Id constraint = symbols_substitute(scope->symbols, listed, reference);
@@ -89,7 +97,7 @@ Id check_pointer_type(Scope *scope, Id pointee)
     return check_complete_arguments(scope, decl, arguments);
 }
 
-Expr *check_report_constraint(Scope *scope, Location location, Id constraint)
+const char *check_describe_broken(Scope *scope, Id constraint)
 {
     Pool *pool = scope->pool;
     static const char *const verbs[] = {[CONSTRAINT_CONFORMS] = "does not conform to",
@@ -97,10 +105,15 @@ Expr *check_report_constraint(Scope *scope, Location location, Id constraint)
                                         [CONSTRAINT_CONVERTS] = "is not an implicit conversion of",
                                         [CONSTRAINT_CASTS] = "cannot be made from",
                                         [CONSTRAINT_OPTIONAL] = "does not conform to"};
-    return check_error(scope, location, E_UNSATISFIED_CONSTRAINT, "'%s' %s '%s'",
-                       ir_describe(pool, ir_operand(pool, constraint, 0)),
-                       verbs[ir_node(pool, constraint)->aux],
-                       ir_describe(pool, ir_operand(pool, constraint, 1)));
+    return string_format(
+        scope->arena, "'%s' %s '%s'", ir_describe(pool, ir_operand(pool, constraint, 0)),
+        verbs[ir_node(pool, constraint)->aux], ir_describe(pool, ir_operand(pool, constraint, 1)));
+}
+
+Expr *check_report_constraint(Scope *scope, Location location, Id constraint)
+{
+    return check_error(scope, location, E_UNSATISFIED_CONSTRAINT, "%s",
+                       check_describe_broken(scope, constraint));
 }
 
 static bool has_bad_dimension(const Pool *pool, Id type)

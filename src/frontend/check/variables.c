@@ -118,10 +118,62 @@ void check_variable_type(Checker *checker, Id id)
         settle_variable(checker, id);
 }
 
+static bool mentions_instance(Checker *checker, Id structure, const Syntax *syntax)
+{
+    Pool *pool = checker->pool;
+    bool mentions = false;
+    for (; syntax && !mentions; syntax = syntax->left) {
+        mentions = syntax->kind == SYNTAX_KEYWORD && syntax->word == WORD_this;
+        IR_FOR_EACH (member, syntax->kind == SYNTAX_NAME
+                                 ? symbols_members(checker->symbols, structure, syntax->id)
+                                 : (Ids){0}) {
+            DeclKind kind = ir_decl(pool, member)->kind;
+            mentions |=
+                kind == DECL_FIELD || (kind >= DECL_FUNCTION && check_has_this(pool, member));
+        }
+        mentions |= mentions_instance(checker, structure, syntax->right);
+        VEC_FOR_EACH (item, &syntax->items)
+            mentions |= mentions_instance(checker, structure, *item);
+    }
+    return mentions;
+}
+
+// Only a constructor that the struct declares has an instance for the initializers of fields.
+static bool needs_instance(Checker *checker, Id id)
+{
+    const Decl *decl = ir_decl(checker->pool, id);
+    const Declarator *declarator = &unit_syntax(&checker->unit, id)->declarator;
+    return decl->kind == DECL_FIELD && declarator->initializer && declarator->type &&
+           mentions_instance(checker, decl->parent, declarator->initializer) &&
+           symbols_members(checker->symbols, decl->parent, ir_name(checker->pool, WORD___init))
+               .count;
+}
+
+void check_initialize_fields(Scope *scope)
+{
+    Checker *checker = scope->checker;
+    Id structure = ir_decl(scope->pool, scope->owner)->parent;
+    Locals *locals = scope->locals;
+    scope->locals = unit_syntax(&checker->unit, structure)->locals;
+    VEC_FOR_EACH (field, &unit_syntax(&checker->unit, structure)->children) {
+        if (!needs_instance(checker, *field))
+            continue;
+        symbols_decl(scope->symbols, structure, PART_MEMBERS);
+        const Decl *decl = symbols_decl(scope->symbols, *field, PART_SIGNATURE);
+        Expr *value =
+            check_argument(scope, unit_syntax(&checker->unit, *field)->declarator.initializer);
+        lower_effects(
+            scope,
+            check_assignment(scope, expr_element(scope, scope->body->self, decl->index, decl->type),
+                             value, decl->location));
+    }
+    scope->locals = locals;
+}
+
 void check_variable_value(Checker *checker, Id id)
 {
     const Decl *decl = symbols_decl(checker->symbols, id, PART_SIGNATURE);
-    if (!(decl->parts_done >> PART_VALUE & 1))
+    if (!(decl->parts_done >> PART_VALUE & 1) && !needs_instance(checker, id))
         settle_variable(checker, id);
 }
 
@@ -139,8 +191,8 @@ void check_enum_case_value(Checker *checker, Id id)
         scope_open(&scope, checker, decl->parent);
         Id constant = check_constant(&scope, initializer, tag);
         if (constant && !ir_is_integer(pool, constant))
-            check_unsupported(&scope, initializer->location,
-                              "an enum case that is known only when linking");
+            check_error(&scope, initializer->location, E_NOT_CONSTANT,
+                        "an enum case must be known before linking");
         value = constant && ir_is_integer(pool, constant) ? ir_integer_value(pool, constant) : 0;
         scope_close(&scope);
     } else if (decl->index) {

@@ -3,6 +3,7 @@
 #include "frontend/autodiff/autodiff.h"
 #include "frontend/dynamic/dynamic.h"
 #include "frontend/rules/rules.h"
+#include "frontend/targets/targets.h"
 
 BlockMark lower_enter_block(Scope *scope)
 {
@@ -233,16 +234,46 @@ static void lower_discard(Scope *scope)
     ir_emit_bare(builder, IR_END, 0);
 }
 
+static bool is_exit(const Statement *statement)
+{
+    return statement->kind >= STATEMENT_BREAK && statement->kind <= STATEMENT_RETURN;
+}
+
 static void lower_children(Scope *scope, const Statement *statement)
 {
-    VEC_FOR_EACH (child, &statement->children)
+    VEC_FOR_EACH (child, &statement->children) {
+        bool is_empty = (*child)->kind == STATEMENT_SEQUENCE && !(*child)->children.count;
+        if (child != statement->children.items && is_exit(child[-1]) && !is_empty &&
+            !scope->error_count)
+            ir_warning(scope->pool, (*child)->location, W_UNREACHABLE,
+                       "this code is never reached");
         lower_statement(scope, *child);
+    }
+}
+
+static void lower_return_statement(Scope *scope, const Statement *statement)
+{
+    Pool *pool = scope->pool;
+    if (scope->body->defer_depth)
+        check_error(scope, statement->location, E_MISPLACED_JUMP,
+                    "a deferred statement cannot return");
+    Expr *value = statement->value ? check_argument(scope, statement->value) : NULL;
+    Id earlier = scope->body->closure ? ir_decl(pool, scope->body->function)->type : 0;
+    if (earlier && value && value->type && value->type != earlier && value->kind != EXPR_ERROR &&
+        !ir_has(pool, earlier, NODE_HAS_ERROR))
+        value = check_error(scope, statement->location, E_TYPE_MISMATCH,
+                            "this lambda returns both '%s' and '%s'", ir_describe(pool, earlier),
+                            ir_describe(pool, value->type));
+    lower_return(scope, value, statement->location);
 }
 
 static void lower_defer(Scope *scope, const Statement *statement)
 {
     Body *body = scope->body;
     VEC_PUSH(scope->arena, &body->deferred, {statement->body, scope->locals->items.count});
+    // No exit will lower it, which is when it is checked.
+    if (body->builder.is_dead)
+        lower_deferred_statement(scope, body->deferred.count - 1);
 }
 
 static int64_t check_bound(Scope *scope, const Syntax *syntax)
@@ -322,7 +353,7 @@ void lower_statement(Scope *scope, const Statement *statement)
         lower_switch(scope, statement);
         break;
     case STATEMENT_TARGET_SWITCH:
-        lower_target_switch(scope, statement);
+        targets_lower_switch(scope, statement);
         break;
     case STATEMENT_CASE:
         check_error(scope, statement->location, E_BAD_SWITCH,
@@ -333,11 +364,8 @@ void lower_statement(Scope *scope, const Statement *statement)
         lower_jump(scope, statement);
         break;
     case STATEMENT_RETURN:
-        if (scope->body->defer_depth)
-            check_error(scope, statement->location, E_MISPLACED_JUMP,
-                        "a deferred statement cannot return");
-        lower_return(scope, statement->value ? check_argument(scope, statement->value) : NULL,
-                     statement->location);
+
+        lower_return_statement(scope, statement);
         break;
     case STATEMENT_DISCARD:
         lower_discard(scope);
@@ -346,7 +374,7 @@ void lower_statement(Scope *scope, const Statement *statement)
         lower_defer(scope, statement);
         break;
     case STATEMENT_TARGET_TEXT:
-        lower_refusal(scope, statement, "'__intrinsic_asm' has no meaning for this target");
+        targets_lower_directive(scope, statement);
         break;
     case STATEMENT_THROW:
         lower_throw(scope, statement);

@@ -12,4 +12,3 @@ void lower_refusal(Scope *scope, const Statement *statement, const char *message
 
 // switches.c
 void lower_switch(Scope *scope, const Statement *statement);
-void lower_target_switch(Scope *scope, const Statement *statement);

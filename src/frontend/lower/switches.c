@@ -1,4 +1,4 @@
-// Checks and lowers `switch` and `__target_switch`.
+// Checks and lowers `switch`.
 #include "frontend/lower/statements.h"
 
 typedef struct Switch {
@@ -86,43 +86,4 @@ void lower_switch(Scope *scope, const Statement *statement)
     ir_emit_bare(&body->builder, IR_END, 0);
     body->targets.count--;
     body->switch_variables.count = variable_count;
-}
-
-// A chain of `if`s that the final link decides. The default comes last wherever it is written.
-void lower_target_switch(Scope *scope, const Statement *statement)
-{
-    Pool *pool = scope->pool;
-    IrBuilder *builder = &scope->body->builder;
-    Id boolean = scope_basic_type(scope, TYPE_BOOL);
-    Value block = ir_emit_block(builder);
-    lower_push_target(scope, statement, block, IR_NOP, 0);
-    for (int wants_default = 0; wants_default <= 1; wants_default++) {
-        for (uint32_t at = 0, count = statement->children.count; at < count;) {
-            Statement *const *children = statement->children.items;
-            Value applies = ir_bool(pool, false);
-            bool is_default = false;
-            for (; at < count && children[at]->kind == STATEMENT_CASE; at++) {
-                is_default |= !children[at]->value;
-                if (children[at]->value && children[at]->value->kind == SYNTAX_NAME)
-                    applies =
-                        IR_EMIT(builder, IR_OR, boolean, applies,
-                                IR_EMIT(builder, IR_TARGET_IS, boolean, children[at]->value->id));
-            }
-            uint32_t first = at;
-            while (at < count && children[at]->kind != STATEMENT_CASE)
-                at++;
-            if (is_default != wants_default)
-                continue;
-            IR_EMIT(builder, IR_IF, 0, is_default ? ir_bool(pool, true) : applies);
-            BlockMark mark = lower_enter_block(scope);
-            while (first < at)
-                lower_statement(scope, children[first++]);
-            lower_leave_block(scope, mark);
-            IR_EMIT(builder, IR_BREAK, 0, block);
-            ir_emit_bare(builder, IR_END, 0);
-        }
-    }
-    lower_refusal(scope, statement, "this '__target_switch' has no case for the target");
-    ir_emit_bare(builder, IR_END, 0);
-    scope->body->targets.count--;
 }

@@ -122,6 +122,9 @@ static Id parse_enum(Parser *parser, Prefix prefix)
 
 static Id parse_aggregate(Parser *parser, DeclKind kind, Prefix prefix)
 {
+    if (parser_at(parser, WORD_LEFT_BRACKET) && parser->unit->language_version >= 2026)
+        ir_error(parser->pool, parser->at->location, E_BAD_ATTRIBUTE,
+                 "in this version of the language, attributes come before 'struct'");
     parse_attributes(parser, &prefix.declarator.attributes);
     Id id = parser->at->kind == TOKEN_NAME ? parser_declare_named(parser, kind, prefix)
                                            : parser_declare(parser, kind, prefix);
@@ -225,8 +228,11 @@ static void parse_namespace(Parser *parser, Prefix prefix)
     Pool *pool = parser->pool;
     Id outer = parser->scope;
     prefix.declarator.modifiers = 0;
+    prefix.generics = NULL;
     do {
         Decl *decl = ir_decl(pool, parser_declare_named(parser, DECL_NAMESPACE, prefix));
+        if (decl->generics)
+            ir_error(pool, decl->location, E_BAD_DECLARATION, "a namespace cannot be generic");
         decl->modifiers = MODIFIER_PUBLIC;
         parser->scope = decl->value =
             ir_intern(pool, NODE_NAMESPACE, 0, IDS(parser->scope, decl->name));
@@ -294,6 +300,8 @@ static void parse_interface_constraint(Parser *parser, Prefix prefix)
         prefix.declarator.type =
             parser_node_syntax(parser, ir_basic_type(pool, TYPE_INT32), subject->location);
         owner = parser_declare(parser, DECL_ASSOCIATED_TYPE, prefix);
+        symbols_add(parser->unit->symbols, ir_name(pool, WORD_AT), ir_name(pool, WORD___constraint),
+                    owner);
     }
     ConstraintSyntax constraint = {.kind = CONSTRAINT_EQUALS, .subject = parse_type(parser)};
     if (!parser_accept(parser, WORD_EQUAL_EQUAL)) {
@@ -391,6 +399,8 @@ static void parse_declaration(Parser *parser)
         parse_variables(parser, prefix, false);
         return;
     }
+    if (parser_at(parser, WORD_module) && parser->at[1].kind != TOKEN_PUNCTUATION)
+        parser->unit->module_attributes = prefix.declarator.attributes;
     if (parse_module_declaration(parser, prefix.declarator.modifiers) ||
         parse_keyword_declaration(parser, prefix))
         return;

@@ -39,6 +39,8 @@ bool parse_glsl_declaration(Parser *parser, Prefix *prefix);
 
 // intrinsics.c
 void parser_bind_intrinsic(Parser *parser, Id decl, const Declarator *declarator);
+// The arguments of `__intrinsic_asm` and its like, as a list, and the `;`.
+Syntax *parse_target_directive(Parser *parser, bool has_parentheses);
 
 // blocks.c
 // What follows `cbuffer` or `tbuffer`.

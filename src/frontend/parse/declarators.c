@@ -140,7 +140,8 @@ static void add_modifier(Parser *parser, Declarator *declarator, const Token *to
     uint32_t bits = modifier_bits(token->word);
     uint32_t rivals = bits & MODIFIERS_OF_VISIBILITY
                           ? MODIFIERS_OF_VISIBILITY
-                          : bits & (MODIFIER_IN | MODIFIER_OUT | MODIFIER_STATIC);
+                          : bits & (MODIFIER_IN | MODIFIER_OUT | MODIFIER_STATIC |
+                                    MODIFIER_UNIFORM | MODIFIER_ROW_MAJOR | MODIFIER_COLUMN_MAJOR);
     if (declarator->modifiers & rivals)
         ir_error(parser->pool, token->location, E_BAD_MODIFIER,
                  "'%s' repeats or contradicts an earlier modifier",
@@ -221,6 +222,10 @@ void parse_declarator(Parser *parser, Declarator *declarator)
     while (parser_at(parser, WORD_STAR))
         declarator->type = parser_new_syntax(parser, SYNTAX_POINTER, parser_next(parser)->location,
                                              declarator->type);
+    if (declarator->type && declarator->type->kind == SYNTAX_POINTER &&
+        declarator->modifiers & MODIFIER_CONST && !(declarator->modifiers & MODIFIER_STATIC))
+        ir_error(parser->pool, declarator->type->location, E_BAD_MODIFIER,
+                 "there are no 'const' pointers; use 'Ptr<T, Access.Read>'");
     declarator->location = parser->at->location;
     declarator->name = parser_at(parser, WORD_COLON) && parser->at[1].kind == TOKEN_NUMBER
                            ? 0
@@ -264,6 +269,8 @@ Declarator parse_parameter(Parser *parser)
     parse_modifiers(parser, &parameter);
     if (parser->at->kind == TOKEN_NAME && parser->at[1].word == WORD_COLON) {
         parse_modern_declarator(parser, &parameter);
+        if (!(parameter.modifiers & (MODIFIERS_BY_ADDRESS | MODIFIER_IN)))
+            parameter.modifiers |= MODIFIER_CONST;
         return parameter;
     }
     // A setter knows the type of its new value.

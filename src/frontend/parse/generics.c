@@ -50,6 +50,12 @@ static void parse_pack_constraint(Parser *parser, Id owner)
 {
     Location location = parser->at->location;
     Syntax *sides[] = {parse_keyword_function(parser), NULL};
+    bool is_own = false;
+    IR_FOR_EACH (parameter, ir_items(parser->pool, ir_decl(parser->pool, owner)->generics))
+        is_own |= ir_decl(parser->pool, parameter)->name == sides[0]->left->id;
+    if (!is_own && !parser->has_failed)
+        ir_error(parser->pool, location, E_BAD_CONSTRAINT,
+                 "this constraint must name a pack of the same declaration");
     if (sides[0]->word == WORD_nonempty) {
         sides[1] = parser_node_syntax(parser, ir_bool(parser->pool, true), location);
     } else {
@@ -69,6 +75,14 @@ void parse_where_clauses(Parser *parser, Id owner)
         if ((parser_at(parser, WORD_nonempty) || parser_at(parser, WORD_countof)) &&
             parser->at[1].word == WORD_LEFT_PAREN) {
             parse_pack_constraint(parser, owner);
+            continue;
+        }
+        if (parser->at->text == ir_c_string(parser->pool, "__hasDiffTypeInfo")) {
+            Syntax *interface = parser_new_syntax(parser, SYNTAX_NAME, parser->at->location, NULL);
+            interface->id = ir_name(parser->pool, WORD_IDifferentiable);
+            add_constraint(parser, owner,
+                           (ConstraintSyntax){CONSTRAINT_CONFORMS,
+                                              parse_keyword_function(parser)->left, interface});
             continue;
         }
         bool is_optional = parser_accept(parser, WORD_optional);

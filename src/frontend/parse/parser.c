@@ -129,6 +129,21 @@ void parser_declare_local(Parser *parser, Id name, NameMeaning meaning)
     map_put(parser->arena, &parser->local_meanings, name, meaning);
 }
 
+// An address would change a requirement's signature, and that of a derivative.
+static bool takes_this_by_constref(const Pool *pool, Id parent, const Declarator *declarator)
+{
+    bool takes = false;
+    VEC_FOR_EACH (attribute, &declarator->attributes) {
+        Word word = ir_word(pool, attribute->name);
+        if (word >= WORD_Differentiable && word <= WORD_PrimalSubstituteOf)
+            return false;
+        takes |= word == WORD_constref;
+    }
+    return takes && !(declarator->modifiers & (MODIFIER_STATIC | MODIFIER_MUTATING)) &&
+           !ir_is_decl(pool, parent, DECL_INTERFACE) &&
+           !ir_is_decl(pool, ir_parent(pool, parent), DECL_INTERFACE);
+}
+
 Id unit_new_decl(Unit *unit, DeclKind kind, Id parent, Declarator declarator)
 {
     Pool *pool = unit->pool;
@@ -139,7 +154,10 @@ Id unit_new_decl(Unit *unit, DeclKind kind, Id parent, Declarator declarator)
     decl->parent = parent;
     decl->location = declarator.location;
     decl->modifiers = declarator.modifiers;
-    if (kind >= DECL_FUNCTION && declarator.modifiers & MODIFIER_REF)
+    if ((kind == DECL_FUNCTION || kind == DECL_ACCESSOR) &&
+        takes_this_by_constref(pool, parent, &declarator))
+        decl->modifiers |= MODIFIER_REF | MODIFIER_CONSTREF;
+    if (kind >= DECL_FUNCTION && decl->modifiers & MODIFIER_REF)
         decl->modifiers |= MODIFIER_MUTATING | MODIFIER_INLINE; // `[__ref]` is about `this`
     decl->module = pool->builtins ? MODULE_OWN : MODULE_BUILTIN;
     decl->origin = unit->syntax.count;

@@ -34,8 +34,9 @@ typedef struct Unit {
     bool uses_access_control, is_glsl;
     bool is_glsl_source;           // and does not just import `glsl`
     AttributeVec entry_attributes; // from GLSL's `layout(...) in;`
-    Map contents;                  // what each struct holds: see rules/storage.c
-    Map definitions;               // functions with bodies, by a summary of their signatures
+    AttributeVec module_attributes;
+    Map contents;    // what each struct holds: see rules/storage.c
+    Map definitions; // functions with bodies, by a summary of their signatures
     // What a name, or a chain of them, means in a scope. Reports nothing.
     NameMeaning (*meaning_of)(struct Unit *unit, Id scope, Locals *locals, const Syntax *name);
 } Unit;

@@ -245,6 +245,7 @@ static StatementKind parse_keyword_statement(Parser *parser, Statement *statemen
         return STATEMENT_SWITCH;
     case WORD___target_switch:
     case WORD___stage_switch:
+        statement->id = ir_name(parser->pool, keyword);
         parse_block(parser, statement);
         return STATEMENT_TARGET_SWITCH;
     case WORD_case:
@@ -273,18 +274,15 @@ static StatementKind parse_keyword_statement(Parser *parser, Statement *statemen
     case WORD_DOLLAR:
         parse_repeat(parser, statement);
         return STATEMENT_REPEAT;
-    case WORD___requireCapability:
-    case WORD___requirePrelude:
-    case WORD___requireTargetExtension:
-        parse_condition(parser); // the output declares what its code needs
-        parser_expect(parser, WORD_SEMICOLON);
-        return STATEMENT_SEQUENCE;
     case WORD_using:
         parse_using(parser);
         return STATEMENT_SEQUENCE;
+    case WORD___requireCapability:
+    case WORD___requirePrelude:
+    case WORD___requireTargetExtension:
     case WORD___intrinsic_asm:
-        parse_expression(parser);
-        parser_expect(parser, WORD_SEMICOLON);
+        statement->id = ir_name(parser->pool, keyword);
+        statement->value = parse_target_directive(parser, keyword != WORD___intrinsic_asm);
         return STATEMENT_TARGET_TEXT;
     default:
         parser->at--;

@@ -86,14 +86,14 @@ typedef enum StatementKind {
     STATEMENT_FOR,           // other (the start), value, step, body; also `while`
     STATEMENT_DO,            // body, value
     STATEMENT_SWITCH,        // value, children
-    STATEMENT_TARGET_SWITCH, // children
+    STATEMENT_TARGET_SWITCH, // id: the keyword; children
     STATEMENT_CASE,          // value, or null for the default
     STATEMENT_BREAK,         // id: a label, or 0
     STATEMENT_CONTINUE,
     STATEMENT_RETURN, // value or null
     STATEMENT_DISCARD,
     STATEMENT_DEFER,       // body
-    STATEMENT_TARGET_TEXT, // `__intrinsic_asm`
+    STATEMENT_TARGET_TEXT, // id: `__intrinsic_asm` or a `__require...`; value: a list
     STATEMENT_THROW,       // value
     STATEMENT_CATCH,       // body; other handles its errors, in `variable` unless that is null
     STATEMENT_REPEAT,      // `$for`: id, from value or 0, up to step, body

@@ -1,6 +1,7 @@
 // Which attributes there are, what they take, and what they can be put on.
 #include "frontend/rules/rules.h"
 
+#include "ir/parameters.h"
 #include <string.h>
 
 enum { MAX_ANY_VALUE_SIZE = 32767 };
@@ -230,6 +231,10 @@ static void check_argument_value(Scope *scope, const char *name, const Syntax *a
                     wants_string ? "a string" : "a constant integer");
     else if (strcmp(name, "shader") == 0 && !rules_stage_of(text) && strcmp(text, "node") != 0)
         check_error(scope, argument->location, E_BAD_ATTRIBUTE, "'%s' is not a stage", text);
+    else if (strstr(name, "format") && !ir_format_named(text) && strcmp(text, "unknown") != 0 &&
+             strcmp(text, "bgra8") != 0)
+        check_error(scope, argument->location, E_BAD_ATTRIBUTE, "'%s' is not an image format",
+                    text);
     else if (ir_is_integer(pool, value) && !is_valid_integer(name, ir_integer_value(pool, value)))
         check_error(scope, argument->location, E_BAD_ATTRIBUTE, "'%s' cannot be %s", name,
                     ir_describe(pool, value));

@@ -39,51 +39,6 @@ static void check_nesting(Scope *scope, const Decl *decl)
                     names[decl->kind]);
 }
 
-static void check_volatile(Scope *scope, const Declarator *declarator, Site site)
-{
-    const Unit *unit = &scope->checker->unit;
-    const AttributeSyntax *modifier =
-        syntax_attribute(scope->pool, &declarator->attributes, WORD_volatile);
-    if (!modifier || (unit->is_glsl && site != SITE_ALIAS))
-        return;
-    if (site == SITE_ALIAS)
-        check_error(scope, modifier->location, E_BAD_MODIFIER,
-                    "'volatile' cannot be part of a type");
-    else if (unit->language_version >= 2026)
-        check_error(scope, modifier->location, E_BAD_MODIFIER,
-                    "'volatile' is not in this version of the language; use 'Atomic<T>'");
-    else if (unit->language_version >= 2025)
-        ir_warning(scope->pool, modifier->location, W_DEPRECATED,
-                   "'volatile' is deprecated; use 'Atomic<T>'");
-}
-
-static void check_declarator_rules(Scope *scope, const Declarator *declarator, Site site)
-{
-    static const struct {
-        uint32_t modifier;
-        Word word;
-        unsigned sites;
-    } allowed[] = {
-        {MODIFIER_IN, WORD_in, SITE_PARAMETER | SITE_GLOBAL},
-        {MODIFIER_OUT, WORD_out, SITE_PARAMETER | SITE_GLOBAL},
-        {MODIFIER_UNIFORM, WORD_uniform, SITE_PARAMETER | SITE_GLOBAL | SITE_FIELD},
-        {MODIFIER_GROUPSHARED, WORD_groupshared, SITE_PARAMETER | SITE_GLOBAL},
-        {MODIFIER_OVERRIDE, WORD_override, SITE_FUNCTION | SITE_OTHER | SITE_ALIAS},
-        {MODIFIER_STATIC, WORD_static, SITES_OF_VARIABLES | SITE_FUNCTION | SITE_OTHER},
-    };
-    bool is_static_local = site == SITE_LOCAL && declarator->modifiers & MODIFIER_STATIC;
-    for (size_t i = 0; i < COUNT_OF(allowed); i++) {
-        if (declarator->modifiers & allowed[i].modifier &&
-            !(allowed[i].sites & (is_static_local ? SITE_GLOBAL : site)))
-            check_error(scope, declarator->location, E_BAD_MODIFIER, "'%s' is not allowed here",
-                        ir_chars(scope->pool, ir_name(scope->pool, allowed[i].word)));
-    }
-    if (!declarator->attributes.count)
-        return;
-    check_volatile(scope, declarator, site);
-    rules_check_attributes(scope, &declarator->attributes, site);
-}
-
 static void check_block_binding(Scope *scope, const Declarator *declarator, Id type, Id attributes)
 {
     Pool *pool = scope->pool;
@@ -101,7 +56,7 @@ static void check_parameters(Scope *scope, const Decl *decl, const DeclSyntax *s
     for (uint32_t i = 0; i < syntax->parameters.count && i < fields.count; i++) {
         const Declarator *parameter = &syntax->parameters.items[i];
         Id type = ir_field(scope->pool, fields.items[i])->type;
-        check_declarator_rules(scope, parameter, SITE_PARAMETER);
+        rules_check_modifiers(scope, parameter, SITE_PARAMETER);
         rules_check_storage(scope, type, SITE_PARAMETER, parameter->location);
         check_block_binding(scope, parameter, type,
                             ir_field(scope->pool, fields.items[i])->attributes);
@@ -120,6 +75,8 @@ static void check_field(Scope *scope, const Decl *decl, const Declarator *declar
     Pool *pool = scope->pool;
     const AttributeVec *outer =
         &unit_syntax(&scope->checker->unit, decl->parent)->declarator.attributes;
+    if (symbols_is_pack(pool, decl->type))
+        check_error(scope, decl->location, E_BAD_TYPE, "a field cannot be a pack; use a 'Tuple'");
     if (ir_is_decl(pool, decl->parent, DECL_EXTENSION) && decl->modifiers & MODIFIER_EXTERN) {
         Candidates found = {0};
         lookup_member(scope, check_this_type(scope->symbols, decl->parent), NULL, decl->name,
@@ -234,8 +191,14 @@ static void check_function(Scope *scope, Id id, const DeclSyntax *syntax)
         ir_is_decl(pool, decl->parent, DECL_EXTENSION))
         check_error(scope, decl->location, E_BAD_NESTING,
                     "an extension cannot add a constructor without parameters");
-    if (decl->modifiers & MODIFIER_OVERRIDE && ir_kind(pool, decl->parent) != NODE_DECL)
-        check_error(scope, decl->location, E_BAD_MODIFIER, "only a member can be 'override'");
+    if (decl->modifiers & MODIFIER_OVERRIDE)
+        rules_check_override(scope, id);
+    if (decl->kind == DECL_CONSTRUCTOR && syntax->body &&
+        ir_is_decl(pool, decl->parent, DECL_INTERFACE))
+        check_error(scope, decl->location, E_BAD_DECLARATION,
+                    "a constructor that an interface requires cannot have a body");
+    if (decl->kind == DECL_FUNCTION && !syntax->body)
+        check_prototypes_agree(scope->checker, id);
     if (decl->kind == DECL_CONSTRUCTOR && syntax->declarator.type)
         check_error(scope, decl->location, E_BAD_DECLARATION, "a constructor has no result type");
     const Decl *definition = decl->kind == DECL_FUNCTION &&
@@ -249,19 +212,6 @@ static void check_function(Scope *scope, Id id, const DeclSyntax *syntax)
                     ir_describe(pool, decl->type));
 }
 
-static void check_inheritance(Scope *scope, const Decl *decl)
-{
-    Pool *pool = scope->pool;
-    if (!decl->bases || ir_kind(pool, ir_operand(pool, decl->bases, 0)) != TYPE_STRUCT)
-        return;
-    if (scope->checker->unit.language_version >= 2026)
-        check_error(scope, decl->location, E_BAD_BASE,
-                    "in this version of the language, a struct can inherit only from interfaces");
-    else
-        ir_warning(pool, decl->location, W_STRUCT_INHERITANCE,
-                   "Slang 2026 removes inheritance from structs; a field does the same");
-}
-
 void rules_check_decl(Checker *checker, Id id)
 {
     const Decl *decl = ir_decl(checker->pool, id);
@@ -272,12 +222,14 @@ void rules_check_decl(Checker *checker, Id id)
     Scope scope;
     scope_open(&scope, checker, id);
     check_nesting(&scope, decl);
-    check_declarator_rules(&scope, &syntax->declarator,
-                           check_is_bit_field(checker, id) ? SITE_FIELD : site_of(decl));
+    rules_check_modifiers(&scope, &syntax->declarator,
+                          check_is_bit_field(checker, id) ? SITE_FIELD : site_of(decl));
     rules_check_visibility(&scope, id);
     rules_check_host_decl(&scope, id);
+    if (decl->kind <= DECL_EXTENSION)
+        rules_check_bases(&scope, id);
     if (decl->kind == DECL_STRUCT) {
-        check_inheritance(&scope, decl);
+
         rules_check_fields(&scope, id);
     } else if (decl->kind == DECL_VARIABLE || decl->kind == DECL_FIELD) {
         check_variable(&scope, decl, &syntax->declarator);
@@ -295,7 +247,7 @@ void rules_check_local(Scope *scope, const Declarator *variable, Id type)
 {
     if (!scope->pool->builtins)
         return;
-    check_declarator_rules(scope, variable, SITE_LOCAL);
+    rules_check_modifiers(scope, variable, SITE_LOCAL);
     if (syntax_attribute(scope->pool, &variable->attributes, WORD___semantic))
         check_error(scope, variable->location, E_BAD_MODIFIER,
                     "a local variable cannot have a semantic");

@@ -30,6 +30,18 @@ typedef enum Site {
 void rules_check_decl(Checker *checker, Id decl);
 void rules_check_local(Scope *scope, const Declarator *variable, Id type);
 
+// modifiers.c
+// Checks its attributes too.
+void rules_check_modifiers(Scope *scope, const Declarator *declarator, Site site);
+
+// inheritance.c
+void rules_check_bases(Scope *scope, Id decl);
+void rules_check_override(Scope *scope, Id function);
+
+// constant_arguments.c
+bool rules_is_constexpr(const Pool *pool, const IrField *parameter);
+void rules_check_constant_arguments(Checker *checker, Id function);
+
 // attributes.c
 void rules_check_attributes(Scope *scope, const AttributeVec *attributes, Site site);
 // The struct that declares an attribute of the user's, or 0.
@@ -45,6 +57,9 @@ void rules_check_visibility(Scope *scope, Id decl);
 // Whether a variable, a field or a parameter can have that type.
 void rules_check_storage(Scope *scope, Id type, Site site, Location location);
 bool rules_holds_resource(Scope *scope, Id type);
+bool rules_is_noncopyable(Scope *scope, Id type);
+// Whether it has a size, can be copied, and holds no resource.
+bool rules_is_plain_data(Scope *scope, Id type);
 void rules_check_fields(Scope *scope, Id structure);
 // After all bodies.
 void rules_check_constants(Checker *checker);
@@ -58,6 +73,13 @@ IrStage rules_stage_of(const char *name);
 // uses.c
 // For a declaration with MODIFIER_DEPRECATED.
 void rules_check_use(Scope *scope, Id decl, Location location);
+// For a parameter that has attributes.
+void rules_check_argument(Scope *scope, const Decl *callee, const IrField *parameter,
+                          const Expr *argument);
+// A call of `__getAddress`, with what makes the link refuse it where the target must.
+Expr *rules_check_address(Scope *scope, Expr *call);
+// At the end of a body that has returned nothing.
+void rules_report_missing_return(Scope *scope, const Decl *function);
 // An expression whose value is dropped.
 void rules_check_discarded(Scope *scope, const Expr *expr);
 // `check_convert`, which warns if it may lose the value.

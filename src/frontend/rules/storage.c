@@ -65,6 +65,19 @@ bool rules_holds_resource(Scope *scope, Id type)
     return contents_of(scope, type, 0) & HOLDS_RESOURCE;
 }
 
+bool rules_is_noncopyable(Scope *scope, Id type)
+{
+    return ir_kind(scope->pool, type) == TYPE_STRUCT &&
+           symbols_attribute(scope->symbols, ir_operand(scope->pool, type, 0),
+                             WORD___NonCopyableType);
+}
+
+bool rules_is_plain_data(Scope *scope, Id type)
+{
+    return !(contents_of(scope, type, 0) & (HOLDS_RESOURCE | HOLDS_UNSIZED_DATA)) &&
+           !rules_is_noncopyable(scope, type);
+}
+
 static void check_buffer(Scope *scope, Id type, Location location)
 {
     Pool *pool = scope->pool;
@@ -161,6 +174,9 @@ void rules_check_constants(Checker *checker)
     for (uint32_t i = 0; i < pool->decls.count; i++) {
         Id id = pool->decls.items[i];
         const Decl *decl = ir_decl(pool, id);
+        if (checker->calls_with_constexpr && decl->body && decl->kind >= DECL_FUNCTION &&
+            !(decl->modifiers & MODIFIER_SYNTHESIZED))
+            rules_check_constant_arguments(checker, id);
         if (decl->kind != DECL_VARIABLE ||
             (unit_syntax(&checker->unit, id)->declarator.modifiers & constant) != constant ||
             ir_kind(pool, decl->parent) == NODE_DECL)

@@ -95,7 +95,7 @@ const char *rules_suggest(Scope *scope, Id owner, Id name)
         return "";
     Search search = {scope, owner, name, 0, length < 3 ? 2 : (length < 7 ? 3 : 5)};
     search_table(&search, pool->interned);
-    search_table(&search, pool->builtins->interned);
+    search_table(&search, pool->builtins->tables[INTERN_STRINGS]);
     return search.best
                ? string_format(scope->arena, "; did you mean '%s'?", ir_chars(pool, search.best))
                : "";

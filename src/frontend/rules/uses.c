@@ -1,6 +1,7 @@
 // Uses that are allowed by their types but are likely mistakes.
 #include "frontend/rules/rules.h"
 
+#include "frontend/lower/lower.h"
 #include <math.h>
 
 void rules_check_use(Scope *scope, Id id, Location location)
@@ -40,6 +41,71 @@ void rules_check_discarded(Scope *scope, const Expr *expr)
         rules_check_discarded(scope, expr->operands.items[i]);
 }
 
+void rules_check_argument(Scope *scope, const Decl *callee, const IrField *parameter,
+                          const Expr *argument)
+{
+    Pool *pool = scope->pool;
+    if (rules_is_constexpr(pool, parameter) && !callee->intrinsic)
+        scope->checker->calls_with_constexpr |= callee->module != MODULE_BUILTIN;
+    else if (rules_is_constexpr(pool, parameter) &&
+             (argument->kind != EXPR_CONSTANT || argument->type != parameter->type))
+        check_error(scope, argument->location, E_NOT_CONSTANT, "'%s' takes only a constant '%s'",
+                    ir_chars(pool, callee->name), ir_describe(pool, parameter->type));
+    if (ir_find_attribute(pool, parameter->attributes, WORD_functype) &&
+        check_closure_function(scope, argument->type) &&
+        check_fields_of(scope, argument->type).count)
+        check_error(scope, argument->location, E_TYPE_MISMATCH,
+                    "a lambda that captures variables is no 'functype'; make '%s' an 'IFunc'",
+                    ir_chars(pool, parameter->name));
+}
+
+// Fails the link if the code is still there for SPIR-V, whose languages have no such thing.
+static void refuse_for_spirv(Scope *scope, Location location, const char *message)
+{
+    Pool *pool = scope->pool;
+    IrBuilder *builder = &scope->body->builder;
+    Id boolean = scope_basic_type(scope, TYPE_BOOL);
+    builder->location = location;
+    Value is_spirv = IR_EMIT(builder, IR_TARGET_IS, boolean, ir_c_string(pool, "spirv"));
+    IR_EMIT(builder, IR_STATIC_ASSERT, 0, IR_EMIT(builder, IR_NOT, boolean, is_spirv),
+            ir_text(pool, ir_c_string(pool, message)));
+}
+
+Expr *rules_check_address(Scope *scope, Expr *call)
+{
+    if (!scope->body || call->kind == EXPR_ERROR || !scope->pool->builtins)
+        return call;
+    const Expr *place = call->operands.items[0];
+    while (place->kind == EXPR_MEMBER)
+        place = place->operands.items[0];
+    const Expr *address = place->kind == EXPR_AT ? place->operands.items[0] : NULL;
+    if (address && address->kind == EXPR_COMPUTED &&
+        ir_op_of(&scope->body->builder.body, address->id) == IR_VARIABLE)
+        refuse_for_spirv(scope, call->location, "a local variable has no address on this target");
+    return call;
+}
+
+void rules_report_missing_return(Scope *scope, const Decl *function)
+{
+    if (scope->error_count)
+        return;
+    const char *message = string_format(scope->arena, "'%s' may end without returning a value",
+                                        ir_chars(scope->pool, function->name));
+    ir_warning(scope->pool, function->location, W_MISSING_RETURN, "%s", message);
+    refuse_for_spirv(scope, function->location, message);
+}
+
+// Either signedness of the width will do, as in `uint x = -1`.
+static bool overflows(const Pool *pool, const Expr *value, NodeKind to)
+{
+    if (value->kind != EXPR_CONSTANT || !ir_is_integer(pool, value->id) ||
+        !ir_kind_is_integer(to) || ir_scalar_bits(to) == 64)
+        return false;
+    int64_t number = ir_integer_value(pool, value->id);
+    int64_t limit = INT64_C(1) << ir_scalar_bits(to);
+    return number >= limit || number < -limit / 2;
+}
+
 static bool may_lose_value(const Pool *pool, const Expr *value, NodeKind from, NodeKind to)
 {
     if (from == TYPE_BOOL || (to == TYPE_BOOL && ir_kind_is_integer(from)))
@@ -62,8 +128,11 @@ Expr *rules_convert(Scope *scope, Expr *value, Id to)
         return converted;
     NodeKind from_kind = ir_scalar_kind(pool, value->type);
     NodeKind to_kind = ir_scalar_kind(pool, to);
-    if (ir_kind_is_scalar(from_kind) && ir_kind_is_scalar(to_kind) &&
-        may_lose_value(pool, value, from_kind, to_kind))
+    if (overflows(pool, value, to_kind))
+        ir_warning(pool, value->location, W_LITERAL_OVERFLOW, "%s does not fit '%s'",
+                   ir_describe(pool, value->id), ir_describe(pool, to));
+    else if (ir_kind_is_scalar(from_kind) && ir_kind_is_scalar(to_kind) &&
+             may_lose_value(pool, value, from_kind, to_kind))
         ir_warning(pool, value->location, W_LOSSY_CONVERSION,
                    "converting '%s' to '%s' may lose the value; write a cast if that is meant",
                    ir_describe(pool, value->type), ir_describe(pool, to));

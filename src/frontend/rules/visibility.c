@@ -26,7 +26,8 @@ static void check_signature(Scope *scope, const Decl *decl)
 {
     Pool *pool = scope->pool;
     Map seen = {0};
-    Id hidden = find_hidden(scope, decl->type, secrecy(decl), &seen);
+    Id hidden =
+        decl->kind == DECL_CONSTRUCTOR ? 0 : find_hidden(scope, decl->type, secrecy(decl), &seen);
     IR_FOR_EACH (parameter, ir_items(pool, decl->parameters))
         hidden = hidden ? hidden
                         : find_hidden(scope, ir_field(pool, parameter)->type, secrecy(decl), &seen);
@@ -52,7 +53,7 @@ void rules_check_visibility(Scope *scope, Id id)
     else if (parent && parent->kind <= DECL_INTERFACE && secrecy(parent) > secrecy(decl))
         check_error(scope, decl->location, E_BAD_VISIBILITY,
                     "'%s' cannot be more visible than '%s'", name, ir_chars(pool, parent->name));
-    else if (decl->kind >= DECL_VARIABLE && decl->kind <= DECL_SUBSCRIPT &&
-             decl->kind != DECL_CONSTRUCTOR)
+    else if (decl->kind == DECL_ALIAS ||
+             (decl->kind >= DECL_VARIABLE && decl->kind <= DECL_SUBSCRIPT))
         check_signature(scope, decl);
 }

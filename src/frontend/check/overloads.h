@@ -1,0 +1,23 @@
+// What choosing an overload shares with explaining the choice.
+#pragma once
+
+#include "frontend/check/checker.h"
+
+// How one candidate fits a call.
+typedef struct Match {
+    const Candidate *candidate;
+    Id reference; // 0 unless its generic arguments are known and meet its constraints
+    unsigned cost;
+    Id broken_constraint;
+    bool has_wrong_count;
+    uint32_t tried_count; // of the arguments; if one does not fit, it is the last
+    const Expr *last_argument;
+} Match;
+
+// overloads.c
+Match overloads_try(Scope *scope, const Candidate *candidate, Ids given, Exprs arguments);
+
+// candidates.c
+void overloads_note_candidate(Scope *scope, const Match *match);
+Expr *overloads_report_no_match(Scope *scope, const Expr *overloads, Match last, Exprs arguments,
+                                Location location);
