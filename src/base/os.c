@@ -7,22 +7,27 @@
 #include <iconv.h>
 #include <limits.h>
 #include <locale.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
 enum { MAX_FILE_SIZE = 1 << 30, PIPE_READ_SIZE = 64 << 10, LARGE_PAGE_SIZE = 2 << 20 };
 
-void *os_reserve(size_t size)
+static void *reserve_at(void *hint, size_t size)
 {
-    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE,
+    void *memory = mmap(hint, size, PROT_READ | PROT_WRITE,
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     return memory == MAP_FAILED ? NULL : memory;
+}
+
+void *os_reserve(size_t size)
+{
+    return reserve_at(NULL, size);
 }
 
 void *os_reserve_for_growth(size_t size, size_t small_size)
@@ -39,6 +44,40 @@ void *os_reserve_for_growth(size_t size, size_t small_size)
     munmap(whole + skipped + size, LARGE_PAGE_SIZE - skipped);
     madvise(whole + skipped, size, MADV_HUGEPAGE);
     return whole + skipped;
+}
+
+static bool has_limit(int resource)
+{
+    struct rlimit limit;
+    return !getrlimit(resource, &limit) && limit.rlim_cur != RLIM_INFINITY;
+}
+
+void *os_reserve_extensible(size_t *size, size_t small_size)
+{
+    enum { FIRST_PLACE = 64, LAST_PLACE = 4096 };
+    size_t step = *size;
+    char *memory = has_limit(RLIMIT_AS) || has_limit(RLIMIT_DATA)
+                       ? NULL
+                       : os_reserve_for_growth(step, small_size);
+    if (memory)
+        return memory;
+    // Far below where the system is putting mappings, none will come to lie in the way.
+    *size = small_size;
+    char *near = os_reserve(small_size);
+    os_unreserve(near, small_size);
+    for (size_t place = FIRST_PLACE; near && place < LAST_PLACE; place++) {
+        char *wanted = near - (uintptr_t)near % step - place * step;
+        memory = reserve_at(wanted, small_size);
+        if (memory == wanted)
+            return memory;
+        os_unreserve(memory, small_size);
+    }
+    return NULL;
+}
+
+bool os_extend(void *memory, size_t size, size_t new_size)
+{
+    return mremap(memory, size, new_size, 0) != MAP_FAILED;
 }
 
 void os_unreserve(void *memory, size_t size)
@@ -79,67 +118,6 @@ const char *os_read_file(Arena *arena, const char *path, Bytes *contents)
     const char *fault = read_all(arena, file, contents);
     close(file);
     return fault;
-}
-
-static const char *write_whole(const char *path, int flags, Bytes contents)
-{
-    int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | flags, 0666);
-    if (file < 0)
-        return strerror(errno);
-    const char *fault = NULL;
-    for (size_t done = 0; done < contents.size && !fault;) {
-        ssize_t written = write(file, contents.data + done, contents.size - done);
-        if (written >= 0)
-            done += (size_t)written;
-        else if (errno != EINTR)
-            fault = strerror(errno);
-    }
-    if (close(file) && !fault)
-        fault = strerror(errno);
-    return fault;
-}
-
-const char *os_stage_file(Arena *arena, StagedFile *file)
-{
-    static atomic_uint serial;
-    struct stat status;
-    bool exists = lstat(file->path, &status) == 0;
-    if (exists && S_ISDIR(status.st_mode))
-        return strerror(EISDIR);
-    if (exists && !S_ISREG(status.st_mode))
-        return NULL;
-    file->temporary = path_join(arena, path_directory(arena, file->path),
-                                string_format(arena, ".shc-%llx-%x", (long long)os_nanoseconds(),
-                                              serial++ ^ getpid() << 8));
-    const char *fault = write_whole(file->temporary, O_EXCL, file->contents);
-    if (fault)
-        os_discard_file(file);
-    return fault;
-}
-
-const char *os_commit_file(StagedFile *file)
-{
-    if (!file->temporary)
-        return write_whole(file->path, O_TRUNC, file->contents);
-    const char *fault = os_rename_file(file->temporary, file->path);
-    if (fault)
-        os_discard_file(file);
-    file->temporary = NULL;
-    return fault;
-}
-
-void os_discard_file(StagedFile *file)
-{
-    if (file->temporary)
-        unlink(file->temporary);
-    file->temporary = NULL;
-}
-
-const char *os_write_file(Arena *arena, const char *path, Bytes contents)
-{
-    StagedFile file = {path, contents, NULL};
-    const char *fault = os_stage_file(arena, &file);
-    return fault ? fault : os_commit_file(&file);
 }
 
 void os_remove_file(const char *path)
