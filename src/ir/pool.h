@@ -69,6 +69,13 @@ typedef struct IndexEntry {
     Id owner, key;
 } IndexEntry;
 
+// An instance that the final link is making. An error notes how it was reached.
+typedef struct InstanceFrame {
+    const struct InstanceFrame *outer;
+    Id reference;
+    Location use;
+} InstanceFrame;
+
 typedef struct Pool {
     const uint32_t *builtin_words;
     uint32_t *words;
@@ -84,6 +91,7 @@ typedef struct Pool {
     Arena scratch;      // used as a stack, with marks
     ArenaBudget budget; // of both
     Diagnostics *diagnostics;
+    const InstanceFrame *instances;
     uint32_t depth; // see ir_descend
 } Pool;
 
@@ -228,6 +236,9 @@ void ir_error(Pool *pool, Location location, DiagnosticCode code, const char *fo
 void ir_warning(Pool *pool, Location location, DiagnosticCode code, const char *format, ...)
     PRINTF_LIKE(4);
 void ir_note(Pool *pool, Location location, const char *format, ...) PRINTF_LIKE(3);
+// The instances being made, as a node, for an error that can only be found later.
+Id ir_instance_chain(Pool *pool);
+void ir_note_instance_chain(Pool *pool, Id chain);
 // Reports an error and abandons the compilation or link.
 _Noreturn void ir_fatal(Pool *pool, Location location, DiagnosticCode code, const char *format, ...)
     PRINTF_LIKE(4);

@@ -1,5 +1,6 @@
 // Begins and ends function bodies.
 #include "frontend/lower/lower.h"
+#include "frontend/rules/rules.h"
 
 static Expr *computed(Scope *scope, Value value, Location location)
 {
@@ -51,8 +52,10 @@ void lower_begin_function(Scope *scope, Body *body, Id function)
     if (check_has_this(pool, function)) {
         bool is_mutating = decl->modifiers & MODIFIER_MUTATING;
         Value self = emit_parameter(scope, check_this_type(scope->symbols, function), is_mutating);
-        body->self = is_mutating ? lower_variable_expr(scope, self, true, location)
-                                 : computed(scope, self, location);
+        body->self =
+            is_mutating
+                ? lower_variable_expr(scope, self, !(decl->modifiers & MODIFIER_CONSTREF), location)
+                : computed(scope, self, location);
     }
     Ids parameters = ir_items(pool, decl->parameters);
     Value first = IR_LOCAL | body->builder.body.count;
@@ -78,9 +81,7 @@ void lower_begin_function(Scope *scope, Body *body, Id function)
         VEC_PUSH(scope->arena, &body->parameters, meaning);
         check_declare_local(scope, field->name, location, meaning);
     }
-    if (ir_kind(pool, decl->type) == TYPE_STRUCT && decl->kind == DECL_FUNCTION &&
-        symbols_attribute(scope->symbols, ir_operand(pool, decl->type, 0),
-                          WORD___NonCopyableType)) {
+    if (decl->kind == DECL_FUNCTION && rules_is_noncopyable(scope, decl->type)) {
         body->result = lower_variable_expr(scope, ir_emit_variable(&body->builder, decl->type),
                                            true, location);
         check_declare_local(scope, ir_name(pool, WORD___return_val), location, body->result);
@@ -89,6 +90,8 @@ void lower_begin_function(Scope *scope, Body *body, Id function)
         Value fields = IR_EMIT(&body->builder, IR_DEFAULT, decl->type, ir_bool(pool, true));
         body->self =
             lower_variable_expr(scope, ir_emit_temporary(&body->builder, fields), true, location);
+        if (pool->builtins && ir_is_decl(pool, decl->parent, DECL_STRUCT))
+            check_initialize_fields(scope);
     }
 }
 
@@ -115,7 +118,9 @@ static Value lower_result(Scope *scope, Expr *value, Location location)
         value = check_error(scope, location, E_RETURN_VALUE, "this function must return a value");
     if (ir_kind(pool, decl->type) == TYPE_ADDRESS)
         return lower_address(scope, check_convert(scope, value, ir_pointee(pool, decl->type)));
-    return lower_value(scope, check_convert(scope, value, decl->type));
+    return lower_value(scope, decl->modifiers & MODIFIER_SYNTHESIZED
+                                  ? check_convert(scope, value, decl->type)
+                                  : rules_convert(scope, value, decl->type));
 }
 
 void lower_return(Scope *scope, Expr *value, Location location)
@@ -135,9 +140,7 @@ Id lower_end_function(Scope *scope)
                                                    ir_kind(pool, decl->type) == TYPE_VOID))) {
         lower_return(scope, NULL, body->builder.location);
     } else if (!body->builder.is_dead) {
-        if (!scope->error_count)
-            ir_warning(pool, decl->location, W_MISSING_RETURN,
-                       "'%s' may end without returning a value", ir_chars(pool, decl->name));
+        rules_report_missing_return(scope, decl);
         IR_EMIT(&body->builder, IR_RETURN, 0, ir_undefined(pool, decl->type));
     }
     IrBody code = lower_add_debug_values(scope);
