@@ -28,7 +28,8 @@ static void resolve_parameters(Link *link)
         if (link->options->dumps_ir)
             dump_function(link, *function);
     }
-    link_give_atomic_formats(link, IDS_OF(functions));
+    if (!link->program->layouts.host_rule)
+        link_give_atomic_formats(link, IDS_OF(functions));
 }
 
 static void add_counts(const Link *link, LinkCounts *counts)
@@ -56,6 +57,10 @@ static void start_link(Link *link, Symbols *symbols, const LinkOptions *options,
                     .storage_buffer_rule = options->interface.storage_buffer_rule
                                                ? options->interface.storage_buffer_rule
                                                : RULE_STD430}};
+    if (options->target == IR_TARGET_CUDA)
+        program->layouts.host_rule = RULE_CUDA;
+    else if (options->target == IR_TARGET_CPP || options->target == IR_TARGET_C)
+        program->layouts.host_rule = RULE_CPU;
 }
 
 void finallink_run(Symbols *symbols, const LinkJob *job, IrProgram *program)
@@ -82,7 +87,10 @@ void finallink_run(Symbols *symbols, const LinkJob *job, IrProgram *program)
     stop_after_errors(&link, error_count);
     link_optimize_program(&link);
     link_share_task_payload(&link);
-    link_bind_parameters(&link);
+    if (program->layouts.host_rule)
+        link_bind_host_parameters(&link);
+    else
+        link_bind_parameters(&link);
     resolve_parameters(&link);
     stop_after_errors(&link, error_count);
 

@@ -1,4 +1,5 @@
-// Sizes and offsets of linked types in memory. Opaque values take no space.
+// Sizes and offsets of linked types in memory. Opaque values take no space, but
+// under the rules of CUDA and the CPU.
 #pragma once
 
 #include "ir/types.h"
@@ -11,6 +12,9 @@ typedef enum IrRule {
     RULE_SCALAR,
     RULE_C,        // scalar, with structs padded at the end
     RULE_DIRECT3D, // of constant buffers
+    // In these two, a resource is data: a handle, or a pointer and a count.
+    RULE_CPU,
+    RULE_CUDA, // vectors of 2 and 4 are aligned to their size, up to 16 bytes
 } IrRule;
 
 // The rule in a buffer type may carry the order of its matrices.
@@ -43,7 +47,8 @@ typedef struct IrLayouts {
     Pool *pool;
     bool is_row_major; // of matrices that do not say
     IrRule constant_buffer_rule, storage_buffer_rule;
-    Map known; // record and rule, to 1 + an index into `records`
+    IrRule host_rule; // RULE_CPU or RULE_CUDA, which then holds for all memory; else 0
+    Map known;        // record and rule, to 1 + an index into `records`
     VEC(IrRecordLayout) records;
     Map empty_records; // those known to hold no data
 } IrLayouts;

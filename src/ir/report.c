@@ -1,5 +1,7 @@
 // Reports diagnostics at the locations that nodes carry.
+#include "ir/constants.h"
 #include "ir/pool.h"
+#include "ir/print.h"
 
 #define REPORT(severity, code) \
     do { \
@@ -16,9 +18,47 @@ static SourcePlace place_of(const Pool *pool, Location location)
                          location.column};
 }
 
+Id ir_instance_chain(Pool *pool)
+{
+    enum { MAX_NOTED_INSTANCES = 10 };
+    Id chain = 0;
+    for (const InstanceFrame *frame = pool->instances;
+         frame && ir_items(pool, chain).count < MAX_NOTED_INSTANCES; frame = frame->outer) {
+        Location use = frame->use;
+        if (use.file && frame->outer)
+            chain =
+                ir_list_append(pool, chain,
+                               ir_list(pool, IDS(frame->reference, use.file, ir_int(pool, use.line),
+                                                 ir_int(pool, use.column))));
+    }
+    return chain;
+}
+
+void ir_note_instance_chain(Pool *pool, Id chain)
+{
+    IR_FOR_EACH (link, ir_items(pool, chain)) {
+        const Id *parts = ir_items(pool, link).items;
+        Location use = {.file = parts[1],
+                        .line = (uint32_t)ir_integer_value(pool, parts[2]),
+                        .column = (uint32_t)ir_integer_value(pool, parts[3])};
+        ir_note(pool, use, "in '%s', which is used here", ir_describe(pool, parts[0]));
+    }
+}
+
+// Code of the builtin library has no place, so an error in it takes that of its use.
+static Location located(const Pool *pool, Location location)
+{
+    for (const InstanceFrame *frame = pool->instances; frame && !location.file;
+         frame = frame->outer)
+        location = frame->use;
+    return location;
+}
+
 void ir_error(Pool *pool, Location location, DiagnosticCode code, const char *format, ...)
 {
+    location = located(pool, location);
     REPORT(SEVERITY_ERROR, code);
+    ir_note_instance_chain(pool, ir_instance_chain(pool));
 }
 
 void ir_warning(Pool *pool, Location location, DiagnosticCode code, const char *format, ...)
@@ -33,7 +73,9 @@ void ir_note(Pool *pool, Location location, const char *format, ...)
 
 void ir_fatal(Pool *pool, Location location, DiagnosticCode code, const char *format, ...)
 {
+    location = located(pool, location);
     REPORT(SEVERITY_ERROR, code);
+    ir_note_instance_chain(pool, ir_instance_chain(pool));
     ir_abandon(pool);
 }
 
