@@ -82,6 +82,9 @@ T defaultGetDescriptorFromHandle<T : IOpaqueDescriptor>(
 {
     __target_switch
     {
+    case cpp:
+    case cuda:
+        return bit_cast<T>(handle);
     case spvDescriptorHeapEXT:
     case spvBindlessTextureNV:
         static_assert(false, "handles are not implemented for spvDescriptorHeapEXT and spvBindlessTextureNV");

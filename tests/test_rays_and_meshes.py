@@ -109,9 +109,10 @@ def test_a_task_starts_meshes_with_data_for_each_primitive(shc, level):
         [shader("amplification")] [numthreads(2, 1, 1)] void amplification(uint i : SV_GroupIndex)
         { task.shades[i] = 5 + i; DispatchMesh(2, 1, 1, task); }
 
-        struct Vertex { float4 position : SV_Position; [vk::location(0)] float2 uv; };
-        struct Primitive { [vk::location(1)] float shade;  };
-        void place(out Vertex vertex, float2 uv) { vertex = { float4(uv * 2 - 1, 0, 1), uv }; }
+        struct Vertex { float4 position : SV_Position; float2 uv; float shade; };
+        struct Primitive { uint id : SV_PrimitiveID;  };
+        void place(out Vertex vertex, float2 uv, float shade)
+        { vertex = { float4(uv * 2 - 1, 0, 1), uv, shade }; }
 
         // Each group draws one half of the target.
         [shader("mesh")] [numthreads(4, 1, 1)] [outputtopology("triangle")]
@@ -120,15 +121,34 @@ def test_a_task_starts_meshes_with_data_for_each_primitive(shc, level):
                   out primitives Primitive faces[2])
         {
             SetMeshOutputCounts(4, 2);
-            place(corners[i], float2(((i & 1) + group) / 2.0, i >> 1));
+            place(corners[i], float2(((i & 1) + group) / 2.0, i >> 1), given.shades[group]);
             if (i < 2)
             {
                 triangles[i] = uint3(0, 1, 2) + i;
-                faces[i] = { given.shades[group] };
+                faces[i] = { 8 + group };
             }
         }
-        [shader("fragment")] float4 fragment(float2 uv, nointerpolation float shade)
-        { return float4(uv, shade, 1); }
+        [shader("fragment")] float4 fragment(float2 uv, float shade, uint id : SV_PrimitiveID)
+        { return float4(uv, shade, id); }
     """
     pixels = draw(shc, source, "amplification mesh fragment", "groups=1", flags=[level])
-    assert pixels == image(lambda u, v: (u, v, 5 + (u > 0.5), 1))
+    assert pixels == image(lambda u, v: (u, v, 5 + (u > 0.5), 8 + (u > 0.5)))
+
+
+def test_hit_objects_use_the_extension_that_is_asked_for(shc):
+    source = """
+        [shader("raygeneration")] void main()
+        {
+            HitObject hit = HitObject.MakeMiss(0, rayAt(0));
+            ReorderThread(hit);
+            output[0] = float4(hit.GetRayTMin(), hit.IsNop(), hit.GetShaderTableIndex(),
+                               hit.GetAttributes<float>());
+        }
+    """
+    path = shc.write("main.slang", SHARED + source)
+    assert b"SPV_NV_shader_invocation_reorder" in shc.spirv(path).read_bytes()
+    shc(path, "-capability", "spvShaderInvocationReorderEXT", "-o", "out.spv")
+    code = (shc.folder / "out.spv").read_bytes()
+    assert b"SPV_EXT_shader_invocation_reorder" in code and b"SPV_NV" not in code
+    result = shc.execute("spirv-val", "--target-env", "vulkan1.3", "out.spv")
+    assert not result.returncode or "Invalid capability operand: 5388" in result.stderr

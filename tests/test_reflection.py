@@ -96,3 +96,40 @@ def test_user_attributes_keep_their_text(shc):
     """
     attributes = reflect(shc, source)["parameters"][0]["userAttribs"]
     assert attributes == [{"name": "Note", "arguments": ['a "b"\\\n', 0.5]}]
+
+
+def test_global_varyings_and_shared_parameters_are_listed(shc):
+    source = """
+        in float unused; shared Texture2D colors; in float2 uv; out float4 color;
+        [shader("fragment")] void main() { color = uv.xyxy; }
+    """
+    found = reflect(shc, source)
+    assert [item["name"] for item in found["parameters"]] == ["unused", "colors", "uv", "color"]
+    assert found["parameters"][1]["shared"] is True
+    uses = [item["binding"] for item in found["entryPoints"][0]["bindings"]]
+    assert uses[0] == {"kind": "varyingInput", "index": 0, "used": 0}
+    assert uses[2] == {"kind": "varyingInput", "index": 1, "used": 1}
+
+
+def test_one_type_is_described_for_each_of_its_layouts(shc):
+    source = """
+        struct Data { float steps[2]; row_major float2x3 rows; float2x3 columns; };
+        ConstantBuffer<Data> constants; StructuredBuffer<Data> items;
+        [shader("compute")] void main() {}
+    """
+    constants, items = (item["type"] for item in reflect(shc, source)["parameters"])
+    sizes = [
+        [field["type"]["sizes"][0]["value"] for field in struct["fields"]]
+        for struct in (constants["elementType"], items["resultType"])
+    ]
+    assert sizes == [[32, 32, 48], [8, 32, 24]]
+
+
+def test_a_geometry_input_counts_all_its_vertices(shc):
+    source = """
+        struct Vertex { float4 position : SV_Position; float2 uv; };
+        [shader("geometry")] [maxvertexcount(1)]
+        void main(triangle Vertex corners[3], inout PointStream<Vertex> points) {}
+    """
+    corners = reflect(shc, source)["entryPoints"][0]["parameters"][0]
+    assert corners["binding"] == {"kind": "varyingInput", "index": 0, "count": 3}

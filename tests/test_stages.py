@@ -217,3 +217,24 @@ def test_invalid_entry_points_are_refused(shc, source, message):
     result = shc.attempt(shc.write("main.slang", source), "-o", "out.spv")
     assert result.returncode == 1
     assert message in result.stderr
+
+
+def test_footprints_and_samples_have_their_operands(shc):
+    source = """
+        Texture2D flat;
+        Texture3D deep;
+        Texture2DMS<uint4> sampled;
+        SamplerState smooth;
+        [shader("fragment")] uint4 main(float3 at)
+        {
+            TextureFootprint2D coarse = flat.queryFootprintCoarse(2, smooth, at.xy);
+            let fine = deep.queryFootprintFineGradClamp(3, smooth, at, at, at, 1);
+            return uint4(coarse.mask, fine.anchor.z, fine.isSingleLevel)
+                   + sampled.sample[3][int2(at.xy)];
+        }
+    """
+    # Not validated: SPIRV-Tools 2023.1 refuses OpSampledImage before a footprint.
+    text = shc(shc.write("main.slang", source), "-target", "spirv-asm").stdout
+    assert re.search(r"OpImageSampleFootprintNV .* %uint_2 %true\n", text)
+    assert re.search(r"OpImageSampleFootprintNV .* %uint_3 %false Grad\|MinLod", text)
+    assert re.search(r"OpImageFetch .* Sample %int_3", text)

@@ -9,33 +9,33 @@
     } \
     T name(WITH(SamplerState) __VA_ARGS__, __Offset offset) \
     { \
-        return spirv_asm { BIND TEXEL_OF(T, Sample##Lod, BOUND $location mask values __offset(offset)) }; \
+        return spirv_asm { BIND TEXEL_OF(T, Sample##Lod, BOUND $location mask values __offset(__allowed(offset))) }; \
     }
 
 #define AT_LEVEL(name, level, ...) \
     UNCLAMPED(name, ExplicitLod, Lod, level, __VA_ARGS__) \
     T name(WITH(SamplerState) __VA_ARGS__, __Offset offset, out uint status) \
     { \
-        return spirv_asm { BIND SPARSE_TEXEL_OF(T, SampleExplicitLod, BOUND $location Lod level __offset(offset)) }; \
+        return spirv_asm { BIND SPARSE_TEXEL_OF(T, SampleExplicitLod, BOUND $location Lod level __offset(__allowed(offset))) }; \
     }
 
 #define SAMPLE(name, Lod, mask, values, ...) \
     UNCLAMPED(name, Lod, mask, values, __VA_ARGS__) \
     T name(WITH(SamplerState) __VA_ARGS__, __Offset offset, float clamp) \
     { \
-        return spirv_asm { BIND TEXEL_OF(T, Sample##Lod, BOUND $location mask|MinLod values __offset(offset) $clamp) }; \
+        return spirv_asm { BIND TEXEL_OF(T, Sample##Lod, BOUND $location mask|MinLod values __offset(__allowed(offset)) $clamp) }; \
     } \
     T name(WITH(SamplerState) __VA_ARGS__, __Offset offset, float clamp, out uint status) \
     { \
         return spirv_asm { \
-            BIND SPARSE_TEXEL_OF(T, Sample##Lod, BOUND $location mask|MinLod values __offset(offset) $clamp) \
+            BIND SPARSE_TEXEL_OF(T, Sample##Lod, BOUND $location mask|MinLod values __offset(__allowed(offset)) $clamp) \
         }; \
     }
 
-#define DEPTH_OF(Lod, ...) result:$$float = OpImageSampleDref##Lod BOUND $location $compareValue __VA_ARGS__
+#define DEPTH_OF(Lod, ...) result:$$float = OpImageSampleDref##Lod BOUND $location $(__compared(compareValue)) __VA_ARGS__
 #define SPARSE_DEPTH_OF(Lod, ...) \
     %Pair = OpTypeStruct $$uint $$float; \
-    %pair : %Pair = OpImageSparseSampleDref##Lod BOUND $location $compareValue __VA_ARGS__; \
+    %pair : %Pair = OpImageSparseSampleDref##Lod BOUND $location $(__compared(compareValue)) __VA_ARGS__; \
     %code : $$uint = OpCompositeExtract %pair 0; \
     OpStore &status %code; \
     result : $$float = OpCompositeExtract %pair 1
@@ -47,11 +47,11 @@
     } \
     float name(WITH(SamplerComparisonState) __VA_ARGS__, __Offset offset) \
     { \
-        return spirv_asm { BIND DEPTH_OF(Lod, mask values __offset(offset)) }; \
+        return spirv_asm { BIND DEPTH_OF(Lod, mask values __offset(__allowed(offset))) }; \
     } \
     float name(WITH(SamplerComparisonState) __VA_ARGS__, __Offset offset, out uint status) \
     { \
-        return spirv_asm { BIND SPARSE_DEPTH_OF(Lod, mask values __offset(offset)) }; \
+        return spirv_asm { BIND SPARSE_DEPTH_OF(Lod, mask values __offset(__allowed(offset))) }; \
     }
 
 // With four offsets, each gives the texel at its own corner, which a gather puts last.
@@ -66,11 +66,11 @@
     } \
     __Gathered name(WITH(Sampler) __VA_ARGS__, __Offset offset) \
     { \
-        return spirv_asm { BIND TEXEL_OF(__Gathered, Instruction, BOUND $location operand None __offset(offset)) }; \
+        return spirv_asm { BIND TEXEL_OF(__Gathered, Instruction, BOUND $location operand None __offset(__allowed(offset))) }; \
     } \
     __Gathered name(WITH(Sampler) __VA_ARGS__, __Offset offset, out uint status) \
     { \
-        return spirv_asm { BIND SPARSE_TEXEL_OF(__Gathered, Instruction, BOUND $location operand None __offset(offset)) }; \
+        return spirv_asm { BIND SPARSE_TEXEL_OF(__Gathered, Instruction, BOUND $location operand None __offset(__allowed(offset))) }; \
     } \
     __Gathered name(WITH(Sampler) __VA_ARGS__, __Offset offset1, __Offset offset2, __Offset offset3, __Offset offset4) \
     { \

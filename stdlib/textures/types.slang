@@ -40,6 +40,18 @@ __magic(texture) struct _Texture<T : ITexelElement, let shape : int, let isArray
     typealias __PlaceAndLevel = vector<int, __dimensions + isArray + 1>;
     typealias __Size = vector<uint, __planeDimensions + isArray>;
     typealias __Gathered = vector<T.Element, 4>;
+
+    [ForceInline] static __Offset __allowed(__Offset offset)
+    {
+        static_assert(shape != __ShapeCube, "a cube texture cannot be sampled with an offset");
+        return offset;
+    }
+
+    [ForceInline] static float __compared(float value)
+    {
+        static_assert(shape != __Shape3D, "a 3D texture cannot be sampled with a comparison");
+        return value;
+    }
 }
 
 __magic(sampler) struct __Sampler<let isComparison : int> {}
@@ -76,7 +88,7 @@ DEPTH(2DMS, __Shape2D, 0, 1) DEPTH(2DMSArray, __Shape2D, 1, 1)
 DEPTH(3D, __Shape3D, 0, 0) DEPTH(Cube, __ShapeCube, 0, 0) DEPTH(CubeArray, __ShapeCube, 1, 0)
 
 #define BUFFER(Name, access) \
-    typealias Name<T : ITexelElement = float4, let format : int = 0> = _Texture<T, __ShapeBuffer, 0, 0, 0, access, 0, 0, format>;
+    typealias Name<T : ITexelElement, let format : int = 0> = _Texture<T, __ShapeBuffer, 0, 0, 0, access, 0, 0, format>;
 BUFFER(Buffer, 0) BUFFER(RWBuffer, 1) BUFFER(RasterizerOrderedBuffer, 2)
 
 typealias SubpassInput<T : ITexelElement = float4> = _Texture<T, __ShapeSubpass, 0, 0, 0, 0, 0, 0, 0>;

@@ -180,8 +180,7 @@ static void offer_module(Embedded *embedded, const LoadedModule *module, Bytes s
 void driver_offer_embedded_code(Run *run)
 {
     Embedded embedded = {run};
-    if (run->options.targets.count && !targets_spirv(&run->options))
-        return;
+
     VEC_FOR_EACH (module, &run->workspace->modules) {
         if (!(*module)->module.image.trailer.size)
             continue;

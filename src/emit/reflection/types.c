@@ -405,7 +405,8 @@ static void describe_container(Reflector *reflector, Placed placed)
                   .is_used = IR_UNSET};
     add_type(reflector, "elementType", contents, &own.usage);
     json_open_flat(json, "containerVarLayout", '{');
-    reflect_bindings(reflector, (Placed){0}, &own);
+    // On a host, the container is itself a pointer in the data around it.
+    reflect_bindings(reflector, layouts_of(reflector)->host_rule ? placed : (Placed){0}, &own);
     json_close(json, '}');
 
     Extent inner = {.usage = usage_of(reflector, contents), .is_used = IR_UNSET};

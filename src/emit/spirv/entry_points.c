@@ -182,6 +182,8 @@ void spirv_decorate_varying(Spirv *spirv, Id id, IrStage stage)
         SPIRV_DECORATE(spirv, target, SpvDecorationPerPrimitiveEXT);
         spirv_require(spirv, SpvCapabilityMeshShadingEXT);
     }
+    if (!is_input && ir_find_attribute(pool, variable->attributes, WORD_invariant))
+        SPIRV_DECORATE(spirv, target, SpvDecorationInvariant);
     bool is_fragment_input = stage == STAGE_FRAGMENT && is_input;
     if (is_fragment_input && ir_find_attribute(pool, variable->attributes, WORD_pervertex)) {
         SPIRV_DECORATE(spirv, target, SpvDecorationPerVertexKHR);

@@ -242,7 +242,9 @@ static Id bind_loose_data(Binder *binder, IrParameter *first, uint32_t count)
     Id record = ir_new_record(pool, 0, buffer.name);
     ir_set_record_fields(pool, record, IDS_OF(fields));
     // An entry point's data is laid out like storage, also where it is a shader record.
-    IrRule rule = first->entry_point ? link->program->layouts.storage_buffer_rule : RULE_DEFAULT;
+    IrRule rule = first->entry_point && link->options->target != IR_TARGET_HLSL
+                      ? link->program->layouts.storage_buffer_rule
+                      : RULE_DEFAULT;
     // As in slangc, Direct3D's rules do not reach it.
     if (rule && options->constant_buffer_rule == RULE_DIRECT3D)
         rule = RULE_STD430;

@@ -4,8 +4,7 @@
 
 #include <string.h>
 
-// An initializer runs after those of the variables that it uses.
-static void initialize_statics(Link *link, IrBuilder *builder, Id function, Map *seen)
+void link_initialize_statics(Link *link, IrBuilder *builder, Id function, Map *seen)
 {
     WordVec functions = {0};
     WordVec variables = {0};
@@ -20,7 +19,7 @@ static void initialize_statics(Link *link, IrBuilder *builder, Id function, Map 
         if (!initializer || map_get(seen, *variable))
             continue;
         map_put(&link->pool->arena, seen, *variable, 1);
-        initialize_statics(link, builder, initializer, seen);
+        link_initialize_statics(link, builder, initializer, seen);
         ir_emit_store(builder, *variable, link_emit_call(link, builder, initializer, (Ids){0}));
     }
 }
@@ -121,7 +120,7 @@ static void add_entry_point(Link *link, Id id, IrStage requested, uint32_t reque
                      ir_body(pool, ir_function(pool, function)->body).count);
     builder.location = decl->location;
     store_group_size(link, &builder, attributes);
-    initialize_statics(link, &builder, function, &(Map){0});
+    link_initialize_statics(link, &builder, function, &(Map){0});
     link_call_entry_point(link, &builder, reference);
     if (stage == STAGE_MESH)
         link_check_mesh_outputs(link);
@@ -194,7 +193,8 @@ void link_add_entry_points(Link *link, const LinkJob *job)
                                            symbols_summary(symbols), ir_name(pool, WORD_shader)))
             add_entry_point(link, decl, STAGE_NONE, 0);
     }
-    if (!program->entry_points.count)
+    // A host target adds its kernels and exports later.
+    if (!program->entry_points.count && !ir_target_is_c_family(link->options->target))
         ir_fatal(pool, (Location){0}, E_NO_ENTRY_POINT,
                  "there is no entry point; mark one with '[shader(...)]' or name it with -entry");
     link_place_varyings(link);

@@ -66,7 +66,9 @@ IrField link_field_of(const Pool *pool, Id variable);
 // --- entry_points.c, signatures.c, stages.c, mesh_outputs.c
 
 void link_add_entry_points(Link *link, const LinkJob *job);
-// Whether the entry point being linked is of the stage with that name.
+// Emits the initializers of the statics that a function uses, each after those that it needs.
+// `seen` starts empty.
+void link_initialize_statics(Link *link, IrBuilder *builder, Id function, Map *seen);
 
 // The function of that name, as seen from another; or 0.
 Id link_find_function_near(Link *link, Id decl, const char *name);

@@ -61,7 +61,8 @@ static Id imported_name(Link *link, Id reference, Id result, Ids arguments)
     Pool *pool = link->pool;
     const InterfaceOptions *options = &link->options->interface;
     const Decl *decl = ir_decl_of(pool, symbols_choose(link->symbols, reference));
-    if (decl->module == MODULE_BUILTIN || decl->generic_count)
+    if (decl->module == MODULE_BUILTIN || decl->generic_count ||
+        link->options->target != IR_TARGET_SPIRV)
         return 0;
     if (!(decl->modifiers & MODIFIER_HAS_BODY)) {
         bool is_imported = options->allows_undefined_functions && can_cross(link, result) &&

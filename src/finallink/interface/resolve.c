@@ -156,6 +156,8 @@ static void report_assertion(Pool *pool, Ids operands, Location location)
     else
         ir_error(pool, location, E_STATIC_ASSERTION, "static assertion failed: %s",
                  ir_chars(pool, ir_operand(pool, operands.items[1], 1)));
+    if (operands.count > 2)
+        ir_note_instance_chain(pool, operands.items[2]);
 }
 
 // What one look at a body finds.

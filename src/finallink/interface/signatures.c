@@ -113,6 +113,13 @@ static int64_t vertex_count_of(Caller *caller, const IrParameter *parameter)
                : IR_UNSET;
 }
 
+static bool is_index_type(const Pool *pool, Id type)
+{
+    NodeKind scalar = ir_scalar_kind(pool, type);
+    return (scalar == TYPE_UINT32 || scalar == TYPE_INT32) && ir_kind(pool, type) != TYPE_MATRIX &&
+           ir_element_count(pool, type) < 4;
+}
+
 static void pass_stage_type(Caller *caller, Argument *argument, const StageType *stage_type)
 {
     Pool *pool = caller->pool;
@@ -135,6 +142,9 @@ static void pass_stage_type(Caller *caller, Argument *argument, const StageType 
     caller->has_indices |= stage_type->rate == WORD_indices;
 
     Id stored = ir_element_type(pool, type, 0);
+    if (stage_type->rate == WORD_indices && !is_index_type(pool, ir_operand(pool, stored, 1)))
+        ir_fatal(pool, parameter->location, E_BAD_ENTRY_POINT,
+                 "the indices of a primitive must be 'uint', 'uint2' or 'uint3'");
     uint32_t shared = stage_type == output_patch ? caller->output_patch : caller->input_patch;
     Id variable;
     if (caller->is_patch_function && shared) {

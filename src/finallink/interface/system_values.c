@@ -253,7 +253,9 @@ void link_place_system_value(Link *link, const VaryingRoot *root, IrVarying *lea
         ir_add_mode(pool, entry_point, system->mode, IR_UNSET);
     Id type = type_of(pool, system);
     leaf->variable = built_in_variable(link, root, leaf, built_in, type);
-    if (system->origin)
+    // HLSL and Metal count from the start of the draw themselves.
+    if (system->origin && link->options->target != IR_TARGET_HLSL &&
+        link->options->target != IR_TARGET_METAL)
         leaf->origin = built_in_variable(link, root, leaf, system->origin, type);
     leaf->inverts_w = options->inverts_position_w && built_in == SpvBuiltInFragCoord;
     leaf->negates_y = options->negates_position_y && built_in == SpvBuiltInPosition &&
