@@ -1,4 +1,4 @@
-// The Linux implementation of locks, isolation and loading.
+// The Linux implementation of isolating, running and loading code.
 #include "base/process.h"
 
 #include "base/os.h"
@@ -8,101 +8,16 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <link.h>
-#include <linux/magic.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <sys/vfs.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
-
-static bool is_remote(int descriptor)
-{
-    static const uint32_t kinds[] = {NFS_SUPER_MAGIC, SMB_SUPER_MAGIC,  0xFF534D42 /* CIFS */,
-                                     AFS_SUPER_MAGIC, CEPH_SUPER_MAGIC, 0xFE534D42 /* SMB2 */};
-    struct statfs status = {0};
-    fstatfs(descriptor, &status);
-    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        if ((uint32_t)status.f_type == kinds[i])
-            return true;
-    }
-    return false;
-}
-
-bool lock_file_open(LockFile *file, const char *path)
-{
-    file->descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
-    file->is_read_only = file->descriptor < 0 && (errno == EACCES || errno == EROFS);
-    if (file->is_read_only)
-        file->descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    file->is_open = file->descriptor >= 0;
-    if (file->is_open && is_remote(file->descriptor))
-        lock_file_close(file);
-    return file->is_open;
-}
-
-void lock_file_close(LockFile *file)
-{
-    if (file->is_open)
-        close(file->descriptor);
-    file->is_open = false;
-}
-
-bool lock_file_lock(LockFile *file, bool is_exclusive, uint32_t milliseconds)
-{
-    enum { FIRST_PAUSE = 50, LONGEST_PAUSE = 2000 };
-    uint64_t deadline = os_nanoseconds() + milliseconds * 1000000ull;
-    for (uint32_t pause = FIRST_PAUSE;
-         flock(file->descriptor, (is_exclusive ? LOCK_EX : LOCK_SH) | LOCK_NB);
-         pause += pause < LONGEST_PAUSE ? pause : 0) {
-        if ((errno != EWOULDBLOCK && errno != EINTR) || os_nanoseconds() > deadline)
-            return false;
-        os_sleep(pause);
-    }
-    return true;
-}
-
-void lock_file_unlock(LockFile *file)
-{
-    flock(file->descriptor, LOCK_UN);
-}
-
-bool lock_file_read(LockFile *file, void *note, size_t size)
-{
-    return pread(file->descriptor, note, size, 0) == (ssize_t)size;
-}
-
-bool lock_file_write(LockFile *file, const void *note, size_t size)
-{
-    return pwrite(file->descriptor, note, size, 0) == (ssize_t)size;
-}
 
 void process_close_on_exec(int descriptor)
 {
     fcntl(descriptor, F_SETFD, FD_CLOEXEC);
-}
-
-void process_stamp_file(int descriptor)
-{
-    struct timespec times[2] = {{.tv_nsec = UTIME_OMIT}};
-    clock_gettime(CLOCK_REALTIME, &times[1]);
-    times[1].tv_sec -= 2;
-    futimens(descriptor, times);
-}
-
-uint64_t process_boot_id(void)
-{
-    char text[64];
-    int file = open("/proc/sys/kernel/random/boot_id", O_RDONLY | O_CLOEXEC);
-    if (file < 0)
-        return 0;
-    ssize_t size = read(file, text, sizeof text);
-    close(file);
-    return size > 0 ? hash_bytes(text, (size_t)size) : 0;
 }
 
 // Neither the host's handlers nor a core dump may see the end of an isolated process.
@@ -114,6 +29,19 @@ static void end_quietly_on_faults(void)
     sigprocmask(SIG_SETMASK, &none, NULL);
     for (size_t i = 0; i < COUNT_OF(signals); i++)
         signal(signals[i], _exit);
+}
+
+// Whether all the bytes went through the pipe.
+static bool transfer(int pipe, char *bytes, size_t size, bool writes)
+{
+    for (size_t done = 0; done < size;) {
+        ssize_t count =
+            writes ? write(pipe, bytes + done, size - done) : read(pipe, bytes + done, size - done);
+        if (!count || (count < 0 && errno != EINTR))
+            return false;
+        done += count > 0 ? (size_t)count : 0;
+    }
+    return true;
 }
 
 bool process_isolate(void (*work)(const void *context, void *result), const void *context,
@@ -129,17 +57,14 @@ bool process_isolate(void (*work)(const void *context, void *result), const void
         dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
         alarm(seconds);
         work(context, result);
-        _exit(write(results, result, size) < 0);
+        _exit(!transfer(results, result, size, true));
     }
     close(ends[1]);
-    ssize_t got;
-    do {
-        got = read(ends[0], result, size);
-    } while (got < 0 && errno == EINTR);
+    bool is_whole = transfer(ends[0], result, size, false);
     close(ends[0]);
     while (child > 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR) {
     }
-    return got == (ssize_t)size;
+    return is_whole;
 }
 
 static int spawn(pid_t *child, Strings command, int output)

@@ -1,29 +1,10 @@
-// Calls to the operating system about processes: locks between them, isolation, and loaded code.
+// Calls to the operating system about processes: isolation, other programs, and loaded code.
 #pragma once
 
 #include "base/hash.h"
 #include "base/text.h"
 
-// A small file that processes lock, and that holds a note from the last of them to write.
-typedef struct LockFile {
-    int descriptor;
-    bool is_open, is_read_only;
-} LockFile;
-
-// Makes the file if need be. Fails on a network file system, whose locks and maps are unreliable.
-bool lock_file_open(LockFile *file, const char *path);
-void lock_file_close(LockFile *file);
-// Gives up after waiting that long.
-bool lock_file_lock(LockFile *file, bool is_exclusive, uint32_t milliseconds);
-void lock_file_unlock(LockFile *file);
-bool lock_file_read(LockFile *file, void *note, size_t size);
-bool lock_file_write(LockFile *file, const void *note, size_t size);
-
 void process_close_on_exec(int descriptor);
-// Gives a file a modification time that no write would give it, so that any later write shows.
-void process_stamp_file(int descriptor);
-// Differs after each start of the machine. 0 if it is unknown.
-uint64_t process_boot_id(void);
 
 // Calls `work` in a copy of this process, and copies back `size` bytes of `result`. False if the
 // copy crashed or ran out of time.

@@ -1,39 +1,26 @@
 // Prints the functions that the host calls, with the signatures that slangc gives them.
 #include "emit/c/printer.h"
 
-static const IrEntryPoint *entry_point_at(const Printer *printer, uint32_t index)
-{
-    return &printer->program->entry_points.items[index];
-}
-
-static bool has_attribute(const Printer *printer, uint32_t index, Word name)
+static bool has_attribute(const Printer *printer, Word name)
 {
     const Pool *pool = printer->pool;
-    return ir_find_attribute(
-        pool, ir_function(pool, entry_point_at(printer, index)->function)->attributes, name);
+    return ir_find_attribute(pool, ir_function(pool, printer->function)->attributes, name);
 }
 
-static bool is_kernel(const Printer *printer, uint32_t index)
+static bool is_kernel(const Printer *printer)
 {
-    return entry_point_at(printer, index)->stage ||
-           has_attribute(printer, index, WORD_CudaKernel) ||
-           has_attribute(printer, index, WORD_CUDAKernel);
-}
-
-bool c_takes_parameters_apart(const Printer *printer, uint32_t index)
-{
-    return printer->is_cuda || !entry_point_at(printer, index)->stage;
+    return printer->entry_point->stage || has_attribute(printer, WORD_CudaKernel) ||
+           has_attribute(printer, WORD_CUDAKernel);
 }
 
 static bool is_passed_as_pointer(const Printer *printer, const IrParameter *parameter)
 {
-    uint32_t index = parameter->entry_point - 1;
     NodeKind kind = ir_kind(printer->pool, parameter->field.type);
-    if (entry_point_at(printer, index)->stage)
+    if (printer->entry_point->stage)
         return false;
     return parameter->field.modifiers & MODIFIERS_BY_ADDRESS ||
-           ((kind == TYPE_RECORD || kind == TYPE_ARRAY) &&
-            has_attribute(printer, index, WORD___extern_cpp) && !is_kernel(printer, index));
+           ((kind == TYPE_RECORD || kind == TYPE_ARRAY) && !is_kernel(printer) &&
+            has_attribute(printer, WORD___extern_cpp));
 }
 
 static const char *parameter_name(Printer *printer, const IrParameter *parameter)
@@ -47,8 +34,7 @@ static const char *parameter_name(Printer *printer, const IrParameter *parameter
 // A kernel's matrices lie as reflection says, and those of any other function row after row.
 static bool is_transposed(Printer *printer, const IrParameter *parameter)
 {
-    return is_kernel(printer, parameter->entry_point - 1) &&
-           c_is_field_transposed(printer, &parameter->field);
+    return is_kernel(printer) && c_is_field_transposed(printer, &parameter->field);
 }
 
 CValue c_parameter_place(Printer *printer, const IrParameter *parameter)
@@ -64,11 +50,11 @@ CValue c_parameter_place(Printer *printer, const IrParameter *parameter)
     return place;
 }
 
-static const char *parameter_list(Printer *printer, uint32_t index)
+static const char *parameter_list(Printer *printer)
 {
     Text list = {.arena = printer->arena};
     VEC_FOR_EACH (parameter, &printer->program->parameters) {
-        if (parameter->entry_point != index + 1 || !parameter->variable ||
+        if (parameter->entry_point != printer->entry_point->scope || !parameter->variable ||
             !c_has_data(printer, parameter->field.type))
             continue;
         c_add(printer, &list, "%s%t%s %s", list.count ? ", " : "",
@@ -94,26 +80,24 @@ static uint32_t group_size(const Printer *printer, uint32_t axis)
                                           !size || axis >= ir_arguments(pool, size).count);
 }
 
-static void print_for_cuda(Printer *printer, uint32_t index, const char *name)
+static void print_for_cuda(Printer *printer, const char *name)
 {
     uint32_t needs = map_get(&printer->needs, printer->function);
-    if (entry_point_at(printer, index)->stage)
+    if (printer->entry_point->stage)
         c_line(printer, "// [numthreads(%u, %u, %u)]", group_size(printer, 0),
                group_size(printer, 1), group_size(printer, 2));
-    c_line(printer, "%s %t %s(%s) {",
-           is_kernel(printer, index) ? "extern \"C\" __global__" : "__device__",
-           ir_function(printer->pool, printer->function)->result, name,
-           parameter_list(printer, index));
+    c_line(printer, "%s %t %s(%s) {", is_kernel(printer) ? "extern \"C\" __global__" : "__device__",
+           ir_function(printer->pool, printer->function)->result, name, parameter_list(printer));
     if (needs & C_NEEDS_CONTEXT)
         c_start_context(printer);
     if (needs & C_NEEDS_LANES)
         c_line(printer, "unsigned lanes = %s;",
-               is_kernel(printer, index) ? "__ballot_sync(0xFFFFFFFFu, true)" : "__activemask()");
+               is_kernel(printer) ? "__ballot_sync(0xFFFFFFFFu, true)" : "__activemask()");
     c_finish_function(printer);
 }
 
 // It is no part of a dispatch, so it has neither global parameters nor a place in a group.
-static void print_cpu_export(Printer *printer, uint32_t index, const char *name)
+static void print_cpu_export(Printer *printer, const char *name)
 {
     Pool *pool = printer->pool;
     WordVec variables = {0};
@@ -124,16 +108,16 @@ static void print_cpu_export(Printer *printer, uint32_t index, const char *name)
             c_unsupported(printer, "a shader parameter or a system value in an exported function");
     }
     c_line(printer, "%s%t %s(%s) {", export_prefix(printer),
-           ir_function(pool, printer->function)->result, name, parameter_list(printer, index));
+           ir_function(pool, printer->function)->result, name, parameter_list(printer));
     if (map_get(&printer->needs, printer->function) & C_NEEDS_CONTEXT)
         c_start_context(printer);
     c_finish_function(printer);
 }
 
-static const char *print_cpu_thread(Printer *printer, uint32_t index)
+static const char *print_cpu_thread(Printer *printer)
 {
     Pool *pool = printer->pool;
-    Id record = c_parameter_record(printer, index + 1);
+    Id record = c_parameter_record(printer, printer->entry_point->scope);
     Id globals = c_parameter_record(printer, 0);
     const char *name = c_user_name(printer, 0, ir_function(pool, printer->function)->name);
     c_line(printer, "static void %s(const Thread* thread) {", name);
@@ -189,13 +173,14 @@ static void print_cpu_dispatch(Printer *printer, const char *name, const char *b
     c_line(printer, "}\n");
 }
 
-void c_print_entry_point(Printer *printer, uint32_t index, const char *name)
+void c_print_entry_point(Printer *printer, const IrEntryPoint *entry_point, const char *name)
 {
-    c_begin_function(printer, entry_point_at(printer, index)->function);
+    printer->entry_point = entry_point;
+    c_begin_function(printer, printer->entry_point->function);
     if (printer->is_cuda)
-        print_for_cuda(printer, index, name);
-    else if (!entry_point_at(printer, index)->stage)
-        print_cpu_export(printer, index, name);
+        print_for_cuda(printer, name);
+    else if (!printer->entry_point->stage)
+        print_cpu_export(printer, name);
     else
-        print_cpu_dispatch(printer, name, print_cpu_thread(printer, index));
+        print_cpu_dispatch(printer, name, print_cpu_thread(printer));
 }

@@ -71,6 +71,7 @@ typedef struct Printer {
     Map seen;      // preludes
 
     // The function being printed
+    const IrEntryPoint *entry_point; // the last
     Id function;
     IrBody body;
     CValue *values;
@@ -230,7 +231,7 @@ bool c_is_in_context(const Printer *printer, Id variable);
 CValue c_variable(Printer *printer, Id variable);
 // Computes a built-in at the top of the function, unless that is done.
 void c_declare_built_in(Printer *printer, Id variable);
-// The record of the global parameters (0) or of those of an entry point (1 + its index); or 0.
+// The record of the global parameters (0) or of those of an entry point (its scope); or 0.
 Id c_parameter_record(const Printer *printer, uint32_t scope);
 // Starts an entry point with its thread's context, and gives the static variables their values.
 void c_start_context(Printer *printer);
@@ -251,10 +252,8 @@ void c_print_function(Printer *printer, Id function);
 
 // --- entry_points.c
 
-void c_print_entry_point(Printer *printer, uint32_t index, const char *name);
-// Whether each uniform parameter of the entry point is one of C's, as opposed to a field.
-bool c_takes_parameters_apart(const Printer *printer, uint32_t index);
-// For such a parameter.
+void c_print_entry_point(Printer *printer, const IrEntryPoint *entry_point, const char *name);
+// For a uniform parameter that is one of C's, as opposed to a field.
 CValue c_parameter_place(Printer *printer, const IrParameter *parameter);
 
 // --- groups.c

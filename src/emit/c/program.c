@@ -1,12 +1,25 @@
 // Prints a program as one file of C, C++ or CUDA, which needs no header of shc's or of Slang's.
 #include "emit/c/printer.h"
 
+static uint32_t root_count(const IrProgram *program)
+{
+    return program->entry_points.count + program->exports.count;
+}
+
+static const IrEntryPoint *root_at(const IrProgram *program, uint32_t index)
+{
+    uint32_t count = program->entry_points.count;
+    return index < count ? &program->entry_points.items[index]
+                         : &program->exports.items[index - count];
+}
+
 static WordVec reached_functions(IrProgram *program)
 {
     Map seen = {0};
     WordVec functions = {0};
-    VEC_FOR_EACH (entry_point, &program->entry_points)
-        ir_collect_reached(program->pool, entry_point->function, &seen, &functions, &(WordVec){0});
+    for (uint32_t i = 0; i < root_count(program); i++)
+        ir_collect_reached(program->pool, root_at(program, i)->function, &seen, &functions,
+                           &(WordVec){0});
     return functions;
 }
 
@@ -29,9 +42,9 @@ static const char **name_entry_points(Printer *printer, Map *numbers)
 {
     Pool *pool = printer->pool;
     const IrProgram *program = printer->program;
-    const char **names = ARENA_ARRAY(printer->arena, const char *, program->entry_points.count);
-    for (uint32_t i = 0; i < program->entry_points.count; i++) {
-        const IrEntryPoint *entry_point = &program->entry_points.items[i];
+    const char **names = ARENA_ARRAY(printer->arena, const char *, root_count(program));
+    for (uint32_t i = 0; i < root_count(program); i++) {
+        const IrEntryPoint *entry_point = root_at(program, i);
         const IrFunction *function = ir_function(pool, entry_point->function);
         printer->location = ir_body(pool, function->body).locations[0];
         if (entry_point->stage && entry_point->stage != STAGE_COMPUTE)
@@ -54,7 +67,7 @@ static void print_functions(Printer *printer)
         uint32_t number = map_get(&numbers, *function);
         c_find_needs(printer, *function);
         if (number)
-            c_print_entry_point(printer, number - 1, names[number - 1]);
+            c_print_entry_point(printer, root_at(printer->program, number - 1), names[number - 1]);
         else
             c_print_function(printer, *function);
         arena_release(&printer->pool->scratch, mark);

@@ -57,7 +57,7 @@ static CValue parameter_place(Printer *printer, const IrParameter *parameter, Id
     Pool *pool = printer->pool;
     Id record = record_around(pool, parameter);
     CValue place;
-    if (parameter->entry_point && c_takes_parameters_apart(printer, parameter->entry_point - 1)) {
+    if (parameter->entry_point && (printer->is_cuda || !printer->entry_point->stage)) {
         place = c_parameter_place(printer, parameter);
     } else {
         const char *pointer = parameter->entry_point ? "params" : "context->globals";
@@ -77,7 +77,10 @@ static const char *declare_global(Printer *printer, const IrVariable *variable)
 {
     Pool *pool = printer->pool;
     Id type = ir_pointee(pool, variable->type);
-    const char *name = c_user_name(printer, 0, variable->name);
+    bool is_exported = has_attribute(printer, variable, WORD___global) &&
+                       has_attribute(printer, variable, WORD___extern_cpp);
+    const char *name = is_exported ? c_exported_name(printer, variable->name, printer->location)
+                                   : c_user_name(printer, 0, variable->name);
     if (variable->storage == STORAGE_GROUP_SHARED) {
         const char *local = printer->is_cpp ? "thread_local" : "_Thread_local";
         c_add(printer, &printer->globals, "static %s %t %s;\n",
@@ -85,7 +88,7 @@ static const char *declare_global(Printer *printer, const IrVariable *variable)
     } else if (has_attribute(printer, variable, WORD___global)) {
         const char *value = c_initializer(
             printer, variable->initial ? variable->initial : ir_zero(pool, type), false);
-        c_add(printer, &printer->globals, "static %s%t %s = %s;\n",
+        c_add(printer, &printer->globals, "%s%s%t %s = %s;\n", is_exported ? "" : "static ",
               printer->is_cuda ? "__device__ " : "", type, name, value);
     } else {
         c_add(printer, &printer->context_fields, "    %t %s;\n", type, name);

@@ -6,6 +6,14 @@
 
 typedef struct Link Link;
 
+// --- exports.c
+
+// Adds `[CudaKernel]`, `[CudaDeviceExport]` and `export __extern_cpp` functions after the entry
+// points, as more of them, so that the steps of the link treat them alike.
+void link_add_exports(Link *link);
+// Moves those to the program's `exports`.
+void link_set_exports_apart(Link *link);
+
 // --- parameters.c
 
 // Gives each uniform parameter its `buffer` and `position`. Its variable, which code goes on

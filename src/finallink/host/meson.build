@@ -1,3 +1,4 @@
 back_sources += files(
+  'exports.c',
   'parameters.c',
 )

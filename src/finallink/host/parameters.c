@@ -39,6 +39,8 @@ void link_bind_host_parameters(Link *link)
             end++;
         bind_scope(link, first, end);
     }
+    for (uint32_t i = 0; i < program->entry_points.count; i++)
+        program->entry_points.items[i].scope = i + 1;
     // No set is used, but slangc counts the first as the globals'.
     program->bindless_set = program->parameters.count && !parameters[0].entry_point;
 }
