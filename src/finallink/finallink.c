@@ -83,6 +83,8 @@ void finallink_run(Symbols *symbols, const LinkJob *job, IrProgram *program)
         if (stored.attempt_count == 1)
             timers_add(job->timers, TIMER_LINK, start);
         link_add_entry_points(&link, job);
+        if (program->layouts.host_rule)
+            link_add_exports(&link);
     } while (dynamic_needs_another_attempt(&link));
     stop_after_errors(&link, error_count);
     link_optimize_program(&link);
@@ -94,6 +96,8 @@ void finallink_run(Symbols *symbols, const LinkJob *job, IrProgram *program)
     resolve_parameters(&link);
     stop_after_errors(&link, error_count);
 
+    if (program->layouts.host_rule)
+        link_set_exports_apart(&link);
     add_counts(&link, job->counts);
     timers_add(job->timers, TIMER_LINK_AND_OPTIMIZE, start);
 }
