@@ -35,8 +35,8 @@ StructuredBuffer<float> inputs;
 """
 
 
-def check_gradients(shc, text, names, point, *flags):
-    """Each named function takes `float[4]`. Returns how many slopes had a finite difference."""
+def run_gradients(shc, text, names, point, *flags):
+    """Each named function takes `float[4]`."""
     checks = "\n".join(f"CHECK({name}, {20 * index})" for index, name in enumerate(names))
     source = shc.write(
         "gradients.slang",
@@ -44,7 +44,12 @@ def check_gradients(shc, text, names, point, *flags):
         f'[shader("compute")] [numthreads(1, 1, 1)] void main() {{\n{checks}\n}}',
     )
     buffers = [Buffer("float", [0] * 20 * len(names)), Buffer("float", point, binding=1)]
-    values = shc.dispatch(shc.spirv(source, *flags), buffers)[0]
+    return shc.dispatch(shc.spirv(source, *flags), buffers)[0]
+
+
+def check_gradients(shc, text, names, point, *flags):
+    """Returns how many slopes had a finite difference."""
+    values = run_gradients(shc, text, names, point, *flags)
     compared = 0
     for index in range(COUNT * len(names)):
         forward, backward, low, middle, high = values[5 * index : 5 * index + 5]

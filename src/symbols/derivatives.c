@@ -11,6 +11,20 @@ static Id role_interface(Symbols *symbols, Role role)
                            role == ROLE_VALUE ? WORD_IDifferentiable : WORD_IDifferentiablePtrType);
 }
 
+void symbols_add_record_pair(Symbols *symbols, Id record, Id differential, Id pair)
+{
+    Pool *pool = symbols->pool;
+    ir_index_add(pool, record, ir_name(pool, WORD_Differential), differential);
+    ir_index_add(pool, record, ir_name(pool, WORD_DifferentialPair), pair);
+}
+
+// What that has given, or 0.
+static Id record_companion(Symbols *symbols, Id record, Word name)
+{
+    Ids found = symbols_find_in(symbols, MODULE_OWN, record, ir_name(symbols->pool, name));
+    return found.count ? found.items[0] : 0;
+}
+
 Role symbols_role(Symbols *symbols, Id type, Id environment)
 {
     Pool *pool = symbols->pool;
@@ -18,6 +32,8 @@ Role symbols_role(Symbols *symbols, Id type, Id environment)
     if (ir_kind_is_scalar(kind) || kind == TYPE_VOID || kind == TYPE_ADDRESS ||
         ir_has(pool, type, NODE_HAS_ERROR))
         return ir_kind_is_float(kind) ? ROLE_VALUE : ROLE_NONE;
+    if (kind == TYPE_RECORD)
+        return record_companion(symbols, type, WORD_Differential) ? ROLE_VALUE : ROLE_NONE;
     if (kind == TYPE_PACK || kind == TYPE_EXPAND) {
         bool has_value = false;
         IR_FOR_EACH (element, ir_items(pool, type))
@@ -43,6 +59,8 @@ Id symbols_differential(Symbols *symbols, Id type, Role role)
 {
     if (ir_kind_is_float(ir_scalar_kind(symbols->pool, type)))
         return type;
+    if (ir_kind(symbols->pool, type) == TYPE_RECORD)
+        return record_companion(symbols, type, WORD_Differential);
     return symbols_resolve(symbols,
                            symbols_role_requirement(symbols, type, role, WORD_Differential));
 }
@@ -50,6 +68,8 @@ Id symbols_differential(Symbols *symbols, Id type, Role role)
 Id symbols_pair_type(Symbols *symbols, Id type, Role role)
 {
     Word name = role == ROLE_VALUE ? WORD_DifferentialPair : WORD_DifferentialPtrPair;
+    if (ir_kind(symbols->pool, type) == TYPE_RECORD)
+        return record_companion(symbols, type, name);
     return ir_reference(symbols->pool, symbols_builtin(symbols, name), IDS(type));
 }
 

@@ -51,6 +51,8 @@ Role symbols_role(Symbols *symbols, Id type, Id environment);
 Id symbols_role_requirement(Symbols *symbols, Id type, Role role, Word name);
 Id symbols_differential(Symbols *symbols, Id type, Role role);
 Id symbols_pair_type(Symbols *symbols, Id type, Role role);
+// For a linked record that no code can name: gives it a differential and a pair.
+void symbols_add_record_pair(Symbols *symbols, Id record, Id differential, Id pair);
 // Whether the reference is `T.Differential.Differential`, which is always `T.Differential`.
 bool symbols_is_second_differential(Symbols *symbols, Id reference);
 

@@ -20,6 +20,7 @@ typedef struct Slot {
     Id type; // concrete, and not an address even if it is passed as one; 0 for no result
     uint32_t modifiers;
     Role role;
+    bool is_linked; // the signature has a record, not the type that this stands for
 } Slot;
 
 // What is known about a routine for one kind of derivative.
@@ -77,8 +78,9 @@ typedef struct Autodiff {
     Map routine_numbers; // by reference or stub, or by viewer and reference
     Map instances; // the key of an instance for particular boxes and a stub, to the stub of that
     Map tangent_numbers;
-    Map effects;     // of linked functions
-    uint32_t viewer; // the module whose code is being read
+    Map private_pairs; // the pairs of records that no code can name
+    Map effects;       // of linked functions
+    uint32_t viewer;   // the module whose code is being read
 } Autodiff;
 
 static inline bool slot_is_address(const Slot *slot)
@@ -102,6 +104,8 @@ static inline bool autodiff_is_pack(const Pool *pool, Id type)
 // Puts autodiff in use, if it is not yet.
 Routine *autodiff_routine_of(Link *link, Id reference);
 Routine *autodiff_new_routine(Autodiff *autodiff, Id reference, Id signature);
+// The signature of a generated derivative.
+Id autodiff_derived_signature(Autodiff *autodiff, const Routine *routine, DerivativeKind kind);
 // The routine that an operand is a stub of, or null.
 Routine *autodiff_callee(const Autodiff *autodiff, Value operand);
 // The custom derivative, or else the generated one.

@@ -521,8 +521,7 @@ Halves autodiff_backward_halves(Autodiff *autodiff, Routine *routine)
 {
     Pool *pool = autodiff->pool;
     Backward *backward = open_backward(autodiff, routine, true);
-    Id signature =
-        symbols_derivative_signature(autodiff->symbols, routine->signature, DERIVATIVE_BACKWARD);
+    Id signature = autodiff_derived_signature(autodiff, routine, DERIVATIVE_BACKWARD);
     Halves halves = {.retracer = new_half(autodiff, routine, signature, 0)};
     generate(backward, halves.retracer);
     if (tape_settle(&backward->tape, ir_decl_of(pool, routine->reference)->name)) {

@@ -13,7 +13,7 @@ typedef struct Preparer {
 
 static Value copy_source(Preparer *preparer, Routine *routine, Ids arguments);
 
-// What holds a resource can only go in, and a box has no pair type.
+// What holds a resource can only go in, and only the instance of a box has a pair type.
 static bool can_cross_call(Autodiff *autodiff, const Slot *slot, bool is_result)
 {
     const Pool *pool = autodiff->pool;
@@ -21,8 +21,9 @@ static bool can_cross_call(Autodiff *autodiff, const Slot *slot, bool is_result)
         return true;
     bool is_output = is_result || slot_is_address(slot);
     Role role = autodiff_tangent(autodiff, slot->type)->role;
-    if (ir_has(pool, slot->type, NODE_HAS_OPAQUE | NODE_HAS_OPENED) &&
-        (is_output || role == ROLE_VALUE))
+    if (ir_has(pool, slot->type, NODE_HAS_OPAQUE) && (is_output || role == ROLE_VALUE))
+        return false;
+    if (ir_has(pool, slot->type, NODE_HAS_OPENED) && !slot->is_linked && (role || slot->role))
         return false;
     return !(is_output && role == ROLE_POINTER) && !autodiff_is_pack(pool, slot->type) &&
            ir_kind(pool, slot->type) != TYPE_ADDRESS &&

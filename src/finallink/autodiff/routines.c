@@ -6,8 +6,12 @@ static Slot make_slot(Autodiff *autodiff, Id id)
     const IrField *field = ir_field(autodiff->pool, id);
     if (ir_kind(autodiff->pool, field->type) == TYPE_VOID)
         return (Slot){0};
-    return (Slot){link_concrete(autodiff->link, field->type), field->modifiers,
-                  symbols_field_role(autodiff->symbols, field)};
+    Id type = link_concrete(autodiff->link, field->type);
+    Role role = map_get(&autodiff->private_pairs, type)
+                    ? ROLE_VALUE
+                    : symbols_field_role(autodiff->symbols, field);
+    return (Slot){type, field->modifiers, role,
+                  ir_kind(autodiff->pool, field->type) == TYPE_RECORD};
 }
 
 static Id new_stub(Autodiff *autodiff, const Routine *routine)
@@ -177,6 +181,30 @@ static Routine *routine_of(Autodiff *autodiff, Id named, uint32_t viewer)
     return routine;
 }
 
+static void add_private_pair(Autodiff *autodiff, const Slot *slot)
+{
+    Pool *pool = autodiff->pool;
+    if (!slot->is_linked || !slot->role || symbols_role(autodiff->symbols, slot->type, 0))
+        return;
+    Id tangent = autodiff_tangent(autodiff, slot->type)->type;
+    Id pair = ir_new_record(pool, 0, ir_name(pool, WORD_DifferentialPair));
+    Id primal_field =
+        ir_make_field(pool, (IrField){.name = ir_c_string(pool, "p"), .type = slot->type});
+    Id tangent_field =
+        ir_make_field(pool, (IrField){.name = ir_c_string(pool, "d"), .type = tangent});
+    ir_set_record_fields(pool, pair, IDS(primal_field, tangent_field));
+    map_put(&pool->arena, &autodiff->private_pairs, pair, 1);
+    symbols_add_record_pair(autodiff->symbols, slot->type, tangent, pair);
+}
+
+Id autodiff_derived_signature(Autodiff *autodiff, const Routine *routine, DerivativeKind kind)
+{
+    add_private_pair(autodiff, &routine->result);
+    for (uint32_t i = 0; i < routine->parameter_count; i++)
+        add_private_pair(autodiff, &routine->parameters[i]);
+    return symbols_derivative_signature(autodiff->symbols, routine->signature, kind);
+}
+
 Routine *autodiff_derivative(Autodiff *autodiff, Routine *routine, DerivativeKind kind)
 {
     Mode *mode = &routine->modes[kind];
@@ -185,8 +213,7 @@ Routine *autodiff_derivative(Autodiff *autodiff, Routine *routine, DerivativeKin
 
     if (!mode->derivative) {
         mode->derivative = autodiff_new_routine(
-            autodiff, routine->reference,
-            symbols_derivative_signature(autodiff->symbols, routine->signature, kind));
+            autodiff, routine->reference, autodiff_derived_signature(autodiff, routine, kind));
         mode->derivative->primal = routine;
         mode->derivative->kind = kind;
         mode->derivative->has_differentiable_body = kind == DERIVATIVE_FORWARD;

@@ -101,12 +101,14 @@ static Tangent describe(Autodiff *autodiff, Id type)
         tangent.has_plain_zero = element->has_plain_zero;
         if (element->role)
             tangent.type = ir_array_type(pool, element->type, ir_element_count(pool, type));
-    } else if (ir_kind(pool, type) == TYPE_RECORD && ir_record(pool, type)->source) {
+    } else if (ir_kind(pool, type) == TYPE_RECORD &&
+               (ir_record(pool, type)->source || map_get(&autodiff->private_pairs, type))) {
         size_t count = (size_t)ir_element_count(pool, type);
         tangent.fields = ARENA_ARRAY(&pool->arena, int32_t, count + 1);
         for (size_t i = 0; i < count; i++)
             tangent.fields[i] = -1;
-        if (autodiff_is_pack(pool, type) || dynamic_has_private_tangent(autodiff->link, type))
+        if (!ir_record(pool, type)->source || autodiff_is_pack(pool, type) ||
+            dynamic_has_private_tangent(autodiff->link, type))
             describe_tuple(autodiff, &tangent, type);
         else
             describe_struct(autodiff, &tangent, type);

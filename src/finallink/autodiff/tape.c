@@ -3,6 +3,9 @@
 #include "finallink/autodiff/tape.h"
 
 enum { MAX_RECOMPUTED_DEPTH = 24, MAX_KEPT_ITERATIONS = 1 << 24 };
+// A variable that is set inside a construct becomes a value that its end carries. Deeper than this,
+// kept values share arrays, or a chain of early exits would cost the square of its length.
+enum { MAX_DEPTH_OF_VARIABLES = 16 };
 
 static void note_writes(Tape *tape, uint32_t index)
 {
@@ -51,7 +54,8 @@ void tape_open(Tape *tape, Autodiff *autodiff, IrBody body, bool is_split)
                    .last_writes = ARENA_ARRAY(arena, uint32_t, body.count),
                    .taped_loops = ARENA_ARRAY(arena, TapedLoop, body.count),
                    .is_split = is_split,
-                   .kept_types = ARENA_ARRAY(arena, Id, 2 * (size_t)body.count)};
+                   .depths = ARENA_ARRAY(arena, uint32_t, body.count),
+                   .entries = ARENA_ARRAY(arena, Kept, 2 * (size_t)body.count)};
     uint32_t region = 0;
     uint32_t loop = 0;
     for (uint32_t i = 0; i < body.count; i++) {
@@ -62,6 +66,7 @@ void tape_open(Tape *tape, Autodiff *autodiff, IrBody body, bool is_split)
         }
         tape->regions[i] = region;
         tape->loops[i] = loop;
+        tape->depths[i] = region ? tape->depths[region - 1] + 1 : 0;
         region = ir_op_is(op, OP_STRUCTURE) && op != IR_END ? i + 1 : region;
         loop = op == IR_LOOP ? i + 1 : loop;
         if (op == IR_LOOP)
@@ -107,60 +112,84 @@ static Id stored_type(const Tape *tape, uint32_t index, Id type)
     return type;
 }
 
+static void assign_stores(Tape *tape)
+{
+    Pool *pool = tape->autodiff->pool;
+    WordVec *types = &tape->store_types;
+    Map shared = {0}; // an element type, to 1 + the index of its array
+    for (uint32_t entry = 0; entry < 2 * tape->body.count; entry++) {
+        Kept *kept = &tape->entries[entry];
+        uint32_t index = entry / 2;
+        if (!kept->type)
+            continue;
+        Id type = stored_type(tape, index, kept->type);
+        bool shares = tape->depths[index] > MAX_DEPTH_OF_VARIABLES && !tape->loops[index] &&
+                      !ir_has(pool, type, NODE_HAS_OPAQUE);
+        uint32_t number = shares ? map_get(&shared, type) : 0;
+        kept->store = number ? number - 1 : types->count;
+        if (!number)
+            VEC_PUSH(&pool->scratch, types, type);
+        if (!shares)
+            continue;
+        kept->element =
+            number ? (uint32_t)ir_element_count(pool, types->items[kept->store]) + 1 : 1;
+        types->items[kept->store] = ir_array_type(pool, type, kept->element);
+        map_put(&pool->scratch, &shared, type, kept->store + 1);
+    }
+}
+
 bool tape_settle(Tape *tape, Id function_name)
 {
     Pool *pool = tape->autodiff->pool;
+    assign_stores(tape);
+    if (!tape->is_split || !tape->store_types.count)
+        return tape->store_types.count;
     WordVec fields = {0};
-    for (uint32_t entry = 0; entry < 2 * tape->body.count; entry++) {
-        Id *type = &tape->kept_types[entry];
-        if (!*type)
-            continue;
-        tape->is_settled = true;
-        *type = stored_type(tape, entry / 2, *type);
-        if (!tape->is_split)
-            continue;
+    VEC_FOR_EACH (type, &tape->store_types) {
         Id name = ir_c_string(pool, string_format(&pool->scratch, "kept%u", fields.count));
         VEC_PUSH(&pool->scratch, &fields,
                  ir_make_field(pool, (IrField){.name = name, .type = *type}));
     }
-    if (fields.count) {
-        const char *name =
-            string_format(&pool->scratch, "%s_context", ir_chars(pool, function_name));
-        tape->context = ir_new_record(pool, 0, ir_c_string(pool, name));
-        ir_set_record_fields(pool, tape->context, IDS_OF(fields));
-    }
-    return tape->is_settled;
+    const char *name = string_format(&pool->scratch, "%s_context", ir_chars(pool, function_name));
+    tape->context = ir_new_record(pool, 0, ir_c_string(pool, name));
+    ir_set_record_fields(pool, tape->context, IDS_OF(fields));
+    return true;
 }
 
 void tape_start(Tape *tape, IrBuilder *builder, const Value *parameters, Value context)
 {
     tape->builder = builder;
     tape->parameters = parameters;
-    tape->stores = ARENA_ARRAY(builder->arena, Value, 2 * (size_t)tape->body.count);
+    tape->stores = ARENA_ARRAY(builder->arena, Value, tape->store_types.count + 1);
     tape->restored = ARENA_ARRAY(builder->arena, Value, tape->body.count);
     tape->restored_order = (WordVec){0};
-    for (uint32_t entry = 0, field = 0; tape->is_settled && entry < 2 * tape->body.count; entry++) {
-        if (tape->kept_types[entry])
-            tape->stores[entry] =
-                context ? ir_emit_member(builder, context, ir_int(builder->pool, field++))
-                        : ir_emit_variable(builder, tape->kept_types[entry]);
-    }
+    for (uint32_t i = 0; i < tape->store_types.count; i++)
+        tape->stores[i] = context ? ir_emit_member(builder, context, ir_int(builder->pool, i))
+                                  : ir_emit_variable(builder, tape->store_types.items[i]);
+}
+
+static bool is_kept(const Tape *tape, uint32_t entry)
+{
+    return tape->entries[entry].type;
 }
 
 static Value place_of(Tape *tape, uint32_t entry)
 {
+    const Kept *kept = &tape->entries[entry];
     uint32_t loop = tape->loops[entry / 2];
-    return loop ? ir_emit_member(tape->builder, tape->stores[entry],
-                                 tape->taped_loops[loop - 1].position)
-                : tape->stores[entry];
+    if (!loop && !kept->element)
+        return tape->stores[kept->store];
+    return ir_emit_member(tape->builder, tape->stores[kept->store],
+                          loop ? tape->taped_loops[loop - 1].position
+                               : ir_int(tape->builder->pool, kept->element - 1));
 }
 
 // For the second half. Until the tape is settled, this only notes what is wanted.
 static Value kept_place(Tape *tape, uint32_t entry, Id type)
 {
-    if (tape->is_settled)
+    if (tape->store_types.count)
         return place_of(tape, entry);
-    tape->kept_types[entry] = type;
+    tape->entries[entry].type = type;
     return ir_emit_variable(tape->builder, type);
 }
 
@@ -194,7 +223,7 @@ static Value step_counter(Tape *tape, Value counter, Value before, IrOp op)
 
 static void keep_value(Tape *tape, uint32_t index)
 {
-    if (tape->stores[value_entry(index)])
+    if (is_kept(tape, value_entry(index)))
         ir_emit_store(tape->builder, place_of(tape, value_entry(index)),
                       tape->copier.values[index]);
 }
@@ -226,7 +255,7 @@ static void record_structure(Tape *tape, WordVec *open)
     if (around && tape->taped_loops[around - 1].test_end == copier->index)
         begin_pass(tape, around - 1);
     uint32_t ended = copier->op == IR_END && open->count ? open->items[--open->count] : 0;
-    if (ended && tape->stores[value_entry(ended)])
+    if (ended && is_kept(tape, value_entry(ended)))
         ir_emit_store(builder, place_of(tape, value_entry(ended)),
                       ir_emit_load(builder, tape->taped_loops[ended].counter));
 }
@@ -268,7 +297,7 @@ static void record_instruction(Tape *tape, bool skips_calls)
         ir_copier_set(copier, copier->type ? ir_undefined(tape->autodiff->pool, copier->type) : 0);
         return;
     }
-    if (callee && tape->stores[context_entry(copier->index)]) {
+    if (callee && is_kept(tape, context_entry(copier->index))) {
         ir_copier_set(copier, call_recorder(tape, callee));
     } else {
         copier->operands.count = callee ? callee->parameter_count + 1 : copier->operands.count;

@@ -13,25 +13,33 @@ typedef struct TapedLoop {
     Value position; // of the current iteration, among those of all the loops around it too
 } TapedLoop;
 
+// Where an entry is kept.
+typedef struct Kept {
+    Id type;          // 0 if it is not
+    uint32_t store;   // an index into the tape's `store_types`
+    uint32_t element; // 1 + its index there, if it shares an array with others
+} Kept;
+
 typedef struct Tape {
     Autodiff *autodiff;
     IrBody body; // flattened
     const uint32_t *ends;
     uint32_t *regions;     // for each instruction, 1 + the head of its region, or 0 at the top
     uint32_t *loops;       // for each, 1 + the innermost loop around it, or 0
+    uint32_t *depths;      // for each, how many constructs are around it
     uint32_t *last_writes; // for each variable, the last instruction that may write to it
     TapedLoop *taped_loops;
     bool is_split; // the halves are functions of their own
     // Each instruction has two entries: its value, which for a loop is its number of iterations,
     // and for a call, the callee's context.
-    Id *kept_types; // of each entry that is kept, for all iterations once the tape is settled
-    bool is_settled;
+    Kept *entries;
+    WordVec store_types; // of the variables, or of the fields of the context; none until settled
     Id context;
     // The rest is new for each generation.
     IrBuilder *builder;
     IrCopier copier;
     const Value *parameters;
-    Value *stores;   // where each entry is kept
+    Value *stores;   // the address of each of `store_types`
     Value *restored; // while the region of the second half that has it is open
     WordVec restored_order;
 } Tape;

@@ -1,7 +1,7 @@
 // Lets differentiation see the instances that are made for particular boxes.
 //
 // The tangent of a box has a part for each differentiable type that the box may hold. Code cannot
-// name it, so a callee that takes or gives a box is differentiated as part of its caller.
+// name it, so only generated derivatives can pass it.
 #include "finallink/autodiff/autodiff.h"
 #include "finallink/dynamic/internal.h"
 

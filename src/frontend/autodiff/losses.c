@@ -112,9 +112,9 @@ static void visit_call(Tracker *tracker, uint32_t index, Id reference, Ids argum
                     carries(tracker, arguments.items[i]);
     bool has_output = !(ir_field(pool, fields.items[0])->modifiers & MODIFIER_NO_DIFF);
     bool passes = symbols_is_marked_differentiable(scope->symbols, callee);
-    tracker->facts[index].is_dropped = is_given && has_output &&
-                                       (reads_resource(tracker, callee, arguments) ||
-                                        !autodiff_is_differentiable(scope, callee, tracker->kind));
+    tracker->facts[index].is_dropped =
+        is_given && (reads_resource(tracker, callee, arguments) ||
+                     (has_output && !autodiff_is_differentiable(scope, callee, tracker->kind)));
     tracker->facts[index].passes = passes;
     tracker->facts[index].carries = passes && is_given && has_output;
     for (uint32_t i = 0; i < arguments.count; i++) {

@@ -1,0 +1,2 @@
+module slopes;
+public DifferentialPair<float> unchanged(DifferentialPair<float> x) { return x; }
