@@ -10,6 +10,7 @@ typedef struct Hash128 {
 } Hash128;
 
 uint64_t hash_bytes(const void *bytes, size_t size);
+uint64_t hash_bytes_seeded(const void *bytes, size_t size, uint64_t seed);
 Hash128 hash_bytes_128(const void *bytes, size_t size);
 // Never zero, so the result can be a key of a Map.
 uint64_t hash_combine(uint64_t first, uint64_t second);

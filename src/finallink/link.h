@@ -32,7 +32,13 @@ struct Link {
 
 // A type or a constant without generic parameters, as the back ends see it: structs are records
 // and enums are their tags.
-Id link_concrete(Link *link, Id node);
+Id link_concrete_detail(Link *link, Id node);
+
+static inline Id link_concrete(Link *link, Id node)
+{
+    return ir_node(link->pool, node)->flags ? link_concrete_detail(link, node) : node;
+}
+
 // The same for the type of a value, which generic code may make void: that is an empty record.
 Id link_value_type(Link *link, Id type);
 // A declaration's attributes, with the arguments of the reference put in.

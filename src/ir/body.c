@@ -47,6 +47,23 @@ Id ir_store_body(Pool *pool, const IrBody *body)
     return ir_replace_body(pool, 0, body);
 }
 
+Value ir_add_instruction(IrBody *body, IrOp op, Id type, Ids operands, Location location)
+{
+    Instruction instruction = {op, operands.count, type};
+    Value *place = instruction.operands;
+    if (operands.count > IR_INLINE_OPERANDS) {
+        instruction.operands[0] = body->overflow_count;
+        place = (Value *)body->overflow + body->overflow_count;
+        body->overflow_count += operands.count;
+    }
+    IR_FOR_EACH (operand, operands)
+        *place++ = operand;
+    body->flags |= ir_op_flags[op];
+    ((Instruction *)body->instructions)[body->count] = instruction;
+    ((Location *)body->locations)[body->count] = location;
+    return IR_LOCAL | body->count++;
+}
+
 typedef struct GlobalFinder {
     Pool *pool;
     Id recent[64];

@@ -1,5 +1,5 @@
 // Appends instructions, and keeps track of open constructs and of where control can get.
-#include "ir/builder.h"
+#include "ir/numbering.h"
 
 #include <assert.h>
 #include <string.h>
@@ -8,7 +8,7 @@ enum { MAX_INSTRUCTIONS = 1 << 24 };
 // An `if` with more work than this in its two regions is cheaper as a branch.
 enum { MAX_SPECULATED = 8, MAX_SELECTS = 4 };
 
-static void reserve(IrBuilder *builder, uint32_t count)
+static __attribute__((noinline)) void reserve(IrBuilder *builder, uint32_t count)
 {
     IrBody *body = &builder->body;
     if (count > MAX_INSTRUCTIONS)
@@ -40,23 +40,40 @@ static void add_overflow(IrBuilder *builder, Ids operands)
     builder->body.overflow_count = builder->overflow.count += operands.count;
 }
 
-Value ir_append(IrBuilder *builder, IrOp op, Id type, Ids operands)
+static inline Value append(IrBuilder *builder, Instruction instruction)
 {
     IrBody *body = &builder->body;
-    Instruction instruction = {.op = op, .count = operands.count, .type = type};
-    if (operands.count > IR_INLINE_OPERANDS) {
-        instruction.operands[0] = builder->overflow.count;
-        add_overflow(builder, operands);
-    } else if (operands.count) {
-        instruction.operands[0] = operands.items[0];
-        instruction.operands[1] = operands.count > 1 ? operands.items[1] : 0;
-    }
     if (body->count == builder->capacity)
         reserve(builder, body->count + 1);
-    body->flags |= ir_op_flags[op];
-    ((Instruction *)body->instructions)[body->count] = instruction;
-    ((Location *)body->locations)[body->count] = builder->location;
-    return IR_LOCAL | body->count++;
+    uint32_t index = body->count++;
+    body->flags |= ir_op_flags[instruction.op];
+    ((Location *)body->locations)[index] = builder->location;
+    ((Instruction *)body->instructions)[index] = instruction;
+    return IR_LOCAL | index;
+}
+
+static inline Instruction short_instruction(IrOp op, Id type, Ids operands)
+{
+    return (Instruction){
+        op,
+        operands.count,
+        type,
+        {operands.count ? operands.items[0] : 0, operands.count > 1 ? operands.items[1] : 0}};
+}
+
+static __attribute__((noinline)) Value append_long(IrBuilder *builder, IrOp op, Id type,
+                                                   Ids operands)
+{
+    Instruction instruction = {op, operands.count, type, {builder->overflow.count}};
+    add_overflow(builder, operands);
+    return append(builder, instruction);
+}
+
+static Value append_any(IrBuilder *builder, IrOp op, Id type, Ids operands)
+{
+    return operands.count > IR_INLINE_OPERANDS
+               ? append_long(builder, op, type, operands)
+               : append(builder, short_instruction(op, type, operands));
 }
 
 static Value open_construct(IrBuilder *builder, IrOp op, Ids operands)
@@ -67,8 +84,8 @@ static Value open_construct(IrBuilder *builder, IrOp op, Ids operands)
         frame.carried_count = operands.count - 1;
         frame.is_elided = op == IR_IF && ir_is_integer(builder->pool, head);
         frame.takes_else = frame.is_elided && !ir_integer_value(builder->pool, head);
-        frame.opener = frame.is_elided ? ir_append(builder, IR_NOP, 0, (Ids){0})
-                                       : ir_append(builder, op, 0, operands);
+        frame.opener = frame.is_elided ? append_any(builder, IR_NOP, 0, (Ids){0})
+                                       : append_any(builder, op, 0, operands);
         builder->is_dead = frame.takes_else || op == IR_SWITCH;
         builder->decided_count += frame.is_elided;
     }
@@ -118,7 +135,7 @@ static void jump(IrBuilder *builder, IrOp op, Ids operands)
     if (op != IR_REPEAT)
         merge(builder, op == IR_BREAK ? &frame->breaks : &frame->next, ids_from(operands, 1));
     if (!frame->is_elided && !(frame->is_known_switch && op == IR_FALLTHROUGH))
-        ir_append(builder, op, 0, operands);
+        append_any(builder, op, 0, operands);
     builder->is_dead = true;
 }
 
@@ -171,7 +188,7 @@ static void divide_construct(IrBuilder *builder, IrOp op, Ids operands)
     if (op == IR_CASE)
         merge(builder, &frame->next, entry_values(builder, frame));
     ir_forget_numbered(&builder->numbering, frame->numbered_count);
-    ir_append(builder, op, 0, operands);
+    append_any(builder, op, 0, operands);
     builder->is_dead = op == IR_CONTINUING && !frame->next.exit_count;
     builder->joined = outer_values(frame, &frame->next);
     frame->next = (IrIncoming){0};
@@ -271,16 +288,16 @@ static void close_construct(IrBuilder *builder)
             builder->folded_count++;
         } else {
             ir_forget_numbered(&builder->numbering, frame->numbered_count);
-            ir_append(builder, IR_END, 0, (Ids){0});
+            append_any(builder, IR_END, 0, (Ids){0});
             builder->joined = outer_values(frame, &frame->breaks);
             if (builder->is_dead)
-                ir_append(builder, IR_UNREACHABLE, 0, (Ids){0});
+                append_any(builder, IR_UNREACHABLE, 0, (Ids){0});
         }
     }
     builder->frames.count--;
 }
 
-static Value emit_control(IrBuilder *builder, IrOp op, Ids operands)
+static __attribute__((noinline)) Value emit_control(IrBuilder *builder, IrOp op, Ids operands)
 {
     if (ir_op_opens_construct(op))
         return open_construct(builder, op, operands);
@@ -292,31 +309,59 @@ static Value emit_control(IrBuilder *builder, IrOp op, Ids operands)
         if (ir_op_is_jump(op))
             jump(builder, op, operands);
         else
-            ir_append(builder, op, 0, operands);
+            append_any(builder, op, 0, operands);
         builder->is_dead = true;
     }
     return 0;
 }
 
+static Value append_numbered(IrBuilder *builder, IrOp op, Id type, Ids operands)
+{
+    if (operands.count > IR_INLINE_OPERANDS) {
+        Value equal = ir_number_long(builder, op, type, operands);
+        return equal ? equal : append_long(builder, op, type, operands);
+    }
+    Instruction instruction = short_instruction(op, type, operands);
+    Value equal = ir_number(builder, instruction);
+    return equal ? equal : append(builder, instruction);
+}
+
+static __attribute__((noinline)) Value emit_simplified(IrBuilder *builder, IrOp op, Id type,
+                                                       Ids operands)
+{
+    Value simpler = ir_simplify(builder, op, type, operands);
+    builder->folded_count += simpler != 0;
+    return simpler ? simpler : append_numbered(builder, op, type, operands);
+}
+
+static __attribute__((noinline)) Value emit_read(IrBuilder *builder, IrOp op, Id type, Ids operands)
+{
+    if (op == IR_LOAD && ir_is_immutable(builder->pool, &builder->body, operands.items[0]))
+        return append_numbered(builder, op, type, operands);
+    Value known = op == IR_RESULT && builder->joined
+                      ? builder->joined[ir_integer_value(builder->pool, operands.items[0])]
+                      : 0;
+    builder->folded_count += known != 0;
+    return known ? known : append_any(builder, op, type, operands);
+}
+
 Value ir_emit(IrBuilder *builder, IrOp op, Id type, Ids operands)
 {
-    if (ir_op_is(op, OP_STRUCTURE | OP_EXIT))
+    unsigned flags = ir_op_flags[op];
+    if (flags & (OP_STRUCTURE | OP_EXIT))
         return emit_control(builder, op, operands);
     if (builder->is_dead || op == IR_NOP)
         return type ? ir_undefined(builder->pool, type) : 0;
-    if (op == IR_RESULT && builder->joined) {
-        Value known = builder->joined[ir_integer_value(builder->pool, operands.items[0])];
-        builder->folded_count += known != 0;
-        if (known)
-            return known;
-    }
-    bool is_pure = op == IR_LOAD ? ir_is_immutable(builder->pool, &builder->body, operands.items[0])
-                                 : ir_op_is(op, OP_PURE) && operands.count;
-    Value equal = is_pure && op != IR_LOAD ? ir_simplify(builder, op, type, operands) : 0;
-    builder->folded_count += equal != 0;
-    if (is_pure && !equal)
-        equal = ir_number(builder, op, type, operands);
-    return equal ? equal : ir_append(builder, op, type, operands);
+    if (flags & OP_READS)
+        return emit_read(builder, op, type, operands);
+    if (!(flags & OP_PURE) || !operands.count)
+        return append_any(builder, op, type, operands);
+    // No identity is about arithmetic on two different instructions.
+    const Value *pair = operands.items;
+    if (flags & OP_COMPONENTWISE && operands.count == 2 && ir_is_local(pair[0] & pair[1]) &&
+        pair[0] != pair[1])
+        return append_numbered(builder, op, type, operands);
+    return emit_simplified(builder, op, type, operands);
 }
 
 Value ir_emit_variable(IrBuilder *builder, Id stored_type)

@@ -60,10 +60,6 @@ void ir_builder_start(IrBuilder *builder, Pool *pool, Arena *arena, uint32_t exp
 // still leave gets its natural exit, which works only for constructs that carry nothing.
 Value ir_emit(IrBuilder *builder, IrOp op, Id type, Ids operands);
 
-// Appends an instruction as it is. Only for a pass that leaves out unused code and changes nothing
-// else, and so never calls ir_emit.
-Value ir_append(IrBuilder *builder, IrOp op, Id type, Ids operands);
-
 #define IR_EMIT(builder, op, type, ...) ir_emit(builder, op, type, IDS(__VA_ARGS__))
 
 static inline Value ir_emit_bare(IrBuilder *builder, IrOp op, Id type)
@@ -102,9 +98,6 @@ bool ir_is_immutable(const Pool *pool, const IrBody *body, Value address);
 // For the builder's use. A simpler value equal to the instruction, or 0.
 Value ir_simplify(IrBuilder *builder, IrOp op, Id type, Ids operands);
 Value ir_simplify_arithmetic(IrBuilder *builder, IrOp op, Id type, Ids operands);
-// An equal instruction in scope. Otherwise 0, and the caller must append this one next.
-Value ir_number(IrBuilder *builder, IrOp op, Id type, Ids operands);
-void ir_forget_numbered(IrNumbering *numbering, uint32_t kept);
 
 // Copies one body into a builder, with the loop left to the pass:
 //
@@ -173,4 +166,13 @@ static inline void ir_copier_set(IrCopier *copier, Value value)
 }
 
 // Appends the current instruction as it stands.
-Value ir_copier_keep(IrCopier *copier);
+Value ir_copier_keep_switch(IrCopier *copier);
+
+static inline Value ir_copier_keep(IrCopier *copier)
+{
+    Value value = copier->op == IR_SWITCH
+                      ? ir_copier_keep_switch(copier)
+                      : ir_emit(copier->builder, copier->op, copier->type, copier->operands);
+    ir_copier_set(copier, value);
+    return value;
+}

@@ -61,11 +61,10 @@ Id ir_float(Pool *pool, Id type, double value)
     return intern_scalar(pool, NODE_FLOAT, type, bits);
 }
 
-Id ir_int(Pool *pool, int64_t value)
+Id ir_make_int(Pool *pool, int64_t value)
 {
     bool is_small = value >= 0 && value < IR_SMALL_INTEGER_COUNT;
-    if (is_small && pool->known->integers[value])
-        return pool->known->integers[value];
+
     Id constant = ir_integer(pool, ir_basic_type(pool, TYPE_INT32), value);
     if (is_small && pool->own_known)
         pool->own_known->integers[value] = constant;

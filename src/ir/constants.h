@@ -8,7 +8,14 @@
 Id ir_integer(Pool *pool, Id type, int64_t value);
 // Rounds the value to the type's precision.
 Id ir_float(Pool *pool, Id type, double value);
-Id ir_int(Pool *pool, int64_t value);
+Id ir_make_int(Pool *pool, int64_t value);
+
+static inline Id ir_int(Pool *pool, int64_t value)
+{
+    Id known = (uint64_t)value < IR_SMALL_INTEGER_COUNT ? pool->known->integers[value] : 0;
+    return known ? known : ir_make_int(pool, value);
+}
+
 Id ir_bool(Pool *pool, bool value);
 Id ir_text(Pool *pool, Id string);
 Id ir_undefined(Pool *pool, Id type);

@@ -37,12 +37,10 @@ static int64_t taken_case(const IrCopier *copier)
     return default_position;
 }
 
-Value ir_copier_keep(IrCopier *copier)
+Value ir_copier_keep_switch(IrCopier *copier)
 {
-    int64_t position = copier->op == IR_SWITCH ? taken_case(copier) : -1;
-    Value value = position >= 0
-                      ? ir_emit_known_switch(copier->builder, (uint32_t)position, copier->operands)
-                      : ir_emit(copier->builder, copier->op, copier->type, copier->operands);
-    ir_copier_set(copier, value);
-    return value;
+    int64_t position = taken_case(copier);
+    return position >= 0
+               ? ir_emit_known_switch(copier->builder, (uint32_t)position, copier->operands)
+               : ir_emit(copier->builder, IR_SWITCH, 0, copier->operands);
 }

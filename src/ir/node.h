@@ -95,6 +95,7 @@ typedef enum NodeFlag {
     NODE_HAS_OPENED = 8,
     NODE_HAS_ERROR = 16,
     NODE_HAS_PACK = 32,
+    NODE_HAS_DETAIL = 64, // anything but numbers, their vectors and matrices, and addresses
 } NodeFlag;
 
 typedef struct Node {

@@ -1,5 +1,6 @@
 // Finds the pure instruction in scope that equals a new one.
-#include "ir/builder.h"
+#include "ir/numbering.h"
+
 #include "ir/program.h"
 
 enum { FIRST_BUCKET_COUNT = 16 };
@@ -32,7 +33,7 @@ static void link_entry(IrNumbering *numbering, uint32_t index)
 }
 
 // The first size is chosen for the expected body, about half of which is pure.
-static void grow(IrBuilder *builder)
+void ir_grow_numbering(IrBuilder *builder)
 {
     IrNumbering *numbering = &builder->numbering;
     uint32_t count = numbering->bucket_count ? numbering->bucket_count * 2 : FIRST_BUCKET_COUNT;
@@ -40,7 +41,7 @@ static void grow(IrBuilder *builder)
         count *= 2;
     numbering->bucket_count = count;
     numbering->buckets = ARENA_ARRAY(builder->arena, uint32_t, count);
-    VEC_RESERVE(builder->arena, &numbering->entries, 2 * count - numbering->entries.count);
+    VEC_RESERVE(builder->arena, &numbering->entries, count + count / 2 - numbering->entries.count);
     for (uint32_t i = 0; i < numbering->entries.count; i++)
         link_entry(numbering, i);
 }
@@ -58,25 +59,23 @@ static bool is_equal(const IrBody *body, uint32_t index, IrOp op, Id type, Ids o
     return true;
 }
 
-Value ir_number(IrBuilder *builder, IrOp op, Id type, Ids operands)
+Value ir_number_long(IrBuilder *builder, IrOp op, Id type, Ids operands)
 {
     IrNumbering *numbering = &builder->numbering;
-    if (numbering->entries.count == numbering->entries.capacity)
-        grow(builder);
+
     uint64_t mixed = op + (uint64_t)type * IR_OP_COUNT;
     for (uint32_t i = 0; i < operands.count; i++)
         mixed = ((mixed << 23 | mixed >> 41) ^ operands.items[i]) * 0x9E3779B97F4A7C15u;
     uint32_t hash = (uint32_t)(mixed >> 32);
-    for (uint32_t at = numbering->buckets[hash & (numbering->bucket_count - 1)]; at;) {
+    uint32_t *bucket = ir_bucket(builder, hash);
+    for (uint32_t at = *bucket; at;) {
         const IrNumbered *entry = &numbering->entries.items[at - 1];
         if (entry->hash == hash &&
             is_equal(&builder->body, ir_index(entry->value), op, type, operands))
             return entry->value;
         at = entry->previous;
     }
-    numbering->entries.items[numbering->entries.count] =
-        (IrNumbered){IR_LOCAL | builder->body.count, hash, 0};
-    link_entry(numbering, numbering->entries.count++);
+    ir_number_next(builder, hash, bucket);
     return 0;
 }
 

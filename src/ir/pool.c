@@ -209,6 +209,21 @@ static unsigned own_flags(NodeKind kind)
     }
 }
 
+static bool is_dimension(const Pool *pool, Id id)
+{
+    const Node *node = ir_node(pool, id);
+    return node->kind == NODE_INTEGER && node->operands[1] - 1 < 4 && !node->operands[2];
+}
+
+static bool is_detail(const Pool *pool, NodeKind kind, Ids operands)
+{
+    if (kind == TYPE_VECTOR || kind == TYPE_MATRIX)
+        return operands.count < 3 || !is_dimension(pool, operands.items[2]) ||
+               !is_dimension(pool, operands.items[operands.count - 1]);
+    return (kind < TYPE_BOOL || kind > TYPE_DOUBLE) && kind != TYPE_ADDRESS &&
+           (kind < NODE_INTEGER || kind > NODE_COMPOSITE) && kind != NODE_UNDEFINED;
+}
+
 static __attribute__((noinline)) Id intern_new(Pool *pool, InternSlot *slot, Wanted wanted)
 {
     const Id *operands = wanted.contents;
@@ -226,6 +241,8 @@ static __attribute__((noinline)) Id intern_new(Pool *pool, InternSlot *slot, Wan
                 : 0;
     if (id)
         return remember(pool, slot, wanted.hash, id);
+    if (is_detail(pool, wanted.kind, (Ids){operands, (uint32_t)wanted.count}))
+        flags |= NODE_HAS_DETAIL;
     if (wanted.kind == TYPE_STRUCT && ir_is_link_time_type(ir_decl(pool, operands[0])))
         flags |= NODE_HAS_LATE_VALUE;
     id = ir_allocate(pool, wanted.kind, sizeof(Node) + wanted.count * sizeof(Id));

@@ -151,10 +151,10 @@ static Value simplify_select(IrBuilder *builder, Id type, Value condition, Value
 
 Value ir_simplify(IrBuilder *builder, IrOp op, Id type, Ids operands)
 {
-    Value any_local = 0;
-    IR_FOR_EACH (operand, operands)
-        any_local |= operand & IR_LOCAL;
-    Id folded = any_local ? 0 : ir_fold(builder->pool, op, type, operands);
+    uint32_t constant_count = 0;
+    while (constant_count < operands.count && !ir_is_local(operands.items[constant_count]))
+        constant_count++;
+    Id folded = constant_count < operands.count ? 0 : ir_fold(builder->pool, op, type, operands);
     if (folded)
         return folded;
     Value first = operands.items[0];

@@ -44,11 +44,6 @@ Id ir_address_type(Pool *pool, Id stored)
     return ir_intern(pool, TYPE_ADDRESS, 0, IDS(stored));
 }
 
-Id ir_pointee(const Pool *pool, Id type)
-{
-    return ir_operand(pool, type, ir_kind(pool, type) == TYPE_ADDRESS ? 0 : 1);
-}
-
 Id ir_new_record(Pool *pool, Id source, Id name)
 {
     Id type = ir_allocate(pool, TYPE_RECORD, sizeof(IrRecord));
@@ -64,21 +59,6 @@ void ir_set_record_fields(Pool *pool, Id type, Ids fields)
     record->fields = ir_list(pool, fields);
     IR_FOR_EACH (field, fields)
         record->flags |= ir_node(pool, ir_field(pool, field)->type)->flags;
-}
-
-const IrField *ir_record_field(const Pool *pool, Id record, uint32_t index)
-{
-    return ir_field(pool, ir_operand(pool, ir_record(pool, record)->fields, index));
-}
-
-Id ir_scalar_of(const Pool *pool, Id type)
-{
-    return ir_kind_is_shaped(ir_kind(pool, type)) ? ir_operand(pool, type, 1) : type;
-}
-
-NodeKind ir_scalar_kind(const Pool *pool, Id type)
-{
-    return ir_kind(pool, ir_scalar_of(pool, type));
 }
 
 Id ir_with_scalar(Pool *pool, Id type, Id scalar)
@@ -120,13 +100,6 @@ Id ir_element_type(Pool *pool, Id type, uint32_t index)
     if (node->kind == TYPE_MATRIX)
         return ir_magic_type(pool, TYPE_VECTOR, IDS(node->operands[1], node->operands[3]));
     return node->operands[1];
-}
-
-Id ir_innermost_element(const Pool *pool, Id type)
-{
-    while (ir_kind(pool, type) == TYPE_ARRAY)
-        type = ir_operand(pool, type, 1);
-    return type;
 }
 
 IrTexture ir_texture(const Pool *pool, Id type)

@@ -113,16 +113,30 @@ Id ir_vector_type(Pool *pool, Id element, uint32_t count);
 Id ir_array_type(Pool *pool, Id element, int64_t count);
 Id ir_address_type(Pool *pool, Id stored);
 // What an address, a pointer or a buffer holds.
-Id ir_pointee(const Pool *pool, Id type);
+static inline Id ir_pointee(const Pool *pool, Id type)
+{
+    return ir_operand(pool, type, ir_kind(pool, type) == TYPE_ADDRESS ? 0 : 1);
+}
 
 // The record is usable as a pointee at once, and in other ways once it has its fields.
 Id ir_new_record(Pool *pool, Id source, Id name);
 void ir_set_record_fields(Pool *pool, Id record, Ids fields);
-const IrField *ir_record_field(const Pool *pool, Id record, uint32_t index);
+static inline const IrField *ir_record_field(const Pool *pool, Id record, uint32_t index)
+{
+    return ir_field(pool, ir_operand(pool, ir_record(pool, record)->fields, index));
+}
 
 // The element of a vector or a matrix; any other type itself.
-Id ir_scalar_of(const Pool *pool, Id type);
-NodeKind ir_scalar_kind(const Pool *pool, Id type);
+static inline Id ir_scalar_of(const Pool *pool, Id type)
+{
+    return ir_kind_is_shaped(ir_kind(pool, type)) ? ir_operand(pool, type, 1) : type;
+}
+
+static inline NodeKind ir_scalar_kind(const Pool *pool, Id type)
+{
+    return ir_kind(pool, ir_scalar_of(pool, type));
+}
+
 // The same shape with another scalar.
 Id ir_with_scalar(Pool *pool, Id type, Id scalar);
 // Of a vector, a matrix (its rows), an array or a record. Negative if unsized or not yet known.
@@ -130,7 +144,13 @@ int64_t ir_element_count(const Pool *pool, Id type);
 // The index matters only for a record.
 Id ir_element_type(Pool *pool, Id type, uint32_t index);
 // What is left under all array dimensions.
-Id ir_innermost_element(const Pool *pool, Id type);
+static inline Id ir_innermost_element(const Pool *pool, Id type)
+{
+    while (ir_kind(pool, type) == TYPE_ARRAY)
+        type = ir_operand(pool, type, 1);
+    return type;
+}
+
 // The value of an integer generic argument.
 int64_t ir_integer_argument(const Pool *pool, Id type, uint32_t index);
 IrTexture ir_texture(const Pool *pool, Id type);

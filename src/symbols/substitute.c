@@ -83,7 +83,7 @@ Id symbols_constant(Symbols *symbols, Id reference)
     Id id = ir_operand(pool, reference, 0);
     const Decl *decl = ir_decl(pool, id);
     bool is_late = (decl->modifiers & MODIFIER_EXTERN && !symbols->is_final_codegen_link) ||
-                   (symbols_interface_of(symbols, id) && ir_node(pool, reference)->flags);
+                   (symbols_interface_of(symbols, id) && ir_has(pool, reference, ~NODE_HAS_DETAIL));
     if (is_late)
         return ir_intern(pool, NODE_SYMBOL, 0, IDS(symbols_type(symbols, reference), reference));
     return symbols_substitute(symbols, symbols_decl(symbols, id, PART_VALUE)->value, reference);

@@ -204,8 +204,9 @@ SpvId spirv_componentwise(Spirv *spirv, IrOp op, Id type, Ids types, Ids operand
     if (!(instruction & EXTENDED))
         return exactly(spirv, type,
                        spirv_op(spirv, instruction, spirv_type(spirv, type), operands));
-    uint32_t words[2 + MAX_OPERANDS] = {spirv_import(spirv, "GLSL.std.450"),
-                                        instruction & ~EXTENDED};
+    if (!spirv->math_import)
+        spirv->math_import = spirv_import(spirv, "GLSL.std.450");
+    uint32_t words[2 + MAX_OPERANDS] = {spirv->math_import, instruction & ~EXTENDED};
     for (uint32_t i = 0; i < operands.count; i++)
         words[i + 2] = operands.items[i];
     return spirv_op(spirv, SpvOpExtInst, spirv_type(spirv, type), (Ids){words, operands.count + 2});

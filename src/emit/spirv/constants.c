@@ -63,7 +63,7 @@ static SpvId declare_constant(Spirv *spirv, Id constant)
     if (ir_kind(pool, type) == TYPE_BOOL)
         return spirv_declare(spirv, words[0] ? SpvOpConstantTrue : SpvOpConstantFalse, type_id,
                              (Ids){0});
-    return spirv_declare(spirv, SpvOpConstant, type_id, literal);
+    return spirv_declare_new(spirv, SpvOpConstant, type_id, literal);
 }
 
 Ids spirv_literal(const Pool *pool, Id constant, uint32_t words[2])

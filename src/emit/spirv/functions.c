@@ -3,6 +3,8 @@
 
 #include "ir/print.h"
 
+#include <string.h>
+
 Emitted spirv_emitted(Spirv *spirv, Value value)
 {
     if (ir_is_local(value) && !spirv->values[ir_index(value)].id)
@@ -22,6 +24,9 @@ Emitted spirv_emitted(Spirv *spirv, Value value)
 
 SpvId spirv_value(Spirv *spirv, Value value)
 {
+    const Emitted *local = ir_is_local(value) ? &spirv->values[ir_index(value)] : NULL;
+    if (local && local->id && !local->is_pointer)
+        return local->id;
     Emitted emitted = spirv_emitted(spirv, value);
     if (emitted.is_pointer)
         spirv_unsupported(spirv, "storing, choosing or comparing the address of a variable as",
@@ -154,18 +159,23 @@ void spirv_emit_function(Spirv *spirv, Id function)
     Flow flow = {.spirv = spirv, .elisions = spirv_find_elisions(spirv)};
     uint32_t parameter_count = emit_signature(spirv, function);
     spirv_debug_function(spirv, parameter_count);
+    VEC_RESERVE(spirv->arena, &spirv->sections[SECTION_CODE],
+                spirv->body.count * 5ull + spirv->body.overflow_count);
+    bool has_non_uniform = false;
     for (uint32_t i = parameter_count; i < spirv->body.count; i++) {
         spirv->location = spirv->body.locations[i];
         if (!flow.elisions[i].is_elided)
             spirv->values[i] = emit_instruction(&flow, i);
-        spirv->values[i].is_non_uniform |= inherits_non_uniformity(spirv, i);
+        has_non_uniform |= spirv->values[i].is_non_uniform;
+        if (has_non_uniform)
+            spirv->values[i].is_non_uniform |= inherits_non_uniformity(spirv, i);
     }
     spirv_put(spirv, SECTION_CODE, SpvOpFunctionEnd, (Ids){0});
     WordVec *code = &spirv->sections[SECTION_CODE];
     WordVec *functions = &spirv->sections[SECTION_FUNCTIONS];
     VEC_RESERVE(spirv->arena, functions, code->count);
-    VEC_FOR_EACH (word, code)
-        functions->items[functions->count++] = *word;
+    memcpy(functions->items + functions->count, code->items, code->count * sizeof(uint32_t));
+    functions->count += code->count;
     code->count = 0;
     arena_release(&pool->scratch, mark);
 }

@@ -9,7 +9,8 @@
 enum { MAX_INSTRUCTION_WORDS = 0xFFFF, MAX_NAME_LENGTH = 1024 };
 
 // The zeroed operands of a new instruction.
-static uint32_t *start_instruction(Spirv *spirv, Section section, SpvOp op, size_t operand_count)
+static inline uint32_t *start_instruction(Spirv *spirv, Section section, SpvOp op,
+                                          size_t operand_count)
 {
     if (operand_count >= MAX_INSTRUCTION_WORDS)
         ir_fatal(spirv->pool, spirv->location, E_LIMIT, "SPIR-V cannot hold a value of %zu parts",
@@ -31,16 +32,16 @@ static uint32_t *copy_words(uint32_t *to, Ids words)
 
 static uint64_t key_of(SpvOp op, SpvId type, const void *bytes, size_t size)
 {
-    return hash_combine(map_pair(op, type), hash_bytes(bytes, size));
+    return hash_bytes_seeded(bytes, size, map_pair(op, type) * 0x9E3779B97F4A7C15u) | 1;
 }
 
 static bool is_first(Spirv *spirv, SpvOp op, Ids words)
 {
     uint64_t key = key_of(op, 0, words.items, words.count * sizeof(uint32_t));
-    if (map_get(&spirv->declared, key))
-        return false;
-    map_put(spirv->arena, &spirv->declared, key, 1);
-    return true;
+    uint32_t *is_known = map_place(spirv->arena, &spirv->declared, key);
+    bool is_new = !*is_known;
+    *is_known = true;
+    return is_new;
 }
 
 void spirv_put(Spirv *spirv, Section section, SpvOp op, Ids operands)
@@ -62,7 +63,7 @@ void spirv_put_string(Spirv *spirv, Section section, SpvOp op, Ids before, const
     copy_words(at + words, after);
 }
 
-static SpvId put_result(Spirv *spirv, Section section, SpvOp op, SpvId type, Ids operands)
+static inline SpvId put_result(Spirv *spirv, Section section, SpvOp op, SpvId type, Ids operands)
 {
     uint32_t *at = start_instruction(spirv, section, op, operands.count + 1 + (type != 0));
     if (type)
@@ -80,12 +81,13 @@ SpvId spirv_op(Spirv *spirv, SpvOp op, SpvId type, Ids operands)
 SpvId spirv_declare(Spirv *spirv, SpvOp op, SpvId type, Ids operands)
 {
     uint64_t key = key_of(op, type, operands.items, operands.count * sizeof(uint32_t));
-    SpvId id = map_get(&spirv->declared, key);
-    if (!id) {
-        id = put_result(spirv, SECTION_GLOBALS, op, type, operands);
-        map_put(spirv->arena, &spirv->declared, key, id);
-    }
-    return id;
+    SpvId *id = map_place(spirv->arena, &spirv->declared, key);
+    return *id ? *id : (*id = spirv_declare_new(spirv, op, type, operands));
+}
+
+SpvId spirv_declare_new(Spirv *spirv, SpvOp op, SpvId type, Ids operands)
+{
+    return put_result(spirv, SECTION_GLOBALS, op, type, operands);
 }
 
 bool spirv_is_first(Spirv *spirv, Ids words)
@@ -125,8 +127,12 @@ Bytes spirv_assemble(Spirv *spirv)
         count += spirv->sections[section].count;
     uint32_t *words = arena_take(spirv->arena, count * sizeof(uint32_t));
     uint32_t *at = copy_words(words, header);
-    for (Section section = 0; section < SECTION_COUNT; section++)
-        at = copy_words(at, IDS_OF(spirv->sections[section]));
+    for (const WordVec *section = spirv->sections; section < spirv->sections + SECTION_COUNT;
+         section++) {
+        if (section->count)
+            memcpy(at, section->items, section->count * sizeof(uint32_t));
+        at += section->count;
+    }
     return (Bytes){(const char *)words, count * sizeof(uint32_t)};
 }
 

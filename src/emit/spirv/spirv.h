@@ -69,6 +69,9 @@ typedef struct Spirv {
     Map types, constants, globals, constant_arrays;
     WordVec private_constants; // variables that every entry point lists
     bool uses_pointers;
+    SpvId math_import;
+    Id last_type; // the last answer of spirv_type
+    SpvId last_type_id;
     WordVec choices; // each a count, then capabilities of which one is needed
     VEC(RequestedMode) requested_modes;
     Debug debug;
@@ -98,6 +101,8 @@ void spirv_put_string(Spirv *spirv, Section section, SpvOp op, Ids before, const
 SpvId spirv_op(Spirv *spirv, SpvOp op, SpvId type, Ids operands);
 // A type (with no `type`) or a constant, declared once.
 SpvId spirv_declare(Spirv *spirv, SpvOp op, SpvId type, Ids operands);
+// The same, for what the caller knows to be new.
+SpvId spirv_declare_new(Spirv *spirv, SpvOp op, SpvId type, Ids operands);
 // True the first time that it is asked about these words.
 bool spirv_is_first(Spirv *spirv, Ids words);
 SpvId spirv_import(Spirv *spirv, const char *name);

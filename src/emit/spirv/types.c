@@ -227,5 +227,10 @@ SpvId spirv_packed_type(Spirv *spirv, Id type, IrPacking packing)
 
 SpvId spirv_type(Spirv *spirv, Id type)
 {
-    return spirv_packed_type(spirv, type ? type : ir_basic_type(spirv->pool, TYPE_VOID), LOGICAL);
+    type = type ? type : ir_basic_type(spirv->pool, TYPE_VOID);
+    if (type != spirv->last_type) {
+        spirv->last_type_id = spirv_packed_type(spirv, type, LOGICAL);
+        spirv->last_type = type;
+    }
+    return spirv->last_type_id;
 }

@@ -182,14 +182,20 @@ void link_finish_library_ops(Link *link, Id function)
     Pool *pool = link->pool;
     if (!link->library.has_late_ops)
         return;
-    ArenaMark mark = arena_mark(&pool->scratch);
     IrBody body = ir_body(pool, ir_function(pool, function)->body);
+    uint32_t first = 0;
+    while (first < body.count && !link_is_library_op(body.instructions[first].op))
+        first++;
+    if (first == body.count)
+        return;
+    ArenaMark mark = arena_mark(&pool->scratch);
     IrBuilder builder;
     IrCopier copier;
     ir_builder_start(&builder, pool, &pool->scratch, body.count);
     for (ir_copier_start(&copier, &builder, &body); ir_copier_next(&copier);)
         ir_copier_set(&copier, finish_instruction(link, &copier));
     body = opt_remove_dead_code(pool, builder.body);
-    ir_function(pool, function)->body = ir_store_body(pool, &body);
+    ir_function(pool, function)->body =
+        ir_replace_body(pool, ir_function(pool, function)->body, &body);
     arena_release(&pool->scratch, mark);
 }

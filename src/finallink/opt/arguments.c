@@ -82,7 +82,7 @@ static bool redirect_calls(Specializer *specializer, IrBody *body)
 {
     Pool *pool = specializer->pool;
     Call **calls = NULL;
-    for (uint32_t i = 0; i < body->count; i++) {
+    for (uint32_t i = 0; body->flags & OP_CALLS && i < body->count; i++) {
         if (body->instructions[i].op != IR_CALL)
             continue;
         Call call = plan_call(specializer, body, ir_operands(body, i));
@@ -150,7 +150,7 @@ static Variant make_variant(Specializer *specializer, Id function, Id shapes)
     IrBody original = opt_body_of(pool, function);
     IrBody body = shapes ? with_shapes(pool, &original, ir_items(pool, shapes)) : original;
     for (body = opt_branch_on_resources(pool, body); redirect_calls(specializer, &body);)
-        body = opt_branch_on_resources(pool, opt_run_passes(link, function, body));
+        body = opt_branch_on_resources(pool, opt_run_passes(&(Stages){link, function}, body));
     Variant variant = {function, used_parameters(pool, &body)};
     if (variant.takes)
         body = with_parameters(pool, &body, variant.takes);

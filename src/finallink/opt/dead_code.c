@@ -13,8 +13,8 @@ typedef struct Sweeper {
     Nesting *nesting; // `next` also lists the stores to each variable
     bool *is_live;
     Replacements replacements;
-    Map first_positions;   // for each opener that carries, where its part of `new_positions` starts
-    WordVec new_positions; // for each carried value: 0 if it is dead
+    uint32_t *first_positions; // for each opener, where its part of `new_positions` starts
+    WordVec new_positions;     // for each carried value: 0 if it is dead
     WordVec results;
     WordVec pending;
     bool has_loops;
@@ -55,6 +55,8 @@ bool opt_is_pure(const Pool *pool, const IrBody *body)
     bool has_loop = false;
     for (uint32_t i = 0; i < body->count; i++) {
         IrOp op = body->instructions[i].op;
+        if (ir_op_is(op, OP_PURE))
+            continue;
         has_loop |= op == IR_LOOP;
         if (op == IR_DISCARD || (has_loop && reads_shared_memory(pool, body, i)) ||
             (ir_op_is(op, OP_EFFECT) && op != IR_PARAMETER && !stored_variable(body, i) &&
@@ -64,7 +66,7 @@ bool opt_is_pure(const Pool *pool, const IrBody *body)
     return true;
 }
 
-static void mark_instruction(Sweeper *sweeper, uint32_t index)
+static inline void mark_instruction(Sweeper *sweeper, uint32_t index)
 {
     if (sweeper->is_live[index])
         return;
@@ -72,7 +74,7 @@ static void mark_instruction(Sweeper *sweeper, uint32_t index)
     sweeper->pending.items[sweeper->pending.count++] = index;
 }
 
-static void mark(Sweeper *sweeper, Value value)
+static inline void mark(Sweeper *sweeper, Value value)
 {
     value = opt_replaced(sweeper->replacements, value);
     if (ir_is_local(value))
@@ -97,8 +99,7 @@ static void survey_opener(Sweeper *sweeper, uint32_t index)
     sweeper->has_loops |= opener->op == IR_LOOP;
     if (opener->op == IR_IF && opener->count > 1)
         sweeper->useful_flags |= OPT_MAKES_SELECTS;
-    if (opener->count > 1)
-        map_put(scratch, &sweeper->first_positions, IR_LOCAL | index, sweeper->new_positions.count);
+    sweeper->first_positions[index] = sweeper->new_positions.count;
     for (uint32_t i = 1; i < opener->count; i++)
         VEC_PUSH(scratch, &sweeper->new_positions, 0);
 }
@@ -162,7 +163,7 @@ static void survey(Sweeper *sweeper)
 
 static uint32_t *new_positions_of(const Sweeper *sweeper, uint32_t opener)
 {
-    return sweeper->new_positions.items + map_get(&sweeper->first_positions, IR_LOCAL | opener);
+    return sweeper->new_positions.items + sweeper->first_positions[opener];
 }
 
 static void mark_carried(Sweeper *sweeper, uint32_t opener, uint32_t position)
@@ -219,11 +220,13 @@ static void drop_dead_carried(Sweeper *sweeper, IrCopier *copier, uint32_t opene
     copier->operands.count = kept;
 }
 
-static bool is_kept(const Sweeper *sweeper, uint32_t index)
+static inline bool is_kept(const Sweeper *sweeper, uint32_t index)
 {
+    if (sweeper->is_live[index])
+        return true;
     IrOp op = sweeper->body->instructions[index].op;
     bool follows_construct = ir_op_is(op, OP_STRUCTURE) && !ir_op_opens_construct(op);
-    return sweeper->is_live[follows_construct ? sweeper->nesting[index].construct - 1 : index];
+    return follows_construct && sweeper->is_live[sweeper->nesting[index].construct - 1];
 }
 
 static bool has_dead_code(const Sweeper *sweeper)
@@ -265,17 +268,30 @@ static void copy_and_fold(Sweeper *sweeper, IrCopier *copier)
 }
 
 // Where no operand changes, nothing new can fold.
-static void copy_as_it_is(Sweeper *sweeper, IrCopier *copier)
+static IrBody live_part(Sweeper *sweeper)
 {
-    for (uint32_t i = 0; i < copier->source.count; i++) {
+    const IrBody *body = sweeper->body;
+    Arena *scratch = &sweeper->pool->scratch;
+    IrBody kept = {arena_take(scratch, body->count * sizeof(Instruction)),
+                   arena_take(scratch, body->count * sizeof(Location)),
+                   arena_take(scratch, body->overflow_count * sizeof(Value))};
+    IrBuilder unused = {.arena = scratch};
+    IrCopier copier;
+    ir_copier_start(&copier, &unused, body);
+    for (uint32_t i = 0; i < body->count; i++) {
         if (!is_kept(sweeper, i))
             continue;
-        ir_copier_visit(copier, i);
-        if (!ir_op_is(copier->op, OP_PURE))
-            renumber_carried(sweeper, copier);
-        ir_copier_set(copier,
-                      ir_append(copier->builder, copier->op, copier->type, copier->operands));
+        IrOp op = body->instructions[i].op;
+        if (!ir_op_is(op, OP_STRUCTURE | OP_EXIT) && op != IR_RESULT) {
+            copier.values[i] = ir_move_instruction(&kept, body, i, copier.values);
+            continue;
+        }
+        ir_copier_visit(&copier, i);
+        renumber_carried(sweeper, &copier);
+        copier.values[i] =
+            ir_add_instruction(&kept, op, copier.type, copier.operands, unused.location);
     }
+    return kept;
 }
 
 // Returns whether the new body may be worth another sweep.
@@ -287,7 +303,9 @@ static bool sweep(Pool *pool, IrBody *body, unsigned flags, bool is_first)
                        .nesting = arena_take(scratch, body->count * sizeof(Nesting)),
                        .is_live = ARENA_ARRAY(scratch, bool, body->count)};
     VEC_RESERVE(scratch, &sweeper.pending, body->count);
-    if (is_first && flags & OPT_FORWARDS_STORES)
+    if (body->flags & OP_STRUCTURE)
+        sweeper.first_positions = arena_take(scratch, body->count * sizeof(uint32_t));
+    if (is_first && flags & OPT_FORWARDS_STORES && body->flags & OP_ACCESSES)
         opt_forward_stores(pool, body, &sweeper.replacements);
     survey(&sweeper);
     if (sweeper.has_loops)
@@ -295,15 +313,17 @@ static bool sweep(Pool *pool, IrBody *body, unsigned flags, bool is_first)
                                  &sweeper.replacements);
     propagate(&sweeper);
     bool folds = sweeper.replacements.values || (is_first && flags & sweeper.useful_flags);
-    if (!folds && !has_dead_code(&sweeper))
+    if (!folds) {
+        *body = has_dead_code(&sweeper) ? live_part(&sweeper) : *body;
         return false;
+    }
     IrBuilder builder;
     IrCopier copier;
     ir_builder_start(&builder, pool, scratch, body->count);
     builder.makes_selects = flags & OPT_MAKES_SELECTS;
     builder.ignores_signed_zero = flags & OPT_IGNORES_SIGNED_ZERO;
     ir_copier_start(&copier, &builder, body);
-    (folds ? copy_and_fold : copy_as_it_is)(&sweeper, &copier);
+    copy_and_fold(&sweeper, &copier);
     *body = builder.body;
     return builder.folded_count;
 }

@@ -126,6 +126,8 @@ static void find_far_targets(Legalizer *legalizer, Arena *arena)
 
 IrBody opt_legalize_exits(Pool *pool, IrBody body)
 {
+    if (!(body.flags & OP_IS_LEFT))
+        return body;
     Legalizer legalizer = {.copier.source = body};
     VEC_PUSH(&pool->scratch, &legalizer.open, {.op = IR_NOP}); // the function itself
     find_far_targets(&legalizer, &pool->scratch);

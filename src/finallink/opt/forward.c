@@ -95,6 +95,8 @@ static void follow_access(Forwarder *forwarder, uint32_t index, bool is_store)
     }
     if (!is_private(pool, body, root))
         return;
+    if (!forwarder->accesses.count)
+        VEC_PUSH(&pool->scratch, &forwarder->accesses, {0});
     Access access = {index + 1,
                      forwarder->regions.count,
                      VEC_LAST(&forwarder->regions),
@@ -126,7 +128,6 @@ static void follow_access(Forwarder *forwarder, uint32_t index, bool is_store)
 void opt_forward_stores(Pool *pool, const IrBody *body, Replacements *replacements)
 {
     Forwarder forwarder = {.pool = pool, .body = body, .replacements = replacements};
-    VEC_PUSH(&pool->scratch, &forwarder.accesses, {0});
     VEC_PUSH(&pool->scratch, &forwarder.regions, 0);
     for (uint32_t i = 0; i < body->count; i++) {
         IrOp op = body->instructions[i].op;

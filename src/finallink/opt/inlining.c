@@ -18,8 +18,10 @@ static void count_calls(Inliner *inliner, const IrBody *body)
     Pool *pool = inliner->pool;
     uint32_t depth = 0;
     uint32_t continuing_depth = 0;
-    for (uint32_t i = 0; i < body->count; i++) {
+    for (uint32_t i = 0; body->flags & OP_CALLS && i < body->count; i++) {
         IrOp op = body->instructions[i].op;
+        if (!ir_op_is(op, OP_STRUCTURE | OP_CALLS))
+            continue;
         depth += ir_op_opens_construct(op);
         if (op == IR_CONTINUING && !continuing_depth)
             continuing_depth = depth;
@@ -29,8 +31,7 @@ static void count_calls(Inliner *inliner, const IrBody *body)
             continue;
         // Only straight code may be copied into a `continuing`, which must not be left.
         Id callee = ir_operands(body, i).items[0];
-        map_put(&pool->arena, &inliner->call_counts, callee,
-                map_get(&inliner->call_counts, callee) + (continuing_depth ? 2 : 1));
+        *map_place(&pool->arena, &inliner->call_counts, callee) += continuing_depth ? 2 : 1;
     }
 }
 
@@ -38,20 +39,16 @@ typedef struct Contents {
     bool has_inlined_calls, uses_static_resources;
 } Contents;
 
-static Contents contents_of(const Inliner *inliner, const IrBody *body)
+static Contents contents_of(const Inliner *inliner, Id function)
 {
-    const Pool *pool = inliner->pool;
+    Pool *pool = inliner->pool;
     Contents contents = {0};
-    for (uint32_t i = 0; i < body->count; i++) {
-        IrOp op = body->instructions[i].op;
-        if (op != IR_CALL && op != IR_LOAD && op != IR_STORE && op != IR_MEMBER)
-            continue;
-        Value first = ir_operands(body, i).items[0];
-        if (op == IR_CALL) {
-            contents.has_inlined_calls |= ir_function(pool, first)->must_inline != 0;
-            contents.uses_static_resources |= map_get(&inliner->uses_static_resources, first) != 0;
-        } else if (!ir_is_local(first) && ir_kind(pool, first) == NODE_VARIABLE) {
-            const IrVariable *variable = ir_variable(pool, first);
+    IR_FOR_EACH (global, ir_named_globals(pool, ir_function(pool, function)->body)) {
+        if (ir_kind(pool, global) == NODE_FUNCTION) {
+            contents.has_inlined_calls |= ir_function(pool, global)->must_inline != 0;
+            contents.uses_static_resources |= map_get(&inliner->uses_static_resources, global) != 0;
+        } else {
+            const IrVariable *variable = ir_variable(pool, global);
             contents.uses_static_resources |= variable->storage == STORAGE_PRIVATE &&
                                               ir_has(pool, variable->type, NODE_HAS_OPAQUE);
         }
@@ -104,7 +101,7 @@ static void optimize_function(Inliner *inliner, Id function)
     Link *link = inliner->link;
     Pool *pool = inliner->pool;
     IrBody body = opt_body_of(pool, function);
-    Contents contents = contents_of(inliner, &body);
+    Contents contents = contents_of(inliner, function);
     uint32_t call_count = map_get(&inliner->call_counts, function);
     bool may_inline = inliner->optimizes && call_count && !refuses_inlining(link, function);
     if (contents.uses_static_resources)
@@ -113,13 +110,16 @@ static void optimize_function(Inliner *inliner, Id function)
         ir_function(pool, function)->must_inline = true;
         return;
     }
+    Stages stages = opt_start_stages(link, function);
     if (contents.has_inlined_calls)
-        body = with_calls_inlined(link, body);
+        body = opt_end_stage(&stages, "inlining", with_calls_inlined(link, body));
     if (!call_count && is_entry_point(link, function))
-        body = opt_localize_statics(pool, body, !inliner->optimizes);
+        body = opt_end_stage(
+            &stages, "localizing",
+            opt_localize_statics(pool, ir_function(pool, function)->body, !inliner->optimizes));
     if (inliner->optimizes || contents.has_inlined_calls || contents.uses_static_resources) {
-        body = opt_run_passes(link, function, body);
-        opt_store_function(link, function, body);
+        body = opt_run_passes(&stages, body);
+        ir_function(pool, function)->is_pure = opt_is_pure(pool, &body);
     }
     bool is_cheap = may_inline && is_small(&body);
     bool gives_resources = opt_gives_resources(pool, function);
@@ -132,6 +132,7 @@ void opt_inline_calls(Link *link, Ids functions)
 {
     Pool *pool = link->pool;
     Inliner inliner = {link, pool, link->options->optimization_level > 0};
+    map_reserve(&pool->arena, &inliner.call_counts, functions.count);
     IR_FOR_EACH (function, functions) {
         IrBody body = opt_body_of(pool, function);
         count_calls(&inliner, &body);

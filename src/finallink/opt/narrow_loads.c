@@ -59,7 +59,7 @@ static void load_members(IrCopier *copier, const Part *parts, uint32_t whole, Va
 
 IrBody opt_narrow_loads(Pool *pool, IrBody body)
 {
-    uint32_t first = 0;
+    uint32_t first = body.flags & OP_ACCESSES ? 0 : body.count;
     while (first < body.count && !loads_members(pool, &body.instructions[first]))
         first++;
     if (first == body.count)

@@ -28,7 +28,7 @@ bool opt_is_forced_loop(const Pool *pool, const IrBody *body, uint32_t index);
 // Turns a choice between resources into a choice between the instructions that use them.
 IrBody opt_branch_on_resources(Pool *pool, IrBody body);
 // Turns the static variables that none of an entry point's callees use into locals.
-IrBody opt_localize_statics(Pool *pool, IrBody body, bool only_opaque);
+IrBody opt_localize_statics(Pool *pool, Id stored, bool only_opaque);
 
 bool opt_is_pure_call(const Pool *pool, const IrBody *body, uint32_t index);
 // Whether the code does nothing but compute its result.

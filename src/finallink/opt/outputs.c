@@ -60,8 +60,8 @@ static IrBody with_outputs_returned(const Split *split)
     if (result)
         VEC_PUSH(&pool->scratch, &outputs, result);
     ir_emit(&builder, IR_RETURN, 0, IDS_OF(outputs));
-    return opt_branch_on_resources(pool,
-                                   opt_run_passes(split->link, split->function, builder.body));
+    return opt_branch_on_resources(
+        pool, opt_run_passes(&(Stages){split->link, split->function}, builder.body));
 }
 
 static Id make_worker(const Split *split, const IrBody *body, Ids holes)

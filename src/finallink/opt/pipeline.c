@@ -18,31 +18,47 @@ static IrBody validated(const Link *link, Id function, const char *pass, IrBody 
     return body;
 }
 
-static IrBody run_passes(Link *link, Id function, IrBody body, unsigned flags)
+IrBody opt_end_stage(const Stages *stages, const char *pass, IrBody body)
 {
-    Pool *pool = link->pool;
-    body = validated(link, function, "copying", body);
-    body = validated(link, function, "legalizing exits", opt_legalize_exits(pool, body));
-    body = validated(link, function, "promoting", opt_promote_variables(pool, body));
-    body = validated(link, function, "simplifying", opt_simplify(pool, body, flags));
-    return body;
+    Pool *pool = stages->link->pool;
+    body = validated(stages->link, stages->function, pass, body);
+    Id *stored = &ir_function(pool, stages->function)->body;
+    if (!stages->stores)
+        return body;
+    if (!*stored || ir_body(pool, *stored).instructions != body.instructions)
+        *stored = ir_replace_body(pool, *stored, &body);
+    arena_release(&pool->scratch, stages->mark);
+    return ir_body(pool, *stored);
 }
 
-IrBody opt_run_passes(Link *link, Id function, IrBody body)
+static IrBody run_passes(const Stages *stages, IrBody body, unsigned flags)
 {
+    Pool *pool = stages->link->pool;
+    body = validated(stages->link, stages->function, "copying", body);
+    body = validated(stages->link, stages->function, "legalizing exits",
+                     opt_legalize_exits(pool, body));
+    body = opt_end_stage(stages, "promoting", opt_promote_variables(pool, body));
+    return opt_end_stage(stages, "simplifying", opt_simplify(pool, body, flags));
+}
+
+IrBody opt_run_passes(const Stages *stages, IrBody body)
+{
+    const Link *link = stages->link;
     if (!link->options->optimization_level)
-        return run_passes(link, function, body, 0);
+        return run_passes(stages, body, 0);
     unsigned flags = OPT_FORWARDS_STORES | OPT_MAKES_SELECTS;
     if (!link->options->is_precise)
         flags |= OPT_IGNORES_SIGNED_ZERO;
-    return opt_narrow_loads(link->pool, run_passes(link, function, body, flags));
+    return opt_end_stage(stages, "narrowing",
+                         opt_narrow_loads(link->pool, run_passes(stages, body, flags)));
 }
 
 void opt_store_function(Link *link, Id function, IrBody body)
 {
     Pool *pool = link->pool;
     body = validated(link, function, "optimizing", body);
-    ir_function(pool, function)->body = ir_store_body(pool, &body);
+    ir_function(pool, function)->body =
+        ir_replace_body(pool, ir_function(pool, function)->body, &body);
     ir_function(pool, function)->is_pure = opt_is_pure(pool, &body);
 }
 
@@ -86,7 +102,7 @@ static bool cannot_cross_call(Pool *pool, Id type, bool is_builtin)
 // Whether an instruction must see the caller's variable itself, as an atomic operation must.
 static bool needs_true_arguments(const Pool *pool, const IrBody *body)
 {
-    for (uint32_t i = 0; i < body->count; i++) {
+    for (uint32_t i = 0; body->flags & OP_RARE && i < body->count; i++) {
         IrOp op = body->instructions[i].op;
         if (op == IR_ATTRIBUTE_AT_VERTEX || op == IR_INPUT_ADDRESS)
             return true;
@@ -119,17 +135,19 @@ static bool needs_inlining(Link *link, const IrFunction *function)
 void link_finish_function(Link *link, Id function, IrBody body)
 {
     Pool *pool = link->pool;
-    body = run_passes(link, function, body, 0);
+    Stages stages = opt_start_stages(link, function);
+    body = run_passes(&stages, body, 0);
     ir_function(pool, function)->must_inline |= link_fix_operands(pool, &body);
-    opt_store_function(link, function, opt_unroll_loops(pool, body));
+    body = opt_end_stage(&stages, "unrolling", opt_unroll_loops(pool, body));
+    ir_function(pool, function)->is_pure = opt_is_pure(pool, &body);
     ir_function(pool, function)->must_inline |= needs_inlining(link, ir_function(pool, function));
 }
 
 static void report_forced_loops(Pool *pool, Id function)
 {
     IrBody body = opt_body_of(pool, function);
-    for (uint32_t i = 0; i < body.count; i++) {
-        if (opt_is_forced_loop(pool, &body, i))
+    for (uint32_t i = 0; body.flags & OP_LOOPS && i < body.count; i++) {
+        if (body.instructions[i].op == IR_LOOP && opt_is_forced_loop(pool, &body, i))
             ir_fatal(pool, body.locations[i], E_CANNOT_UNROLL,
                      "this '[ForceUnroll]' loop does not end within %d iterations that are known "
                      "when linking, or would grow by more than %d instructions",

@@ -94,6 +94,8 @@ static void drop_unpromoted(const Promoter *promoter, WordVec *written)
 static void find_writes(Promoter *promoter, const IrBody *body)
 {
     Arena *arena = &promoter->pool->scratch;
+    if (!(body->flags & OP_STRUCTURE))
+        return;
     promoter->written_numbers = ARENA_ARRAY(arena, uint32_t, body->count);
     VEC_PUSH(arena, &promoter->written, {0});
     uint32_t *exit_counts = ARENA_ARRAY(arena, uint32_t, body->count);
@@ -101,6 +103,8 @@ static void find_writes(Promoter *promoter, const IrBody *body)
     VEC_PUSH(arena, &open, 0); // the function itself
     for (uint32_t i = 0; i < body->count; i++) {
         IrOp op = body->instructions[i].op;
+        if (ir_op_is(op, OP_PURE | OP_READS))
+            continue;
         if (ir_op_opens_construct(op))
             VEC_PUSH(arena, &open, i);
         if (ir_op_is_jump(op))
@@ -244,6 +248,10 @@ static void copy_address(Promoter *promoter)
 static void copy_instruction(Promoter *promoter)
 {
     IrCopier *copier = &promoter->copier;
+    if (ir_op_is(copier->op, OP_PURE) && copier->op != IR_MEMBER) {
+        ir_copier_keep(copier);
+        return;
+    }
     Value first = copier->operands.count ? ir_operands(&copier->source, copier->index).items[0] : 0;
     uint32_t accessed =
         copier->op == IR_LOAD || copier->op == IR_STORE ? owner_of(promoter, first) : 0;

@@ -108,7 +108,7 @@ static void note_uses(SlotFinder *finder, uint32_t index)
     Ids operands = ir_operands(finder->body, index);
     for (uint32_t i = 0; i < operands.count; i++) {
         SlotUse use = use_of(finder, operands.items[i]);
-        if (!use.slot || op == IR_LOAD)
+        if (!use.slot)
             continue;
         if (op == IR_MEMBER) {
             finder->slots->uses[index] = follow_member(finder, use, operands);
@@ -155,7 +155,7 @@ static void settle_indexed(SlotFinder *finder)
 
 bool opt_find_slots(Pool *pool, const IrBody *body, Slots *slots)
 {
-    uint32_t first = 0;
+    uint32_t first = body->flags & OP_DECLARES ? 0 : body->count;
     while (first < body->count && body->instructions[first].op != IR_VARIABLE)
         first++;
     if (first == body->count)
@@ -166,7 +166,9 @@ bool opt_find_slots(Pool *pool, const IrBody *body, Slots *slots)
     for (uint32_t i = first; i < body->count; i++) {
         const Instruction *instruction = &body->instructions[i];
         if (instruction->op != IR_VARIABLE) {
-            note_uses(&finder, i);
+            if (!ir_op_is(instruction->op, OP_COMPONENTWISE) && instruction->op != IR_LOAD &&
+                instruction->op != IR_EXTRACT)
+                note_uses(&finder, i);
             continue;
         }
         slots->uses[i].slot = slots->all.count;

@@ -5,7 +5,7 @@
 
 static bool is_candidate(const Pool *pool, Value value, bool only_opaque)
 {
-    if (ir_is_local(value) || ir_kind(pool, value) != NODE_VARIABLE)
+    if (ir_kind(pool, value) != NODE_VARIABLE)
         return false;
     const IrVariable *variable = ir_variable(pool, value);
     if (variable->storage != STORAGE_PRIVATE)
@@ -17,32 +17,30 @@ static bool is_candidate(const Pool *pool, Value value, bool only_opaque)
 }
 
 // Puts in `shared` the variables that callees name.
-static void find_shared(Pool *pool, const IrBody *body, Map *shared)
+static void find_shared(Pool *pool, Ids globals, Map *shared)
 {
     WordVec functions = {0};
     WordVec variables = {0};
-    for (uint32_t i = 0; i < body->count; i++) {
-        IR_FOR_EACH (operand, ir_operands(body, i)) {
-            if (!ir_is_local(operand) && ir_kind(pool, operand) == NODE_FUNCTION)
-                ir_collect_reached(pool, operand, shared, &functions, &variables);
-        }
+    IR_FOR_EACH (global, globals) {
+        if (ir_kind(pool, global) == NODE_FUNCTION)
+            ir_collect_reached(pool, global, shared, &functions, &variables);
     }
 }
 
-IrBody opt_localize_statics(Pool *pool, IrBody body, bool only_opaque)
+IrBody opt_localize_statics(Pool *pool, Id stored, bool only_opaque)
 {
+    IrBody body = ir_body(pool, stored);
+    Ids globals = ir_named_globals(pool, stored);
     WordVec candidates = {0};
-    for (uint32_t i = 0; i < body.count; i++) {
-        IR_FOR_EACH (operand, ir_operands(&body, i)) {
-            if (is_candidate(pool, operand, only_opaque))
-                VEC_PUSH(&pool->scratch, &candidates, operand);
-        }
+    IR_FOR_EACH (global, globals) {
+        if (is_candidate(pool, global, only_opaque))
+            VEC_PUSH(&pool->scratch, &candidates, global);
     }
     if (!candidates.count)
         return body;
     Map shared = {0};
     Map locals = {0};
-    find_shared(pool, &body, &shared);
+    find_shared(pool, globals, &shared);
     IrBuilder builder;
     IrCopier copier;
     ir_builder_start(&builder, pool, &pool->scratch, body.count);

@@ -21,8 +21,23 @@ static inline IrBody opt_body_of(const Pool *pool, Id function)
 
 // --- pipeline.c
 
+// A series of passes over one function. After each, the code goes into the function, so that the
+// next can use the same scratch memory again.
+typedef struct Stages {
+    Link *link;
+    Id function;
+    bool stores; // if not, the code stays in scratch memory and the function is left alone
+    ArenaMark mark;
+} Stages;
+
+static inline Stages opt_start_stages(Link *link, Id function)
+{
+    return (Stages){link, function, true, arena_mark(&link->pool->scratch)};
+}
+
+IrBody opt_end_stage(const Stages *stages, const char *pass, IrBody body);
 // The passes within one function, for code that calls have been copied into.
-IrBody opt_run_passes(Link *link, Id function, IrBody body);
+IrBody opt_run_passes(const Stages *stages, IrBody body);
 void opt_store_function(Link *link, Id function, IrBody body);
 // A function with the name and origin of another, and no body yet.
 Id opt_new_variant(Pool *pool, Id function, Id result);

@@ -114,7 +114,7 @@ static void copy_instruction(Unroller *unroller)
 // Returns whether it unrolled any loop.
 static bool unroll_known_loops(Pool *pool, IrBody *body)
 {
-    uint32_t first = 0;
+    uint32_t first = body->flags & OP_LOOPS ? 0 : body->count;
     while (first < body->count && !opt_is_forced_loop(pool, body, first))
         first++;
     if (first == body->count)

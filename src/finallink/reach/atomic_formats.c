@@ -52,7 +52,8 @@ void link_give_atomic_formats(Link *link, Ids functions)
     Map changed = {0};
     IR_FOR_EACH (function, functions) {
         IrBody body = ir_body(pool, ir_function(pool, function)->body);
-        find_textures(pool, &body, &changed);
+        if (body.flags & OP_RARE)
+            find_textures(pool, &body, &changed);
     }
     IR_FOR_EACH (function, functions) {
         IrBody body = ir_body(pool, ir_function(pool, function)->body);

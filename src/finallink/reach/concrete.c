@@ -189,16 +189,14 @@ static Id make_concrete(Link *link, Id id)
     }
 }
 
-Id link_concrete(Link *link, Id id)
+Id link_concrete_detail(Link *link, Id id)
 {
     Pool *pool = link->pool;
     NodeKind kind = ir_kind(pool, id);
     if (kind < NODE_INTEGER || kind == NODE_VARIABLE || kind == TYPE_RECORD ||
         (kind >= TYPE_VOID && kind <= TYPE_DOUBLE))
         return id;
-    if ((kind == NODE_INTEGER || kind == NODE_FLOAT) &&
-        ir_kind_is_scalar(ir_kind(pool, ir_operand(pool, id, 0))))
-        return id;
+
     Id concrete = map_get(&link->concrete, id);
     if (concrete)
         return concrete;

@@ -51,7 +51,7 @@ bool link_fix_operands(Pool *pool, const IrBody *body)
 {
     uint8_t *demands = NULL;
     bool needs_arguments = false;
-    for (uint32_t i = body->count; i--;) {
+    for (uint32_t i = body->flags & OP_RARE ? body->count : 0; i--;) {
         IrOp op = body->instructions[i].op;
         if (op == IR_SPIRV || op == IR_SPIRV_VALUE)
             find_demands(pool, body, i, &demands);

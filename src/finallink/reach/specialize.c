@@ -316,6 +316,28 @@ Value link_specialize_instruction(Specializer *specializer, Id type, Ids operand
     return copier->values[copier->index];
 }
 
+// Most instructions are of numbers, and need only to be copied.
+static bool is_plain(const Flow *flow)
+{
+    const IrCopier *copier = flow->copier;
+    const Pool *pool = flow->link->pool;
+    IrOp op = copier->op;
+    if (op == IR_LOAD
+            ? !ir_is_whole_variable(
+                  &copier->builder->body,
+                  ir_address_root(&copier->builder->body, copier->operands.items[0]))
+            : !ir_op_is(op, OP_COMPONENTWISE | OP_STRUCTURE | OP_DECLARES) && op != IR_STORE &&
+                  op != IR_RESULT && !ir_op_is_jump(op) && (op < IR_CONSTRUCT || op > IR_SELECT))
+        return false;
+    unsigned flags = ir_node(pool, copier->type)->flags;
+    bool has_boxes = flow->link->dynamic.boxes.count;
+    IR_FOR_EACH (operand, ir_operands(&copier->source, copier->index)) {
+        if (!ir_is_local(operand))
+            flags |= ir_node(pool, operand)->flags;
+    }
+    return !flags && !flow->kept.count && !has_boxes;
+}
+
 static IrBody walk(Link *link, Id generic_body, Flow *flow)
 {
     Pool *pool = link->pool;
@@ -327,6 +349,10 @@ static IrBody walk(Link *link, Id generic_body, Flow *flow)
     IrCopier *copier = flow->copier = &specializer.copier;
     flow->specializer = &specializer;
     for (ir_copier_start(copier, builder, &generic); ir_copier_next(copier);) {
+        if (is_plain(flow)) {
+            ir_copier_keep(copier);
+            continue;
+        }
         link->location = builder->location;
         Ids written = ir_operands(&generic, copier->index);
         // The labels of a switch are needed even where the case before cannot fall through.
