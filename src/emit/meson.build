@@ -22,3 +22,4 @@ back_sources += files(
   'spirv/types.c',
   'spirv/variables.c',
 )
+subdir('c')

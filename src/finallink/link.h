@@ -4,6 +4,7 @@
 #include "finallink/choices/choices.h"
 #include "finallink/dynamic/dynamic.h"
 #include "finallink/finallink.h"
+#include "finallink/host/host.h"
 #include "finallink/interface/interface.h"
 #include "finallink/library/library.h"
 #include "finallink/opt/opt.h"

@@ -67,3 +67,4 @@ back_sources += files(
   'reach/specialize.c',
   'reach/targets.c',
 )
+subdir('host')

@@ -194,6 +194,8 @@ Id symbols_environment(Symbols *symbols, Id decl);
 // the type, an extension, a base struct or an interface with `This`. An interface's origin is the
 // container that declares the conformance, or 0 where a constraint only promises one.
 Ids symbols_facets(Symbols *symbols, Id type, Id environment);
+// What the interfaces of an associated type's conformer promise about it, substituted.
+Id symbols_associated_constraints(Symbols *symbols, Id type, Id environment);
 // The interface that a facet's container stands for, or 0.
 Id symbols_facet_interface(Symbols *symbols, Id facet);
 // Whether a type is, derives from or conforms to another.

@@ -4,7 +4,7 @@
 // Generic calls can double their number at each level.
 enum { MAX_INSTANCES = 1 << 19 };
 
-static Id instantiate(Link *link, Id reference, Id generic_body, Id result)
+static Id instantiate(Link *link, Id reference, Id generic_body, Id result, Location use)
 {
     Pool *pool = link->pool;
     const Decl *decl = ir_decl_of(pool, reference);
@@ -21,8 +21,11 @@ static Id instantiate(Link *link, Id reference, Id generic_body, Id result)
     ArenaMark mark = arena_mark(&pool->scratch);
     // A nested instance keeps several large frames on the stack.
     for (int i = 0; i < 4; i++)
-        ir_descend(pool, outer);
+        ir_descend(pool, use);
+    InstanceFrame frame = {pool->instances, reference, use};
+    pool->instances = arena_copy(&pool->scratch, &frame, sizeof frame);
     link_finish_function(link, id, link_specialize(link, generic_body, reference));
+    pool->instances = frame.outer;
     pool->depth -= 4;
     arena_release(&pool->scratch, mark);
     link->location = outer;
@@ -48,14 +51,17 @@ Id link_function(Link *link, Id reference, Location use)
         return id;
     if (!decl->body) {
         Id definition = symbols_decl_of(symbols, reference, PART_VALUE)->value;
-        if (!definition)
-            ir_fatal(pool, use, E_UNRESOLVED_SYMBOL, "'%s' has no definition",
-                     ir_describe(pool, reference));
+        if (!definition) {
+            InstanceFrame frame = {pool->instances, reference, use};
+            pool->instances = arena_copy(&pool->scratch, &frame, sizeof frame);
+            ir_fatal(pool, decl->location.file ? decl->location : use, E_UNRESOLVED_SYMBOL,
+                     "'%s' has no definition", ir_describe(pool, reference));
+        }
         return link_function(link, ir_reference(pool, definition, ir_arguments(pool, reference)),
                              use);
     }
     return instantiate(link, reference, decl->body,
-                       link_concrete(link, symbols_type(symbols, reference)));
+                       link_concrete(link, symbols_type(symbols, reference)), use);
 }
 
 static void link_initial_value(Link *link, Id reference, Id id)
@@ -66,7 +72,8 @@ static void link_initial_value(Link *link, Id reference, Id id)
     Id value = symbols_constant(link->symbols, reference);
     value = value ? link_concrete(link, value) : 0;
     if (!value && decl->body) {
-        Id function = instantiate(link, reference, decl->body, ir_pointee(pool, variable->type));
+        Id function = instantiate(link, reference, decl->body, ir_pointee(pool, variable->type),
+                                  link->location);
         ir_function(pool, function)->must_inline = true;
         IrBody body = ir_body(pool, ir_function(pool, function)->body);
         if (body.count == 1 && body.instructions[0].op == IR_RETURN)
