@@ -146,7 +146,9 @@ typedef struct IrProgram {
     VEC(IrHashedString) hashed_strings; // one for each `getStringHash` that is reached
     int32_t bindless_set;
     bool infers_formats;
-    Map built_ins; // see ir_built_in_variable
+    bool has_ordered_resources;    // a descriptor is rasterizer-ordered
+    bool has_portable_hit_objects; // those of SPV_EXT_shader_invocation_reorder
+    Map built_ins;                 // see ir_built_in_variable
     IrLayouts layouts;
 } IrProgram;
 

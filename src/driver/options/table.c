@@ -12,6 +12,7 @@ static const struct {
               {"Targets and entry points", target_options, SCOPE_LINK},
               {"Link-time choices", choice_options, SCOPE_LINK},
               {"Bindings and layout", interface_options, SCOPE_LINK},
+              {"SPIR-V and its files", spirv_options, SCOPE_LINK},
               {"Reports and the cache", run_options, SCOPE_NONE},
               {"The shared cache", remote_options, SCOPE_NONE}};
 

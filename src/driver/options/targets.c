@@ -276,4 +276,7 @@ void options_settle(Options *options, Diagnostics *diagnostics)
     VEC_FOR_EACH (entry_point, &options->link.entry_points)
         entry_point->stage = entry_point->stage ? entry_point->stage : options->pending_stage;
     settle_outputs(options, diagnostics);
+    if (options->spirv.includes_source && !options->spirv.debug_level)
+        diagnostics_error(diagnostics, E_BAD_OPTION,
+                          "-debug-info-include-source needs -g1 or more");
 }

@@ -4,8 +4,7 @@
 
 #include <string.h>
 
-// An initializer runs after those of the variables that it uses.
-static void initialize_statics(Link *link, IrBuilder *builder, Id function, Map *seen)
+void link_initialize_statics(Link *link, IrBuilder *builder, Id function, Map *seen)
 {
     WordVec functions = {0};
     WordVec variables = {0};
@@ -20,7 +19,7 @@ static void initialize_statics(Link *link, IrBuilder *builder, Id function, Map 
         if (!initializer || map_get(seen, *variable))
             continue;
         map_put(&link->pool->arena, seen, *variable, 1);
-        initialize_statics(link, builder, initializer, seen);
+        link_initialize_statics(link, builder, initializer, seen);
         ir_emit_store(builder, *variable, link_emit_call(link, builder, initializer, (Ids){0}));
     }
 }
@@ -78,14 +77,6 @@ static IrStage stage_of(Link *link, const Decl *decl, Id attributes, IrStage req
     return stage;
 }
 
-bool link_stage_is(Link *link, Id name)
-{
-    IrStage stage = ir_stage_named(ir_chars(link->pool, name));
-    link->interface.has_asked_stage |= stage != STAGE_NONE;
-    return stage && link->program->entry_points.count &&
-           VEC_LAST(&link->program->entry_points).stage == stage;
-}
-
 // Code with a `__stage_switch` cannot be shared with an entry point of another stage, nor code that
 // reads a built-in between a fragment shader and any other.
 static void forget_instances_of_other_stage(Link *link, IrStage stage)
@@ -119,6 +110,7 @@ static void add_entry_point(Link *link, Id id, IrStage requested, uint32_t reque
     forget_instances_of_other_stage(link, stage);
     VEC_PUSH(&pool->arena, &link->program->entry_points,
              {.function = wrapper, .name = decl->name, .stage = stage});
+    link_check_capabilities(link, id);
     link_add_stage_modes(link, decl->location);
     Id function = link_function(link, reference, decl->location);
 
@@ -128,7 +120,7 @@ static void add_entry_point(Link *link, Id id, IrStage requested, uint32_t reque
                      ir_body(pool, ir_function(pool, function)->body).count);
     builder.location = decl->location;
     store_group_size(link, &builder, attributes);
-    initialize_statics(link, &builder, function, &(Map){0});
+    link_initialize_statics(link, &builder, function, &(Map){0});
     link_call_entry_point(link, &builder, reference);
     if (stage == STAGE_MESH)
         link_check_mesh_outputs(link);
@@ -190,6 +182,10 @@ void link_add_entry_points(Link *link, const LinkJob *job)
     Pool *pool = link->pool;
     Symbols *symbols = link->symbols;
     IrProgram *program = link->program;
+    if (link->options->interface.exported) {
+        link_add_exported_function(link, link->options->interface.exported);
+        return;
+    }
     for (uint32_t i = 0; i < link->options->entry_points.count; i++)
         add_requested(link, job, i);
     for (uint32_t i = 0; i < job->module_count && !link->options->entry_points.count; i++) {
@@ -197,7 +193,8 @@ void link_add_entry_points(Link *link, const LinkJob *job)
                                            symbols_summary(symbols), ir_name(pool, WORD_shader)))
             add_entry_point(link, decl, STAGE_NONE, 0);
     }
-    if (!program->entry_points.count)
+    // A host target adds its kernels and exports later.
+    if (!program->entry_points.count && !ir_target_is_c_family(link->options->target))
         ir_fatal(pool, (Location){0}, E_NO_ENTRY_POINT,
                  "there is no entry point; mark one with '[shader(...)]' or name it with -entry");
     link_place_varyings(link);
