@@ -113,6 +113,7 @@ typedef struct IrEntryPoint {
     Id name;
     IrStage stage;
     VEC(IrMode) modes; // all but the group size
+    uint32_t scope;    // for CUDA and the CPU: the `entry_point` of its parameters
 } IrEntryPoint;
 
 static inline bool ir_stage_has_groups(IrStage stage)
@@ -136,6 +137,8 @@ typedef struct IrHashedString {
 typedef struct IrProgram {
     Pool *pool;
     VEC(IrEntryPoint) entry_points;
+    VEC(IrEntryPoint)
+    exports; // other functions that a host calls; they have no stage, and may give a result
     VEC(IrParameter) parameters;      // the globals, then those of each entry point
     WordVec specialization_constants; // all that are declared, used or not
     WordVec descriptors;              // all, with push constants and shader records
@@ -143,7 +146,9 @@ typedef struct IrProgram {
     VEC(IrHashedString) hashed_strings; // one for each `getStringHash` that is reached
     int32_t bindless_set;
     bool infers_formats;
-    Map built_ins; // see ir_built_in_variable
+    bool has_ordered_resources;    // a descriptor is rasterizer-ordered
+    bool has_portable_hit_objects; // those of SPV_EXT_shader_invocation_reorder
+    Map built_ins;                 // see ir_built_in_variable
     IrLayouts layouts;
 } IrProgram;
 

@@ -74,6 +74,7 @@ const Option run_options[] = {
     {"--help", NULL, SETS(shows_help), "The same."},
     {"-emit-spirv-directly", NULL, ignore, 0, "No effect: SPIR-V is always emitted directly."},
     {"-skip-spirv-validation", NULL, ignore, 0, "No effect: only -validate-spirv validates."},
+    {"-whole-program", NULL, ignore, 0, "No effect: a sole output has all the entry points."},
     {"-emit-ir", NULL, ignore, 0, "No effect: a module file always holds IR."},
     {"-minimum-slang-optimization", NULL, ignore, 0, "No effect: see -O."},
     {"-disable-non-essential-validations", NULL, ignore, 0, "No effect: all checks run."},

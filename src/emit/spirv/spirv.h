@@ -24,6 +24,7 @@ typedef enum Section {
     SECTION_NAMES,
     SECTION_DECORATIONS,
     SECTION_GLOBALS,
+    SECTION_IMPORTED_FUNCTIONS,
     SECTION_FUNCTIONS,
     SECTION_COUNT,
     SECTION_CODE = SECTION_COUNT, // the current function's, which follows its variables
@@ -50,6 +51,7 @@ typedef struct RequestedMode {
 } RequestedMode;
 
 typedef struct Debug {
+    SpvId set, void_type;
     SpvId unit, expression; // the compilation unit, and the empty expression
     SpvId function;
     Map sources, types, functions, variables;
@@ -125,7 +127,19 @@ void spirv_require_extension(Spirv *spirv, const char *name);
 void spirv_request_mode(Spirv *spirv, SpvOp op, Ids operands);
 // Requests the modes that an instruction of the current function needs.
 void spirv_note_instruction(Spirv *spirv, SpvOp op);
+bool spirv_has_mode(const Spirv *spirv, SpvId function, SpvExecutionMode mode);
 void spirv_settle_requirements(Spirv *spirv);
+
+// --- linkage.c, annotations.c, interlocks.c, hit_objects.c
+
+void spirv_add_linkage(Spirv *spirv, SpvId function, Id name, SpvLinkageType type);
+// The callee of a `call_imported` with that type and those operands.
+SpvId spirv_imported_function(Spirv *spirv, Id type, Ids operands);
+// Adds what `-fspv-reflect` asks for to the variables of an entry point.
+void spirv_annotate_variables(Spirv *spirv, Ids variables);
+// These two rewrite the finished sections.
+void spirv_order_fragments(Spirv *spirv, const IrEntryPoint *entry_point);
+void spirv_translate_hit_objects(Spirv *spirv);
 
 // --- images.c
 
