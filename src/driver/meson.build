@@ -8,6 +8,7 @@ core_sources += files(
   'options/interface.c',
   'options/run.c',
   'options/sources.c',
+  'options/spirv.c',
   'options/table.c',
   'options/targets.c',
   'packs.c',
@@ -28,6 +29,8 @@ back_sources += files(
   'reports.c',
   'results.c',
   'selection.c',
+  'spirv/embedded.c',
+  'spirv/outputs.c',
   'targets.c',
 )
 subdir('commands')

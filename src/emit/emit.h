@@ -3,10 +3,15 @@
 
 #include "ir/program.h"
 
+typedef enum Denormals { DENORMALS_ANY, DENORMALS_PRESERVED, DENORMALS_FLUSHED } Denormals;
+
 typedef struct SpirvOptions {
     uint32_t minor_version; // of SPIR-V 1
     uint32_t debug_level;   // 1: lines; 2 and 3: NonSemantic.Shader.DebugInfo.100
     bool is_precise;        // floating-point operations are not fused
+    bool includes_source;   // at debug level 1 too
+    bool reflects;          // variables are decorated with their semantics and types
+    Denormals denormals[3]; // for floats of 16, 32 and 64 bits
     // The text to embed at debug level 2, or no data. May be null.
     Bytes (*read_source)(void *context, const char *path);
     void *source_context;

@@ -28,6 +28,7 @@ back_sources += files(
   'interface/bindings.c',
   'interface/descriptors.c',
   'interface/entry_points.c',
+  'interface/linkage.c',
   'interface/mesh_outputs.c',
   'interface/parameters.c',
   'interface/ranges.c',

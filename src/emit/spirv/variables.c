@@ -112,6 +112,8 @@ static void decorate_variable(Spirv *spirv, const IrVariable *variable, SpvId id
         if (ir_find_attribute(pool, variable->attributes, qualifiers[i].attribute))
             SPIRV_DECORATE(spirv, id, qualifiers[i].decoration);
     }
+    if (is_descriptor && ir_is_ordered_resource(pool, element))
+        SPIRV_DECORATE(spirv, id, SpvDecorationCoherent);
     if (ir_kind(pool, element) == TYPE_TEXTURE && ir_texture(pool, element).access == ACCESS_WRITE)
         SPIRV_DECORATE(spirv, id, SpvDecorationNonReadable);
 }
