@@ -1,7 +1,8 @@
 // shc, a compiler for the Slang shading language.
 //
 // The library never exits, aborts or prints. Any number of threads may call it at once, with one
-// session or several. A call needs 8 MiB of stack at most. Calls copy what they keep of their
+// session or several. A call needs 64 KiB of the thread's stack. Where less than 7 MiB is free, it
+// continues on a stack of its own, and callbacks run there too. Calls copy what they keep of their
 // arguments, unless it is said otherwise. Those that return a result return null only if there is
 // no memory for one, and the functions that take a result accept that null.
 #ifndef SHC_H
@@ -63,6 +64,9 @@ typedef struct ShcEntryPoint {
     const ShcBinding *push_constants, *shader_record;
 } ShcEntryPoint;
 
+// The entry points of a link for Vulkan, if its request had `wants_bindings`.
+SHC_API const ShcEntryPoint *shc_result_entry_points(const ShcResult *result, size_t *count);
+
 // One of the counts of `-stats-json`, by its key; 0 for any other key.
 SHC_API size_t shc_result_count(const ShcResult *result, const char *key);
 SHC_API void shc_result_free(ShcResult *result);
@@ -109,6 +113,7 @@ typedef struct ShcLinkRequest {
     const ShcSetting *constants, *types, *defines;
     const char *const *flags; // as on the command line; the default target is SPIR-V
     bool wants_reflection;
+    bool wants_bindings;
 } ShcLinkRequest;
 
 SHC_API ShcResult *shc_link(ShcSession *session, const ShcLinkRequest *request);

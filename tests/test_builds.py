@@ -1,14 +1,17 @@
 """`shc build`."""
 
 import json
+import os
+import pty
 import random
 import shutil
 import subprocess
+import threading
 import time
 
 import pytest
 from conftest import Buffer
-from projects import MANIFEST, contents, edit, work, write_project
+from projects import MANIFEST, contents, counts, edit, storing, work, write_project
 
 BUILD = ("build", "src/build.json")
 
@@ -124,7 +127,7 @@ def test_depfile_and_own_target(built):
         ({"exclude": [{"MIST": 1}]}, "$.shaders[0].exclude[0].MIST is not a macro"),
         ({"exclude": [{"FOG": 5}]}, "no value 5"),
         ({"defines": {f"M{bit}": [0, 1] for bit in range(70)}}, "limit"),
-        ({"flags": ["-o", "x.spv"]}, "output file"),
+        ({"flags": ["-o", "x.spv"]}, "ask for files"),
         ({"file entry": 1}, "is not a key"),
         ({"flags": ["-O0", 1]}, "$.shaders[0].flags[1] must be a string"),
         ({"flags": ["-fast"]}, "$.shaders[0].flags has a mistake: there is no option '-fast'"),
@@ -190,17 +193,23 @@ EDITS = [
     ("build.json", '"-target"', '"-O0",  "-target" '),
     ("build.json", '"spirv"', '"spirv" , "-g1"'),
     ("build.json", "[1, 4]", "[4, 2, 1]"),
+    ("build.json", '"FOG": [0, 1]', '"FOG": [1, 0], "MIST": [null, 2]'),
+    ("glass.slang", "(int light)", "(int   light\n#ifdef MIST\n#warning misty\n#endif\n)"),
+    ("gold.slang", "public struct", "export static const int kExtra = 5; public  struct"),
+    ("shading.slang", "(int light);", "(int light) ; static int glow() { return 1; }"),
 ]
 
 
 def test_incremental_builds_equal_clean_ones(shc):
     write_project(shc)
     edit(shc, "src/build.json", '"spirv"]', '"spirv", "-I", "inc"]')
+    edit(shc, "src/forward.slang", "RWStruct", "extern static const int kExtra = 0; RWStruct")
+    edit(shc, "src/forward.slang", "(kLights)", "(kLights) + kExtra")
     (shc.folder / "src/inc").mkdir()
     shadow = shc.folder / "src/tuning.h"
     shadow.rename(shc.folder / "src/inc/tuning.h")
     chance, applied = random.Random(3), set()
-    for _ in range(70):
+    for _ in range(100):
         choice = chance.choice([*EDITS, None])
         if not choice and shadow.exists():
             shadow.unlink()
@@ -210,8 +219,180 @@ def test_incremental_builds_equal_clean_ones(shc):
             file, old, new = choice
             edit(shc, f"src/{file}", *((new, old) if choice in applied else (old, new)))
             applied ^= {choice}
-        shc(*BUILD, "-j", "3")
+        warnings = shc(*BUILD, "-j", "3").stderr
         incremental = contents(shc.folder / "src/out")
-        shutil.rmtree(shc.folder / "src/out")
-        shc(*BUILD, "-no-cache", "-j", "1")
-        assert incremental == contents(shc.folder / "src/out"), choice
+        shutil.rmtree(shc.folder / "clean", ignore_errors=True)
+        assert shc(*BUILD, "-no-cache", "-j", "1", "-o", "clean").stderr == warnings, choice
+        assert incremental == contents(shc.folder / "clean"), choice
+
+
+def write_manifest(shc, **shader):
+    shc.write("m.json", json.dumps({"shaders": [{"file": "main.slang", **shader}]}))
+    return ("build", "m.json")
+
+
+def listed(shc):
+    return json.loads((shc.folder / "out/index.json").read_text())["permutations"]
+
+
+def test_settings_share_only_the_modules_that_they_may(shc):
+    shc.write("plain.slang", "public int plain() { return 1; }")
+    shc.write("leaf.slang", "#ifndef B\n#define B 7\n#endif\npublic static const int kLeaf = B;")
+    shc.write("left.slang", "import leaf; public int side() { return kLeaf * 10; }")
+    shc.write("right.slang", "import plain; public int side() { return plain() * 100; }")
+    shc.write(
+        "fork.slang", "#if A\n__exported import left;\n#else\n__exported import right;\n#endif"
+    )
+    shc.write("main.slang", storing("side() + plain() + C", "import fork; import plain;"))
+    build = write_manifest(shc, defines={"C": [0, 2], "A": [0, 1], "B": [None, 3, 4]})
+    for threads in (1, 4):
+        assert work(shc, *build, "-no-cache", "-j", threads)[1] == 12
+        for entry in listed(shc):
+            a, b, c = (entry["defines"][name] for name in "ABC")
+            found = shc.dispatch(shc.folder / "out" / entry["file"], [Buffer("int", [0])])
+            assert found == [[((b or 7) * 10 if a else 100) + 1 + c]]
+
+
+@pytest.mark.parametrize("command", ["build", "precompile"])
+def test_threads_that_wait_compile_imports_once(shc, command):
+    names = [f"m{index}" for index in range(40)]
+    shc.write("base.slang", "public static const int kOne = 1;")
+    for name in names:
+        shc.write(
+            f"{name}.slang", f"import base;\n#warning {name}\nint {name}() {{ return kOne; }}"
+        )
+    imports = "".join(f"import {name};" for name in names)
+    shc.write("main.slang", storing("m0() + m39() + kN", imports + "extern static const int kN;"))
+    build = write_manifest(shc, constants={"kN": list(range(8))})
+    words = (*(build if command == "build" else (command, "main.slang")), "-no-cache")
+    warnings = shc(*words, "-j", "1").stderr
+    for _ in range(4):
+        result = shc(*words, "-j", "4", "-stats-json", "-")
+        assert json.loads(result.stdout)["modules_compiled"] == 42 and result.stderr == warnings
+    shc.write("m30.slang", "import main;")
+    assert "imports itself" in shc.attempt(*words, "-j", "4").stderr
+
+
+def test_threads_drop_the_modules_of_past_settings(shc):
+    def peak(count):
+        build = write_manifest(shc, defines={"N": list(range(count))})
+        command = [shc.program, *build, "-no-cache", "-j", "2"]
+        process = subprocess.Popen(command, cwd=shc.folder, env=shc.environment)
+        _, status, usage = os.wait4(process.pid, 0)
+        assert status == 0 and len({entry["file"] for entry in listed(shc)}) == count
+        return usage.ru_maxrss << 10
+
+    size = 400_000
+    shc.write("main.slang", storing("N", f"void {'f' * size}() {{}}"))
+    growth = -peak(150) + peak(300)
+    # A sanitizer keeps freed memory.
+    assert growth < 150 * size / 3 or b"__asan_init" in shc.program.read_bytes()
+
+
+def test_sources_saved_during_builds_leave_no_wrong_entry(shc):
+    def save(value):
+        shc.write("next", f"#define GOLD_GAIN {value}\n").replace(shc.folder / "src/tuning.h")
+
+    def keep_saving():
+        while not done.is_set():
+            for value in range(3):
+                save(value)
+
+    write_project(shc)
+    done = threading.Event()
+    saver = threading.Thread(target=keep_saving)
+    saver.start()
+    try:
+        for _ in range(25):
+            shc(*BUILD, "-j", "3")
+    finally:
+        done.set()
+        saver.join()
+    for value in range(3):
+        save(value)
+        shc(*BUILD)
+        shc(*BUILD, "-no-cache", "-o", "clean")
+        assert contents(shc.folder / "src/out") == contents(shc.folder / "clean")
+
+
+def test_whole_build_comes_from_the_store(built):
+    before = contents(built.folder / "src/out")
+    shutil.rmtree(built.folder / "src/out")
+    found = counts(built, *BUILD, "-depfile", "all.d")
+    assert (found["links"], found["links_from_cache"]) == (0, 6)
+    assert contents(built.folder / "src/out") == before
+    assert "src/tuning.h" in (built.folder / "all.d").read_text()
+    assert work(built, *BUILD, "-O0")[1] == 6
+    built.write(
+        "src/Gold.slang", (built.folder / "src/glass.slang").read_text().replace("Glass", "Gold")
+    )
+    assert work(built, *BUILD) == (1, 4)
+
+
+def test_whole_compile_comes_from_the_store(shc):
+    names = [f"m{index}" for index in range(12)]
+    for name in names:
+        shc.write(f"lib/{name}.slang", f"int {name}() {{ return 1; }}" + " " * 40000)
+    shc.write(
+        "main.slang", storing("m3()", "#warning w\n" + "".join(f"import {n};" for n in names))
+    )
+    words = ("main.slang", "-I", "lib", "-o", "a.spv", "-reflection-json", "-", "-depfile", "a.d")
+
+    def outcome(*flags):
+        result = shc(*words, *flags)
+        files = [(shc.folder / name).read_bytes() for name in ("a.spv", "a.d")]
+        (shc.folder / "a.spv").unlink()
+        return result.stdout, result.stderr, files
+
+    first = outcome()
+    assert outcome() == first
+    edit(shc, "lib/m3.slang", "return 1", "return 2")
+    assert first != outcome() == outcome() == outcome("-no-cache")
+    shc.write("m3.slang", "int m3() { return 3; }")
+    assert outcome() == outcome("-no-cache")
+
+
+def test_a_link_to_a_header_is_not_a_copy_of_it(shc):
+    header = shc.write("a.h", "#pragma once\n+ 1\n")
+    shc.write("main.slang", storing('0\n#include "a.h"\n#include "b.h"\n'))
+    shutil.copy(header, shc.folder / "b.h")
+    assert shc.results("main.slang") == [2]
+    (shc.folder / "b.h").unlink()
+    (shc.folder / "b.h").symlink_to(header)
+    assert shc.results("main.slang") == [1]
+
+
+def test_index_that_was_reformatted_still_tells_what_to_remove(built):
+    built.write("src/out/index.json", json.dumps({"permutations": index(built)}, indent=4))
+    change_shader(built, constants={"kLights": 1}, defines={}, exclude=[])
+    built(*BUILD)
+    names = {entry[key] for entry in index(built) for key in ("file", "reflection")}
+    assert set(contents(built.folder / "src/out")) == names | {"index.json"}
+
+
+def test_a_terminal_gets_a_summary(built):
+    ours, theirs = pty.openpty()
+    command = [built.program, *BUILD]
+    subprocess.run(command, cwd=built.folder, env=built.environment, stderr=theirs, check=True)
+    assert b"6 permutations: 0 linked, 6 unchanged, 0 failed" in os.read(ours, 4096)
+    os.close(ours)
+    os.close(theirs)
+
+
+def test_several_entries(shc):
+    shc.write("main.slang", storing("1") + "[numthreads(1, 1, 1)] void other() { result[0] = 2; }")
+    shc(*write_manifest(shc, entries=["main", "other"]))
+    for entry, value in zip(listed(shc), (1, 2), strict=True):
+        assert shc.dispatch(shc.folder / "out" / entry["file"], [Buffer("int", [0])]) == [[value]]
+
+
+def test_importer_is_recompiled_for_what_a_body_implies(shc):
+    shc.write("lib.slang", "public int get() { return 1; }")
+    shc.write("main.slang", storing("get()", "import lib;"))
+    build = write_manifest(shc)
+    assert work(shc, *build) == (2, 1)
+    edit(shc, "lib.slang", "return 1", "return 2")
+    assert work(shc, *build) == (1, 1)
+    edit(shc, "lib.slang", "return 2", "discard; return 2")
+    incremental, clean = shc.attempt(*build), shc.attempt(*build, "-no-cache")
+    assert incremental.returncode == 1 and incremental.stderr == clean.stderr

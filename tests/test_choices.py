@@ -1,5 +1,7 @@
 """Link-time specialization: extern declarations, exports and the options that choose."""
 
+import json
+
 import pytest
 
 MATERIALS = """
@@ -224,3 +226,32 @@ def test_export_may_take_code_to_compute(shc):
         """,
     )
     assert shc.results("main.slang", settings) == [21]
+
+
+def test_choices_shape_loops_and_layouts(shc):
+    shc.write(
+        "main.slang",
+        """
+        struct Narrow { float a; };
+        struct Wide { float4 a[2]; };
+        extern struct Extra;
+        extern static const int kCount;
+        struct Settings { Extra extra; float4 weights[kCount]; float last; };
+        ConstantBuffer<Settings> settings;
+        Texture2D maps[kCount];
+        RWStructuredBuffer<float> result;
+        [shader("compute")] [numthreads(kCount, 2, 1)] void main() {
+            [ForceUnroll] for (int i = 0; i < kCount; i++)
+                result[i] = settings.weights[i].x + maps[i].Load(0).x + settings.last;
+        }
+        """,
+    )
+    for extra, count, last in (("Narrow", 3, 64), ("Wide", 5, 112)):
+        flags = ("main.slang", "-type", f"Extra={extra}", "-const", f"kCount={count}")
+        text = shc.execute("spirv-dis", shc.spirv(*flags)).stdout
+        assert "OpLoopMerge" not in text and text.count("OpImageFetch") == count
+        assert f"LocalSize {count} 2 1" in text and f"Offset {last}\n" in text
+        reflection = json.loads(shc(*flags, "-o", "a.spv", "-reflection-json", "-").stdout)
+        settings, maps, _ = reflection["parameters"]
+        assert settings["type"]["elementType"]["fields"][2]["binding"]["offset"] == last
+        assert maps["type"]["elementCount"] == count

@@ -1,5 +1,6 @@
 """`shc precompile`, and links from its packs."""
 
+import json
 import random
 import shutil
 
@@ -159,3 +160,36 @@ def test_packs_that_import_from_packs(shc):
     )
     shc("precompile", "shading.slang", "-o", "base.shcpack")
     assert "have changed" in shc.attempt("base.shcpack", *link, "-o", "a.spv").stderr
+
+
+def test_same_bytes_from_source_store_module_file_pack_and_build(shc):
+    write_project(shc)
+    codes = [
+        shc.spirv("src/forward.slang", *GOLD, *flags).read_bytes()
+        for flags in (["-no-cache"], [], [])
+    ]
+    write_project(shc, "else where")
+    for threads in ("1", "5"):
+        shc("build", "else where/build.json", "-j", threads, "-no-cache", "-o", threads)
+        entry = json.loads((shc.folder / threads / "index.json").read_text())["permutations"][1]
+        codes.append((shc.folder / threads / entry["file"]).read_bytes())
+    shc("precompile", "src", "-o", "all.shcpack")
+    (shc.folder / "modules").mkdir()
+    for name in ("shading", "gold", "forward"):
+        shc(f"src/{name}.slang", "-o", f"modules/{name}.slang-module")
+    shutil.rmtree(shc.folder / "src")
+    for file in ("all.shcpack", "modules/forward.slang-module"):
+        codes.append(shc.spirv(file, *GOLD).read_bytes())
+    assert len(set(codes)) == 1
+    assert "  struct Gold\n" in shc("inspect", "modules/gold.slang-module").stdout
+
+
+def test_many_variants(shc):
+    shc.write("main.slang", storing("A * 10\n#if A == 2\n+ B\n#endif\n"))
+    shader = {"file": "main.slang", "defines": {"A": list(range(12)), "B": [1, 2]}}
+    shc.write("m.json", json.dumps({"shaders": [shader]}))
+    assert work(shc, "precompile", "m.json", "-o", "v.shcpack") == (13, 0)
+    link = ("v.shcpack", "-entry", "main")
+    assert shc.results(*link, "-DA=11") == [110]
+    assert shc.results(*link, "-DA=2", "-DB=2") == [22]
+    assert "no variant" in shc.attempt(*link, "-DA=12", "-o", "a.spv").stderr

@@ -1,10 +1,12 @@
 // Spreads a loop over threads.
 #include "base/threads.h"
 
+#include "base/stacks.h"
+
 #include <sched.h>
 #include <stdbool.h>
 
-enum { MAX_THREADS = 256, STACK_SIZE = 16 << 20 };
+enum { MAX_THREADS = 256 };
 
 typedef struct Range {
     uint32_t next, end;
@@ -65,7 +67,7 @@ void threads_for_each(uint32_t thread_count, uint32_t count,
     pthread_t threads[MAX_THREADS];
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    pthread_attr_setstacksize(&attributes, LARGE_STACK_SIZE);
     uint32_t started = 0;
     while (started + 1 < thread_count && started + 1 < count && started < MAX_THREADS &&
            pthread_create(&threads[started], &attributes, join_in, &loop) == 0)

@@ -1,6 +1,8 @@
 // Implements include/shc.h.
 #include "driver/commands/commands.h"
 
+#include "emit/reflection/table.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,6 +12,8 @@ extern const uint64_t shc_builtin_image[];
 struct ShcResult {
     Run run;
     Bytes output, reflection;
+    const ShcEntryPoint *entry_points;
+    size_t entry_point_count;
     bool succeeded;
 };
 
@@ -17,7 +21,14 @@ struct ShcResult {
 typedef struct Call {
     ShcResult *result;
     const void *given;
+    bool (*action)(Run *run, void *call);
 } Call;
+
+static void perform_call(void *context)
+{
+    Call *call = context;
+    call->result->succeeded = driver_perform(&call->result->run, call->action, call);
+}
 
 static ShcResult *call(Session *session, bool (*action)(Run *run, void *call), const void *given)
 {
@@ -25,7 +36,9 @@ static ShcResult *call(Session *session, bool (*action)(Run *run, void *call), c
     if (!result)
         return NULL;
     driver_start(&result->run, session);
-    result->succeeded = driver_perform(&result->run, action, &(Call){result, given});
+    if (!stacks_call(session ? &session->stacks : NULL, perform_call,
+                     &(Call){result, given, action}))
+        result->run.ran_out_of_memory = true;
     return result;
 }
 
@@ -48,6 +61,12 @@ const void *shc_result_output(const ShcResult *result, size_t *size)
 const char *shc_result_reflection(const ShcResult *result)
 {
     return result && result->reflection.size ? result->reflection.data : "";
+}
+
+const ShcEntryPoint *shc_result_entry_points(const ShcResult *result, size_t *count)
+{
+    *count = result ? result->entry_point_count : 0;
+    return result ? result->entry_points : NULL;
 }
 
 size_t shc_result_count(const ShcResult *result, const char *key)
@@ -184,7 +203,8 @@ static bool link_request(Run *run, void *context)
     add_settings(run, "-D", request->defines);
     add_settings(run, "-const", request->constants);
     add_settings(run, "-type", request->types);
-    Product product = {.has_reflection = request->wants_reflection};
+    Product product = {.has_reflection = request->wants_reflection,
+                       .has_bindings = request->wants_bindings};
     bool succeeded = driver_load_request(run, &product.target) && driver_link(run, &product);
     command_add_reports(run);
     if (succeeded) {
@@ -193,6 +213,9 @@ static bool link_request(Run *run, void *context)
                                    ? product.codes.items[0]
                                    : bytes_copy(run->arena, product.codes.items[0]);
         link->result->reflection = bytes_copy(run->arena, product.reflection);
+        if (product.has_bindings)
+            link->result->entry_points =
+                binding_table_open(product.bindings, &link->result->entry_point_count);
     }
     return succeeded;
 }

@@ -48,15 +48,16 @@ typedef struct LoadedModule {
     Module module;
     bool is_loading, has_failed;
     // These cover all that it imports too.
-    Hash128 graph;            // paths and imports
-    Hash128 variant;          // tells it from the same module under other macros
-    Hash128 exact;            // every byte of source
-    bool *reads_macros;       // for each -D
-    const Compiled *compiled; // if it is from source; without `image` and `trace`
-    uint32_t pack_variant;    // if it is from a pack
-    bool has_variants;        // in its pack
-    bool needs_other_packs;   // it or an import is from a pack, and imports from another
-    // If it is retained
+    Hash128 graph;                // paths and imports
+    Hash128 variant;              // tells it from the same module under other macros
+    Hash128 exact;                // every byte of source
+    bool *reads_macros;           // for each -D
+    const Compiled *compiled;     // if it is from source; without `image` and `trace`
+    uint32_t pack_variant;        // if it is from a pack
+    bool has_variants;            // in its pack
+    bool needs_other_packs;       // it or an import is from a pack, and imports from another
+    Hash128 macro_names;          // of the -D that `reads_macros` is for
+                                  // If it is retained
     Hash128 macros;               // the definitions of those that it asked about
     struct LoadedModule *earlier; // the same file under an earlier setting
 } LoadedModule;
@@ -94,6 +95,7 @@ struct Workspace {
     Hash128 setting;
     bool is_reusable;
     MacroHash *macros; // for each -D
+    Hash128 macro_names;
     VEC(NamedPack) packs;
     VEC(LoadedModule *) modules;
     Map module_numbers; // identity, or an import's name and folder, to 1 + an index into `modules`
@@ -170,8 +172,11 @@ void driver_add_arguments(Run *run, Strings arguments);
 // --- files.c
 
 const File *driver_file(Run *run, const char *path);
-// Fills in the contents or the fault, which is not a use of the file. Needs no workspace.
-void driver_fetch(Run *run, const File *file);
+// Whether it names a module file or a pack.
+bool driver_is_binary(const char *path);
+// Covers all of the file, or is 0 if that cannot be read. It is not a use of the file, and needs no
+// workspace. No other run may be active.
+Hash128 driver_hash_file(Run *run, const File *file);
 // Reads source, a module file or a pack, by its extension. Reports why it cannot.
 bool driver_read(Run *run, const File *file);
 typedef VEC(const File *) Files;
@@ -324,6 +329,9 @@ bool driver_find_result(Run *run, Linking *linking);
 void driver_file_result(Run *run, Linking *linking);
 // Code or reflection from the store, by the hash of its bytes.
 bool driver_find_piece(Run *run, Hash128 hash, Bytes *bytes);
+Hash128 driver_put_piece(Run *run, Bytes bytes);
+// Adds the version and the arguments of the other compiler that a target needs, if there is one.
+void driver_add_tool(Run *run, Target target, Hash128 *key);
 
 // --- targets.c
 

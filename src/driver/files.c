@@ -44,6 +44,11 @@ const File *driver_file(Run *run, const char *path)
     return file;
 }
 
+bool driver_is_binary(const char *path)
+{
+    return target_of_path(path) == TARGET_MODULE || target_of_path(path) == TARGET_PACK;
+}
+
 static const char *read_contents(Run *run, File *file)
 {
     Arena *arena = &run->session->current.arena;
@@ -73,6 +78,7 @@ static void fetch(Run *run, File *file, FileUse use)
 {
     session_lock(run);
     if (!file->is_read) {
+        file->hash = (Hash128){0};
         file->fault = read_contents(run, file);
         file->is_read = true;
     }
@@ -80,9 +86,26 @@ static void fetch(Run *run, File *file, FileUse use)
     session_unlock(run);
 }
 
-void driver_fetch(Run *run, const File *file)
+// A large source is not kept, since fresh memory for it costs more than reading it does.
+Hash128 driver_hash_file(Run *run, const File *shared)
 {
-    fetch(run, (File *)file, FILE_UNUSED);
+    enum { LARGE_FILE_SIZE = 32 << 10 };
+    File *file = (File *)shared;
+    if (!hash_equals(file->hash, (Hash128){0}))
+        return file->fault ? (Hash128){0} : file->hash;
+    if (!file->is_read && file->status.size > LARGE_FILE_SIZE && !driver_is_binary(file->path)) {
+        ArenaMark mark = arena_mark(run->arena);
+        Bytes text;
+        if (!os_read_file(run->arena, file->path, &text) &&
+            !os_decode_text(run->arena, text, &text))
+            file->hash = hash_bytes_128(text.data, text.size);
+        arena_release(run->arena, mark);
+        return file->hash;
+    }
+    fetch(run, file, FILE_UNUSED);
+    if (driver_is_binary(file->path))
+        file->hash = hash_bytes_128(file->contents.data, file->contents.size);
+    return file->fault ? (Hash128){0} : file->hash;
 }
 
 void driver_show_sources(Run *run)
@@ -104,7 +127,7 @@ bool driver_read(Run *run, const File *file)
     }
     VEC_PUSH(&workspace->arena, &workspace->files, file);
     map_put(&workspace->arena, &workspace->file_set, (uintptr_t)file, 1);
-    if (!target_of_path(file->path))
+    if (!driver_is_binary(file->path))
         VEC_PUSH(&workspace->arena, &workspace->sources, {file->path, file->contents});
     driver_show_sources(run);
     return true;

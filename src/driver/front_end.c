@@ -62,7 +62,7 @@ static bool open_include(void *context, const char *name, IncludeKind kind, cons
     Host *host = context;
     const File *file = driver_find_include(host->run, kind, name, from);
     record(host, (Query){kind, name, from ? from : "", file});
-    if (!file || target_of_path(file->path) || !driver_read(host->run, file))
+    if (!file || driver_is_binary(file->path) || !driver_read(host->run, file))
         return false;
     *source = source_of(host, file, kind != INCLUDE_MODULE_PART);
     return true;

@@ -2,6 +2,7 @@
 #include "driver/driver.h"
 
 #include "emit/reflection/reflection.h"
+#include "emit/reflection/table.h"
 #include "serialize/trace.h"
 
 static void generate_each(Run *run, const IrProgram *program, Product *product)
@@ -38,8 +39,10 @@ static void link_and_emit(Run *run, Symbols *symbols, void *context)
     else if (product->target)
         VEC_PUSH(run->arena, &product->codes, driver_generate(run, &program, product->target));
     if (product->has_reflection)
-        product->reflection = bytes_copy(
-            run->arena, emit_reflection(&program, (AttributeSource){attributes_of, symbols}));
+        product->reflection =
+            emit_reflection_in(&program, (AttributeSource){attributes_of, symbols}, run->arena);
+    if (product->has_bindings)
+        product->bindings = emit_binding_table(&program, run->arena);
     if (run->session->has_disk_store)
         linking->trace = trace_write(&symbols->loader, run->arena);
     run->counts.links++;

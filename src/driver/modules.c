@@ -21,6 +21,7 @@ bool driver_enter(Run *run)
     hash_strings(&key, options->added_modules);
     hash_add_string(&key, options->module_name ? options->module_name : "");
     Hash128 setting = {0};
+    Hash128 names = {1};
     MacroHash *macros = ARENA_ARRAY(run->arena, MacroHash, options->frontend.macros.count);
     for (uint32_t i = 0; i < options->frontend.macros.count; i++) {
         const MacroDefinition *macro = &options->frontend.macros.items[i];
@@ -28,10 +29,12 @@ bool driver_enter(Run *run)
         hash_add_string(&macros[i].definition, macro->name);
         hash_add_string(&macros[i].definition, macro->value);
         hash_add_hash(&setting, macros[i].definition);
+        hash_add_number(&names, macros[i].name);
     }
     session_enter(run, key, setting);
     Workspace *workspace = run->workspace;
     workspace->macros = macros;
+    workspace->macro_names = names;
     driver_show_sources(run);
     if (workspace->is_reusable)
         return true;
@@ -94,6 +97,9 @@ static bool connect_imports(Run *run, Module *module, ModuleList direct)
 
 static void note_macros_read(const Run *run, LoadedModule *loaded)
 {
+    if (hash_equals(loaded->macro_names, run->workspace->macro_names))
+        return;
+    loaded->macro_names = run->workspace->macro_names;
     const Module *module = &loaded->module;
     uint32_t count = run->options.frontend.macros.count;
     loaded->reads_macros = count ? ARENA_ARRAY(&run->workspace->arena, bool, count) : NULL;

@@ -147,9 +147,16 @@ static const LoadedModule *load_packed(Run *run, PackedModule packed)
             return NULL;
         }
     }
-    PackModule module = pack_module(&reader, packed.module);
+    // Most variants of a module read the same macros.
+    PackChoice wanted = pack_first_choice(&reader, packed.module);
+    VEC_FOR_EACH (condition, &wanted.conditions)
+        condition->value = macro_value(run, condition->name);
     uint32_t variant =
-        is_sound(run, packed.pack, &reader) ? choose_variant(run, packed.pack, &module) : 0;
+        wanted.conditions.count ? pack_find_choice(&reader, packed.module, &wanted) : 0;
+    if (variant)
+        return load_variant(run, packed.pack, variant);
+    PackModule module = pack_module(&reader, packed.module);
+    variant = is_sound(run, packed.pack, &reader) ? choose_variant(run, packed.pack, &module) : 0;
     return variant ? load_variant(run, packed.pack, variant) : NULL;
 }
 
@@ -186,7 +193,7 @@ const LoadedModule *driver_load_packed(Run *run, PackedModules found, const char
 const char *driver_packed_name(Arena *arena, const char *name)
 {
     const char *extension =
-        string_ends_with(name, ".slang") || target_of_path(name) ? strrchr(name, '.') : NULL;
+        string_ends_with(name, ".slang") || driver_is_binary(name) ? strrchr(name, '.') : NULL;
     char *plain = arena_string(arena, name, extension ? (size_t)(extension - name) : strlen(name));
     for (char *at = plain; (at = strchr(at, '-'));)
         *at = '_';

@@ -8,7 +8,7 @@
 // read. The shared cache has a result as one value, and only for the very same sources.
 #include "driver/driver.h"
 
-#include <string.h>
+#include "driver/host_targets.h"
 
 enum { PIECE_TRACE, PIECE_BINDINGS, PIECE_REFLECTION, PIECE_FIRST_CODE };
 
@@ -18,19 +18,29 @@ static Hash128 piece_key(Hash128 hash)
     return hash;
 }
 
+// Neighbouring permutations tend to have equal traces and reflection, which are written only once.
+// Returns whether it was noted already.
+static bool note_recent(Run *run, Hash128 hash)
+{
+    _Atomic uint64_t *recent = run->session->current.recent_pieces;
+    return atomic_exchange(&recent[hash.high % RECENT_PIECE_COUNT], hash.low) == hash.low;
+}
+
 bool driver_find_piece(Run *run, Hash128 hash, Bytes *bytes)
 {
     *bytes = (Bytes){"", 0};
-    return hash_equals(hash, hash_bytes_128("", 0)) ||
-           store_get(run->session->store, piece_key(hash), false, run->arena, bytes);
+    if (hash_equals(hash, hash_bytes_128("", 0)))
+        return true;
+    bool is_found = store_get(run->session->store, piece_key(hash), false, run->arena, bytes);
+    note_recent(run, (Hash128){is_found ? hash.low : 0, hash.high});
+    return is_found;
 }
 
-// Neighbouring permutations tend to have equal traces and reflection, which are written only once.
-static Hash128 put_piece(Run *run, Bytes bytes)
+Hash128 driver_put_piece(Run *run, Bytes bytes)
 {
     Hash128 hash = hash_bytes_128(bytes.data, bytes.size);
-    _Atomic uint64_t *recent = &run->session->current.recent_pieces[hash.high % RECENT_PIECE_COUNT];
-    if (bytes.size && run->session->has_disk_store && atomic_exchange(recent, hash.low) != hash.low)
+
+    if (bytes.size && run->session->has_disk_store && !note_recent(run, hash))
         store_put(run->session->store, piece_key(hash), bytes);
     return hash;
 }
@@ -72,7 +82,7 @@ static void file_in_store(Run *run, Linking *linking)
         return;
     Text hashes = {.arena = run->arena};
     for (uint32_t piece = 0; piece < PIECE_FIRST_CODE + product->codes.count; piece++) {
-        Hash128 hash = put_piece(run, *place_of(linking, piece));
+        Hash128 hash = driver_put_piece(run, *place_of(linking, piece));
         set_hash(product, piece, hash);
         image_put_hash(&hashes, hash);
     }
@@ -131,9 +141,10 @@ static bool find_in_store(Run *run, Linking *linking)
 // A round trip takes longer than a link that needs no other tool.
 static bool is_worth_sharing(const Run *run, const Linking *linking)
 {
-    return run->session->remote && linking->product->target &&
-           (run->options.downstream_level ||
-            strcmp(target_extension(linking->product->target), ".ptx") == 0);
+    Target target = linking->product->target;
+    bool is_spirv = target == TARGET_SPIRV || target == TARGET_SPIRV_ASSEMBLY;
+    return run->session->remote &&
+           (target == TARGET_PTX || (is_spirv && run->options.downstream_level));
 }
 
 static Hash128 shared_key(const Linking *linking)
@@ -163,11 +174,22 @@ static bool find_shared(Run *run, Linking *linking)
     return true;
 }
 
-static void compute_keys(const Run *run, Linking *linking)
+// A tool that is missing is reported when it is called.
+void driver_add_tool(Run *run, Target target, Hash128 *key)
+{
+    Diagnostics *diagnostics = run->diagnostics;
+    Diagnostics before = *diagnostics;
+    diagnostics->output = (Text){.arena = run->arena};
+    hash_add_number(key, driver_add_tool_to_key(run, target, key));
+    *diagnostics = before;
+}
+
+static void compute_keys(Run *run, Linking *linking)
 {
     const Product *product = linking->product;
     linking->key = run->session->build_id;
     hash_add_hash(&linking->key, run->options.link_key);
+    driver_add_tool(run, product->target, &linking->key);
     hash_add_number(&linking->key, product->target << 3 | product->has_bindings << 2 |
                                        product->splits_entry_points << 1 | product->has_reflection);
     VEC_FOR_EACH (module, &linking->program) {

@@ -8,6 +8,7 @@ void driver_start(Run *run, Session *session)
                  .own_diagnostics.output.arena = &run->own_arena,
                  .diagnostics = &run->own_diagnostics,
                  .explanations.arena = &run->own_arena,
+                 .inflater.arena = &run->own_arena,
                  .session = session};
     options_start(&run->options);
 }

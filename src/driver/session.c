@@ -59,6 +59,7 @@ void session_close(Session *session)
     while (session->idle_pool_count)
         ir_pool_close(&session->idle_pools[--session->idle_pool_count]);
     arena_free(&session->lasting_arena);
+    stacks_free(&session->stacks);
     free(session);
 }
 

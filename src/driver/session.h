@@ -4,6 +4,7 @@
 
 #include "base/map.h"
 #include "base/os.h"
+#include "base/stacks.h"
 #include "base/threads.h"
 #include "driver/remote/remote.h"
 #include "ir/pool.h"
@@ -25,7 +26,7 @@ typedef struct File {
     bool is_read, is_mapped;
     const char *fault;
     Bytes contents; // source is decoded to UTF-8
-    Hash128 hash;   // of source
+    Hash128 hash;   // of source; see also driver_hash_file
     const Pack *pack;
     // Under the session's mutex
     FileUse use; // by compilations and links
@@ -78,7 +79,8 @@ typedef struct ShcSession {
     bool has_disk_store;
     bool is_lasting; // results may be wanted again after a reload
     Hash128 build_id;
-    // Changes only while no run is active
+    Stacks stacks;                       // has a lock of its own
+                                         // Changes only while no run is active
     bool is_batch;                       // the runs are the jobs of one command
     bool has_many_threads, has_variants; // of a batch; a file may be compiled in several ways
     Arena lasting_arena;

@@ -137,7 +137,11 @@ void driver_retain(Run *run, const File *file, LoadedModule *module)
 // Each import is one that compiling would make too, since all before it gave the same modules.
 static bool still_holds(Run *run, const LoadedModule *module)
 {
-    if (!hash_equals(module->macros, driver_hash_macros(run, module->compiled->macro_names)))
+    bool may_differ = !hash_equals(module->macro_names, run->workspace->macro_names);
+    for (uint32_t i = 0; !may_differ && i < run->options.frontend.macros.count; i++)
+        may_differ = module->reads_macros[i];
+    if (may_differ &&
+        !hash_equals(module->macros, driver_hash_macros(run, module->compiled->macro_names)))
         return false;
     VEC_FOR_EACH (query, &module->compiled->queries) {
         if (query->module &&

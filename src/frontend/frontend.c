@@ -27,6 +27,20 @@ static bool has_attribute(const Checker *checker, Id decl, Word name)
                             &unit_syntax(&checker->unit, decl)->declarator.attributes, name);
 }
 
+static bool is_called_by_hosts(const Checker *checker, Id id)
+{
+    static const Word marks[] = {WORD_CudaKernel, WORD_CUDAKernel, WORD_CudaDeviceExport,
+                                 WORD_CUDADeviceExport, WORD_DllExport};
+    if (!unit_syntax(&checker->unit, id)->declarator.attributes.count)
+        return false;
+    for (size_t i = 0; i < COUNT_OF(marks); i++) {
+        if (has_attribute(checker, id, marks[i]))
+            return true;
+    }
+    return ir_decl(checker->pool, id)->modifiers & MODIFIER_EXPORT &&
+           has_attribute(checker, id, WORD___extern_cpp);
+}
+
 // A global `const` is a constant, and no parameter, if it has a value that the host cannot change.
 static bool is_plain_constant(Checker *checker, Id id)
 {
@@ -51,6 +65,8 @@ static void classify(Checker *checker, Id id)
     if (decl->kind == DECL_FUNCTION &&
         (has_attribute(checker, id, WORD_shader) || has_attribute(checker, id, WORD_numthreads)))
         symbols_add(symbols, symbols_summary(symbols), ir_name(pool, WORD_shader), id);
+    if (decl->kind == DECL_FUNCTION && is_called_by_hosts(checker, id))
+        symbols_add(symbols, symbols_summary(symbols), ir_name(pool, WORD___extern_cpp), id);
     Word name = decl->name ? ir_word(pool, decl->name) : WORD_UNKNOWN;
     if (pool->builtins && decl->kind == DECL_FUNCTION && name && name < WORD_CALL)
         symbols_add(symbols, ir_name(pool, WORD_AT), decl->name, id);

@@ -18,7 +18,9 @@ typedef struct PackHeader {
 } PackHeader;
 
 // Keys of the directory's table, besides those of a PackIndex.
-enum { KEY_OF_MACRO = 16, KEY_OF_NUMBER };
+enum { KEY_OF_MACRO = 16, KEY_OF_NUMBER, KEY_OF_CHOICE };
+// A module with more choices has them in the table too.
+enum { FEW_CHOICES = 8 };
 
 const char *pack_open(Pack *pack, Arena *arena, Bytes file, ImageInflater *inflater)
 {
@@ -87,11 +89,12 @@ bool pack_has_variants(PackReader *reader, uint32_t module)
     return image_get_number(&cursor) > 1;
 }
 
-PackModule pack_module(PackReader *reader, uint32_t offset)
+static PackModule read_module(PackReader *reader, uint32_t offset, uint32_t most_choices)
 {
     ImageCursor cursor = record_at(reader, offset);
     PackModule module = {.path = image_get_string(&cursor)};
-    for (uint64_t choices = image_get_number(&cursor); choices && !cursor.has_failed; choices--) {
+    for (uint64_t choices = image_get_number(&cursor);
+         choices && !cursor.has_failed && module.choices.count < most_choices; choices--) {
         PackChoice choice = {.variant = (uint32_t)image_get_number(&cursor)};
         for (uint64_t count = image_get_number(&cursor); count && !cursor.has_failed; count--) {
             PackCondition condition = {image_get_string(&cursor), NULL};
@@ -103,6 +106,31 @@ PackModule pack_module(PackReader *reader, uint32_t offset)
     }
     reader->is_damaged |= cursor.has_failed;
     return reader->is_damaged ? (PackModule){.path = ""} : module;
+}
+
+PackModule pack_module(PackReader *reader, uint32_t module)
+{
+    return read_module(reader, module, UINT32_MAX);
+}
+
+PackChoice pack_first_choice(PackReader *reader, uint32_t module)
+{
+    PackModule first = read_module(reader, module, 1);
+    return first.choices.count ? first.choices.items[0] : (PackChoice){0};
+}
+
+static uint64_t hash_choice(uint32_t module, const PackChoice *choice)
+{
+    uint64_t hash = module;
+    VEC_FOR_EACH (condition, &choice->conditions)
+        hash = hash_combine(hash_combine(hash, hash_of_string(condition->name)),
+                            condition->value ? hash_of_string(condition->value) : 0);
+    return hash;
+}
+
+uint32_t pack_find_choice(PackReader *reader, uint32_t module, const PackChoice *wanted)
+{
+    return look_up(reader, KEY_OF_CHOICE, hash_choice(module, wanted));
 }
 
 PackVariant pack_variant(PackReader *reader, uint32_t offset)
@@ -193,6 +221,12 @@ static void put_module(Layout *layout, const PackModule *module)
     map_put(layout->arena, &layout->table, hash_combine(KEY_OF_NUMBER, layout->modules.count),
             offset);
     VEC_PUSH(layout->arena, &layout->modules, offset);
+    for (uint32_t i = 0; module->choices.count > FEW_CHOICES && i < module->choices.count; i++) {
+        const PackChoice *choice = &module->choices.items[i];
+        map_put(layout->arena, &layout->table,
+                hash_combine(KEY_OF_CHOICE, hash_choice(offset, choice)),
+                layout->variants.items[choice->variant]);
+    }
 }
 
 static int compare_keys(const void *first, const void *second)

@@ -58,6 +58,9 @@ WordVec pack_find(PackReader *reader, PackIndex index, const char *name);
 PackModule pack_module(PackReader *reader, uint32_t module);
 // The same without its choices.
 const char *pack_module_path(PackReader *reader, uint32_t module);
+PackChoice pack_first_choice(PackReader *reader, uint32_t module);
+// The variant with just those conditions, at once. Always 0 for a module that has few.
+uint32_t pack_find_choice(PackReader *reader, uint32_t module, const PackChoice *wanted);
 bool pack_has_variants(PackReader *reader, uint32_t module);
 PackVariant pack_variant(PackReader *reader, uint32_t variant);
 // Whether some module asked about a macro that no variant was built with. The name is given as the

@@ -79,6 +79,11 @@ static void free_batch(void *batch)
     arena_free(&((Batch *)batch)->arena);
 }
 
+uint32_t batch_thread_count(const Run *leader)
+{
+    return leader->options.thread_count ? leader->options.thread_count : threads_core_count();
+}
+
 const Batch *batch_run(Batch plan)
 {
     Run *leader = plan.leader;
@@ -86,8 +91,7 @@ const Batch *batch_run(Batch plan)
     driver_defer(leader, free_batch)->resource = batch;
     batch->jobs = ARENA_ARRAY(leader->arena, BatchJob, batch->count);
     batch->last_progress = os_nanoseconds();
-    uint32_t thread_count =
-        leader->options.thread_count ? leader->options.thread_count : threads_core_count();
+    uint32_t thread_count = batch_thread_count(leader);
     leader->session->is_batch = true;
     leader->session->has_many_threads = thread_count > 1;
     threads_for_each(thread_count, batch->count, take_turn, batch);

@@ -107,8 +107,9 @@ static bool write_index(Run *run, Build *build)
 }
 
 // Covers all but paths that can change the results.
-static Hash128 identify(const Run *run, const Manifest *manifest)
+static Hash128 identify(Run *run, const Build *build)
 {
+    const Manifest *manifest = &build->manifest;
     const Options *options = &run->options;
     Hash128 hash = run->session->build_id;
     hash_add_hash(&hash, manifest->hash);
@@ -120,6 +121,19 @@ static Hash128 identify(const Run *run, const Manifest *manifest)
         hash_add_string(&hash, macro->name);
         hash_add_string(&hash, macro->value);
     }
+    const Options own = *options;
+    const Diagnostics reported = *run->diagnostics;
+    for (uint32_t shader = 0; shader < manifest->shaders.count; shader++) {
+        ArenaMark mark = arena_mark(run->arena);
+        *run->diagnostics = (Diagnostics){.output.arena = run->arena};
+        options_start(&run->options);
+        manifest_apply(run, build->command, manifest, (Permutation){shader});
+        driver_add_tool(run, options->targets.count ? options->targets.items[0] : TARGET_SPIRV,
+                        &hash);
+        arena_release(run->arena, mark);
+    }
+    run->options = own;
+    *run->diagnostics = reported;
     return hash;
 }
 
@@ -152,7 +166,7 @@ static bool build_once(Run *run, void *context)
         return false;
     if (run->options.outputs.count)
         build.manifest.output = run->options.outputs.items[0].path;
-    build.identity = identify(run, &build.manifest);
+    build.identity = identify(run, &build);
     build.folder = folder_open(run, build.manifest.output);
     if (!build.folder)
         return false;

@@ -33,5 +33,3 @@ const char *shard_describe(Run *run, const Build *build);
 bool replay_find(Run *run, Build *build);
 // Files the results of a build in which all succeeded.
 void replay_file(Run *run, const Build *build);
-// Covers all the bytes of a file that has been read.
-Hash128 replay_hash_file(const File *file);

@@ -53,7 +53,7 @@ static const char *check_destination(const StagedFile *file, OutputFiles files,
     for (uint32_t i = 0; status.size && i < dependencies.count; i++) {
         const File *input = driver_file(run, dependencies.items[i]);
         if (input->status.inode == status.inode && input->status.device == status.device &&
-            !target_of_path(input->path))
+            !driver_is_binary(input->path))
             return "it is one of the sources";
     }
     return NULL;

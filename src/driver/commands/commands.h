@@ -64,6 +64,7 @@ typedef struct BatchJob {
     const char *diagnostics, *explanations;
 } BatchJob;
 
+uint32_t batch_thread_count(const Run *leader);
 // Adds the jobs' counts to the leader's. The result lasts as long as the leader's action.
 const Batch *batch_run(Batch plan);
 // Gives the command line's options to a job, with that input and the packs, but no outputs.

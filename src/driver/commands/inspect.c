@@ -89,7 +89,7 @@ bool command_inspect(Run *run, Command *command)
 {
     bool is_valid = run->options.inputs.count;
     VEC_FOR_EACH (path, &run->options.inputs)
-        is_valid &= target_of_path(*path) == TARGET_MODULE || target_of_path(*path) == TARGET_PACK;
+        is_valid &= driver_is_binary(*path);
     if (!is_valid)
         diagnostics_error(run->diagnostics, E_BAD_OPTION,
                           "`shc inspect` takes .slang-module and .shcpack files");

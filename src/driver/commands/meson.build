@@ -5,6 +5,7 @@ back_sources += files(
   'commands.c',
   'compile.c',
   'folders.c',
+  'footprints.c',
   'index.c',
   'inspect.c',
   'manifest.c',

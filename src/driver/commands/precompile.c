@@ -116,7 +116,8 @@ static const char *part_mark(Arena *arena, const File *file)
 static bool compile_task(Run *run, Batch *batch, uint32_t index)
 {
     const Precompilation *work = batch->context;
-    bool succeeded = load_task(run, work, &work->tasks.items[index], &(ModuleList){0});
+    bool succeeded =
+        load_task(run, work, &work->tasks.items[index % work->tasks.count], &(ModuleList){0});
     VEC_FOR_EACH (macro, &run->options.frontend.macros)
         batch_keep(batch, string_format(run->arena, "macro %s", macro->name));
     const LoadedModule *module =
@@ -183,7 +184,7 @@ static bool show_results(Run *run, const Batch *batch, const Precompilation *wor
     Map shown = {0};
     bool succeeded = true;
     for (uint32_t i = 0; i < batch->count; i++) {
-        const Task *task = &work->tasks.items[i];
+        const Task *task = &work->tasks.items[i % work->tasks.count];
         text_add(&run->explanations, batch->jobs[i].explanations);
         if (is_part(run, batch, task))
             continue;
@@ -207,11 +208,18 @@ bool command_precompile(Run *run, Command *command)
                           "--watch and --shard are for `shc build`");
         return false;
     }
+    if (pack_path && options->files.embeds_code) {
+        diagnostics_error(run->diagnostics, E_BAD_OPTION,
+                          "a pack cannot embed SPIR-V; write module files");
+        return false;
+    }
     Precompilation work = {command};
     if (!list_tasks(run, &work))
         return false;
-    const Batch *batch =
-        batch_run((Batch){run, command, work.tasks.count, compile_task, &work, true});
+    // Threads that have no file of their own take another's, and so come to compile its imports.
+    uint32_t count =
+        batch_thread_count(run) > work.tasks.count ? batch_thread_count(run) : work.tasks.count;
+    const Batch *batch = batch_run((Batch){run, command, count, compile_task, &work, true});
     bool succeeded = show_results(run, batch, &work);
     OutputFiles files = {0};
     if (succeeded && pack_path) {

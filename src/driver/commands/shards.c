@@ -75,7 +75,7 @@ const char *shard_describe(Run *run, const Build *build)
         const char *path = path_relative(run->arena, build->manifest.directory, (*file)->path);
         text_add(&json, separator);
         text_add_json(&json, path ? path : (*file)->path);
-        text_format(&json, ": \"%016llx\"", (long long)replay_hash_file(*file).low);
+        text_format(&json, ": \"%016llx\"", (long long)driver_hash_file(run, *file).low);
         separator = ", ";
     }
     text_add(&json, "}}");
