@@ -49,7 +49,10 @@ back = static_library('back', back_sources, builtin_stub,
   include_directories: includes, dependencies: libraries)
 no_front = static_library('no-front', 'src/driver/no_front_end.c', include_directories: includes)
 
-shc = executable('shc', 'src/cli/main.c', include_directories: includes,
+# Not optimized at link time, which would drop functions that only generated code calls.
+lazy_maths = static_library('lazy-maths', 'src/driver/lazy_maths.c', c_args: '-fno-builtin',
+  override_options: ['b_lto=false'])
+shc = executable('shc', 'src/cli/main.c', include_directories: includes, link_whole: lazy_maths,
   link_with: [back, front, core], dependencies: libraries, install: true)
 meson.override_find_program('shc', shc)
 
