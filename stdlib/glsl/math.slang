@@ -33,6 +33,16 @@ SMOOTH S outerProduct REAL(vector<T, C> column, vector<T, R> row)
     return spirv_asm { result:$$matrix<T, N, N> = OpExtInst glsl450 MatrixInverse $m };
 }
 
+// `mat4(m)` and the like: what `m` lacks comes from the identity.
+[ForceInline] matrix<T, R, C> __resizeMatrix<let R : int, let C : int, T : __BuiltinFloatingPointType, let M : int, let N : int>(matrix<T, M, N> m)
+{
+    matrix<T, R, C> resized;
+    [ForceUnroll] for (int i = 0; i < R; i++)
+        [ForceUnroll] for (int j = 0; j < C; j++)
+            resized[i][j] = i < M && j < N ? m[min(i, M - 1)][min(j, N - 1)] : T(i == j ? 1 : 0);
+    return resized;
+}
+
 #define UNPACK(Name, N) [ForceInline] float##N unpack##Name(uint word) { return unpack##Name##ToFloat(word); }
 UNPACK(Half2x16, 2) UNPACK(Snorm2x16, 2) UNPACK(Unorm2x16, 2) UNPACK(Snorm4x8, 4) UNPACK(Unorm4x8, 4)
 
@@ -47,6 +57,8 @@ PAIR(packDouble2x32, unpackDouble2x32, double, uint2)
 PAIR(packFloat2x16, unpackFloat2x16, uint, half2)
 PAIR(packInt2x16, unpackInt2x16, int, int16_t2)
 PAIR(packUint2x16, unpackUint2x16, uint, uint16_t2)
+PAIR(packInt4x16, unpackInt4x16, int64_t, int16_t4)
+PAIR(packUint4x16, unpackUint4x16, uint64_t, uint16_t4)
 PAIR(packInt2x32, unpackInt2x32, int64_t, int2)
 PAIR(packUint2x32, unpackUint2x32, uint64_t, uint2)
 }

@@ -2,6 +2,7 @@
 namespace __glsl
 {
 typealias accelerationStructureEXT = RaytracingAccelerationStructure;
+typealias accelerationStructureNV = RaytracingAccelerationStructure;
 typealias rayQueryEXT = RayQuery<RAY_FLAG_NONE>;
 
 #define CONSTANT(Name, value) static const uint gl_##Name##EXT = value;
@@ -14,6 +15,8 @@ CONSTANT(RayFlagsCullBackFacingTriangles, RAY_FLAG_CULL_BACK_FACING_TRIANGLES)
 CONSTANT(RayFlagsCullFrontFacingTriangles, RAY_FLAG_CULL_FRONT_FACING_TRIANGLES)
 CONSTANT(RayFlagsCullOpaque, RAY_FLAG_CULL_OPAQUE)
 CONSTANT(RayFlagsCullNoOpaque, RAY_FLAG_CULL_NON_OPAQUE)
+CONSTANT(RayFlagsSkipTriangles, RAY_FLAG_SKIP_TRIANGLES)
+CONSTANT(RayFlagsSkipAABB, RAY_FLAG_SKIP_PROCEDURAL_PRIMITIVES)
 CONSTANT(HitKindFrontFacingTriangle, HIT_KIND_TRIANGLE_FRONT_FACE)
 CONSTANT(HitKindBackFacingTriangle, HIT_KIND_TRIANGLE_BACK_FACE)
 CONSTANT(RayQueryCommittedIntersectionNone, COMMITTED_NOTHING)

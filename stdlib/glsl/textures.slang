@@ -23,79 +23,99 @@ extension<T : ITexelElement, let shape : int, let isArray : int, let isMS : int,
 
 __intrinsic(non_uniform) T nonuniformEXT<T>(T value);
 
-#define Texel vector<T, 4>
+#include "textures/textures.slangh"
+#define Texel vector<T.Element, 4>
 #define INLINE [ForceInline]
+#define GENERIC <T : ITexelElement>
+#define SAMPLER(shape, isArray) _Texture<T, shape, isArray, 0, 0, 0, 0, 1, 0> s
+#define SHADOW(shape, isArray) _Texture<float, shape, isArray, 0, 0, 0, 1, 1, 0> s
+#define READABLE(shape, isArray, isMS) <T : ITexelElement, let isCombined : int>(_Texture<T, shape, isArray, isMS, 0, 0, 0, isCombined, 0> s
 
-// Place, Offset and Size are the integer shapes; Direction is the location without its layer.
-#define SAMPLED(shape, isArray, Location, Direction) \
-    INLINE Texel texture GENERIC(SAMPLER(shape, isArray), Location location) { return s.Sample(location); } \
-    INLINE Texel texture GENERIC(SAMPLER(shape, isArray), Location location, float bias) { return s.SampleBias(location, bias); } \
-    INLINE Texel textureLod GENERIC(SAMPLER(shape, isArray), Location location, float level) { return s.SampleLevel(location, level); } \
-    INLINE Texel textureGrad GENERIC(SAMPLER(shape, isArray), Location location, Direction dx, Direction dy) \
+// A stage without derivatives samples the base level.
+#define BY_STAGE(implicit, explicit) \
+    __stage_switch \
     { \
-        return s.SampleGrad(location, dx, dy); \
-    } \
-    INLINE float2 textureQueryLod<T : ITexelElement, let isShadow : int>(_Texture<T, shape, isArray, 0, 0, 0, isShadow, 1, 0> s, Direction location) \
-    { \
-        return float2(s.CalculateLevelOfDetail(location), s.CalculateLevelOfDetailUnclamped(location)); \
+    case fragment: case compute: return implicit; \
+    default: return explicit; \
     }
-#define FLAT(shape, isArray, Location, Direction, Place, Offset) \
-    SAMPLED(shape, isArray, Location, Direction) \
-    INLINE Texel textureOffset GENERIC(SAMPLER(shape, isArray), Location location, Offset offset) { return s.Sample(location, offset); } \
-    INLINE Texel textureOffset GENERIC(SAMPLER(shape, isArray), Location location, Offset offset, float bias) \
+#define COLOR(Lod, ...) spirv_asm { TEXEL_OF(Texel, Sample##Lod, $s $p __VA_ARGS__) }
+#define DEPTH(Lod, ...) spirv_asm { result:$$float = OpImageSampleDref##Lod $s $place $depth __VA_ARGS__ }
+
+// The ways to choose a level. `HEAD` declares a function up to its location, and `SETUP` starts it.
+#define LEVELS(HEAD, SETUP, SAMPLE, Proj, Offset, PARAMETER, OPERAND, Direction) \
+    HEAD(texture##Proj##Offset) PARAMETER()) \
     { \
-        return s.SampleBias(location, bias, offset); \
+        SETUP() BY_STAGE(SAMPLE(ImplicitLod, None OPERAND()), SAMPLE(ExplicitLod, Lod 0.0 OPERAND())) \
     } \
-    INLINE Texel textureLodOffset GENERIC(SAMPLER(shape, isArray), Location location, float level, Offset offset) \
+    HEAD(texture##Proj##Offset) PARAMETER(), float bias) { SETUP() return SAMPLE(ImplicitLod, Bias $bias OPERAND()); } \
+    HEAD(texture##Proj##Lod##Offset), float level PARAMETER()) { SETUP() return SAMPLE(ExplicitLod, Lod $level OPERAND()); } \
+    HEAD(texture##Proj##Grad##Offset), Direction dx, Direction dy PARAMETER()) \
     { \
-        return s.SampleLevel(location, level, offset); \
-    } \
-    INLINE Texel textureGradOffset GENERIC(SAMPLER(shape, isArray), Location location, Direction dx, Direction dy, Offset offset) \
+        SETUP() return SAMPLE(ExplicitLod, Grad $dx $dy OPERAND()); \
+    }
+#define NOTHING()
+#define OFFSET_PARAMETER() , Step offset
+#define OFFSET_OPERAND() __offset(offset)
+#define PLAIN(HEAD, SETUP, SAMPLE, Proj) LEVELS(HEAD, SETUP, SAMPLE, Proj, , NOTHING, NOTHING, Direction)
+#define MOVABLE(HEAD, SETUP, SAMPLE, Proj) \
+    PLAIN(HEAD, SETUP, SAMPLE, Proj) LEVELS(HEAD, SETUP, SAMPLE, Proj, Offset, OFFSET_PARAMETER, OFFSET_OPERAND, Direction)
+
+#define Shape __Shape1D
+#define Direction float
+#define Step int
+#define DIRECTION x
+#define Layered float2
+#define DIVISOR y
+#include "glsl/textures.slangh"
+
+#define Shape __Shape2D
+#define Direction float2
+#define Step int2
+#define DIRECTION xy
+#define Layered float3
+#define DIVISOR z
+#define IS_2D
+#include "glsl/textures.slangh"
+
+#define Direction float3
+#define Step int3
+#define VOLUME(name) INLINE Texel name GENERIC(SAMPLER(__Shape3D, 0), float3 p
+#define PROJECTED_VOLUME(name) INLINE Texel name GENERIC(SAMPLER(__Shape3D, 0), float4 q
+#define PROJECT_VOLUME() let p = q.xyz / q.w;
+#define CUBE(name) INLINE Texel name GENERIC(SAMPLER(__ShapeCube, 0), float3 p
+#define CUBES(name) INLINE Texel name GENERIC(SAMPLER(__ShapeCube, 1), float4 p
+#define SHADOW_CUBE(name) INLINE float name(SHADOW(__ShapeCube, 0), float4 q
+#define SPLIT_CUBE() let place = q.xyz; let depth = q.w;
+#define SHADOW_CUBES(name) INLINE float name(SHADOW(__ShapeCube, 1), float4 place, float depth
+MOVABLE(VOLUME, NOTHING, COLOR, ) MOVABLE(PROJECTED_VOLUME, PROJECT_VOLUME, COLOR, Proj)
+PLAIN(CUBE, NOTHING, COLOR, ) PLAIN(CUBES, NOTHING, COLOR, )
+PLAIN(SHADOW_CUBE, SPLIT_CUBE, DEPTH, ) PLAIN(SHADOW_CUBES, NOTHING, DEPTH, )
+#undef Direction
+#undef Step
+
+#define QUERY_LOD(shape, Direction) \
+    INLINE float2 textureQueryLod<T : ITexelElement, let isArray : int, let isShadow : int>( \
+        _Texture<T, shape, isArray, 0, 0, 0, isShadow, 1, 0> s, Direction p) \
     { \
-        return s.SampleGrad(location, dx, dy, offset); \
-    } \
-    INLINE Texel texelFetch READABLE(shape, isArray, 0), Place place, int level) { return s.__read(place, level); } \
+        return float2(s.CalculateLevelOfDetail(p), s.CalculateLevelOfDetailUnclamped(p)); \
+    }
+QUERY_LOD(__Shape1D, float) QUERY_LOD(__Shape2D, float2) QUERY_LOD(__Shape3D, float3) QUERY_LOD(__ShapeCube, float3)
+
+#define FETCH(...) spirv_asm { TEXEL_OF(Texel, Fetch, __image(s) $place __VA_ARGS__) }
+#define FETCHED(shape, isArray, Place, Offset, ...) \
+    INLINE Texel texelFetch READABLE(shape, isArray, 0), Place place, int level) { return FETCH(Lod $level); } \
     INLINE Texel texelFetchOffset READABLE(shape, isArray, 0), Place place, int level, Offset offset) \
     { \
-        return s.__read(place + Place(offset LAYER_##isArray), level); \
+        return texelFetch(s, place + Place(offset __VA_ARGS__), level); \
     }
-#define LAYER_0
-#define LAYER_1 , 0
-#define GENERIC <T : __BuiltinType>
-#define SAMPLER(shape, isArray) _Texture<Texel, shape, isArray, 0, 0, 0, 0, 1, 0> s
-#define READABLE(shape, isArray, isMS) <T : __BuiltinType, let isCombined : int>(_Texture<Texel, shape, isArray, isMS, 0, 0, 0, isCombined, 0> s
-
-FLAT(__Shape1D, 0, float, float, int, int)
-FLAT(__Shape1D, 1, float2, float, int2, int)
-FLAT(__Shape2D, 0, float2, float2, int2, int2)
-FLAT(__Shape2D, 1, float3, float2, int3, int2)
-FLAT(__Shape3D, 0, float3, float3, int3, int3)
-SAMPLED(__ShapeCube, 0, float3, float3)
-SAMPLED(__ShapeCube, 1, float4, float3)
-
-INLINE Texel texelFetch READABLE(__Shape2D, 0, 1), int2 place, int sample) { return s.__read(place, sample); }
-INLINE Texel texelFetch READABLE(__Shape2D, 1, 1), int3 place, int sample) { return s.__read(place, sample); }
-INLINE Texel texelFetch READABLE(__ShapeBuffer, 0, 0), int place) { return s.__read(place, 0); }
-
-#define PROJECTED(shape, Location, direction, divisor) \
-    INLINE Texel textureProj GENERIC(SAMPLER(shape, 0), Location p) { return texture(s, p.direction / p.divisor); } \
-    INLINE Texel textureProj GENERIC(SAMPLER(shape, 0), Location p, float bias) { return texture(s, p.direction / p.divisor, bias); } \
-    INLINE Texel textureProjLod GENERIC(SAMPLER(shape, 0), Location p, float level) { return textureLod(s, p.direction / p.divisor, level); }
-PROJECTED(__Shape1D, float2, x, y) PROJECTED(__Shape1D, float4, x, w)
-PROJECTED(__Shape2D, float3, xy, z) PROJECTED(__Shape2D, float4, xy, w)
-PROJECTED(__Shape3D, float4, xyz, w)
-
-#define SHADOW(shape, isArray) _Texture<float, shape, isArray, 0, 0, 0, 1, 1, 0> s
-#define COMPARED(shape, isArray, Location, place, depth) \
-    INLINE float texture(SHADOW(shape, isArray), Location p) { return s.SampleCmp(p.place, p.depth); } \
-    INLINE float texture(SHADOW(shape, isArray), Location p, float bias) { return s.SampleCmpBias(p.place, p.depth, bias); } \
-    INLINE float textureLod(SHADOW(shape, isArray), Location p, float level) { return s.SampleCmpLevel(p.place, p.depth, level); }
-COMPARED(__Shape1D, 0, float3, x, z) COMPARED(__Shape1D, 1, float3, xy, z)
-COMPARED(__Shape2D, 0, float3, xy, z) COMPARED(__Shape2D, 1, float4, xyz, w)
-COMPARED(__ShapeCube, 0, float4, xyz, w)
-INLINE float texture(SHADOW(__ShapeCube, 1), float4 p, float depth) { return s.SampleCmp(p, depth); }
-INLINE float textureOffset(SHADOW(__Shape2D, 0), float3 p, int2 offset) { return s.SampleCmp(p.xy, p.z, offset); }
-INLINE float textureProj(SHADOW(__Shape2D, 0), float4 p) { return texture(s, p.xyz / p.w); }
+FETCHED(__Shape1D, 0, int, int, ) FETCHED(__Shape1D, 1, int2, int, , 0)
+FETCHED(__Shape2D, 0, int2, int2, ) FETCHED(__Shape2D, 1, int3, int2, , 0) FETCHED(__Shape3D, 0, int3, int3, )
+INLINE Texel texelFetch READABLE(__Shape2D, 0, 1), int2 place, int sample) { return FETCH(Sample $sample); }
+INLINE Texel texelFetch READABLE(__Shape2D, 1, 1), int3 place, int sample) { return FETCH(Sample $sample); }
+INLINE Texel texelFetch READABLE(__ShapeBuffer, 0, 0), int place) { return FETCH(); }
+// A rectangle is a 2D texture with one level.
+INLINE Texel texelFetch READABLE(__Shape2D, 0, 0), int2 place) { return texelFetch(s, place, 0); }
+INLINE Texel texelFetchOffset READABLE(__Shape2D, 0, 0), int2 place, int2 offset) { return texelFetch(s, place + offset, 0); }
 
 #define BY_COMPONENT(...) \
     return component == 0 ? s.GatherRed(__VA_ARGS__) : component == 1 ? s.GatherGreen(__VA_ARGS__) \
@@ -103,18 +123,32 @@ INLINE float textureProj(SHADOW(__Shape2D, 0), float4 p) { return texture(s, p.x
 #define GATHERED(shape, isArray, Location) \
     INLINE Texel textureGather GENERIC(SAMPLER(shape, isArray), Location p, int component = 0) { BY_COMPONENT(p) } \
     INLINE float4 textureGather(SHADOW(shape, isArray), Location p, float depth) { return s.GatherCmp(p, depth); }
+#define GATHERED_AT(isArray, Location, name, declared, ...) \
+    INLINE Texel name GENERIC(SAMPLER(__Shape2D, isArray), Location p, declared, int component = 0) { BY_COMPONENT(p, __VA_ARGS__) } \
+    INLINE float4 name(SHADOW(__Shape2D, isArray), Location p, float depth, declared) { return s.GatherCmp(p, depth, __VA_ARGS__); }
 #define GATHERED_FLAT(isArray, Location) \
     GATHERED(__Shape2D, isArray, Location) \
-    INLINE Texel textureGatherOffset GENERIC(SAMPLER(__Shape2D, isArray), Location p, int2 offset, int component = 0) \
-    { \
-        BY_COMPONENT(p, offset) \
-    } \
-    INLINE float4 textureGatherOffset(SHADOW(__Shape2D, isArray), Location p, float depth, int2 offset) \
-    { \
-        return s.GatherCmp(p, depth, offset); \
-    }
+    GATHERED_AT(isArray, Location, textureGatherOffset, int2 offset, offset) \
+    GATHERED_AT(isArray, Location, textureGatherOffsets, int2 offsets[4], offsets[0], offsets[1], offsets[2], offsets[3])
 GATHERED_FLAT(0, float2) GATHERED_FLAT(1, float3) GATHERED(__ShapeCube, 0, float3) GATHERED(__ShapeCube, 1, float4)
 
+// The names from before GLSL 1.30. Four of them are also types, so the checker calls `texture` for those.
+#define OLD(name, Proj, Sampler, Location) \
+    INLINE float4 name##Proj##Lod(Sampler s, Location p, float level) { return texture##Proj##Lod(s, p, level); }
+#define OLD_BIASED(name, Proj, Sampler, Location) \
+    OLD(name, Proj, Sampler, Location) \
+    INLINE float4 name##Proj(Sampler s, Location p) { return texture##Proj(s, p); } \
+    INLINE float4 name##Proj(Sampler s, Location p, float bias) { return texture##Proj(s, p, bias); }
+OLD(texture1D, , sampler1D, float) OLD(texture2D, , sampler2D, float2)
+OLD(texture3D, , sampler3D, float3) OLD(textureCube, , samplerCube, float3)
+OLD_BIASED(texture1D, Proj, sampler1D, float2) OLD_BIASED(texture1D, Proj, sampler1D, float4)
+OLD_BIASED(texture2D, Proj, sampler2D, float3) OLD_BIASED(texture2D, Proj, sampler2D, float4)
+OLD_BIASED(texture3D, Proj, sampler3D, float4)
+OLD_BIASED(shadow1D, , sampler1DShadow, float3) OLD_BIASED(shadow1D, Proj, sampler1DShadow, float4)
+OLD_BIASED(shadow2D, , sampler2DShadow, float3) OLD_BIASED(shadow2D, Proj, sampler2DShadow, float4)
+
+#undef Texel
+#define Texel vector<T, 4>
 #define ANY_TEXTURE(shape, isArray, isMS, ...) \
     <T : ITexelElement, let isShadow : int, let isCombined : int __VA_ARGS__>(_Texture<T, shape, isArray, isMS, 0, 0, isShadow, isCombined, 0> s
 INLINE int textureQueryLevels ANY_TEXTURE(shape, isArray, 0, , let shape : int, let isArray : int)) { return s.__levelCount(); }
@@ -157,13 +191,13 @@ INLINE int textureSamples ANY_TEXTURE(__Shape2D, isArray, 1, , let isArray : int
     INLINE int imageSamples IMAGE(__Shape2D, isArray, 1)) { return image.__sampleCount(); } \
     INLINE Place textureSize ANY_TEXTURE(__Shape2D, isArray, 1)) { return Place(s.__size(0)); }
 
-#include "textures/textures.slangh"
 LEVELED(__Shape1D, 0, int, int) LEVELED(__Shape1D, 1, int2, int2)
 LEVELED(__Shape2D, 0, int2, int2) LEVELED(__Shape2D, 1, int3, int3)
 LEVELED(__ShapeCube, 0, int2, int3) LEVELED(__ShapeCube, 1, int3, int3)
 LEVELED(__Shape3D, 0, int3, int3)
 SINGLE_SAMPLED(__ShapeBuffer, 0, int, int)
 MULTISAMPLED(0, int2) MULTISAMPLED(1, int3)
+INLINE int2 textureSize ANY_TEXTURE(__Shape2D, 0, 0)) { return int2(s.__size(0)); }
 INLINE int textureSize ANY_TEXTURE(__ShapeBuffer, 0, 0)) { return int(s.__size(0)); }
 
 INLINE T subpassLoad<T : ITexelElement>(SubpassInput<T> input) { return input.SubpassLoad(); }

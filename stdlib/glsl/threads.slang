@@ -12,6 +12,28 @@ ATOMIC(Add) ATOMIC(Min) ATOMIC(Max) ATOMIC(And) ATOMIC(Or) ATOMIC(Xor) ATOMIC(Ex
     return __atomicCompareExchange(place, compare, value);
 }
 
+// The counters of one binding are the words of a storage buffer: see frontend/glsl/counters.c.
+struct atomic_uint
+{
+    RWStructuredBuffer<uint> __words;
+    uint __index;
+}
+
+#define WORD counter.__words[counter.__index]
+#define COUNTER(Name, Operation) \
+    [ForceInline] uint atomicCounter##Name(atomic_uint counter, uint value) { return __atomic##Operation(WORD, value); }
+COUNTER(Add, Add) COUNTER(Subtract, Sub) COUNTER(Min, Min) COUNTER(Max, Max)
+COUNTER(And, And) COUNTER(Or, Or) COUNTER(Xor, Xor) COUNTER(Exchange, Exchange)
+[ForceInline] uint atomicCounter(atomic_uint counter) { return atomicCounterOr(counter, 0); }
+[ForceInline] uint atomicCounterIncrement(atomic_uint counter) { return atomicCounterAdd(counter, 1); }
+[ForceInline] uint atomicCounterDecrement(atomic_uint counter) { return atomicCounterSubtract(counter, 1) - 1; }
+[ForceInline] uint atomicCounterCompSwap(atomic_uint counter, uint compare, uint value) { return atomicCompSwap(WORD, compare, value); }
+
+[ForceInline] [require(fragment)] void beginInvocationInterlockARB() { beginInvocationInterlock(); }
+[ForceInline] [require(fragment)] void endInvocationInterlockARB() { endInvocationInterlock(); }
+[ForceInline] uint2 clockRealtime2x32EXT() { return getRealtimeClock(); }
+[ForceInline] uint64_t clockRealtimeEXT() { return bit_cast<uint64_t>(getRealtimeClock()); }
+
 #define BARRIER(name, Scope, memory) [ForceInline] void name() { spirv_asm { OpMemoryBarrier Scope AcquireRelease | memory }; }
 #define ALL_MEMORY UniformMemory | WorkgroupMemory | ImageMemory
 #define BARRIERS(name, Scope) \
@@ -22,7 +44,15 @@ BARRIERS(subgroupMemoryBarrier, Subgroup)
 BARRIER(memoryBarrierAtomicCounter, Device, UniformMemory)
 BARRIER(groupMemoryBarrier, Workgroup, ALL_MEMORY)
 
-[ForceInline] void barrier() { GroupMemoryBarrierWithGroupSync(); }
+[ForceInline] void barrier()
+{
+    __stage_switch
+    {
+    case hull: __synchronize_patch();
+    default: GroupMemoryBarrierWithGroupSync();
+    }
+}
+
 [ForceInline] void subgroupBarrier() { AllMemoryBarrierWithWaveSync(); }
 
 #define GROUP(T, Op, ...) spirv_asm { result:$$T = OpGroupNonUniform##Op Subgroup __VA_ARGS__ }
@@ -33,6 +63,8 @@ BARRIER(groupMemoryBarrier, Workgroup, ALL_MEMORY)
 [ForceInline] bool allInvocations(bool value) { return WaveActiveAllTrue(value); }
 [ForceInline] bool anyInvocation(bool value) { return WaveActiveAnyTrue(value); }
 [ForceInline] bool allInvocationsEqual(bool value) { return WaveActiveAllEqual(value); }
+[ForceInline] bool subgroupQuadAll(bool value) { return QuadAll(value); }
+[ForceInline] bool subgroupQuadAny(bool value) { return QuadAny(value); }
 [ForceInline] uint4 subgroupBallot(bool value) { return WaveActiveBallot(value); }
 [ForceInline] bool subgroupInverseBallot(uint4 mask) { return GROUP(bool, InverseBallot, $mask); }
 [ForceInline] bool subgroupBallotBitExtract(uint4 mask, uint index) { return GROUP(bool, BallotBitExtract, $mask $index); }

@@ -40,9 +40,13 @@ TEXTURES(, float) TEXTURES(i, int) TEXTURES(u, uint)
 KIND(i64image, int64_t, 1, 0) KIND(u64image, uint64_t, 1, 0)
 SHAPES(SHADOW, sampler)
 
+typealias Sampler2DRect<T : ITexelElement = float4> = Sampler2D<T>;
+typealias Sampler2DRectShadow = sampler2DShadow;
+typealias SamplerBuffer<T : ITexelElement = float4> = Buffer<T>;
 typealias sampler = SamplerState;
 typealias samplerShadow = SamplerComparisonState;
 
 extension<T, let N : int> Array<T, N> { [ForceInline] int length() { return getCount(); } }
+extension<T, let N : int> vector<T, N> { [ForceInline] int length() { return N; } }
 extension<T, let R : int, let C : int> matrix<T, R, C> { [ForceInline] int length() { return R; } }
 }

@@ -26,6 +26,18 @@ static void add(Maker *maker, AssemblyKind kind, uint32_t value)
     VEC_PUSH(&maker->pool->arena, &maker->parts, {kind, value});
 }
 
+// Starts an instruction, after the capabilities that it needs.
+static void add_opcode(Maker *maker, uint32_t opcode)
+{
+    const SpirvEntry *entry = spirv_instruction_numbered(opcode);
+    if (entry && entry->needs) {
+        add(maker, ASSEMBLY_INSTRUCTION, ASSEMBLY_NEEDS);
+        for (const uint16_t *at = spirv_capability_lists + entry->needs; *at; at++)
+            add(maker, ASSEMBLY_LITERAL, *at);
+    }
+    add(maker, ASSEMBLY_INSTRUCTION, opcode & SpvOpCodeMask);
+}
+
 static void add_result_type(Maker *maker)
 {
     add(maker, ir_result_type(maker->pool, maker->result) ? ASSEMBLY_TYPE : ASSEMBLY_VOID,
@@ -40,7 +52,7 @@ static void add_instruction(Maker *maker, Id attribute)
     uint32_t opcode = (uint32_t)ir_attribute_integer(pool, attribute, 0, 0);
     uint32_t end = maker->operands.count;
     bool is_extended = ir_length(pool, set);
-    add(maker, ASSEMBLY_INSTRUCTION, is_extended ? SpvOpExtInst : opcode & 0xFFFF);
+    add_opcode(maker, is_extended ? SpvOpExtInst : opcode);
     if (is_extended || ir_result_type(pool, maker->result)) {
         add_result_type(maker);
         add(maker, ASSEMBLY_DEFINITION, 0);
@@ -64,7 +76,7 @@ static bool add_word(Maker *maker, const char *word, bool is_first)
     const SpirvEntry *entry =
         spirv_entry_named(is_first ? word : string_format(&pool->arena, "GLSLstd450%s", word));
     if (is_first) {
-        add(maker, ASSEMBLY_INSTRUCTION, (entry ? entry->value : number) & 0xFFFF);
+        add_opcode(maker, entry ? entry->value : number);
         return entry ? string_starts_with(word, "Op") : is_number;
     }
     if (*word == '%') {

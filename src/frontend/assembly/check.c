@@ -299,7 +299,8 @@ static bool start_instruction(Assembler *assembler, const Syntax *instruction)
     assembler->kinds = spirv_text + entry->operands;
     bool is_mathematics =
         entry->value == SpvOpExtInst && instruction->items.count > 2 &&
-        is_spelled(assembler, instruction->items.items[instruction->left ? 0 : 2], "glsl450");
+        is_spelled(assembler, instruction->items.items[!instruction->left + !instruction->right],
+                   "glsl450");
     assembler->has_effect |= entry->flags & SPIRV_HAS_EFFECT && !is_mathematics;
     note_needs(assembler, entry);
     add(assembler, entry->flags & SPIRV_DECLARES ? ASSEMBLY_DECLARATION : ASSEMBLY_INSTRUCTION,
@@ -313,17 +314,25 @@ static void add_instruction(Assembler *assembler, const Syntax *instruction)
     const char *name = ir_chars(assembler->pool, instruction->id);
     if (!start_instruction(assembler, instruction))
         return;
-    const char *expected = instruction->right ? "%type %result" : "%result";
+    // As a disassembler writes it, the type is the first operand after the opcode.
+    const Syntax *type = instruction->right;
+    SyntaxVec operands = instruction->items;
+    if (instruction->left && !type && operands.count &&
+        string_starts_with(assembler->kinds, "%type")) {
+        type = *operands.items++;
+        operands.count--;
+    }
+    const char *expected = type ? "%type %result" : "%result";
     if (instruction->left && strncmp(assembler->kinds, expected, strlen(expected)) != 0) {
         check_error(scope, instruction->location, E_SYNTAX,
                     "the result and type before '=' are not those that '%s' has", name);
         return;
     }
-    if (instruction->right)
-        add_operand(assembler, next_kind(assembler), instruction->right);
+    if (type)
+        add_operand(assembler, next_kind(assembler), type);
     if (instruction->left)
         add_operand(assembler, next_kind(assembler), instruction->left);
-    VEC_FOR_EACH (operand, &instruction->items) {
+    VEC_FOR_EACH (operand, &operands) {
         const char *kind = next_kind(assembler);
         // A wide constant, and an operation on specialization constants, go on.
         if (!kind && !strstr(name, "Constant")) {

@@ -18,24 +18,6 @@ static Syntax *parse_enclosed(Parser *parser, Syntax *(*parse)(Parser *))
     return inside;
 }
 
-// `(expression)`, or a name and its members.
-static Syntax *parse_quoted(Parser *parser)
-{
-    if (parser_at(parser, WORD_LEFT_PAREN))
-        return parse_enclosed(parser, parse_expression);
-    bool is_this = parser_at(parser, WORD_this);
-    Syntax *quoted = parser_new_syntax(parser, is_this ? SYNTAX_KEYWORD : SYNTAX_NAME,
-                                       parser->at->location, NULL);
-    quoted->word = is_this ? WORD_this : 0;
-    quoted->id = parser_expect_name(parser);
-    while (parser_accept(parser, WORD_DOT)) {
-        quoted = parser_new_syntax(parser, SYNTAX_MEMBER, parser->at->location, quoted);
-        quoted->word = WORD_DOT;
-        quoted->id = parser_expect_name(parser);
-    }
-    return quoted;
-}
-
 static Id parse_literal(Parser *parser)
 {
     Pool *pool = parser->pool;
@@ -54,6 +36,41 @@ static Id parse_literal(Parser *parser)
     return ir_kind_is_float(number.type)
                ? ir_float(pool, type, is_negative ? -number.real : number.real)
                : ir_integer(pool, type, (int64_t)(is_negative ? -number.integer : number.integer));
+}
+
+// `(expression)`, a literal, or a name with its members and elements.
+static Syntax *parse_quoted(Parser *parser)
+{
+    if (parser_at(parser, WORD_LEFT_PAREN))
+        return parse_enclosed(parser, parse_expression);
+    Location location = parser->at->location;
+    if (parser->at->kind == TOKEN_NUMBER || parser->at->kind == TOKEN_STRING)
+        return parser_node_syntax(parser, parse_literal(parser), location);
+    Word word = parser->at->word;
+    if (word == WORD_true || word == WORD_false)
+        return parser_node_syntax(
+            parser, ir_bool(parser->pool, parser_next(parser)->word == WORD_true), location);
+    Syntax *quoted =
+        parser_new_syntax(parser, word == WORD_this ? SYNTAX_KEYWORD : SYNTAX_NAME, location, NULL);
+    quoted->word = word == WORD_this ? WORD_this : 0;
+    quoted->id = parser_expect_name(parser);
+    for (uint32_t depth = 0;; depth++) {
+        word = parser->at->word;
+        if (word != WORD_DOT && word != WORD_SCOPE && word != WORD_LEFT_BRACKET) {
+            parser->pool->depth -= depth;
+            return quoted;
+        }
+        ir_descend(parser->pool, parser_next(parser)->location);
+        quoted = parser_new_syntax(parser, word == WORD_LEFT_BRACKET ? SYNTAX_INDEX : SYNTAX_MEMBER,
+                                   parser->at->location, quoted);
+        if (word == WORD_LEFT_BRACKET) {
+            VEC_PUSH(parser->arena, &quoted->items, parse_expression(parser));
+            parser_expect(parser, WORD_RIGHT_BRACKET);
+        } else {
+            quoted->word = word;
+            quoted->id = parser_expect_name(parser);
+        }
+    }
 }
 
 static void parse_function_operand(Parser *parser, Syntax *operand)
@@ -128,9 +145,9 @@ static Syntax *parse_instruction(Parser *parser)
         parser_expect(parser, WORD_ASSIGN);
     }
     instruction->location = parser->at->location;
-    if (parser->at->kind != TOKEN_NAME)
+    if (parser->at->kind != TOKEN_NAME && parser->at->kind != TOKEN_NUMBER)
         parser_fail(parser, "a SPIR-V opcode");
-    instruction->id = parser_expect_name(parser);
+    instruction->id = parser_next(parser)->text;
     while (!is_at_instruction_end(parser))
         VEC_PUSH(parser->arena, &instruction->items, parse_operand(parser));
     return instruction;

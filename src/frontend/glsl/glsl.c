@@ -1,4 +1,4 @@
-// GLSL's operators, numbered payloads and entry point layouts.
+// What operators, calls and globals mean in GLSL.
 #include "frontend/glsl/glsl.h"
 
 #include "frontend/check/declarations.h"
@@ -18,20 +18,22 @@ bool glsl_is_product(const Scope *scope, const Expr *left, const Expr *right)
            ir_kind_is_shaped(right_kind) && (left_kind == TYPE_MATRIX || right_kind == TYPE_MATRIX);
 }
 
-// GLSL's columns are Slang's rows, so a product has its operands swapped.
-static Expr *multiply(Scope *scope, Expr *left, Expr *right, Location location)
+static Expr *call_library(Scope *scope, Id namespace, const char *name, Id generic_arguments,
+                          Exprs arguments, Location location)
 {
     Candidates found = {0};
-    lookup_in_namespace(scope, scope->pool->known->root_namespace, ir_c_string(scope->pool, "mul"),
-                        &found);
-    return check_overloaded_call(scope, expr_overloads(scope, found, location), EXPRS(right, left),
-                                 location, false);
+    lookup_in_namespace(scope, namespace, ir_c_string(scope->pool, name), &found);
+    Expr *overloads = expr_overloads(scope, found, location);
+    overloads->id = generic_arguments;
+    return check_overloaded_call(scope, overloads, arguments, location, false);
 }
 
 Expr *glsl_binary(Scope *scope, Word word, Expr *left, Expr *right, Location location)
 {
+    // GLSL's columns are Slang's rows, so a product has its operands swapped.
     if (word == WORD_STAR && glsl_is_product(scope, left, right))
-        return multiply(scope, left, right, location);
+        return call_library(scope, scope->pool->known->root_namespace, "mul", 0, EXPRS(right, left),
+                            location);
     if ((word != WORD_EQUAL_EQUAL && word != WORD_BANG_EQUAL) ||
         expr_type_kind(scope, left) != TYPE_VECTOR || expr_type_kind(scope, right) != TYPE_VECTOR)
         return NULL;
@@ -46,7 +48,9 @@ Expr *glsl_binary(Scope *scope, Word word, Expr *left, Expr *right, Location loc
     return expr_op(scope, is_equality ? IR_ALL : IR_ANY, boolean, location, EXPRS(each));
 }
 
-void glsl_resolve_location(Scope *scope, const Expr *overloads, Exprs arguments)
+// A function marked `[__by_location(qualifier)]` is given the variable that its last argument
+// numbers.
+static void resolve_location(Scope *scope, const Expr *overloads, Exprs arguments)
 {
     Pool *pool = scope->pool;
     Id function = ir_operand(pool, overloads->candidates.items[0].reference, 0);
@@ -73,70 +77,37 @@ void glsl_resolve_location(Scope *scope, const Expr *overloads, Exprs arguments)
                     "expected the constant location of a '%s' variable", ir_chars(pool, qualifier));
 }
 
+static Expr *construct(Scope *scope, Id type, Exprs arguments, Location location)
+{
+    Pool *pool = scope->pool;
+    Id given = arguments.items[0]->type;
+    if (ir_kind(pool, type) != ir_kind(pool, given))
+        return NULL;
+    // `texture2D` is a type, and an old name of the function `texture`.
+    if (ir_kind(pool, type) == TYPE_TEXTURE && arguments.count > 1 &&
+        ir_integer_argument(pool, given, 7) > ir_integer_argument(pool, type, 7))
+        return call_library(scope, glsl_namespace(pool), "texture", 0, arguments, location);
+    if (ir_kind(pool, type) != TYPE_MATRIX || arguments.count > 1 ||
+        (ir_integer_argument(pool, type, 1) <= ir_integer_argument(pool, given, 1) &&
+         ir_integer_argument(pool, type, 2) <= ir_integer_argument(pool, given, 2)))
+        return NULL;
+    Id sizes = ir_list(pool, IDS(ir_operand(pool, type, 2), ir_operand(pool, type, 3)));
+    return check_convert(
+        scope,
+        call_library(scope, glsl_namespace(pool), "__resizeMatrix", sizes, arguments, location),
+        type);
+}
+
 Expr *glsl_call(Scope *scope, Expr *callee, Exprs arguments, Location location)
 {
-    (void)location;
     if (callee->kind == EXPR_OVERLOADS)
-        glsl_resolve_location(scope, callee, arguments);
-    return NULL;
-}
-
-void glsl_add_entry_attributes(Checker *checker, Id id)
-{
-    Pool *pool = checker->pool;
-    const Decl *decl = ir_decl(pool, id);
-    if (decl->kind != DECL_FUNCTION || ir_kind(pool, decl->parent) != NODE_NAMESPACE)
-        return;
-    AttributeVec *attributes = &unit_syntax(&checker->unit, id)->declarator.attributes;
-    VEC_FOR_EACH (attribute, &checker->unit.entry_attributes) {
-        if (!syntax_attribute(pool, attributes, ir_word(pool, attribute->name)))
-            VEC_PUSH(&pool->arena, attributes, *attribute);
-    }
-}
-
-// Whether the last step to an address, or to the buffer that it is in, names something `writeonly`.
-static bool names_write_only(Checker *checker, const IrBody *body, Value value)
-{
-    Pool *pool = checker->pool;
-    Ids operands = ir_operands(body, ir_index(value));
-    if (ir_op_of(body, value) == IR_GLOBAL)
-        return symbols_attribute(checker->symbols, ir_operand(pool, operands.items[0], 0),
-                                 WORD_writeonly);
-    Id whole = ir_op_of(body, value) == IR_MEMBER
-                   ? ir_pointee(pool, ir_type_of(pool, body, operands.items[0]))
-                   : 0;
-    if (ir_kind(pool, whole) != TYPE_STRUCT)
-        return false;
-    Id fields = symbols_decl_of(checker->symbols, whole, PART_MEMBERS)->members;
-    return symbols_attribute(
-        checker->symbols,
-        ir_operand(pool, fields, (uint32_t)ir_integer_value(pool, operands.items[1])),
-        WORD_writeonly);
-}
-
-void glsl_check_reads(Checker *checker, Id id)
-{
-    Pool *pool = checker->pool;
-    if (!ir_decl(pool, id)->body)
-        return;
-    IrBody body = ir_body(pool, ir_decl(pool, id)->body);
-    for (uint32_t i = 0; i < body.count; i++) {
-        if (body.instructions[i].op != IR_LOAD ||
-            ir_has(pool, body.instructions[i].type, NODE_HAS_OPAQUE))
-            continue;
-        for (Value at = ir_operands(&body, i).items[0];
-             ir_is_local(at) && ir_operands(&body, ir_index(at)).count;
-             at = ir_operands(&body, ir_index(at)).items[0]) {
-            IrOp op = ir_op_of(&body, at);
-            if (op != IR_MEMBER && op != IR_BUFFER_CONTENTS && op != IR_LOAD && op != IR_GLOBAL)
-                break;
-            if (names_write_only(checker, &body, at)) {
-                ir_error(pool, body.locations[i], E_BAD_MODIFIER,
-                         "this is 'writeonly', so it cannot be read");
-                break;
-            }
-        }
-    }
+        resolve_location(scope, callee, arguments);
+    if (!arguments.count || exprs_have_error(arguments))
+        return NULL;
+    if (callee->kind == EXPR_TYPE)
+        return construct(scope, callee->id, arguments, location);
+    return callee->kind == EXPR_OVERLOADS ? glsl_check_images(scope, callee, arguments, location)
+                                          : NULL;
 }
 
 void glsl_classify_global(Checker *checker, Id id)

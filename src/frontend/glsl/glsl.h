@@ -11,10 +11,11 @@ Expr *glsl_binary(Scope *scope, Word word, Expr *left, Expr *right, Location loc
 bool glsl_is_product(const Scope *scope, const Expr *left, const Expr *right);
 // Null where a call has its usual meaning.
 Expr *glsl_call(Scope *scope, Expr *callee, Exprs arguments, Location location);
-// A function marked `[__by_location(qualifier)]` is given the variable that its last argument
-// numbers.
-void glsl_resolve_location(Scope *scope, const Expr *overloads, Exprs arguments);
-// Gives a function what `layout(...) in;` said, in case it is an entry point.
+// The call, if an argument is an image with memory qualifiers, which the callee must keep. Else
+// null.
+Expr *glsl_check_images(Scope *scope, const Expr *overloads, Exprs arguments, Location location);
+// Gives a function what `layout(...) in;` and `out;` said, in case it is an entry point, and a
+// varying array the length that they imply.
 void glsl_add_entry_attributes(Checker *checker, Id decl);
 // Reports the loads in a checked body from what is `writeonly`.
 void glsl_check_reads(Checker *checker, Id decl);

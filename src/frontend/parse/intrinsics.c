@@ -2,8 +2,6 @@
 #include "frontend/parse/declarations.h"
 #include "ir/capabilities/sets.h"
 
-Syntax *parse_target_directive(Parser *parser, bool has_parentheses);
-
 #include <string.h>
 
 // `__magic(kind)` and `__intrinsic(opcode)` tie the builtin library to the compiler.

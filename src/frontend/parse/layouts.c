@@ -1,6 +1,6 @@
 // Parses `layout(...)`, and the declarations that only GLSL has. Each qualifier becomes the
 // attribute that means the same.
-#include "frontend/parse/declarations.h"
+#include "frontend/glsl/syntax.h"
 
 #include <string.h>
 
@@ -35,12 +35,11 @@ static const Qualifier qualifiers[] = {
     {"derivative_group_linearNV", "DerivativeGroupLinear", false},
 };
 
-static AttributeSyntax new_attribute(Parser *parser, const char *name, Location location,
-                                     Syntax *argument)
+AttributeSyntax glsl_attribute(Pool *pool, const char *name, Location location, Syntax *argument)
 {
-    AttributeSyntax attribute = {.name = ir_c_string(parser->pool, name), .location = location};
+    AttributeSyntax attribute = {.name = ir_c_string(pool, name), .location = location};
     if (argument)
-        VEC_PUSH(parser->arena, &attribute.arguments, argument);
+        VEC_PUSH(&pool->arena, &attribute.arguments, argument);
     return attribute;
 }
 
@@ -64,11 +63,15 @@ static void parse_qualifier(Parser *parser, AttributeVec *attributes)
     bool is_known = qualifier < qualifiers + COUNT_OF(qualifiers);
     if (is_known && qualifier->takes_value == (value != NULL))
         VEC_PUSH(parser->arena, attributes,
-                 new_attribute(parser, qualifier->attribute, location, value));
+                 glsl_attribute(parser->pool, qualifier->attribute, location, value));
+    else if (glsl_is_stage_qualifier(spelling, value != NULL))
+        VEC_PUSH(parser->arena, attributes,
+                 glsl_attribute(pool, string_format(parser->arena, "layout_%s", spelling), location,
+                                value));
     else if (!value && looks_like_format(spelling))
         VEC_PUSH(parser->arena, attributes,
-                 new_attribute(parser, "format", location,
-                               parser_node_syntax(parser, ir_text(pool, name), location)));
+                 glsl_attribute(parser->pool, "format", location,
+                                parser_node_syntax(parser, ir_text(pool, name), location)));
     else if (!parser->has_failed)
         ir_error(pool, location, E_BAD_MODIFIER,
                  is_known ? (value ? "'%s' takes no value" : "'%s' needs '=' and a value")
@@ -110,14 +113,14 @@ static Syntax *size_by_constant(Parser *parser, Syntax *number, Syntax *initial)
         .type = parser_node_syntax(parser, ir_basic_type(pool, TYPE_INT32), number->location),
         .initializer = initial};
     VEC_PUSH(parser->arena, &constant.attributes,
-             new_attribute(parser, "vk_constant_id", number->location, number));
+             glsl_attribute(parser->pool, "vk_constant_id", number->location, number));
     return parser_node_syntax(parser,
                               unit_new_decl(parser->unit, DECL_VARIABLE, parser->scope, constant),
                               number->location);
 }
 
-// `layout(...) in;` gives attributes to the module's entry points.
-static void add_entry_attributes(Parser *parser, const AttributeVec *attributes)
+// `layout(...) in;` or `out;` gives attributes to the module's entry points.
+static void add_entry_attributes(Parser *parser, const AttributeVec *attributes, bool is_output)
 {
     Location location = parser->at->location;
     Syntax *sizes[3] = {0};
@@ -127,7 +130,7 @@ static void add_entry_attributes(Parser *parser, const AttributeVec *attributes)
         static const char prefix[] = "local_size_";
         const char *name = ir_chars(parser->pool, attribute->name);
         if (attribute->is_bracketed || strncmp(name, prefix, sizeof prefix - 1) != 0) {
-            VEC_PUSH(parser->arena, &parser->unit->entry_attributes, *attribute);
+            glsl_add_layout(parser, attribute, is_output);
             continue;
         }
         const char *axis = name + sizeof prefix - 1;
@@ -136,7 +139,7 @@ static void add_entry_attributes(Parser *parser, const AttributeVec *attributes)
     }
     if (!has_size)
         return;
-    AttributeSyntax threads = new_attribute(parser, "numthreads", location, NULL);
+    AttributeSyntax threads = glsl_attribute(parser->pool, "numthreads", location, NULL);
     // As in slangc, a size that is only numbered is 0 until the host gives it.
     for (int i = 0; i < 3; i++) {
         Syntax *size =
@@ -176,11 +179,21 @@ bool parse_glsl_declaration(Parser *parser, Prefix *prefix)
         parser_expect(parser, WORD_SEMICOLON);
         return true;
     }
-    if (at->word == WORD_in && at[1].word == WORD_SEMICOLON) {
-        add_entry_attributes(parser, &declarator->attributes);
+    if ((at->word == WORD_in || at->word == WORD_out) && at[1].word == WORD_SEMICOLON) {
+        add_entry_attributes(parser, &declarator->attributes, at->word == WORD_out);
         parser->at += 2;
         return true;
     }
+    if ((at->word == WORD_patch || at->word == WORD_perprimitiveEXT) &&
+        (at[1].word == WORD_in || at[1].word == WORD_out)) {
+        VEC_PUSH(parser->arena, &declarator->attributes,
+                 {.name = at->text, .location = at->location});
+        parser->at++;
+        parse_modifiers(parser, declarator);
+        at = parser->at;
+    }
+    if (glsl_parse_redeclaration(parser, *prefix) || glsl_parse_counters(parser, *prefix))
+        return true;
     bool is_interface = declarator->modifiers & (MODIFIER_UNIFORM | MODIFIER_IN | MODIFIER_OUT) ||
                         syntax_attribute(parser->pool, &declarator->attributes, WORD_buffer);
     if (is_interface && at->kind == TOKEN_NAME && at[1].word == WORD_LEFT_BRACE &&

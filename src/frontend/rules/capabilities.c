@@ -71,7 +71,7 @@ static void check_bases(Survey *survey, Id id)
 }
 
 // An extension and its instance members can be used only where the extended type can.
-static void check_against_extended(Survey *survey, Id id)
+static bool fits_extended(Survey *survey, Id id)
 {
     Pool *pool = survey->pool;
     const Decl *decl = ir_decl(pool, id);
@@ -80,20 +80,23 @@ static void check_against_extended(Survey *survey, Id id)
         extension = ir_parent(pool, extension);
     if (!ir_is_decl(pool, extension, DECL_EXTENSION) ||
         (decl->kind == DECL_FUNCTION && decl->modifiers & MODIFIER_STATIC))
-        return;
+        return true;
     Id type = ir_decl(pool, extension)->type;
     Requirement own = survey_declared(survey, id);
-    if (!requirement_both(&pool->arena, own, needs_of_type(survey, type)).count)
+    bool fits = requirement_both(&pool->arena, own, needs_of_type(survey, type)).count;
+    if (!fits)
         ir_error(pool, decl->location, E_CAPABILITY,
                  "this has no target and stage in common with '%s'", ir_describe(pool, type));
+    return fits;
 }
 
 static void check_decl(Survey *survey, Id id)
 {
     Pool *pool = survey->pool;
     Decl *decl = ir_decl(pool, id);
-    if (decl->modifiers & MODIFIER_REQUIRES && decl->kind != DECL_NAMESPACE)
-        check_against_extended(survey, id);
+    if (decl->modifiers & MODIFIER_REQUIRES && decl->kind != DECL_NAMESPACE &&
+        !fits_extended(survey, id))
+        return;
     if (decl->kind <= DECL_EXTENSION && decl->bases)
         check_bases(survey, id);
     if (decl->kind > DECL_INTERFACE && (decl->kind < DECL_FUNCTION || decl->kind > DECL_ACCESSOR))

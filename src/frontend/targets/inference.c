@@ -63,7 +63,7 @@ static Requirement written_on(Survey *survey, Id id)
     if (ir_kind(pool, id) == NODE_DECL)
         return written_in(pool, &unit_syntax(unit, id)->declarator.attributes, written);
     if (id == pool->known->root_namespace)
-        return written;
+        return written_in(pool, &unit->module_attributes, written);
     IR_FOR_EACH (opening, symbols_find_in(unit->symbols, MODULE_OWN, ir_operand(pool, id, 0),
                                           ir_operand(pool, id, 1))) {
         if (ir_is_decl(pool, opening, DECL_NAMESPACE))

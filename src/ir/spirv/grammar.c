@@ -14,6 +14,16 @@ const SpirvEntry *spirv_entry_named(const char *name)
     return bsearch(name, spirv_entries, spirv_entry_count, sizeof(SpirvEntry), compare_names);
 }
 
+const SpirvEntry *spirv_instruction_numbered(uint32_t opcode)
+{
+    for (const SpirvEntry *entry = spirv_entries; entry < spirv_entries + spirv_entry_count;
+         entry++) {
+        if (entry->value == opcode && strncmp(spirv_text + entry->name, "Op", 2) == 0)
+            return entry;
+    }
+    return NULL;
+}
+
 const char *spirv_extension_of(uint32_t capability, uint32_t minor_version)
 {
     for (uint32_t i = 0; i < spirv_extension_count; i++) {

@@ -35,5 +35,7 @@ extern const char spirv_text[];
 
 // Null if there is no such name.
 const SpirvEntry *spirv_entry_named(const char *name);
+// Null if there is no instruction with that number.
+const SpirvEntry *spirv_instruction_numbered(uint32_t opcode);
 // The extension that a capability needs in that version of SPIR-V, or null.
 const char *spirv_extension_of(uint32_t capability, uint32_t minor_version);

@@ -1,0 +1,228 @@
+// Tells SPIRV-Cross what slangc's users expect of each language, and checks what comes back.
+#include "emit/cross/library.h"
+#include "emit/cross/names.h"
+
+#include <string.h>
+
+enum { FIRST_WITH_16_BITS = 62 };
+
+static const char *language_name(IrTarget language)
+{
+    if (language == IR_TARGET_GLSL)
+        return "GLSL";
+    return language == IR_TARGET_HLSL ? "HLSL" : "Metal";
+}
+
+static Location location_of(const Pool *pool, const IrEntryPoint *entry_point)
+{
+    IrBody body = ir_body(pool, ir_function(pool, entry_point->function)->body);
+    return body.locations[body.count - 1];
+}
+
+static void check_program(const IrProgram *program, IrTarget language)
+{
+    Pool *pool = program->pool;
+    if (!program->entry_points.count)
+        ir_fatal(pool, (Location){0}, E_NO_ENTRY_POINT, "%s output needs an entry point",
+                 language_name(language));
+    if (language == IR_TARGET_GLSL && program->entry_points.count > 1)
+        ir_fatal(pool, (Location){0}, E_BAD_OPTION,
+                 "a GLSL file holds one entry point; name one with -entry, or give each -entry its "
+                 "own -o");
+    VEC_FOR_EACH (entry_point, &program->entry_points) {
+        IrStage stage = entry_point->stage;
+        if (language != IR_TARGET_GLSL && stage != STAGE_VERTEX && stage != STAGE_FRAGMENT &&
+            stage != STAGE_COMPUTE)
+            ir_fatal(pool, location_of(pool, entry_point), E_UNSUPPORTED,
+                     "the stage '%s' is not implemented for %s; vertex, fragment and compute are",
+                     ir_stage_name(stage), language_name(language));
+    }
+}
+
+// SPIRV-Cross finds a descriptor's register by its binding, so each needs its own: its position.
+// Returns the descriptors as they were.
+static const IrVariable *number_descriptors(const IrProgram *program, IrTarget language)
+{
+    IrVariable *declared =
+        ARENA_ARRAY(&program->pool->arena, IrVariable, program->descriptors.count + 1);
+    for (uint32_t i = 0; i < program->descriptors.count; i++) {
+        IrVariable *variable = ir_variable(program->pool, program->descriptors.items[i]);
+        declared[i] = *variable;
+        if (language == IR_TARGET_HLSL) // which has no push constants
+            variable->storage = STORAGE_DESCRIPTOR;
+        if (language != IR_TARGET_GLSL && variable->storage == STORAGE_DESCRIPTOR) {
+            variable->set = 0;
+            variable->binding = (int32_t)i;
+        }
+    }
+    return declared;
+}
+
+static void add_bindings(const IrProgram *program, const IrRegisters *registers, CrossJob *job)
+{
+    Pool *pool = program->pool;
+    const IrEntryPoint *entry_point = program->entry_points.items;
+    SpvExecutionModel model = SpvExecutionModelGLCompute;
+    if (entry_point->stage != STAGE_COMPUTE)
+        model = entry_point->stage == STAGE_VERTEX ? SpvExecutionModelVertex
+                                                   : SpvExecutionModelFragment;
+    Map reached = {0};
+    ir_collect_reached(pool, entry_point->function, &reached, &(WordVec){0}, &(WordVec){0});
+    for (uint32_t i = 0; i < registers->count; i++) {
+        const IrRegister *place = &registers->items[i];
+        bool is_pushed = ir_variable(pool, place->variable)->storage != STORAGE_DESCRIPTOR;
+        if (is_pushed && !map_get(&reached, place->variable))
+            continue;
+        unsigned set = is_pushed ? SPVC_MSL_PUSH_CONSTANT_DESC_SET : 0;
+        unsigned binding = is_pushed ? SPVC_MSL_PUSH_CONSTANT_BINDING : i;
+        spvc_hlsl_resource_binding_mapping own = {(unsigned)place->space, (unsigned)place->index};
+        spvc_hlsl_resource_binding_mapping sampler = {
+            own.register_space,
+            (unsigned)(place->sampler == IR_UNSET ? place->index : place->sampler)};
+        if (job->backend == SPVC_BACKEND_HLSL)
+            VEC_PUSH(&pool->arena, &job->hlsl_bindings,
+                     {model, set, binding, own, own, own, sampler});
+        else
+            VEC_PUSH(&pool->arena, &job->metal_bindings,
+                     {model, set, binding, own.register_binding, own.register_binding,
+                      sampler.register_binding});
+    }
+}
+
+// An input layout finds a vertex shader's inputs by their semantics.
+static void add_semantics(Pool *pool, const IrVarying *input, const Map *reached, CrossJob *job)
+{
+    for (uint32_t i = 0; input->parts && i < ir_element_count(pool, input->field.type); i++)
+        add_semantics(pool, &input->parts[i], reached, job);
+    if (input->parts || !input->location_count || !input->semantic ||
+        !map_get(reached, input->variable))
+        return;
+    for (int32_t i = 0; i < input->location_count; i++)
+        VEC_PUSH(&pool->arena, &job->semantics,
+                 {(unsigned)(ir_variable(pool, input->variable)->location + i),
+                  string_format(&pool->arena, "%s%d", input->semantic, input->semantic_index + i)});
+}
+
+static void describe_hlsl(const IrProgram *program, const CrossOptions *options, CrossJob *job)
+{
+    Pool *pool = program->pool;
+    const IrEntryPoint *entry_point = program->entry_points.items;
+    job->backend = SPVC_BACKEND_HLSL;
+    const CrossSetting settings[] = {
+        {SPVC_COMPILER_OPTION_HLSL_SHADER_MODEL, options->version},
+        {SPVC_COMPILER_OPTION_HLSL_ENABLE_16BIT_TYPES, options->version >= FIRST_WITH_16_BITS},
+        {SPVC_COMPILER_OPTION_HLSL_POINT_SIZE_COMPAT, true},
+        {SPVC_COMPILER_OPTION_HLSL_FLATTEN_MATRIX_VERTEX_INPUT_SEMANTICS, true}};
+    for (size_t i = 0; i < COUNT_OF(settings); i++)
+        VEC_PUSH(&pool->arena, &job->settings, settings[i]);
+    add_bindings(program, &options->registers, job);
+    Map reached = {0};
+    ir_collect_reached(pool, entry_point->function, &reached, &(WordVec){0}, &(WordVec){0});
+    VEC_FOR_EACH (parameter, &program->parameters) {
+        if (parameter->input && entry_point->stage == STAGE_VERTEX)
+            add_semantics(pool, parameter->input, &reached, job);
+    }
+}
+
+static CrossJob describe(const IrProgram *program, Bytes spirv, const CrossOptions *options)
+{
+    Arena *arena = &program->pool->arena;
+    CrossJob job = {SPVC_BACKEND_GLSL, spirv};
+    if (options->language == IR_TARGET_HLSL) {
+        describe_hlsl(program, options, &job);
+    } else if (options->language == IR_TARGET_GLSL) {
+        VEC_PUSH(arena, &job.settings, {SPVC_COMPILER_OPTION_GLSL_VERSION, options->version});
+        VEC_PUSH(arena, &job.settings, {SPVC_COMPILER_OPTION_GLSL_VULKAN_SEMANTICS, true});
+    } else {
+        job.backend = SPVC_BACKEND_MSL;
+        VEC_PUSH(arena, &job.settings, {SPVC_COMPILER_OPTION_MSL_VERSION, options->version});
+        VEC_PUSH(arena, &job.settings, {SPVC_COMPILER_OPTION_MSL_TEXTURE_BUFFER_NATIVE, true});
+        add_bindings(program, &options->registers, &job);
+    }
+    return job;
+}
+
+// What SPIRV-Cross writes, and reports no error for, where it does not know the SPIR-V.
+static const char *find_gap(Arena *arena, const char *text)
+{
+    static const char *const marks[] = {"// unimplemented ", "gl_BuiltIn_", "unknown_type", "???"};
+    for (size_t i = 0; i < COUNT_OF(marks); i++) {
+        const char *at = strstr(text, marks[i]);
+        if (at)
+            return string_format(arena, "it leaves a gap, '%.*s'", (int)strcspn(at, ";\n"), at);
+    }
+    return NULL;
+}
+
+static bool has_16_bit_types(Bytes spirv)
+{
+    const uint32_t *at = (const uint32_t *)spirv.data + 5;
+    for (; (*at & SpvOpCodeMask) == SpvOpCapability; at += 2) {
+        if (at[1] == SpvCapabilityFloat16 || at[1] == SpvCapabilityInt16)
+            return true;
+    }
+    return false;
+}
+
+// As in slangc, the version is raised if the code needs more.
+static const char *translate(const IrProgram *part, Bytes spirv, CrossOptions options)
+{
+    static const uint32_t latest[] = {
+        [IR_TARGET_GLSL] = 460, [IR_TARGET_HLSL] = 66, [IR_TARGET_METAL] = 30000};
+    Pool *pool = part->pool;
+    if (options.language == IR_TARGET_HLSL && options.version < FIRST_WITH_16_BITS &&
+        has_16_bit_types(spirv))
+        options.version = FIRST_WITH_16_BITS;
+    const char *text;
+    CrossJob job = describe(part, spirv, &options);
+    bool succeeded = cross_run(pool, &job, &text);
+    if (!succeeded && options.version < latest[options.language]) {
+        options.version = latest[options.language];
+        job = describe(part, spirv, &options);
+        succeeded = cross_run(pool, &job, &text);
+    }
+    const char *fault = succeeded ? find_gap(&pool->arena, text) : text;
+    if (fault)
+        ir_fatal(pool, location_of(pool, part->entry_points.items), E_UNSUPPORTED,
+                 "SPIRV-Cross cannot write this in %s: %s", language_name(options.language), fault);
+    return text;
+}
+
+// Metal takes these once in a file, and they cannot be renamed.
+static void check_repeats(const IrProgram *part, const char *earlier, const char *text)
+{
+    static const char *const marks[] = {"function_constant(", "inline T sign("};
+    for (size_t i = 0; i < COUNT_OF(marks); i++) {
+        if (strstr(earlier, marks[i]) && strstr(text, marks[i]))
+            ir_fatal(part->pool, location_of(part->pool, part->entry_points.items), E_UNSUPPORTED,
+                     "two entry points with '%s...)' in one Metal file are not implemented; give "
+                     "each -entry its own -o",
+                     marks[i]);
+    }
+}
+
+Bytes cross_emit(const IrProgram *program, const CrossOptions *options)
+{
+    Pool *pool = program->pool;
+    IrTarget language = options->language;
+    check_program(program, language);
+    const IrVariable *declared = number_descriptors(program, language);
+    Text file = {.arena = &pool->arena};
+    for (uint32_t i = 0; i < program->entry_points.count; i++) {
+        IrEntryPoint sole = program->entry_points.items[i];
+        sole.name = ir_c_string(pool, "main");
+        IrProgram part = *program;
+        part.entry_points = (__typeof__(part.entry_points)){&sole, 1, 1};
+        Bytes spirv = cross_number_names(&pool->arena, emit_spirv(&part, &options->spirv), i);
+        const char *text = translate(&part, spirv, *options);
+        check_repeats(&part, text_string(&file), text);
+        if (language == IR_TARGET_GLSL)
+            text_add(&file, text);
+        else
+            cross_append_part(&file, text, language,
+                              ir_chars(pool, ir_function(pool, sole.function)->name), i);
+    }
+    for (uint32_t i = 0; i < program->descriptors.count; i++)
+        *ir_variable(pool, program->descriptors.items[i]) = declared[i];
+    return text_bytes(&file);
+}

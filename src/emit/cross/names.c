@@ -1,0 +1,79 @@
+// Keeps names from meeting keywords, or the names of another entry point in the same file.
+#include "emit/cross/names.h"
+
+#include <ctype.h>
+#include <spirv/unified1/spirv.h>
+#include <string.h>
+
+enum { HEADER_WORDS = 5, MAX_NAME_LENGTH = 900 };
+
+Bytes cross_number_names(Arena *arena, Bytes spirv, uint32_t part)
+{
+    const uint32_t *words = (const uint32_t *)spirv.data;
+    WordVec copy = {0};
+    for (size_t at = 0, length; at < spirv.size / sizeof *words; at += length) {
+        length = at ? words[at] >> SpvWordCountShift : HEADER_WORDS;
+        uint32_t op = at ? words[at] & SpvOpCodeMask : SpvOpNop;
+        size_t kept = op == SpvOpName ? 2 : (op == SpvOpMemberName ? 3 : length);
+        uint32_t start = copy.count;
+        for (size_t i = 0; i < kept; i++)
+            VEC_PUSH(arena, &copy, words[at + i]);
+        if (kept == length)
+            continue;
+        const char *name =
+            string_format(arena, "%.*s_%u", MAX_NAME_LENGTH, (const char *)&words[at + kept], part);
+        for (size_t i = 0, size = strlen(name); i <= size; i += sizeof *words) {
+            VEC_PUSH(arena, &copy, 0);
+            memcpy(&VEC_LAST(&copy), name + i, size - i < sizeof *words ? size - i : sizeof *words);
+        }
+        copy.items[start] = (copy.count - start) << SpvWordCountShift | op;
+    }
+    return (Bytes){(const char *)copy.items, copy.count * sizeof *words};
+}
+
+static bool is_in_name(char character)
+{
+    return isalnum((unsigned char)character) || character == '_';
+}
+
+static bool is_spelled(Bytes name, const char *spelling)
+{
+    return bytes_equal(name, (Bytes){spelling, strlen(spelling)});
+}
+
+static bool is_entry_body(Bytes name)
+{
+    return is_spelled(name, "vert_main") || is_spelled(name, "frag_main") ||
+           is_spelled(name, "comp_main");
+}
+
+static bool is_generated(Bytes name, IrTarget language)
+{
+    static const char *const prefixes[] = {"spv", "SPIRV_Cross_", "gl_", "main0_"};
+    static const char *const helpers[] = {"mod", "radians", "degrees"};
+    bool is = name.data[0] == '_' && isdigit((unsigned char)name.data[1]);
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        is |= string_starts_with(name.data, prefixes[i]);
+    for (size_t i = 0; i < (language == IR_TARGET_METAL ? COUNT_OF(helpers) : 1); i++)
+        is |= is_spelled(name, helpers[i]);
+    return is;
+}
+
+void cross_append_part(Text *file, const char *text, IrTarget language, const char *entry_point,
+                       uint32_t part)
+{
+    bool is_metal = language == IR_TARGET_METAL;
+    if (is_metal && strcmp(entry_point, "main") == 0)
+        entry_point = "main_0";
+    for (Bytes name = {text}; *name.data; name.data += name.size) {
+        for (name.size = 1; is_in_name(*name.data) && is_in_name(name.data[name.size]);)
+            name.size++;
+        if (is_spelled(name, is_metal ? "main0" : "main")) {
+            text_add(file, entry_point);
+            continue;
+        }
+        text_append(file, name.data, name.size);
+        if (is_entry_body(name) || (part && is_generated(name, language)))
+            text_format(file, "_p%u", part);
+    }
+}

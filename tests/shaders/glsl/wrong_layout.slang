@@ -1,0 +1,3 @@
+#version 460
+layout(triangle_strip) in; // ERROR E31201
+layout(max_vertices) out; // ERROR E31201

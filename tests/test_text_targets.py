@@ -1,0 +1,250 @@
+"""GLSL, HLSL and Metal. glslang compiles the first two back to SPIR-V, which is then run."""
+
+import re
+
+import pytest
+from conftest import Buffer
+
+KERNEL = """
+interface IShape { float area(); }
+struct Square : IShape { float side; float area() { return side * side; } }
+struct Strip : IShape { float2 size; float area() { return size.x * size.y; } }
+float twice<T : IShape>(T shape) { return 2 * shape.area(); }
+[Differentiable] float cube(float x) { return x * x * x; }
+
+[[vk::binding(0)]] RWStructuredBuffer<float> results : register(u0);
+[[vk::binding(1)]] StructuredBuffer<float> sampler : register(t1); // a keyword of both languages
+groupshared float partial[4];
+
+[shader("compute")] [numthreads(4, 1, 1)]
+void measure(uint thread : SV_GroupIndex)
+{
+    partial[thread] = sampler[thread];
+    GroupMemoryBarrierWithGroupSync();
+    if (thread != 0)
+        return;
+    float sum = 0;
+    for (int i = 0; i < int(partial[3]); i++)
+        sum += partial[i];
+    results[0] = sum;
+    results[1] = twice(Square(partial[2])) + twice(Strip(float2(partial[0], 5)));
+    results[2] = fwd_diff(cube)(diffPair(partial[1], 1)).d;
+    results[3] = mul(float2x2(1, 2, 3, 4), float2(partial[0], partial[1])).y;
+}
+"""
+
+PIPELINE = """
+struct Vertex { float3 place : POSITION; float2 uv : TEXCOORD3; uint id : SV_VertexID; }
+struct Passed { float4 place : SV_Position; float2 uv : UV; }
+float4x4 view;
+Sampler2D picture;
+[shader("vertex")] Passed vertexMain(Vertex v)
+{
+    return { mul(view, float4(v.place, v.id)), v.uv };
+}
+[shader("fragment")] float4 frag_main(Passed p) : SV_Target
+{
+    return picture.Sample(p.uv) * view[0] * p.place;
+}
+"""
+
+
+def compile_back(shc, name, stage, entry="main"):
+    language = ["-D", "-e", entry] if name.endswith(".hlsl") else []
+    result = shc.execute(
+        *("glslangValidator", "--target-env", "vulkan1.2", "-S", stage, *language),
+        *(name, "-o", "back.spv"),
+    )
+    assert result.returncode == 0, result.stdout + (shc.folder / name).read_text()
+    return shc.folder / "back.spv"
+
+
+def run(shc, name, entry, buffers):
+    code = compile_back(shc, name, "comp", entry)
+    # The runner starts at `main`.
+    text = shc.execute("spirv-dis", code).stdout.replace(f'"{entry}"', '"main"')
+    shc.execute("spirv-as", "--target-env", "vulkan1.2", shc.write("back.txt", text), "-o", code)
+    return shc.dispatch(code, buffers)[0]
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O1"])
+@pytest.mark.parametrize("language", ["glsl", "hlsl"])
+def test_a_kernel_gives_its_values(shc, language, level):
+    shc(shc.write("a.slang", KERNEL), level, "-o", f"out.{language}")
+    buffers = [Buffer("float", [0] * 4), Buffer("float", [1, 2, 3, 4], binding=1)]
+    assert run(shc, f"out.{language}", "measure", buffers) == [10, 28, 12, 11]
+
+
+@pytest.mark.parametrize(("language", "wanted"), [("glsl", [4, 8]), ("hlsl", [1, 4])])
+def test_each_language_has_its_own_layout(shc, language, wanted):
+    source = """
+        struct Pair { float first; float3 second; }
+        [[vk::binding(0)]] RWStructuredBuffer<float> results : register(u0);
+        [[vk::binding(1)]] ConstantBuffer<Pair> pair : register(b1);
+        [[vk::binding(2)]] StructuredBuffer<Pair> pairs : register(t2);
+        [shader("compute")] [numthreads(1, 1, 1)]
+        void main() { results[0] = pair.second.x; results[1] = pairs[1].first; }"""
+    shc(shc.write("a.slang", source), "-o", f"out.{language}")
+    counting = list(range(16))
+    buffers = [
+        Buffer("float", [0, 0]),
+        Buffer("float", counting, "uniform", binding=1),
+        Buffer("float", counting, binding=2),
+    ]
+    assert run(shc, f"out.{language}", "main", buffers) == wanted
+
+
+def test_one_hlsl_file_holds_a_pipeline(shc):
+    shc(shc.write("a.slang", PIPELINE), "-o", "out.hlsl")
+    compile_back(shc, "out.hlsl", "vert", "vertexMain")
+    compile_back(shc, "out.hlsl", "frag", "frag_main")
+    text = (shc.folder / "out.hlsl").read_text()
+    assert re.search(r"float3 \w+ : POSITION0;\s+float2 \w+ : TEXCOORD3;", text)
+
+
+def test_one_metal_file_holds_a_pipeline(shc):
+    text = shc(shc.write("a.slang", PIPELINE), "-target", "metal").stdout
+    assert re.findall(r"^(vertex|fragment) \w+ (\w+)\(", text, re.MULTILINE) == [
+        ("vertex", "vertexMain"),
+        ("fragment", "frag_main"),
+    ]
+    structs = re.findall(r"^struct (\w+)", text, re.MULTILINE)
+    assert len(structs) == len(set(structs))
+
+
+def test_glsl_takes_a_file_for_each_entry_point(shc):
+    shc.write("a.slang", PIPELINE)
+    assert "one entry point" in shc.attempt("a.slang", "-target", "glsl").stderr
+    shc("a.slang", "-entry", "vertexMain", "-o", "v.glsl", "-entry", "frag_main", "-o", "f.glsl")
+    compile_back(shc, "v.glsl", "vert")
+    compile_back(shc, "f.glsl", "frag")
+    assert "layout(set = 0, binding = 1) uniform sampler2D" in (shc.folder / "f.glsl").read_text()
+
+
+BINDINGS = """
+struct Material { Texture2D albedo; float4 tint; }
+float4 loose;
+Texture2D layers[3];
+Texture2D stated : register(t1);
+SamplerState far : register(s3, space2);
+Sampler2D combined;
+ParameterBlock<Material> material;
+[[vk::binding(5, 1)]] RWTexture2D<float4> image;
+[shader("compute")] [numthreads(1, 1, 1)]
+void main(uniform float4 given)
+{
+    image[0] = loose + layers[1][0] + stated.SampleLevel(far, 0, 0) + combined.SampleLevel(0, 0)
+        + material.albedo[0] + material.tint + given;
+}
+"""
+
+
+@pytest.mark.parametrize(
+    ("flags", "block"),
+    [([], ["b1 0", "b2 0", "t5 0"]), (["-profile", "sm_6_0"], ["b0 1", "b1 0", "t0 1"])],
+)
+def test_registers_are_counted_by_class(shc, flags, block):
+    text = shc(shc.write("a.slang", BINDINGS), "-target", "hlsl", *flags).stdout
+    found = [" ".join(pair) for pair in re.findall(r"register\((\w+), space(\d+)\)", text)]
+    assert sorted(found) == sorted(["b0 0", "t2 0", "t1 0", "s3 2", "t0 0", "s0 0", "u0 0", *block])
+    assert "layers_0[3] : register(t2," in text
+
+
+def test_metal_counts_buffers_textures_and_samplers(shc):
+    text = shc(shc.write("a.slang", BINDINGS), "-target", "metal").stdout
+    found = dict(re.findall(r"(\w+) \[\[(\w+\(\d+\))\]\]", text))
+    assert "kernel void main_0(" in text
+    assert found["layers_0"] == "texture(2)"
+    assert found["far_0"] == "sampler(3)"
+    assert found["image_0"] == "texture(6)"
+    assert len(set(found.values())) == len(found) == 10
+
+
+def test_another_target_of_the_same_run_keeps_its_bindings(shc):
+    shc.write("a.slang", BINDINGS)
+    alone = shc.spirv("a.slang", "-no-cache").read_bytes()
+    shc("a.slang", "-target", "hlsl", "-o", "a.hlsl", "-target", "spirv", "-o", "both.spv")
+    assert (shc.folder / "both.spv").read_bytes() == alone
+
+
+SWITCH = """
+RWStructuredBuffer<int> results;
+int which()
+{
+    __target_switch { case hlsl: return 101; case spirv: return 102; default: return 103; }
+}
+int native() { __target_switch { case spirv: return 104; default: __intrinsic_asm "native"; } }
+[shader("compute")] [numthreads(1, 1, 1)]
+void main() { results[0] = which(); results[1] = native(); }
+"""
+
+
+@pytest.mark.parametrize(("language", "chosen"), [("hlsl", "101"), ("glsl", "103")])
+def test_a_switch_takes_the_languages_case_unless_that_is_text(shc, language, chosen):
+    text = shc(shc.write("a.slang", SWITCH), "-target", language).stdout
+    assert re.findall(r"10\d", text) == [chosen, "104"]
+
+
+@pytest.mark.parametrize("language", ["hlsl", "metal"])
+def test_stages_that_the_language_lacks_are_refused(shc, language):
+    shc.write("a.slang", '[shader("raygeneration")] void main() {}')
+    assert (
+        "'raygeneration' is not implemented" in shc.attempt("a.slang", "-target", language).stderr
+    )
+    shc("a.slang", "-o", "a.glsl")
+    compile_back(shc, "a.glsl", "rgen")
+
+
+def test_what_cannot_be_translated_is_an_error(shc):
+    source = """RWStructuredBuffer<uint4> results;
+        [shader("compute")] [numthreads(1, 1, 1)]
+        void main() { results[0] = WaveMatch(results[1].x); }"""
+    result = shc.attempt(shc.write("a.slang", source), "-o", "a.hlsl")
+    assert "SPIRV-Cross cannot write this in HLSL" in result.stderr
+    assert not (shc.folder / "a.hlsl").exists()
+
+
+def test_a_large_output_arrives_whole(shc):
+    lines = "".join(f"results[{i}] = sin(results[{i + 1}]);" for i in range(3000))
+    source = 'RWStructuredBuffer<float> results; [shader("compute")] void main() {' + lines + "}"
+    assert shc(shc.write("a.slang", source), "-target", "hlsl").stdout.count("sin(") == 3000
+
+
+def test_hlsl_and_glsl_are_still_source(shc):
+    shc.write("part.glsl", "static const int value = 7;")
+    source = """#include "part.glsl"
+        RWStructuredBuffer<int> results;
+        [shader("compute")] [numthreads(1, 1, 1)] void main() { results[0] = value; }"""
+    assert shc.results(shc.write("a.hlsl", source)) == [7]
+
+
+def stand_in(shc, version):
+    """A library with SPIRV-Cross's functions, which aborts when it is asked to work."""
+    names = """context_create context_get_last_error_string context_parse_spirv
+        context_create_compiler compiler_create_compiler_options compiler_options_set_uint
+        compiler_install_compiler_options compiler_hlsl_add_resource_binding compiler_compile
+        compiler_hlsl_add_vertex_attribute_remap compiler_msl_add_resource_binding"""
+    source = "#include <stdlib.h>\n" + "".join(
+        f"void spvc_{name}(void) {{ abort(); }}\n" for name in names.split()
+    )
+    source += f"""void spvc_get_version(int *a, int *b, int *c) {{ *a = *b = *c = {version}; }}
+        const char *spvc_get_commit_revision_and_timestamp(void) {{ return ""; }}"""
+    library = shc.folder / "stand_in.so"
+    assert not shc.execute(
+        "cc", "-shared", "-fPIC", shc.write("s.c", source), "-o", library
+    ).returncode
+    shc.environment["SHC_SPIRV_CROSS"] = str(library)
+
+
+def test_an_abort_is_a_diagnostic_and_another_version_misses_the_cache(shc):
+    shc(shc.write("a.slang", KERNEL), "-o", "a.glsl")
+    stand_in(shc, 99)
+    result = shc.attempt("a.slang", "-o", "a.glsl")
+    assert result.returncode == 1
+    assert "it crashed" in result.stderr
+
+
+def test_only_these_targets_need_the_library(shc):
+    shc.environment["SHC_SPIRV_CROSS"] = str(shc.folder / "absent.so")
+    shc.spirv(shc.write("a.slang", KERNEL))
+    assert "need SPIRV-Cross; install" in shc.attempt("a.slang", "-target", "metal").stderr
