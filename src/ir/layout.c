@@ -215,7 +215,8 @@ IrPacking ir_buffer_packing(const IrLayouts *layouts, Id buffer, bool is_push_co
     if (!rule && kind == TYPE_POINTER)
         rule = layouts->storage_buffer_rule == RULE_C ? RULE_C : RULE_SCALAR;
     else if (!rule)
-        rule = ir_is_storage_buffer(pool, buffer) || is_push_constant
+        rule = ir_is_storage_buffer(pool, buffer) ||
+                       (is_push_constant && layouts->constant_buffer_rule != RULE_DIRECT3D)
                    ? layouts->storage_buffer_rule
                    : layouts->constant_buffer_rule;
     return (IrPacking){

@@ -134,6 +134,15 @@ IrUsage ir_usage(IrLayouts *layouts, Id type, IrCounting counting)
     return usage;
 }
 
+bool ir_is_ordered_resource(const Pool *pool, Id type)
+{
+    type = ir_innermost_element(pool, type);
+    if (ir_kind(pool, type) == TYPE_TEXTURE)
+        return ir_texture(pool, type).access == ACCESS_ORDERED;
+    return ir_kind(pool, type) == TYPE_BUFFER &&
+           ir_integer_argument(pool, type, 2) == ACCESS_ORDERED;
+}
+
 bool ir_is_builtin_record(const Pool *pool, Id type, const char *name)
 {
     Id source = ir_kind(pool, type) == TYPE_RECORD ? ir_record(pool, type)->source : 0;

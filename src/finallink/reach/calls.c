@@ -68,6 +68,10 @@ Value link_emit_reference_call(Link *link, IrBuilder *builder, Id reference, Ids
     Pool *pool = link->pool;
     reference = symbols_resolve(link->symbols, reference);
     IrOp intrinsic = ir_decl_of(pool, reference)->intrinsic;
+    Value value;
+    if (!intrinsic && link_may_import(&link->options->interface) &&
+        link_call_imported(link, builder, reference, arguments, &value))
+        return value;
     if (!intrinsic)
         return link_emit_call(link, builder, link_function(link, reference, builder->location),
                               arguments);
