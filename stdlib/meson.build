@@ -48,7 +48,9 @@ library_sources = files(
 library_headers = files(
   'autodiff_substitutes.slangh',
   'bits.slangh',
+  'glsl/hit_objects.slangh',
   'glsl/math.slangh',
+  'glsl/textures.slangh',
   'glsl/threads.slangh',
   'group_operations.slangh',
   'math.slangh',

@@ -57,6 +57,10 @@ static void start_link(Link *link, Symbols *symbols, const LinkOptions *options,
                     .storage_buffer_rule = options->interface.storage_buffer_rule
                                                ? options->interface.storage_buffer_rule
                                                : RULE_STD430}};
+    if (options->target == IR_TARGET_HLSL) {
+        program->layouts.constant_buffer_rule = RULE_DIRECT3D;
+        program->layouts.storage_buffer_rule = RULE_SCALAR;
+    }
     if (options->target == IR_TARGET_CUDA)
         program->layouts.host_rule = RULE_CUDA;
     else if (options->target == IR_TARGET_CPP || options->target == IR_TARGET_C)

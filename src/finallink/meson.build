@@ -67,5 +67,6 @@ back_sources += files(
   'reach/plain_data.c',
   'reach/specialize.c',
   'reach/targets.c',
+  'text/registers.c',
 )
 subdir('host')

@@ -23,7 +23,7 @@ const char *target_extension(Target target)
     return targets[target].extension;
 }
 
-Target target_of_path(const char *path)
+Target target_of_output(const char *path)
 {
     for (Target target = TARGET_NONE + 1; target < TARGET_COUNT; target++) {
         if (string_ends_with(path, targets[target].extension))
@@ -32,12 +32,18 @@ Target target_of_path(const char *path)
     return TARGET_NONE;
 }
 
+Target target_of_path(const char *path)
+{
+    Target target = target_of_output(path);
+    return target_is_translated(target) ? TARGET_NONE : target;
+}
+
 static bool add_target(OptionParser *parser)
 {
     static const char others[] =
-        " hlsl dxbc dxbc-asm dxil dxil-asm glsl hpp torch host-cpp exe executable "
+        " dxbc dxbc-asm dxil dxil-asm hpp torch host-cpp exe executable "
         "sharedlib dll cuh cubin host-callable callable "
-        "object-code metal metallib metallib-asm wgsl wgsl-spirv slangvm llvm-ir ";
+        "object-code metallib metallib-asm wgsl wgsl-spirv slangvm llvm-ir ";
     for (Target target = 0; target < TARGET_COUNT; target++) {
         if (!lists(parser->arena, targets[target].names, parser->value))
             continue;
@@ -192,7 +198,9 @@ const Option target_options[] = {
      "Write the result there; - is the standard output. A .slang-module file gets the module.",
      SCOPE_NONE},
     {"-target", "NAME", add_target, 0,
-     "What to generate: spirv, spirv-asm, cuda, ptx, c, cpp or shader-sharedlib.", SCOPE_NONE},
+     "What to generate: spirv, spirv-asm, glsl, hlsl, metal, cuda, ptx, c, cpp or "
+     "shader-sharedlib.",
+     SCOPE_NONE},
     {"-entry", "NAME", add_entry_point, 0,
      "Compile this entry point. The default is all marked [shader]."},
     {"-stage", "NAME", set_stage, 0, "The stage of the last entry point."},
@@ -234,7 +242,7 @@ static uint32_t count_outputs(const Options *options, Target target)
 
 static Target choose_target(const Options *options, const Output *output)
 {
-    Target implied = target_of_path(output->path);
+    Target implied = target_of_output(output->path);
     bool is_allowed = !options->targets.count || implied == TARGET_MODULE || implied == TARGET_PACK;
     VEC_FOR_EACH (target, &options->targets)
         is_allowed |= *target == implied;

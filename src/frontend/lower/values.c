@@ -337,7 +337,10 @@ Value lower_address(Scope *scope, Expr *expr)
 
 void lower_effects(Scope *scope, Expr *expr)
 {
-    lower_place(scope, expr);
+    if (expr->kind == EXPR_STORAGE && check_accessor(scope->symbols, expr->id, WORD_get))
+        lower_value(scope, expr);
+    else
+        lower_place(scope, expr);
 }
 
 // `first` is the first operand if that has been lowered, or 0.
