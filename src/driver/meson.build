@@ -1,4 +1,5 @@
 core_sources += files(
+  'claims.c',
   'files.c',
   'module_files.c',
   'modules.c',
@@ -13,6 +14,7 @@ core_sources += files(
   'runs.c',
   'session.c',
   'symbols.c',
+  'workspaces.c',
 )
 front_sources += files(
   'front_end.c',
@@ -20,19 +22,11 @@ front_sources += files(
 )
 back_sources += files(
   'api.c',
-  'commands/batches.c',
-  'commands/build.c',
-  'commands/cache.c',
-  'commands/commands.c',
-  'commands/compile.c',
-  'commands/index.c',
-  'commands/inspect.c',
-  'commands/manifest.c',
-  'commands/packer.c',
-  'commands/precompile.c',
   'links.c',
   'program.c',
   'reports.c',
+  'results.c',
   'selection.c',
   'targets.c',
 )
+subdir('commands')

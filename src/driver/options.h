@@ -46,6 +46,7 @@ typedef struct Options {
     RemoteOptions remote;
     uint64_t cache_capacity;
     bool has_no_cache;
+    const char *shard;     // as given: I/N
     uint32_t thread_count; // 0 for one on each core
     // Hashes of the options that can change a module, and of those that can change a link. Inputs,
     // search paths and macros are not in them: results record which of those they used.

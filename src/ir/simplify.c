@@ -160,8 +160,11 @@ Value ir_simplify(IrBuilder *builder, IrOp op, Id type, Ids operands)
     Value first = operands.items[0];
     switch (op) {
     case IR_BIT_CAST:
+        // Until code is finished, a float that goes through its bits must still lose its
+        // derivative.
         if (ir_op_of(&builder->body, first) == op &&
-            ir_value_type(builder, operands_of(builder, first).items[0]) == type)
+            ir_value_type(builder, operands_of(builder, first).items[0]) == type &&
+            (builder->makes_selects || !ir_kind_is_float(ir_scalar_kind(builder->pool, type))))
             return operands_of(builder, first).items[0];
         return ir_value_type(builder, first) == type ? first : 0;
     case IR_SPLAT:

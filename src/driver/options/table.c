@@ -17,11 +17,13 @@ static const struct {
 
 void options_add_help(Text *text)
 {
-    text_add(text, "Usage: shc [options] FILE...\n"
-                   "       shc precompile PATH...|MANIFEST [-o FILE.shcpack] [options]\n"
-                   "       shc build MANIFEST [-j N] [--watch] [options]\n"
-                   "       shc inspect FILE.slang-module|FILE.shcpack\n"
-                   "       shc cache stats|verify|trim|clear\n");
+    text_add(text,
+             "Usage: shc [options] FILE...\n"
+             "       shc precompile PATH...|MANIFEST [-o FILE.shcpack] [options]\n"
+             "       shc build MANIFEST [-o FOLDER] [-j N] [--shard I/N] [--watch] [options]\n"
+             "       shc merge FOLDER... -o FOLDER\n"
+             "       shc inspect FILE.slang-module|FILE.shcpack\n"
+             "       shc cache stats|verify|trim|clear\n");
     for (size_t i = 0; i < COUNT_OF(groups); i++) {
         text_format(text, "\n%s:\n", groups[i].title);
         for (const Option *option = groups[i].options; option->name; option++)
