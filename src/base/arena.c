@@ -31,6 +31,10 @@ static ArenaBlock *obtain_block(Arena *arena, size_t needed)
         size = LARGEST_BLOCK_SIZE;
     if (size < needed)
         size = needed;
+    if (arena->budget && size > arena->budget->left)
+        arena->budget->refuse(arena->budget);
+    if (arena->budget)
+        arena->budget->left -= size;
     ArenaBlock *block = size < SIZE_MAX / 2 ? blocks_take(sizeof *block + size) : NULL;
     if (!block)
         longjmp(arena->escape->target, ESCAPE_OUT_OF_MEMORY);
@@ -41,6 +45,7 @@ static ArenaBlock *obtain_block(Arena *arena, size_t needed)
 void *arena_take_from_new_block(Arena *arena, size_t size)
 {
     ArenaBlock *block = obtain_block(arena, size);
+    ASAN_POISON_MEMORY_REGION(block_start(block), block->size);
     block->previous = arena->block;
     arena->block = block;
     arena->next = block_start(block) + size;
@@ -76,6 +81,7 @@ void arena_release_blocks(Arena *arena, ArenaMark mark)
         arena->block = block->previous;
         block->previous = arena->spare;
         arena->spare = block;
+        ASAN_POISON_MEMORY_REGION(block_start(block), block->size);
     }
     arena->next = mark.next;
     arena->end = mark.block ? block_start(mark.block) + mark.block->size : NULL;

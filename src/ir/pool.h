@@ -72,16 +72,17 @@ typedef struct IndexEntry {
 typedef struct Pool {
     const uint32_t *builtin_words;
     uint32_t *words;
-    uint32_t base, word_count;
+    uint32_t base, word_count, word_capacity;
     InternTable interned;
     const Builtins *builtins; // null while the builtin library itself compiles
     const Known *known;
     Known *own_known; // only while the builtin library compiles
     Map index;        // see ir_index_add
     VEC(IndexEntry) index_order;
-    WordVec decls; // those declared here, as opposed to decoded
-    Arena arena;   // lives as long as the pool
-    Arena scratch; // used as a stack, with marks
+    WordVec decls;      // those declared here, as opposed to decoded
+    Arena arena;        // lives as long as the pool
+    Arena scratch;      // used as a stack, with marks
+    ArenaBudget budget; // of both
     Diagnostics *diagnostics;
     uint32_t depth; // see ir_descend
 } Pool;
