@@ -30,8 +30,8 @@ void fuzz_change_numbers(uint8_t *data, size_t size, uint64_t *chance);
 // Stores the chunks of a module file plain, where they can be mutated. Returns the new size.
 size_t fuzz_inflate(uint8_t *data, size_t size, size_t room);
 // Uses the module or pack that ends the input: as an import if there is a main file, else as the
-// program.
-void fuzz_use_image(const uint8_t *data, size_t size);
+// program. Returns whether that links.
+bool fuzz_use_image(const uint8_t *data, size_t size);
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed);

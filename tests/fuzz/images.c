@@ -78,7 +78,7 @@ size_t fuzz_inflate(uint8_t *data, size_t size, size_t room)
     return size;
 }
 
-void fuzz_use_image(const uint8_t *data, size_t size)
+bool fuzz_use_image(const uint8_t *data, size_t size)
 {
     uint8_t *sealed = memcpy(malloc(size + 1), data, size);
     fuzz_reseal(sealed, size);
@@ -94,11 +94,15 @@ void fuzz_use_image(const uint8_t *data, size_t size)
         request.file = files.contents[0].size ? request.file : NULL;
         request.entry = "main";
     }
-    if (files.count > 1 && fuzz_link(session, &request)) {
-        request.flags = (const char *[]){"-O0", "-g2", NULL};
+    bool links = files.count > 1 && fuzz_link(session, &request);
+    // The size of an input does not change as it is mutated.
+    static const char *const others[][3] = {{"-O0", "-g2"}, {"-target", "c"}, {"-target", "cuda"}};
+    if (links) {
+        request.flags = others[size % COUNT_OF(others)];
         fuzz_link(session, &request);
     }
     shc_session_free(session);
     free(path);
     free(sealed);
+    return links;
 }

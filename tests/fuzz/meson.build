@@ -3,6 +3,8 @@ executable('store-stress', 'store_stress.c', include_directories: includes, link
 
 executable('small-stack-host', 'small_stack_host.c', include_directories: includes,
   link_with: shared_builds['shc'], dependencies: dependency('threads'))
+executable('mutant-host', 'mutant_host.c', 'harness.c', 'images.c', include_directories: includes,
+  link_with: [shared_builds['shc'], core], dependencies: libraries)
 executable('starved-host', 'starved_host.c', include_directories: includes,
   link_with: [back, front, core], dependencies: libraries,
   link_args: '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=mmap64')

@@ -1,0 +1,41 @@
+// mutant-host COUNT INPUT...: uses that many variations of each input of the image fuzzer, always
+// the same ones. The one in use is in the file `mutant`, where a crash leaves it.
+#include "base/os.h"
+#include "harness.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { ROOM = 1 << 20 };
+
+int main(int argument_count, char **arguments)
+{
+    static uint8_t sound[ROOM];
+    static uint8_t mutant[ROOM];
+    Arena arena = {0};
+    int last = creat("mutant", 0666);
+    long accepted_count = 0;
+    for (int i = 2; i < argument_count; i++) {
+        Bytes input;
+        if (os_read_file(&arena, arguments[i], &input) || input.size > ROOM)
+            return 2;
+        FuzzFiles files = fuzz_split(memcpy(sound, input.data, input.size), input.size);
+        size_t start = input.size - files.contents[files.count - 1].size;
+        size_t size = start + fuzz_inflate(sound + start, input.size - start, ROOM - start);
+        long count = strtol(arguments[1], NULL, 10);
+        uint64_t chance = (uint64_t)count;
+        for (; count > 0; count--) {
+            fuzz_change_numbers((uint8_t *)memcpy(mutant, sound, size) + start, size - start,
+                                &chance);
+            if (pwrite(last, mutant, size, 0) != (ssize_t)size || ftruncate(last, (off_t)size))
+                return 2;
+            accepted_count += fuzz_use_image(mutant, size);
+        }
+    }
+    printf("%ld linked\n", accepted_count);
+    arena_free(&arena);
+    return close(last);
+}
