@@ -35,6 +35,7 @@ library_sources = files(
   'ray_tracing/rays.slang',
   'stages.slang',
   'tensors.slang',
+  'textures/footprints.slang',
   'textures/sampling.slang',
   'textures/sizes.slang',
   'textures/texels.slang',

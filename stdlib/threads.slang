@@ -40,4 +40,12 @@ BARRIERS(All, Device, UniformMemory | ImageMemory | WorkgroupMemory)
 
 [ForceInline] [require(compute, mesh, amplification)] uint3 cudaThreadIdx() { return spirv_asm { result:$$uint3 = OpLoad builtin(LocalInvocationId:uint3) }; }
 [ForceInline] [require(compute, mesh, amplification)] uint3 cudaBlockIdx() { return spirv_asm { result:$$uint3 = OpLoad builtin(WorkgroupId:uint3) }; }
-[ForceInline] uint3 cudaBlockDim() { return uint3(WorkgroupSize()); }
+
+[ForceInline] uint3 cudaBlockDim()
+{
+    __target_switch
+    {
+    case cuda: return spirv_asm { result:$$uint3 = OpLoad builtin(WorkgroupSize:uint3) };
+    default: return uint3(WorkgroupSize());
+    }
+}

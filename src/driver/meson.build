@@ -1,12 +1,14 @@
 core_sources += files(
   'claims.c',
   'files.c',
+  'host_targets.c',
   'module_files.c',
   'modules.c',
   'options/choices.c',
   'options/interface.c',
   'options/run.c',
   'options/sources.c',
+  'options/spirv.c',
   'options/table.c',
   'options/targets.c',
   'packs.c',
@@ -27,6 +29,8 @@ back_sources += files(
   'reports.c',
   'results.c',
   'selection.c',
+  'spirv/embedded.c',
+  'spirv/outputs.c',
   'targets.c',
 )
 subdir('commands')

@@ -1,5 +1,7 @@
 // Turns a linked program into the bytes of a target.
 #include "driver/driver.h"
+#include "driver/host_targets.h"
+#include "driver/spirv/spirv.h"
 
 #include "emit/downstream/downstream.h"
 
@@ -13,6 +15,7 @@ static bool needs_spirv_tools(const Options *options, Target target)
 
 bool driver_prepare_target(Run *run, Target target)
 {
+    run->options.link.target = driver_host_language(&run->options, target);
     if (!needs_spirv_tools(&run->options, target))
         return true;
     run->counts.downstream_loaded = downstream_load(run->diagnostics) != NULL;
@@ -44,11 +47,15 @@ static Bytes read_source(void *context, const char *path)
 
 Bytes driver_generate(Run *run, IrProgram *program, Target target)
 {
+    if (program->layouts.host_rule)
+        return driver_generate_for_host(run, program, target);
     const Options *options = &run->options;
     SpirvOptions spirv = options->spirv;
     spirv.read_source = read_source;
     spirv.source_context = run;
     Bytes code = bytes_copy(run->arena, emit_spirv(program, &spirv));
+    if (!driver_join_embedded_code(run, &code))
+        ir_abandon(program->pool);
     if (options->downstream_level)
         code = pass_downstream(run, program->pool, SPIRV_TOOLS_OPTIMIZE, code);
     if (options->validates_spirv)

@@ -1,4 +1,5 @@
-// Sizes and offsets of linked types in memory. Opaque values take no space.
+// Sizes and offsets of linked types in memory. Opaque values take no space, but
+// under the rules of CUDA and the CPU.
 #pragma once
 
 #include "ir/types.h"
@@ -11,6 +12,9 @@ typedef enum IrRule {
     RULE_SCALAR,
     RULE_C,        // scalar, with structs padded at the end
     RULE_DIRECT3D, // of constant buffers
+    // In these two, a resource is data: a handle, or a pointer and a count.
+    RULE_CPU,
+    RULE_CUDA, // vectors of 2 and 4 are aligned to their size, up to 16 bytes
 } IrRule;
 
 // The rule in a buffer type may carry the order of its matrices.
@@ -43,7 +47,8 @@ typedef struct IrLayouts {
     Pool *pool;
     bool is_row_major; // of matrices that do not say
     IrRule constant_buffer_rule, storage_buffer_rule;
-    Map known; // record and rule, to 1 + an index into `records`
+    IrRule host_rule; // RULE_CPU or RULE_CUDA, which then holds for all memory; else 0
+    Map known;        // record and rule, to 1 + an index into `records`
     VEC(IrRecordLayout) records;
     Map empty_records; // those known to hold no data
 } IrLayouts;
@@ -55,7 +60,8 @@ uint32_t ir_stride(IrLayouts *layouts, Id element, IrPacking packing);
 uint32_t ir_matrix_stride(IrLayouts *layouts, Id matrix, IrPacking packing);
 IrRecordLayout ir_record_layout(IrLayouts *layouts, Id record, IrRule rule);
 IrPacking ir_field_packing(const IrLayouts *layouts, const IrField *field, IrRule rule);
-// Of what a buffer, a constant buffer or a pointer holds. A push constant is laid out like storage.
+// Of what a buffer, a constant buffer or a pointer holds. A push constant is laid out like storage,
+// except by Direct3D's rule.
 IrPacking ir_buffer_packing(const IrLayouts *layouts, Id buffer, bool is_push_constant);
 // Whether the type has any part that is not opaque or empty.
 bool ir_has_data(IrLayouts *layouts, Id type);

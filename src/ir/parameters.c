@@ -85,6 +85,8 @@ static IrUsage own_usage(IrLayouts *layouts, Id container, IrCounting counting,
 
 IrUsage ir_container_usage(IrLayouts *layouts, Id container, IrCounting counting)
 {
+    if (layouts->host_rule)
+        return (IrUsage){0};
     IrUsage contents = contents_usage(layouts, container, counting);
     return own_usage(layouts, container, counting, &contents);
 }
@@ -107,7 +109,7 @@ IrUsage ir_usage(IrLayouts *layouts, Id type, IrCounting counting)
     Pool *pool = layouts->pool;
     NodeKind kind = ir_kind(pool, type);
     IrUsage usage = {0};
-    if (!ir_has(pool, type, NODE_HAS_OPAQUE) || kind == TYPE_POINTER)
+    if (!ir_has(pool, type, NODE_HAS_OPAQUE) || kind == TYPE_POINTER || layouts->host_rule)
         return usage;
     if (ir_is_container(pool, type))
         return whole_container_usage(layouts, type, counting);
@@ -130,6 +132,15 @@ IrUsage ir_usage(IrLayouts *layouts, Id type, IrCounting counting)
                      kind == TYPE_TEXTURE && ir_texture(pool, type).shape == SHAPE_SUBPASS);
     }
     return usage;
+}
+
+bool ir_is_ordered_resource(const Pool *pool, Id type)
+{
+    type = ir_innermost_element(pool, type);
+    if (ir_kind(pool, type) == TYPE_TEXTURE)
+        return ir_texture(pool, type).access == ACCESS_ORDERED;
+    return ir_kind(pool, type) == TYPE_BUFFER &&
+           ir_integer_argument(pool, type, 2) == ACCESS_ORDERED;
 }
 
 bool ir_is_builtin_record(const Pool *pool, Id type, const char *name)

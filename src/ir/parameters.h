@@ -61,6 +61,8 @@ static inline bool ir_is_container(const Pool *pool, Id type)
            ir_kind(pool, type) == TYPE_PARAMETER_BLOCK;
 }
 
+// Whether the type, or the element of an array, is a rasterizer-ordered texture or buffer.
+bool ir_is_ordered_resource(const Pool *pool, Id type);
 // Whether the type is the builtin library's struct of that name.
 bool ir_is_builtin_record(const Pool *pool, Id type, const char *name);
 

@@ -35,8 +35,8 @@ Target target_of_path(const char *path)
 static bool add_target(OptionParser *parser)
 {
     static const char others[] =
-        " hlsl dxbc dxbc-asm dxil dxil-asm glsl c cpp c++ cxx hpp torch host-cpp exe executable "
-        "shader-sharedlib shader-dll sharedlib dll cuda cu cuh ptx cubin host-callable callable "
+        " hlsl dxbc dxbc-asm dxil dxil-asm glsl hpp torch host-cpp exe executable "
+        "sharedlib dll cuh cubin host-callable callable "
         "object-code metal metallib metallib-asm wgsl wgsl-spirv slangvm llvm-ir ";
     for (Target target = 0; target < TARGET_COUNT; target++) {
         if (!lists(parser->arena, targets[target].names, parser->value))
@@ -178,11 +178,21 @@ static bool set_floating_point_mode(OptionParser *parser)
     return lists(parser->arena, " precise fast default ", parser->value);
 }
 
+static bool add_tool_argument(OptionParser *parser)
+{
+    Options *options = parser->options;
+    bool is_for_nvrtc = strcmp(parser->name, "-Xnvrtc") == 0;
+    Strings *arguments = is_for_nvrtc ? &options->nvrtc_arguments : &options->compiler_arguments;
+    VEC_PUSH(parser->arena, arguments, parser->value);
+    return true;
+}
+
 const Option target_options[] = {
     {"-o", "FILE", add_output, 0,
      "Write the result there; - is the standard output. A .slang-module file gets the module.",
      SCOPE_NONE},
-    {"-target", "NAME", add_target, 0, "What to generate: spirv or spirv-asm.", SCOPE_NONE},
+    {"-target", "NAME", add_target, 0,
+     "What to generate: spirv, spirv-asm, cuda, ptx, c, cpp or shader-sharedlib.", SCOPE_NONE},
     {"-entry", "NAME", add_entry_point, 0,
      "Compile this entry point. The default is all marked [shader]."},
     {"-stage", "NAME", set_stage, 0, "The stage of the last entry point."},
@@ -191,6 +201,11 @@ const Option target_options[] = {
     {"-O", "LEVEL", set_optimization, 0,
      "0 for only what legal output needs; 1 is the default; 2 and 3 add SPIRV-Tools' optimizer."},
     {"-validate-spirv", NULL, SETS(validates_spirv), "Check the code with SPIRV-Tools."},
+    {"-nvrtc-path", "FILE", SETS(nvrtc_path), "The NVRTC library that makes PTX."},
+    {"-Xnvrtc", "ARGUMENT", add_tool_argument, 0, "Pass an argument to NVRTC."},
+    {"-Xgenericcpp", "ARGUMENT", add_tool_argument, 0, "Pass an argument to the C compiler."},
+    {"-Xgcc", "ARGUMENT", add_tool_argument, 0, "The same."},
+    {"-Xclang", "ARGUMENT", add_tool_argument, 0, "The same."},
     {"-reflection-json", "FILE", SETS(reflection_path), "Write the parameters and their layout.",
      SCOPE_NONE},
     {"-no-codegen", NULL, SETS(skips_code), "Link, but generate no code."},
@@ -261,4 +276,7 @@ void options_settle(Options *options, Diagnostics *diagnostics)
     VEC_FOR_EACH (entry_point, &options->link.entry_points)
         entry_point->stage = entry_point->stage ? entry_point->stage : options->pending_stage;
     settle_outputs(options, diagnostics);
+    if (options->spirv.includes_source && !options->spirv.debug_level)
+        diagnostics_error(diagnostics, E_BAD_OPTION,
+                          "-debug-info-include-source needs -g1 or more");
 }

@@ -42,7 +42,9 @@ SpvId spirv_function_id(Spirv *spirv, Id function)
 static SpvId emit_call(Spirv *spirv, Id type, Ids operands)
 {
     SpvId *ids = arena_take(&spirv->pool->scratch, operands.count * sizeof(SpvId));
-    ids[0] = spirv_function_id(spirv, operands.items[0]);
+    ids[0] = ir_kind(spirv->pool, operands.items[0]) == NODE_TEXT
+                 ? spirv_imported_function(spirv, type, operands)
+                 : spirv_function_id(spirv, operands.items[0]);
     for (uint32_t i = 1; i < operands.count; i++)
         ids[i] = spirv_value(spirv, operands.items[i]);
     return spirv_op(spirv, SpvOpFunctionCall, spirv_type(spirv, type), (Ids){ids, operands.count});
@@ -96,7 +98,7 @@ static Emitted emit_instruction(Flow *flow, uint32_t index)
         return spirv_emit_texel(spirv, ir_pointee(spirv->pool, type), operands);
     if (op == IR_NON_UNIFORM)
         return emit_non_uniform(spirv, type, operands.items[0]);
-    if (op == IR_CALL)
+    if (op == IR_CALL || op == IR_CALL_IMPORTED)
         return (Emitted){.id = emit_call(spirv, type, operands)};
     if (op >= IR_VARIABLE && op <= IR_OFFSET)
         return spirv_emit_memory(spirv, op, type, operands);

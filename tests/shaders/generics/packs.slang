@@ -15,7 +15,7 @@ int sumOfSuccessors<each T>(expand each T values) where T == int
     return sum(expand (each values) + 1);
 }
 
-struct Shape<let each Extent : int>
+struct Shape<let each Extent : int> where nonempty(Extent)
 {
     static int rank() { return countof(Extent); }
     static int last() { return __last(Extent); }

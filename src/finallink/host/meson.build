@@ -1,0 +1,4 @@
+back_sources += files(
+  'exports.c',
+  'parameters.c',
+)
