@@ -134,6 +134,10 @@ def interface_fields(size: int) -> str:
     )
 
 
+def both_derivatives(name: str) -> str:
+    return f"var p = diffPair(x, 1.0); x = fwd_diff({name})(p).d; bwd_diff({name})(p, x); x = p.d;"
+
+
 def autodiff(size: int) -> str:
     def function(i: int) -> str:
         return f"""[Differentiable] float f{i}(float a) {{
@@ -143,8 +147,31 @@ float b = a * {i}.5; if (a > {i}) b = sin(b) * a; return b + exp(a); }}"""
     return shader(
         each(size, function)
         + f"[Differentiable] float all(float a) {{ float sum = 0;\n{calls}return sum; }}",
-        "var p = diffPair(x, 1.0); x = fwd_diff(all)(p).d; bwd_diff(all)(p, x); x = p.d;",
+        both_derivatives("all"),
     )
+
+
+def autodiff_depth(size: int) -> str:
+    def function(i: int) -> str:
+        return f"""[Differentiable] float f{i + 1}(float a) {{
+float b = f{i}(a * {i}.5); return a > {i} ? b * a : sin(b); }}"""
+
+    leaf = "[Differentiable] float f0(float a) { return a * a; }\n"
+    return shader(leaf + each(size, function), both_derivatives(f"f{size}"))
+
+
+def autodiff_effects(size: int) -> str:
+    return autodiff_depth(size).replace("return a * a;", "return a * result[0]++;")
+
+
+def autodiff_size(size: int) -> str:
+    def line(i: int) -> str:
+        if i % 4 == 3:
+            return "[MaxIters(4)] for (int i = 0; i < n; i++) v = v.yzx * a + source[i];"
+        return f"v = v * sin(a) + {i}.5; if (v.x > {i}) a = a * v.y; else a += exp(v.z);"
+
+    head = "[Differentiable] float all(float a) { float3 v = a; int n = int(source[0]);\n"
+    return shader(head + each(size, line) + "return a * v.x; }", both_derivatives("all"))
 
 
 def inlining(size: int) -> str:
@@ -232,6 +259,9 @@ AXES = {
     "dynamic-dispatch": Axis(dynamic_dispatch, 50),
     "interface-fields": Axis(interface_fields, 20),
     "autodiff": Axis(autodiff, 5),
+    "autodiff-depth": Axis(autodiff_depth, 5),
+    "autodiff-effects": Axis(autodiff_effects, 5),
+    "autodiff-size": Axis(autodiff_size, 2),
     "inlining": Axis(inlining, 200),
     "unrolling": Axis(unrolling, 10),
     "control-flow": Axis(control_flow, 50),
