@@ -80,4 +80,5 @@ def main(shc, corpus):
         (corpus / target / f"seed{index}").write_bytes(data)
 
 
-main(sys.argv[1], Path(sys.argv[2]))
+if __name__ == "__main__":
+    main(sys.argv[1], Path(sys.argv[2]))
