@@ -1,6 +1,8 @@
 // Appends instructions, and keeps track of open constructs and of where control can get.
 #include "ir/numbering.h"
 
+#include "ir/typing.h"
+
 #include <assert.h>
 #include <string.h>
 
@@ -347,6 +349,9 @@ static __attribute__((noinline)) Value emit_read(IrBuilder *builder, IrOp op, Id
 
 Value ir_emit(IrBuilder *builder, IrOp op, Id type, Ids operands)
 {
+    if (builder->checks_types && !builder->is_dead)
+        ir_require_sound(builder->pool,
+                         ir_is_well_typed(builder->pool, &builder->body, op, type, operands));
     unsigned flags = ir_op_flags[op];
     if (flags & (OP_STRUCTURE | OP_EXIT))
         return emit_control(builder, op, operands);

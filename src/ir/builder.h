@@ -46,6 +46,7 @@ typedef struct IrBuilder {
     const Value *joined; // for each `result` of the last join, its value if that is known
     Location location;   // given to each new instruction
     bool is_dead;        // control cannot get here: nothing is appended
+    bool checks_types;   // see typing.h
     bool makes_selects; // of small `if`s. Code that is yet to be differentiated needs its branches.
     bool ignores_signed_zero;
     uint32_t decided_count; // of the branches whose condition was known

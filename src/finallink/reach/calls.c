@@ -1,5 +1,6 @@
 // Emits calls to instances, and copies in those that cannot be called.
 #include "finallink/opt/steps.h"
+#include "ir/typing.h"
 
 // A copy of an aggregate that other threads can write would race with them, and a ray's payload
 // is handed back by instructions that never return.
@@ -42,6 +43,8 @@ Value link_emit_call(Link *link, IrBuilder *builder, Id function, Ids arguments)
 {
     Pool *pool = link->pool;
     const IrFunction *callee = ir_function(pool, function);
+    if (pool->suspect && callee->body && !builder->is_dead)
+        ir_require_sound(pool, ir_takes_arguments(pool, callee->body, &builder->body, arguments));
     if (callee->body && (callee->must_inline || !can_pass(builder, arguments)))
         return opt_inline_call(link, builder, function, arguments);
     // An address that is passed must be a whole local variable; others go by way of a copy.

@@ -1,6 +1,7 @@
 // The walk over generic code: it puts in generic arguments, settles what waited for them, and
 // reaches the callees and globals of the code that stays live.
 #include "finallink/link.h"
+#include "ir/typing.h"
 
 #include <string.h>
 
@@ -315,6 +316,9 @@ Value link_specialize_instruction(Specializer *specializer, Id type, Ids operand
                                                                         result))) == TYPE_VOID)
         copier->operands.count = 0;
     copier->type = link_value_type(link, type);
+    if (link_is_library_op(copier->op) && builder->checks_types)
+        ir_require_sound(
+            pool, ir_is_well_typed(pool, &builder->body, copier->op, copier->type, operands));
     if (link_is_library_op(copier->op))
         return link_emit_library_op(link, builder, copier->op, copier->type, operands);
     link_keep_instruction(link, copier);
@@ -353,6 +357,7 @@ static IrBody walk(Link *link, Id generic_body, Flow *flow)
         .link = link, .reference = flow->reference, .is_for_autodiff = flow->is_for_autodiff};
     IrCopier *copier = flow->copier = &specializer.copier;
     flow->specializer = &specializer;
+    builder->checks_types = pool->suspect;
     for (ir_copier_start(copier, builder, &generic); ir_copier_next(copier);) {
         if (is_plain(flow)) {
             ir_copier_keep(copier);
