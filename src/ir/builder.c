@@ -10,7 +10,7 @@ enum { MAX_INSTRUCTIONS = 1 << 24 };
 // An `if` with more work than this in its two regions is cheaper as a branch.
 enum { MAX_SPECULATED = 8, MAX_SELECTS = 4 };
 
-static __attribute__((noinline)) void reserve(IrBuilder *builder, uint32_t count)
+void ir_builder_reserve(IrBuilder *builder, uint32_t count)
 {
     IrBody *body = &builder->body;
     if (count > MAX_INSTRUCTIONS)
@@ -26,7 +26,7 @@ static __attribute__((noinline)) void reserve(IrBuilder *builder, uint32_t count
 void ir_builder_start(IrBuilder *builder, Pool *pool, Arena *arena, uint32_t expected_count)
 {
     *builder = (IrBuilder){.pool = pool, .arena = arena};
-    reserve(builder, expected_count + 8);
+    ir_builder_reserve(builder, expected_count + 8);
     VEC_PUSH(arena, &builder->frames, {.op = IR_NOP});
 }
 
@@ -46,7 +46,7 @@ static inline Value append(IrBuilder *builder, Instruction instruction)
 {
     IrBody *body = &builder->body;
     if (body->count == builder->capacity)
-        reserve(builder, body->count + 1);
+        ir_builder_reserve(builder, body->count + 1);
     uint32_t index = body->count++;
     body->flags |= ir_op_flags[instruction.op];
     ((Location *)body->locations)[index] = builder->location;

@@ -96,7 +96,9 @@ Value ir_emit_known_switch(IrBuilder *builder, uint32_t position, Ids operands);
 // Whether no shader can write there, so that a load gives the same value wherever it is.
 bool ir_is_immutable(const Pool *pool, const IrBody *body, Value address);
 
-// For the builder's use. A simpler value equal to the instruction, or 0.
+// For the builder's use.
+void ir_builder_reserve(IrBuilder *builder, uint32_t count);
+// A simpler value equal to the instruction, or 0.
 Value ir_simplify(IrBuilder *builder, IrOp op, Id type, Ids operands);
 Value ir_simplify_arithmetic(IrBuilder *builder, IrOp op, Id type, Ids operands);
 
@@ -165,6 +167,13 @@ static inline void ir_copier_set(IrCopier *copier, Value value)
 {
     copier->values[copier->index] = value;
 }
+
+// Copies a pure instruction on numbers without simplifying it again, if its operands are what they
+// were. It is then not merged with later ones, either. Returns whether it did.
+bool ir_copier_keep_settled(IrCopier *copier, uint32_t index);
+
+// As ir_copier_next, but it copies the settled instructions on its way.
+bool ir_copier_next_unsettled(IrCopier *copier);
 
 // Appends the current instruction as it stands.
 Value ir_copier_keep_switch(IrCopier *copier);

@@ -193,7 +193,7 @@ void link_finish_library_ops(Link *link, Id function)
     IrBuilder builder;
     IrCopier copier;
     ir_builder_start(&builder, pool, &pool->scratch, body.count);
-    for (ir_copier_start(&copier, &builder, &body); ir_copier_next(&copier);)
+    for (ir_copier_start(&copier, &builder, &body); ir_copier_next_unsettled(&copier);)
         ir_copier_set(&copier, finish_instruction(link, &copier));
     body = opt_remove_dead_code(pool, builder.body);
     ir_function(pool, function)->body =

@@ -35,7 +35,7 @@ static IrBody with_shapes(Pool *pool, const IrBody *body, Ids shapes)
     VEC_FOR_EACH (hole, &holes)
         *hole = ir_emit_bare(&builder, IR_PARAMETER, *hole);
     const Value *next_hole = holes.items;
-    for (ir_copier_start(&copier, &builder, body); ir_copier_next(&copier);) {
+    for (ir_copier_start(&copier, &builder, body); ir_copier_next_unsettled(&copier);) {
         if (copier.op == IR_PARAMETER)
             ir_copier_set(&copier,
                           opt_emit_shape(&builder, shapes.items[copier.index], &next_hole, NULL));
@@ -98,7 +98,7 @@ static bool redirect_calls(Specializer *specializer, IrBody *body)
     IrBuilder builder;
     IrCopier copier;
     ir_builder_start(&builder, pool, &pool->scratch, body->count);
-    for (ir_copier_start(&copier, &builder, body); ir_copier_next(&copier);) {
+    for (ir_copier_start(&copier, &builder, body); ir_copier_next_unsettled(&copier);) {
         const Call *call = calls[copier.index];
         if (!call)
             ir_copier_keep(&copier);
@@ -136,7 +136,7 @@ static IrBody with_parameters(Pool *pool, const IrBody *body, const bool *is_kep
     IrBuilder builder;
     IrCopier copier;
     ir_builder_start(&builder, pool, &pool->scratch, body->count);
-    for (ir_copier_start(&copier, &builder, body); ir_copier_next(&copier);) {
+    for (ir_copier_start(&copier, &builder, body); ir_copier_next_unsettled(&copier);) {
         if (copier.op != IR_PARAMETER || is_kept[copier.index])
             ir_copier_keep(&copier);
     }

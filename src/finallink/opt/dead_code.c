@@ -16,7 +16,8 @@ typedef struct Sweeper {
     uint32_t *first_positions; // for each opener, where its part of `new_positions` starts
     WordVec new_positions;     // for each carried value: 0 if it is dead
     WordVec results;
-    WordVec pending;
+    WordVec pending; // live instructions that the backward scan has passed
+    uint32_t scanned_from;
     bool has_loops;
     unsigned useful_flags;
 } Sweeper;
@@ -71,7 +72,8 @@ static inline void mark_instruction(Sweeper *sweeper, uint32_t index)
     if (sweeper->is_live[index])
         return;
     sweeper->is_live[index] = true;
-    sweeper->pending.items[sweeper->pending.count++] = index;
+    if (index >= sweeper->scanned_from)
+        VEC_PUSH(&sweeper->pool->scratch, &sweeper->pending, index);
 }
 
 static inline void mark(Sweeper *sweeper, Value value)
@@ -179,26 +181,47 @@ static void mark_carried(Sweeper *sweeper, uint32_t opener, uint32_t position)
         mark(sweeper, ir_operands(sweeper->body, exit).items[position + 1]);
 }
 
+static void mark_needs(Sweeper *sweeper, uint32_t index)
+{
+    IrOp op = sweeper->body->instructions[index].op;
+    Ids operands = ir_operands(sweeper->body, index);
+    Nesting nesting = sweeper->nesting[index];
+    if (nesting.construct)
+        mark_instruction(sweeper, nesting.construct - 1);
+    if (op == IR_RESULT)
+        mark_carried(sweeper, nesting.construct - 1,
+                     (uint32_t)ir_integer_value(sweeper->pool, operands.items[0]));
+    if (op == IR_VARIABLE || ir_op_opens_construct(op)) {
+        for (uint32_t at = nesting.next; at; at = sweeper->nesting[at].next)
+            mark_instruction(sweeper, at);
+    }
+    if (ir_op_opens_construct(op) || ir_op_is_jump(op))
+        operands.count = 1;
+    for (uint32_t i = 0; i < operands.count; i++)
+        mark(sweeper, operands.items[i]);
+}
+
+// Operands come first, so one scan from the end settles all but what exits and stores add.
 static void propagate(Sweeper *sweeper)
 {
-    while (sweeper->pending.count) {
-        uint32_t index = sweeper->pending.items[--sweeper->pending.count];
-        IrOp op = sweeper->body->instructions[index].op;
-        Ids operands = ir_operands(sweeper->body, index);
-        Nesting nesting = sweeper->nesting[index];
-        if (nesting.construct)
-            mark_instruction(sweeper, nesting.construct - 1);
-        if (op == IR_RESULT)
-            mark_carried(sweeper, nesting.construct - 1,
-                         (uint32_t)ir_integer_value(sweeper->pool, operands.items[0]));
-        if (op == IR_VARIABLE || ir_op_opens_construct(op)) {
-            for (uint32_t at = nesting.next; at; at = sweeper->nesting[at].next)
-                mark_instruction(sweeper, at);
+    const Instruction *instructions = sweeper->body->instructions;
+    bool *is_live = sweeper->is_live;
+    for (uint32_t i = sweeper->body->count; i--;) {
+        if (!is_live[i])
+            continue;
+        if (ir_op_is(instructions[i].op, OP_PURE) && instructions[i].count <= IR_INLINE_OPERANDS) {
+            // Whatever uses it is in the same construct, or carries it out.
+            for (uint32_t j = 0; j < IR_INLINE_OPERANDS; j++) {
+                Value operand = opt_replaced(sweeper->replacements, instructions[i].operands[j]);
+                if (ir_is_local(operand))
+                    is_live[ir_index(operand)] = true;
+            }
+            continue;
         }
-        if (ir_op_opens_construct(op) || ir_op_is_jump(op))
-            operands.count = 1;
-        for (uint32_t i = 0; i < operands.count; i++)
-            mark(sweeper, operands.items[i]);
+        sweeper->scanned_from = i;
+        mark_needs(sweeper, i);
+        while (sweeper->pending.count)
+            mark_needs(sweeper, sweeper->pending.items[--sweeper->pending.count]);
     }
 }
 
@@ -257,10 +280,13 @@ static void renumber_carried(Sweeper *sweeper, IrCopier *copier)
 
 static void copy_and_fold(Sweeper *sweeper, IrCopier *copier)
 {
-    while (ir_copier_next(copier)) {
-        if (is_replaced(sweeper, copier->index)) {
-            ir_copier_set(copier, ir_copy_of(copier, sweeper->replacements.values[copier->index]));
-        } else if (is_kept(sweeper, copier->index)) {
+    for (uint32_t i = 0; i < copier->source.count; i++) {
+        if (is_replaced(sweeper, i)) {
+            copier->values[i] = ir_copy_of(copier, sweeper->replacements.values[i]);
+        } else if (is_kept(sweeper, i) && !ir_copier_keep_settled(copier, i) &&
+                   (!copier->builder->is_dead ||
+                    ir_op_is(copier->source.instructions[i].op, OP_STRUCTURE))) {
+            ir_copier_visit(copier, i);
             renumber_carried(sweeper, copier);
             ir_copier_keep(copier);
         }
@@ -301,8 +327,9 @@ static bool sweep(Pool *pool, IrBody *body, unsigned flags, bool is_first)
     Sweeper sweeper = {.pool = pool,
                        .body = body,
                        .nesting = arena_take(scratch, body->count * sizeof(Nesting)),
-                       .is_live = ARENA_ARRAY(scratch, bool, body->count)};
-    VEC_RESERVE(scratch, &sweeper.pending, body->count);
+                       .is_live = ARENA_ARRAY(scratch, bool, body->count),
+                       .scanned_from = body->count};
+
     if (body->flags & OP_STRUCTURE)
         sweeper.first_positions = arena_take(scratch, body->count * sizeof(uint32_t));
     if (is_first && flags & OPT_FORWARDS_STORES && body->flags & OP_ACCESSES)

@@ -74,7 +74,7 @@ IrBody opt_narrow_loads(Pool *pool, IrBody body)
     IrBuilder builder;
     IrCopier copier;
     ir_builder_start(&builder, pool, &pool->scratch, body.count);
-    for (ir_copier_start(&copier, &builder, &body); ir_copier_next(&copier);) {
+    for (ir_copier_start(&copier, &builder, &body); ir_copier_next_unsettled(&copier);) {
         if (copier.op == IR_LOAD && is_divided(&parts[copier.index]))
             load_members(&copier, parts, copier.index, copier.operands.items[0]);
         else if (!copier.values[copier.index])

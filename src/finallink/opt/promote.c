@@ -1,5 +1,6 @@
 // Turns local variables into SSA values. Each construct carries the variables from outside it that
-// it writes; the builder and the removal of dead code then drop those that need not be carried.
+// it writes and later code reads; the builder and the removal of dead code then drop those that
+// need not be carried.
 #include "finallink/opt/opt.h"
 #include "finallink/opt/slots.h"
 
@@ -12,13 +13,26 @@ typedef struct OpenConstruct {
     Value *entry_values;
 } OpenConstruct;
 
+// The slots that a construct writes.
+typedef struct Written {
+    WordVec slots; // first those that it carries, then those that only its `else` reads
+    uint32_t carried_count;
+    uint32_t exit_count, divider, end;
+} Written;
+
+// The last instruction that reads a variable. One in a loop or a switch counts until that ends.
+typedef struct LastRead {
+    uint32_t index, construct;
+} LastRead;
+
 typedef struct Promoter {
     Pool *pool;
     IrBuilder builder;
     IrCopier copier;
     Slots slots;
     uint32_t *written_numbers; // for each opener, an index into `written`
-    VEC(WordVec) written;      // the slots to carry; the first list is empty
+    VEC(Written) written;
+    LastRead *last_reads; // for the slot of each whole variable
     VEC(OpenConstruct) open;
 } Promoter;
 
@@ -42,9 +56,29 @@ static bool is_whole_slot(const Promoter *promoter, Value address)
     return !use.is_inside && slot_at(promoter, use.slot)->owner == use.slot;
 }
 
-static const WordVec *written_in(const Promoter *promoter, uint32_t opener)
+static Written *written_in(const Promoter *promoter, uint32_t opener)
 {
     return &promoter->written.items[promoter->written_numbers[opener]];
+}
+
+static Ids carried_by(const Promoter *promoter, uint32_t opener)
+{
+    const Written *written = written_in(promoter, opener);
+    return (Ids){written->slots.items, written->carried_count};
+}
+
+static LastRead *last_read_of(const Promoter *promoter, uint32_t slot)
+{
+    return &promoter->last_reads[promoter->slots.uses[slot_at(promoter, slot)->variable].slot];
+}
+
+static void note_read(Promoter *promoter, const WordVec *repeating, uint32_t slot, uint32_t index)
+{
+    LastRead read = {index, 0};
+    for (uint32_t depth = repeating->count;
+         depth-- && repeating->items[depth] > slot_at(promoter, slot)->variable;)
+        read.construct = repeating->items[depth];
+    *last_read_of(promoter, slot) = read;
 }
 
 static void note_write(Promoter *promoter, const WordVec *open, uint32_t number, uint32_t store)
@@ -57,38 +91,62 @@ static void note_write(Promoter *promoter, const WordVec *open, uint32_t number,
         return;
     // Constructs that were open at the last write have the slot already.
     for (uint32_t depth = open->count;
-         depth-- && open->items[depth] > slot->variable && open->items[depth] > slot->last_write;) {
-        uint32_t *list = &promoter->written_numbers[open->items[depth]];
-        if (!*list) {
-            *list = promoter->written.count;
-            VEC_PUSH(arena, &promoter->written, {0});
-        }
-        VEC_PUSH(arena, &promoter->written.items[*list], number);
-    }
+         depth-- && open->items[depth] > slot->variable && open->items[depth] > slot->last_write;)
+        VEC_PUSH(arena, &written_in(promoter, open->items[depth])->slots, number);
     slot->last_write = store;
 }
 
-static void limit_carried(Promoter *promoter, uint32_t opener, uint32_t end, uint64_t exit_count)
+static void limit_carried(Promoter *promoter, uint32_t opener)
 {
-    const WordVec *written = written_in(promoter, opener);
-    if (written->count * exit_count <= (uint64_t)(end - opener) * MAX_CARRIED_PER_INSTRUCTION ||
-        exit_count <= MAX_CARRIED_PER_INSTRUCTION)
+    const Written *written = written_in(promoter, opener);
+    if (written->exit_count <= MAX_CARRIED_PER_INSTRUCTION ||
+        (uint64_t)written->slots.count * written->exit_count <=
+            (uint64_t)(written->end - opener) * MAX_CARRIED_PER_INSTRUCTION)
         return;
-    VEC_FOR_EACH (number, written) {
+    VEC_FOR_EACH (number, &written->slots) {
         Slot *slot = slot_at(promoter, *number);
         if (!ir_has(promoter->pool, slot->type, NODE_HAS_OPAQUE))
             slot->kind = SLOT_MEMORY;
     }
 }
 
-static void drop_unpromoted(const Promoter *promoter, WordVec *written)
+static void drop_unread(const Promoter *promoter, Written *written)
 {
+    uint32_t *slots = written->slots.items;
     uint32_t kept = 0;
-    VEC_FOR_EACH (number, written) {
-        if (slot_at(promoter, *number)->kind == SLOT_VALUE)
-            written->items[kept++] = *number;
+    IR_FOR_EACH (number, IDS_OF(written->slots)) {
+        const LastRead *read = last_read_of(promoter, number);
+        uint32_t end = read->construct ? written_in(promoter, read->construct)->end : read->index;
+        if (slot_at(promoter, number)->kind != SLOT_VALUE ||
+            end < (written->divider ? written->divider : written->end))
+            continue;
+        slots[kept++] = number;
+        if (end >= written->end) {
+            slots[kept - 1] = slots[written->carried_count];
+            slots[written->carried_count++] = number;
+        }
     }
-    written->count = kept;
+    written->slots.count = kept;
+}
+
+static void note_structure(Promoter *promoter, IrOp op, uint32_t index, WordVec *open,
+                           WordVec *repeating)
+{
+    Arena *arena = &promoter->pool->scratch;
+    if (ir_op_opens_construct(op)) {
+        VEC_PUSH(arena, open, index);
+        promoter->written_numbers[index] = promoter->written.count;
+        VEC_PUSH(arena, &promoter->written, {0});
+        if (op == IR_LOOP || op == IR_SWITCH)
+            VEC_PUSH(arena, repeating, index);
+    } else if (op == IR_ELSE) {
+        written_in(promoter, VEC_LAST(open))->divider = index;
+    } else if (op == IR_END) {
+        uint32_t opener = open->items[--open->count];
+        repeating->count -= repeating->count && VEC_LAST(repeating) == opener;
+        written_in(promoter, opener)->end = index;
+        limit_carried(promoter, opener);
+    }
 }
 
 static void find_writes(Promoter *promoter, const IrBody *body)
@@ -96,28 +154,29 @@ static void find_writes(Promoter *promoter, const IrBody *body)
     Arena *arena = &promoter->pool->scratch;
     if (!(body->flags & OP_STRUCTURE))
         return;
-    promoter->written_numbers = ARENA_ARRAY(arena, uint32_t, body->count);
-    VEC_PUSH(arena, &promoter->written, {0});
-    uint32_t *exit_counts = ARENA_ARRAY(arena, uint32_t, body->count);
+    promoter->written_numbers = arena_take(arena, body->count * sizeof(uint32_t));
+    promoter->last_reads = ARENA_ARRAY(arena, LastRead, promoter->slots.all.count);
     WordVec open = {0};
+    WordVec repeating = {0};
     VEC_PUSH(arena, &open, 0); // the function itself
     for (uint32_t i = 0; i < body->count; i++) {
         IrOp op = body->instructions[i].op;
-        if (ir_op_is(op, OP_PURE | OP_READS))
+        if (!ir_op_is(op, OP_ACCESSES)) {
+            if (ir_op_is(op, OP_STRUCTURE))
+                note_structure(promoter, op, i, &open, &repeating);
+            else if (ir_op_is_jump(op))
+                written_in(promoter, ir_index(ir_operands(body, i).items[0]))->exit_count++;
             continue;
-        if (ir_op_opens_construct(op))
-            VEC_PUSH(arena, &open, i);
-        if (ir_op_is_jump(op))
-            exit_counts[ir_index(ir_operands(body, i).items[0])]++;
-        if (op == IR_END)
-            limit_carried(promoter, VEC_LAST(&open), i, exit_counts[VEC_LAST(&open)]);
-        open.count -= op == IR_END;
-        uint32_t slot = op == IR_STORE ? owner_of(promoter, ir_operands(body, i).items[0]) : 0;
-        if (slot && open.count > 1)
+        }
+        Value address = body->instructions[i].operands[0];
+        uint32_t slot = owner_of(promoter, address);
+        if (slot && (op == IR_LOAD || !is_whole_slot(promoter, address)))
+            note_read(promoter, &repeating, slot, i);
+        if (slot && op == IR_STORE && open.count > 1)
             note_write(promoter, &open, slot, i);
     }
     VEC_FOR_EACH (written, &promoter->written)
-        drop_unpromoted(promoter, written);
+        drop_unread(promoter, written);
 }
 
 static void declare_slot(Promoter *promoter, Slot *slot)
@@ -187,8 +246,8 @@ static void keep_carrying(Promoter *promoter, uint32_t opener)
 {
     IrCopier *copier = &promoter->copier;
     copier->buffer.count = copier->operands.count;
-    VEC_FOR_EACH (slot, written_in(promoter, opener))
-        VEC_PUSH(promoter->builder.arena, &copier->buffer, slot_at(promoter, *slot)->value);
+    IR_FOR_EACH (slot, carried_by(promoter, opener))
+        VEC_PUSH(promoter->builder.arena, &copier->buffer, slot_at(promoter, slot)->value);
     copier->operands = IDS_OF(copier->buffer);
     ir_copier_keep(copier);
     copier->buffer.count = 0;
@@ -198,8 +257,8 @@ static void take_results(Promoter *promoter, uint32_t opener)
 {
     const IrBody *source = &promoter->copier.source;
     uint32_t position = source->instructions[opener].count - 1;
-    VEC_FOR_EACH (number, written_in(promoter, opener)) {
-        Slot *slot = slot_at(promoter, *number);
+    IR_FOR_EACH (number, carried_by(promoter, opener)) {
+        Slot *slot = slot_at(promoter, number);
         slot->value =
             IR_EMIT(&promoter->builder, IR_RESULT, slot->type, ir_int(promoter->pool, position++));
     }
@@ -210,7 +269,7 @@ static void copy_structure(Promoter *promoter)
     IrCopier *copier = &promoter->copier;
     Arena *arena = promoter->builder.arena;
     if (ir_op_opens_construct(copier->op)) {
-        const WordVec *written = written_in(promoter, copier->index);
+        const WordVec *written = &written_in(promoter, copier->index)->slots;
         Value *entry_values = arena_take(arena, written->count * sizeof(Value));
         for (uint32_t i = 0; i < written->count; i++)
             entry_values[i] = slot_at(promoter, written->items[i])->value;
@@ -227,7 +286,7 @@ static void copy_structure(Promoter *promoter)
         take_results(promoter, open.opener);
         return;
     }
-    const WordVec *written = written_in(promoter, open.opener);
+    const WordVec *written = &written_in(promoter, open.opener)->slots;
     for (uint32_t i = 0; i < written->count; i++)
         slot_at(promoter, written->items[i])->value = open.entry_values[i];
 }
@@ -277,7 +336,7 @@ IrBody opt_promote_variables(Pool *pool, IrBody body)
     find_writes(&promoter, &body);
     ir_builder_start(&promoter.builder, pool, &pool->scratch, body.count);
     for (ir_copier_start(&promoter.copier, &promoter.builder, &body);
-         ir_copier_next(&promoter.copier);)
+         ir_copier_next_unsettled(&promoter.copier);)
         copy_instruction(&promoter);
     return promoter.builder.body;
 }

@@ -53,7 +53,7 @@ IrBody opt_localize_statics(Pool *pool, Id stored, bool only_opaque)
             variable->initial ? variable->initial : ir_zero(pool, ir_pointee(pool, variable->type));
         map_put(&pool->scratch, &locals, *id, ir_emit_temporary(&builder, initial));
     }
-    for (ir_copier_start(&copier, &builder, &body); ir_copier_next(&copier);) {
+    for (ir_copier_start(&copier, &builder, &body); ir_copier_next_unsettled(&copier);) {
         for (uint32_t i = 0; i < copier.operands.count; i++) {
             Value local = map_get(&locals, copier.operands.items[i]);
             if (local)
