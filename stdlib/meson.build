@@ -35,6 +35,7 @@ library_sources = files(
   'ray_tracing/rays.slang',
   'stages.slang',
   'tensors.slang',
+  'textures/footprints.slang',
   'textures/sampling.slang',
   'textures/sizes.slang',
   'textures/texels.slang',
@@ -47,7 +48,9 @@ library_sources = files(
 library_headers = files(
   'autodiff_substitutes.slangh',
   'bits.slangh',
+  'glsl/hit_objects.slangh',
   'glsl/math.slangh',
+  'glsl/textures.slangh',
   'glsl/threads.slangh',
   'group_operations.slangh',
   'math.slangh',

@@ -78,6 +78,8 @@ class Compiler:
             path = self.write(f"buffer{index}", struct.pack(buffer.format, *buffer.values))
             words += [buffer.kind, buffer.set, buffer.binding, path]
         result = self.execute(BUILD / "tests/dispatch", shader, *words)
+        if result.returncode == 77:
+            pytest.skip(result.stderr.strip())
         assert result.returncode == 0, result.stderr
         return [
             list(struct.unpack(buffer.format, (self.folder / f"buffer{index}").read_bytes()))

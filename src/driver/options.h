@@ -2,6 +2,7 @@
 #pragma once
 
 #include "driver/remote/remote.h"
+#include "driver/spirv/options.h"
 #include "emit/emit.h"
 #include "finallink/finallink.h"
 #include "frontend/frontend.h"
@@ -15,6 +16,9 @@
     X(SHARED_LIBRARY, "shader-sharedlib shader-sharedlibrary shader-dll", ".so") \
     X(CUDA, "cuda cu", ".cu") \
     X(PTX, "ptx", ".ptx") \
+    X(GLSL, "glsl", ".glsl") \
+    X(HLSL, "hlsl", ".hlsl") \
+    X(METAL, "metal", ".metal") \
     X(MODULE, "", ".slang-module") \
     X(PACK, "", ".shcpack")
 
@@ -44,6 +48,7 @@ typedef struct Options {
     SpirvOptions spirv;
     const char *nvrtc_path; // or null
     Strings nvrtc_arguments, compiler_arguments;
+    FileOptions files;
     uint32_t downstream_level; // of SPIRV-Tools' optimizer, or 0
     bool validates_spirv, only_preprocesses, skips_code;
     bool shows_help, shows_version, reports_times, explains, watches;
@@ -72,5 +77,14 @@ void options_add_help(Text *text);
 const char *target_extension(Target target);
 // By the extension. TARGET_NONE for source.
 Target target_of_path(const char *path);
+// The same, but source such as `.hlsl` can be an output too.
+Target target_of_output(const char *path);
+
+// Whether it is translated from SPIR-V.
+static inline bool target_is_translated(Target target)
+{
+    return target >= TARGET_GLSL && target <= TARGET_METAL;
+}
+
 // A number of bytes, perhaps with K, M, G or T after it.
 bool options_parse_size(const char *text, uint64_t *size);

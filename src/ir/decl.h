@@ -159,5 +159,6 @@ int64_t ir_attribute_integer(const Pool *pool, Id attribute, uint32_t index, int
 // A string argument of an attribute, or 0.
 Id ir_attribute_string(const Pool *pool, Id attribute, uint32_t index);
 
+NodeKind ir_reference_kind(const Decl *decl);
 // A reference to a declaration, which for a type declaration is the type. Aliases stay references.
 Id ir_reference(Pool *pool, Id decl, Ids arguments);

@@ -60,7 +60,8 @@ uint32_t ir_stride(IrLayouts *layouts, Id element, IrPacking packing);
 uint32_t ir_matrix_stride(IrLayouts *layouts, Id matrix, IrPacking packing);
 IrRecordLayout ir_record_layout(IrLayouts *layouts, Id record, IrRule rule);
 IrPacking ir_field_packing(const IrLayouts *layouts, const IrField *field, IrRule rule);
-// Of what a buffer, a constant buffer or a pointer holds. A push constant is laid out like storage.
+// Of what a buffer, a constant buffer or a pointer holds. A push constant is laid out like storage,
+// except by Direct3D's rule.
 IrPacking ir_buffer_packing(const IrLayouts *layouts, Id buffer, bool is_push_constant);
 // Whether the type has any part that is not opaque or empty.
 bool ir_has_data(IrLayouts *layouts, Id type);

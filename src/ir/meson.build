@@ -20,6 +20,7 @@ core_sources += files(
   'spirv/grammar.c',
   'target_text.c',
   'types.c',
+  'typing.c',
   'validate.c',
 )
 subdir('capabilities')

@@ -9,6 +9,8 @@ typedef struct Module {
     Image image;
     const char *path;              // of its source, or of the file that it was read from
     const struct Module **imports; // one for each of the image's entries
+    // The module file or pack that it is from, or null. With one, all that is decoded is checked.
+    const char *file_name;
 } Module;
 
 // The direct import of that name, or null.
@@ -54,7 +56,7 @@ static inline const Module *loader_module(const Loader *loader, uint32_t number)
 }
 
 // An entry of a module's index, as a list, oldest first.
-Id loader_find(Loader *loader, uint32_t module, uint64_t entry_key);
+Id loader_find(Loader *loader, uint32_t module, uint64_t entry_key, IndexEntry entry);
 // The first module after that number that may have the entry, or 0. Start from 0.
 uint32_t loader_next_module(Loader *loader, uint64_t entry_key, uint32_t after);
 void loader_decode_part(Loader *loader, Id decl, DeclPart part);

@@ -3,6 +3,8 @@
 
 #include "ir/print.h"
 
+#include <string.h>
+
 Emitted spirv_emitted(Spirv *spirv, Value value)
 {
     if (ir_is_local(value) && !spirv->values[ir_index(value)].id)
@@ -22,6 +24,9 @@ Emitted spirv_emitted(Spirv *spirv, Value value)
 
 SpvId spirv_value(Spirv *spirv, Value value)
 {
+    const Emitted *local = ir_is_local(value) ? &spirv->values[ir_index(value)] : NULL;
+    if (local && local->id && !local->is_pointer)
+        return local->id;
     Emitted emitted = spirv_emitted(spirv, value);
     if (emitted.is_pointer)
         spirv_unsupported(spirv, "storing, choosing or comparing the address of a variable as",
@@ -42,7 +47,9 @@ SpvId spirv_function_id(Spirv *spirv, Id function)
 static SpvId emit_call(Spirv *spirv, Id type, Ids operands)
 {
     SpvId *ids = arena_take(&spirv->pool->scratch, operands.count * sizeof(SpvId));
-    ids[0] = spirv_function_id(spirv, operands.items[0]);
+    ids[0] = ir_kind(spirv->pool, operands.items[0]) == NODE_TEXT
+                 ? spirv_imported_function(spirv, type, operands)
+                 : spirv_function_id(spirv, operands.items[0]);
     for (uint32_t i = 1; i < operands.count; i++)
         ids[i] = spirv_value(spirv, operands.items[i]);
     return spirv_op(spirv, SpvOpFunctionCall, spirv_type(spirv, type), (Ids){ids, operands.count});
@@ -96,7 +103,7 @@ static Emitted emit_instruction(Flow *flow, uint32_t index)
         return spirv_emit_texel(spirv, ir_pointee(spirv->pool, type), operands);
     if (op == IR_NON_UNIFORM)
         return emit_non_uniform(spirv, type, operands.items[0]);
-    if (op == IR_CALL)
+    if (op == IR_CALL || op == IR_CALL_IMPORTED)
         return (Emitted){.id = emit_call(spirv, type, operands)};
     if (op >= IR_VARIABLE && op <= IR_OFFSET)
         return spirv_emit_memory(spirv, op, type, operands);
@@ -154,18 +161,23 @@ void spirv_emit_function(Spirv *spirv, Id function)
     Flow flow = {.spirv = spirv, .elisions = spirv_find_elisions(spirv)};
     uint32_t parameter_count = emit_signature(spirv, function);
     spirv_debug_function(spirv, parameter_count);
+    VEC_RESERVE(spirv->arena, &spirv->sections[SECTION_CODE],
+                spirv->body.count * 5ull + spirv->body.overflow_count);
+    bool has_non_uniform = false;
     for (uint32_t i = parameter_count; i < spirv->body.count; i++) {
         spirv->location = spirv->body.locations[i];
         if (!flow.elisions[i].is_elided)
             spirv->values[i] = emit_instruction(&flow, i);
-        spirv->values[i].is_non_uniform |= inherits_non_uniformity(spirv, i);
+        has_non_uniform |= spirv->values[i].is_non_uniform;
+        if (has_non_uniform)
+            spirv->values[i].is_non_uniform |= inherits_non_uniformity(spirv, i);
     }
     spirv_put(spirv, SECTION_CODE, SpvOpFunctionEnd, (Ids){0});
     WordVec *code = &spirv->sections[SECTION_CODE];
     WordVec *functions = &spirv->sections[SECTION_FUNCTIONS];
     VEC_RESERVE(spirv->arena, functions, code->count);
-    VEC_FOR_EACH (word, code)
-        functions->items[functions->count++] = *word;
+    memcpy(functions->items + functions->count, code->items, code->count * sizeof(uint32_t));
+    functions->count += code->count;
     code->count = 0;
     arena_release(&pool->scratch, mark);
 }

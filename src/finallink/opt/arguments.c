@@ -35,7 +35,7 @@ static IrBody with_shapes(Pool *pool, const IrBody *body, Ids shapes)
     VEC_FOR_EACH (hole, &holes)
         *hole = ir_emit_bare(&builder, IR_PARAMETER, *hole);
     const Value *next_hole = holes.items;
-    for (ir_copier_start(&copier, &builder, body); ir_copier_next(&copier);) {
+    for (ir_copier_start(&copier, &builder, body); ir_copier_next_unsettled(&copier);) {
         if (copier.op == IR_PARAMETER)
             ir_copier_set(&copier,
                           opt_emit_shape(&builder, shapes.items[copier.index], &next_hole, NULL));
@@ -82,7 +82,7 @@ static bool redirect_calls(Specializer *specializer, IrBody *body)
 {
     Pool *pool = specializer->pool;
     Call **calls = NULL;
-    for (uint32_t i = 0; i < body->count; i++) {
+    for (uint32_t i = 0; body->flags & OP_CALLS && i < body->count; i++) {
         if (body->instructions[i].op != IR_CALL)
             continue;
         Call call = plan_call(specializer, body, ir_operands(body, i));
@@ -98,7 +98,7 @@ static bool redirect_calls(Specializer *specializer, IrBody *body)
     IrBuilder builder;
     IrCopier copier;
     ir_builder_start(&builder, pool, &pool->scratch, body->count);
-    for (ir_copier_start(&copier, &builder, body); ir_copier_next(&copier);) {
+    for (ir_copier_start(&copier, &builder, body); ir_copier_next_unsettled(&copier);) {
         const Call *call = calls[copier.index];
         if (!call)
             ir_copier_keep(&copier);
@@ -136,7 +136,7 @@ static IrBody with_parameters(Pool *pool, const IrBody *body, const bool *is_kep
     IrBuilder builder;
     IrCopier copier;
     ir_builder_start(&builder, pool, &pool->scratch, body->count);
-    for (ir_copier_start(&copier, &builder, body); ir_copier_next(&copier);) {
+    for (ir_copier_start(&copier, &builder, body); ir_copier_next_unsettled(&copier);) {
         if (copier.op != IR_PARAMETER || is_kept[copier.index])
             ir_copier_keep(&copier);
     }
@@ -150,7 +150,7 @@ static Variant make_variant(Specializer *specializer, Id function, Id shapes)
     IrBody original = opt_body_of(pool, function);
     IrBody body = shapes ? with_shapes(pool, &original, ir_items(pool, shapes)) : original;
     for (body = opt_branch_on_resources(pool, body); redirect_calls(specializer, &body);)
-        body = opt_branch_on_resources(pool, opt_run_passes(link, function, body));
+        body = opt_branch_on_resources(pool, opt_run_passes(&(Stages){link, function}, body));
     Variant variant = {function, used_parameters(pool, &body)};
     if (variant.takes)
         body = with_parameters(pool, &body, variant.takes);

@@ -59,7 +59,7 @@ static void load_members(IrCopier *copier, const Part *parts, uint32_t whole, Va
 
 IrBody opt_narrow_loads(Pool *pool, IrBody body)
 {
-    uint32_t first = 0;
+    uint32_t first = body.flags & OP_ACCESSES ? 0 : body.count;
     while (first < body.count && !loads_members(pool, &body.instructions[first]))
         first++;
     if (first == body.count)
@@ -74,7 +74,7 @@ IrBody opt_narrow_loads(Pool *pool, IrBody body)
     IrBuilder builder;
     IrCopier copier;
     ir_builder_start(&builder, pool, &pool->scratch, body.count);
-    for (ir_copier_start(&copier, &builder, &body); ir_copier_next(&copier);) {
+    for (ir_copier_start(&copier, &builder, &body); ir_copier_next_unsettled(&copier);) {
         if (copier.op == IR_LOAD && is_divided(&parts[copier.index]))
             load_members(&copier, parts, copier.index, copier.operands.items[0]);
         else if (!copier.values[copier.index])
