@@ -3,6 +3,8 @@
 runner/rays.h describes the scene.
 """
 
+import re
+
 import pytest
 from conftest import Buffer
 from test_drawing import draw, image
@@ -135,6 +137,32 @@ def test_a_task_starts_meshes_with_data_for_each_primitive(shc, level):
     assert pixels == image(lambda u, v: (u, v, 5 + (u > 0.5), 8 + (u > 0.5)))
 
 
+def check_if_known(shc, capability):
+    """Validates out.spv, unless spirv-val is older than the capability."""
+    result = shc.execute("spirv-val", "--target-env", "vulkan1.3", "out.spv")
+    assert not result.returncode or re.search(rf"capability operand: {capability}", result.stderr)
+
+
+def test_spheres_are_read_in_pipelines_queries_and_hit_objects(shc):
+    source = """
+        [shader("closesthit")] void main(inout float4 sum)
+        {
+            RayQuery<RAY_FLAG_NONE> query;
+            query.TraceRayInline(scene, RAY_FLAG_NONE, 0xFF, rayAt(0));
+            let hit = HitObject.MakeNop();
+            if (IsLssHit() && query.CommittedIsLssNV() && hit.IsLssHit())
+                sum = GetLssPositionsAndRadii()[1] + hit.GetLssPositionsAndRadii()[0]
+                    + query.CommittedLssObjectPositionsAndRadiiNV()[1];
+            if (IsSphereHit() && query.CandidateIsNonOpaqueSphereNV() && hit.IsSphereHit())
+                sum = GetSpherePositionAndRadius() + hit.GetSpherePositionAndRadius()
+                    + query.CandidateSphereObjectPositionAndRadiusNV();
+        }
+    """
+    shc(shc.write("main.slang", SHARED + source), "-o", "out.spv")
+    assert b"SPV_NV_linear_swept_spheres" in (shc.folder / "out.spv").read_bytes()
+    check_if_known(shc, "541[89]")
+
+
 def test_hit_objects_use_the_extension_that_is_asked_for(shc):
     source = """
         [shader("raygeneration")] void main()
@@ -150,5 +178,4 @@ def test_hit_objects_use_the_extension_that_is_asked_for(shc):
     shc(path, "-capability", "spvShaderInvocationReorderEXT", "-o", "out.spv")
     code = (shc.folder / "out.spv").read_bytes()
     assert b"SPV_EXT_shader_invocation_reorder" in code and b"SPV_NV" not in code
-    result = shc.execute("spirv-val", "--target-env", "vulkan1.3", "out.spv")
-    assert not result.returncode or "Invalid capability operand: 5388" in result.stderr
+    check_if_known(shc, 5388)

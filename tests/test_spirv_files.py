@@ -149,7 +149,7 @@ def test_the_linker_is_loaded_only_for_embedded_code(shc):
     shc.environment["SHC_PLUGIN_DIR"] = str(shc.folder)
     assert use(shc, "same(fetch(0) + lookUp(one))") == (6, False)
     assert use(shc, "scaled(one)", "-const", "scale=8") == (8, False)
-    assert use(shc, "sizeof(int[n])", prefix="static const int n = square(2);") == (16, False)
+    assert use(shc, "square(3)") == (9, False)
     assert use(shc, "square(one + 1)", "-profile", "spirv_1_4") == (4, False)
     result = shc.attempt("main.slang", "-o", "out.spv")
     assert result.returncode == 1 and "plugin" in result.stderr

@@ -88,6 +88,12 @@ struct HitObject
     GET(uint2, GetShaderRecordBufferHandle, GetShaderRecordBufferHandle)
     GET(float4x3, GetObjectToWorld, GetObjectToWorld)
     GET(float4x3, GetWorldToObject, GetWorldToObject)
+    GET(bool, IsSphereHit, IsSphereHit)
+    GET(bool, IsLssHit, IsLSSHit)
+    GET(float3, __spherePosition, GetSpherePosition)
+    GET(float, __sphereRadius, GetSphereRadius)
+    float4 GetSpherePositionAndRadius() { return float4(__spherePosition(), __sphereRadius()); }
+    float2x4 GetLssPositionsAndRadii() { SWEPT_SPHERE(OpHitObjectGetLSSPositionsNV $__object, OpHitObjectGetLSSRadiiNV $__object) }
     float4x3 GetObjectToWorld4x3() { return GetObjectToWorld(); }
     float4x3 GetWorldToObject4x3() { return GetWorldToObject(); }
     float3x4 GetObjectToWorld3x4() { return transpose(GetObjectToWorld()); }

@@ -52,3 +52,14 @@ float3 HitTriangleVertexPosition(uint index)
 {
     return spirv_asm { result:$$float3[3] = OpLoad builtin(HitTriangleVertexPositionsKHR:float3[3]) }[index];
 }
+
+BUILT_IN(bool, IsSphereHit, HitIsSphereNV)
+BUILT_IN(bool, IsLssHit, HitIsLSSNV)
+BUILT_IN(float3, __spherePosition, HitSpherePositionNV)
+BUILT_IN(float, __sphereRadius, HitSphereRadiusNV)
+float4 GetSpherePositionAndRadius() { return float4(__spherePosition(), __sphereRadius()); }
+
+float2x4 GetLssPositionsAndRadii()
+{
+    SWEPT_SPHERE(OpLoad builtin(HitLSSPositionsNV:float3[2]), OpLoad builtin(HitLSSRadiiNV:float[2]))
+}

@@ -24,6 +24,19 @@ static const CANDIDATE_TYPE CANDIDATE_PROCEDURAL_PRIMITIVE = 1;
     float3x4 Candidate##name##3x4() { return transpose(Candidate##name##4x3()); } \
     float3x4 Committed##name##3x4() { return transpose(Committed##name##4x3()); }
 
+#define SPHERES(Which, Is, isCommitted) \
+    bool Which##Is##SphereNV() { return spirv_asm { result:$$bool = OpRayQueryIsSphereHitNV $__query isCommitted }; } \
+    bool Which##Is##LssNV() { return spirv_asm { result:$$bool = OpRayQueryIsLSSHitNV $__query isCommitted }; } \
+    OF_HIT(float3, __centre##Which, IntersectionSpherePositionNV, isCommitted) \
+    OF_HIT(float, __radius##Which, IntersectionSphereRadiusNV, isCommitted) \
+    OF_HIT(float, Which##LssHitParameterNV, IntersectionLSSHitValueNV, isCommitted) \
+    float4 Which##SphereObjectPositionAndRadiusNV() { return float4(__centre##Which(), __radius##Which()); } \
+    float2x4 Which##LssObjectPositionsAndRadiiNV() \
+    { \
+        SWEPT_SPHERE(OpRayQueryGetIntersectionLSSPositionsNV $__query isCommitted, \
+                     OpRayQueryGetIntersectionLSSRadiiNV $__query isCommitted) \
+    }
+
 struct RayQuery<let fixedFlags : RAY_FLAG = RAY_FLAG_NONE, let queryFlags : RAYQUERY_FLAG = RAYQUERY_FLAG_NONE>
 {
     __Handle<1> __query;
@@ -72,4 +85,6 @@ struct RayQuery<let fixedFlags : RAY_FLAG = RAY_FLAG_NONE, let queryFlags : RAYQ
     OF_BOTH(int, ClusterID, ClusterIdNV)
     TRANSFORM(ObjectToWorld)
     TRANSFORM(WorldToObject)
+    SPHERES(Candidate, IsNonOpaque, 0)
+    SPHERES(Committed, Is, 1)
 }

@@ -30,6 +30,7 @@ typedef struct Buffer {
     VkDescriptorBufferInfo info;
     void *memory;
     VkAccelerationStructureKHR scene;
+    bool is_on_device; // it is then not mapped
 } Buffer;
 
 typedef struct Gpu {
@@ -139,9 +140,11 @@ static void allocate_buffer(const Gpu *gpu, Buffer *buffer, size_t size, VkBuffe
     VkPhysicalDeviceMemoryProperties offers;
     vkGetBufferMemoryRequirements(gpu->device, buffer->info.buffer, &needs);
     vkGetPhysicalDeviceMemoryProperties(gpu->physical, &offers);
+    VkMemoryPropertyFlags wanted = buffer->is_on_device ? VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT
+                                                        : VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
     uint32_t type = 0;
     while (!(needs.memoryTypeBits >> type & 1) ||
-           !(offers.memoryTypes[type].propertyFlags & VK_MEMORY_PROPERTY_HOST_COHERENT_BIT))
+           !(offers.memoryTypes[type].propertyFlags & wanted))
         REQUIRE(++type < offers.memoryTypeCount);
     VkDeviceMemory memory;
     VkMemoryAllocateFlagsInfo flags = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO, NULL,
@@ -151,7 +154,8 @@ static void allocate_buffer(const Gpu *gpu, Buffer *buffer, size_t size, VkBuffe
         &(VkMemoryAllocateInfo){VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &flags, needs.size, type},
         NULL, &memory));
     CHECK(vkBindBufferMemory(gpu->device, buffer->info.buffer, memory, 0));
-    CHECK(vkMapMemory(gpu->device, memory, 0, size, 0, &buffer->memory));
+    if (!buffer->is_on_device)
+        CHECK(vkMapMemory(gpu->device, memory, 0, size, 0, &buffer->memory));
 }
 
 static void load_buffer(const Gpu *gpu, Buffer *buffer)

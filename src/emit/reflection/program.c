@@ -205,11 +205,6 @@ static void add_hashed_strings(Reflector *reflector)
     json_close(&reflector->json, '}');
 }
 
-Bytes emit_reflection(IrProgram *program, AttributeSource source)
-{
-    return emit_reflection_in(program, source, &program->pool->arena);
-}
-
 Bytes emit_reflection_in(IrProgram *program, AttributeSource source, Arena *arena)
 {
     // Pages that are not written cost nothing, and growing would copy.

@@ -11,5 +11,3 @@ typedef struct AttributeSource {
 
 // Abandons the link on errors.
 Bytes emit_reflection_in(IrProgram *program, AttributeSource source, Arena *arena);
-// The result lives in the program's pool.
-Bytes emit_reflection(IrProgram *program, AttributeSource source);

@@ -4,14 +4,19 @@
 #include "emit/reflection/json.h"
 #include "emit/reflection/reflection.h"
 
+// A part of the text.
+typedef struct Span {
+    uint32_t start, end;
+} Span;
+
 typedef struct Reflector {
     Pool *pool;
     IrProgram *program;
     AttributeSource source;
     Json json;
     IrStage stage; // of the entry point being described
-    Map written;   // a type without fields and its place, to 2 + an index into `spans`
-    WordVec spans; // where the text of each starts and ends
+    Map written;   // a type without fields and its place, to 1 + an index into `spans`
+    VEC(Span) spans;
 } Reflector;
 
 // A type where it is used. One without a rule has no data in memory.

@@ -383,7 +383,7 @@ static void describe_record(Reflector *reflector, Placed placed, const IrUsage *
                                                                 ir_operand(pool, source, 0)));
 }
 
-static void add_type(Reflector *reflector, const char *key, Placed placed, const IrUsage *first);
+static Span add_type(Reflector *reflector, const char *key, Placed placed, const IrUsage *first);
 
 static void describe_container(Reflector *reflector, Placed placed)
 {
@@ -403,7 +403,7 @@ static void describe_container(Reflector *reflector, Placed placed)
                        .is_anonymous = placed.is_anonymous};
     Extent own = {.usage = ir_container_usage(layouts_of(reflector), placed.type, placed.counting),
                   .is_used = IR_UNSET};
-    add_type(reflector, "elementType", contents, &own.usage);
+    Span written = add_type(reflector, "elementType", contents, &own.usage);
     json_open_flat(json, "containerVarLayout", '{');
     // On a host, the container is itself a pointer in the data around it.
     reflect_bindings(reflector, layouts_of(reflector)->host_rule ? placed : (Placed){0}, &own);
@@ -411,8 +411,13 @@ static void describe_container(Reflector *reflector, Placed placed)
 
     Extent inner = {.usage = usage_of(reflector, contents), .is_used = IR_UNSET};
     memcpy(inner.places.first, own.usage.counts, sizeof inner.places.first);
-    json_open(json, "elementVarLayout", '{');
-    reflect_type(reflector, "type", contents);
+    // Only the places of resources tell the two descriptions apart.
+    bool is_same = !inner.usage.kind_count && ir_kind(pool, contents.type) == TYPE_RECORD;
+    (is_same ? json_open_flat : json_open)(json, "elementVarLayout", '{');
+    if (is_same)
+        json_add_again(json, "type", written.start, written.end);
+    else
+        reflect_type(reflector, "type", contents);
     reflect_bindings(reflector, contents, &inner);
     json_close(json, '}');
 }
@@ -502,19 +507,20 @@ static uint64_t key_of(const Pool *pool, Placed placed)
                                      placed.direction << 8 | placed.counting.shifted << 16);
 }
 
-static void add_type(Reflector *reflector, const char *key, Placed placed, const IrUsage *first)
+static Span add_type(Reflector *reflector, const char *key, Placed placed, const IrUsage *first)
 {
     Pool *pool = reflector->pool;
     Json *json = &reflector->json;
-    WordVec *spans = &reflector->spans;
+
     if (json->text.count > MAX_REFLECTION_SIZE)
         ir_fatal(pool, (Location){0}, E_LIMIT, "the reflection is larger than %d MiB",
                  MAX_REFLECTION_SIZE >> 20);
     uint64_t kept = key_of(pool, placed);
     uint32_t known = kept ? map_get(&reflector->written, kept) : 0;
     if (known) {
-        json_add_again(json, key, spans->items[known - 2], spans->items[known - 1]);
-        return;
+        Span span = reflector->spans.items[known - 1];
+        json_add_again(json, key, span.start, span.end);
+        return span;
     }
     (is_flat(pool, placed.type) ? json_open_flat : json_open)(json, key, '{');
     uint32_t start = json->text.count - 1;
@@ -525,11 +531,12 @@ static void add_type(Reflector *reflector, const char *key, Placed placed, const
         add_sizes(reflector, placed);
     }
     json_close(json, '}');
-    if (!kept)
-        return;
-    VEC_PUSH(&pool->arena, spans, start);
-    VEC_PUSH(&pool->arena, spans, json->text.count);
-    map_put(&pool->arena, &reflector->written, kept, spans->count);
+    Span span = {start, json->text.count};
+    if (kept) {
+        VEC_PUSH(&pool->arena, &reflector->spans, span);
+        map_put(&pool->arena, &reflector->written, kept, reflector->spans.count);
+    }
+    return span;
 }
 
 void reflect_type(Reflector *reflector, const char *key, Placed placed)

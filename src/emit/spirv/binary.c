@@ -61,10 +61,13 @@ uint32_t *spirv_addressing_model(Bytes code)
     return NULL;
 }
 
+// Literals can look like IDs, which may keep a constant. Only extended instructions take strings.
+enum { IN_ANY_WORD = 1, IN_EXTENDED_OPERAND = 2 };
+
 typedef struct Splitter {
     Bytes code;
     SpvId set, void_type, uint_type;
-    bool *is_kept; // for each ID, whether a word of the stripped code may name it
+    uint8_t *uses; // for each ID, which words of the stripped code have its number
     Text debug, stripped;
 } Splitter;
 
@@ -96,7 +99,8 @@ static void survey(Splitter *splitter, SpvId bound)
         if (is_debug_only(splitter, at) || optional_result(at))
             continue;
         for (uint32_t i = 1; i < length_of(at); i++)
-            splitter->is_kept[at[i] < bound ? at[i] : 0] = true;
+            splitter->uses[at[i] < bound ? at[i] : 0] |=
+                IN_ANY_WORD | (op_of(at) == SpvOpExtInst && i > 4 ? IN_EXTENDED_OPERAND : 0);
     }
 }
 
@@ -139,7 +143,7 @@ bool spirv_separate_debug_info(Arena *arena, Bytes code, SpirvHalves *halves)
     memcpy(header, code.data, sizeof header);
     SpvId string = header[BOUND_WORD];
     Splitter splitter = {.code = code,
-                         .is_kept = ARENA_ARRAY(arena, bool, string),
+                         .uses = ARENA_ARRAY(arena, uint8_t, string),
                          .debug.arena = arena,
                          .stripped.arena = arena};
     survey(&splitter, string);
@@ -157,7 +161,9 @@ bool spirv_separate_debug_info(Arena *arena, Bytes code, SpirvHalves *halves)
         has_string |= op_of(at) == SpvOpString;
         has_identifier |= op_of(at) == SpvOpFunction;
         if (is_debug_only(&splitter, at) ||
-            (optional_result(at) && !splitter.is_kept[optional_result(at)]))
+            (optional_result(at) &&
+             !(splitter.uses[optional_result(at)] &
+               (op_of(at) == SpvOpString ? IN_EXTENDED_OPERAND : IN_ANY_WORD))))
             text_append(&splitter.debug, at, length_of(at) * sizeof *at);
         else
             add_to_both(&splitter, at, length_of(at));

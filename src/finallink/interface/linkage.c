@@ -46,7 +46,7 @@ void link_add_exported_function(Link *link, Id id)
              {.function = function, .name = linkage_name(link, decl)});
 }
 
-// Such a call may give the length of an array, so it must fold.
+// Such a call may give the offset of a sample, so it must fold.
 static bool may_be_needed_constant(const Pool *pool, Id result, Ids arguments)
 {
     bool is_constant = !ir_kind_is_float(ir_scalar_kind(pool, result));
