@@ -115,8 +115,12 @@ SAMPLES = {
     "-capability": ["spirv_1_6"], "-lang": ["slang"], "-std": ["legacy"], "-O": [],
     "-fp-mode": ["precise"], "-floating-point-mode": ["precise"],
 }  # fmt: skip
-# What these do is recorded with the result, or they only name files to write.
-OUTSIDE_THE_KEY = {"-I", "-D", "-r", "-module-name", "-E", "-output-preprocessor", "-o", "-target"}
+# What these do is recorded with the result, or is about the files to write.
+OUTSIDE_THE_KEY = {
+    "-I", "-D", "-r", "-module-name", "-E", "-output-preprocessor", "-o", "-target",
+    "-separate-debug-info-output", "-embed-downstream-ir", "-source-embed-style",
+    "-source-embed-name", "-source-embed-language",
+}  # fmt: skip
 
 
 def test_every_option_that_can_change_code_changes_the_key(project):
