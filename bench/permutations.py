@@ -17,10 +17,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from measure import PROCESS, Command
+from measure import PROCESS, Command, CompileFailed
 from run import INNER, ROOT, program
 
-PARTS = ("builds", "library", "farm")
+PARTS = ("builds", "library", "farm", "shared")
 FARM_LIGHTS = 391  # times 64 materials and 4 settings of the booleans: just over 100,000
 SHARD_COUNT = 8
 
@@ -47,7 +47,7 @@ def settings_of(manifest: Path) -> list[dict[str, str]]:
     return [dict(zip(axes, values, strict=True)) for values in itertools.product(*texts)]
 
 
-def slangc_arguments(folder: Path, flavour: str, setting: dict[str, str]) -> list[str]:
+def slangc_arguments(slangc: str, folder: Path, flavour: str, setting: dict[str, str]) -> list[str]:
     if flavour == "macros":
         return [f"-D{name}={value}" for name, value in setting.items()] + ["macros.slang"]
     modules = ["common", *re.findall(r"Material\d+", setting["Material"])]
@@ -58,8 +58,8 @@ def slangc_arguments(folder: Path, flavour: str, setting: dict[str, str]) -> lis
         + f"export static const bool kShadows = {setting['kShadows']};\n"
         + f"export static const bool kFog = {setting['kFog']};\n"
     )
-    (folder / "chosen.slang").write_text("import choice;\n" + (folder / "linked.slang").read_text())
-    return ["chosen.slang"]
+    Command([slangc, "choice.slang", "-o", "choice.slang-module"], folder).run()
+    return ["linked.slang", "choice.slang-module"]
 
 
 def slangc_mean(options: argparse.Namespace, folder: Path, flavour: str, timer: str) -> float:
@@ -69,7 +69,7 @@ def slangc_mean(options: argparse.Namespace, folder: Path, flavour: str, timer: 
     for setting in random.Random(0).sample(
         settings_of(folder / f"{flavour}.json"), options.samples
     ):
-        words = [options.slangc, *slangc_arguments(folder, flavour, setting), *rest]
+        words = [options.slangc, *slangc_arguments(options.slangc, folder, flavour, setting), *rest]
         times.append(Command([*words, "-report-perf-benchmark"], folder).milliseconds()[timer])
     return statistics.mean(times)
 
@@ -77,6 +77,7 @@ def slangc_mean(options: argparse.Namespace, folder: Path, flavour: str, timer: 
 def cold(build: Command, serial: "itertools.count[int]") -> Command:
     """Into new folders, since removing thousands of files slows what the disk does next."""
     place = build.folder / f"run{next(serial)}"
+    place.mkdir()
     return replace(build, words=[*build.words, "-o", str(place / "out")], store=place / "store")
 
 
@@ -171,6 +172,37 @@ def time_farm(options: argparse.Namespace, folder: Path) -> None:
         shutil.rmtree(place)
 
 
+def time_shared(options: argparse.Namespace, folder: Path) -> None:
+    if not options.remote:
+        show("shared cache", "needs --remote")
+        return
+    serial = itertools.count(1000)
+    setting = settings_of(folder / "macros.json")[-1]
+    link = ["linked.slang", "-type", f"Material={setting['MATERIAL']}", "-const", "kLights=8"]
+    link += ["-const", "kShadows=true", "-const", "kFog=true", "-target"]
+    units = {
+        "a shard of 128 permutations": ["build", "linked.json", "--shard", "0/8"],
+        "a build of 1024": ["build", "linked.json"],
+        "a build of 1024, by macros": ["build", "macros.json"],
+        "one link at -O3": [*link, "spirv", "-O3"],
+        "one link to PTX": [*link, "ptx"],
+    }
+    for name, words in units.items():
+        alone = Command([options.shc, *words, "-j", "1"], folder)
+        shared = replace(alone, words=[*alone.words, "-remote-cache", options.remote])
+        try:
+            cold(replace(shared, words=[*shared.words, "-remote-write"]), serial).run()
+        except CompileFailed as failure:
+            show(f"shared cache: {name}", str(failure))
+            continue
+        rounds = [
+            [cold(command, serial).milliseconds()[PROCESS] for command in (alone, shared)]
+            for _ in range(options.rounds)
+        ]
+        made, fetched = (min(times) for times in zip(*rounds, strict=True))
+        show(f"shared cache: {name}, made and fetched", f"{made:.0f} ms, {fetched:.0f} ms")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
@@ -181,10 +213,13 @@ def main() -> None:
     add("--samples", type=int, default=8, help="permutations of each flavour that slangc compiles")
     add("--links", type=int, default=100_000, help="links over which memory is watched")
     add("--farm-lights", type=int, default=FARM_LIGHTS, help="each adds 256 permutations")
+    add("--remote", metavar="URL", help="a shared cache that takes writes, for the part 'shared'")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as temporary:
         folder = make_renderer(Path(temporary), 64)
-        for name, part in zip(PARTS, (time_builds, time_library, time_farm), strict=True):
+        for name, part in zip(
+            PARTS, (time_builds, time_library, time_farm, time_shared), strict=True
+        ):
             if name in options.only:
                 part(options, folder)
 

@@ -396,3 +396,70 @@ def test_importer_is_recompiled_for_what_a_body_implies(shc):
     edit(shc, "lib.slang", "return 2", "discard; return 2")
     incremental, clean = shc.attempt(*build), shc.attempt(*build, "-no-cache")
     assert incremental.returncode == 1 and incremental.stderr == clean.stderr
+
+
+@pytest.mark.parametrize("flags", [[], ["-g1"], ["-g2"]])
+def test_warnings_and_lines_tie_a_result_only_to_their_files(shc, flags):
+    def redone():
+        result = shc(*build, "-stats-json", "-")
+        assert result.stderr == shc(*build, "-no-cache", "-o", "clean").stderr
+        assert contents(shc.folder / "out") == contents(shc.folder / "clean")
+        found = json.loads(result.stdout)
+        return found["modules_compiled"], found["links"]
+
+    shc.write("unused.slang", "int unused() { return 1; }")
+    shc.write("lib.slang", "int get() { return 1; }\n[[vk::binding(0)]] Texture2D a;\n")
+    prelude = "import unused; import lib;\n#warning own\n[[vk::binding(0)]] Texture2D b;"
+    shc.write("main.slang", storing("get()", prelude))
+    build = write_manifest(shc, flags=flags)
+    assert "overlaps" in shc(*build).stderr
+    edit(shc, "unused.slang", "int", "// A comment\nint")
+    assert redone() == (1, 0)
+    edit(shc, "lib.slang", "return 1", "return 2")
+    assert redone() == (1, 1)
+    edit(shc, "lib.slang", "int get", "\n\nint get")
+    assert redone() == (1, 1)
+    edit(shc, "lib.slang", "Texture2D a;", "Texture2D a; // quoted")
+    assert redone() == (1, 1)
+
+
+def test_comment_that_moves_no_line_keeps_debug_information(shc):
+    shc.write("lib.slang", "int get(int x = int(sqrt(float(WaveGetLaneCount())))) { return x; }")
+    shc.write("main.slang", storing("get()", "import lib;"))
+    build = write_manifest(shc, flags=["-g1"])
+    shc(*build)
+    edit(shc, "main.slang", "import lib;", "import lib; // why")
+    assert work(shc, *build) == (1, 0)
+    edit(shc, "lib.slang", "int get", "\nint get")
+    shc(*build)
+    shc(*build, "-no-cache", "-o", "clean")
+    assert contents(shc.folder / "out") == contents(shc.folder / "clean")
+
+
+def test_every_target(shc):
+    shc.write("main.slang", storing("N"))
+    targets = {
+        "spirv": ".spv",
+        "c": ".c",
+        "cpp": ".cpp",
+        "cuda": ".cu",
+        "glsl": ".glsl",
+        "hlsl": ".hlsl",
+        "metal": ".metal",
+    }
+    shaders = [{"file": "main.slang", "flags": ["-target", name]} for name in targets]
+    shc.write("m.json", json.dumps({"shaders": shaders}))
+    for value in (1, 2):
+        shc("build", "m.json", f"-DN={value}")
+        for index in range(2):
+            shc("build", "m.json", f"-DN={value}", "--shard", f"{index}/2", "-o", f"s{index}")
+        shc("merge", "s0", "s1", "-o", "merged")
+        files = contents(shc.folder / "out")
+        assert files == contents(shc.folder / "merged")
+        names = {entry.get(key) for entry in listed(shc) for key in ("file", "reflection")}
+        assert files.keys() == names - {None} | {"index.json"}
+        for entry, name in zip(listed(shc), targets, strict=True):
+            shc("main.slang", f"-DN={value}", "-target", name, "-o", f"alone{targets[name]}")
+            assert files[entry["file"]] == (shc.folder / f"alone{targets[name]}").read_bytes()
+            assert entry["file"].endswith(targets[name])
+            assert ("reflection" in entry) == (name not in ("hlsl", "metal"))

@@ -42,12 +42,14 @@ typedef struct Compiled {
     VEC(Query) queries; // the inputs come first
     Bytes macro_names;  // those asked about: see driver_has_name
     Bytes trace, warnings;
+    bool points_into_imports; // its warnings or debug information have places in their files
 } Compiled;
 
 typedef struct LoadedModule {
     Module module;
     bool is_loading, has_failed;
-    // These cover all that it imports too.
+    Hash128 own_sources;          // its image, and the bytes of its own files
+                                  // These cover all that it imports too.
     Hash128 graph;                // paths and imports
     Hash128 variant;              // tells it from the same module under other macros
     Hash128 exact;                // every byte of source

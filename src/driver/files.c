@@ -164,6 +164,11 @@ static const File *probe(Run *run, const char *directory, const char *name)
 
 static const File *search(Run *run, const char *name, const char *from)
 {
+    // Sources from Windows part folders with backslashes.
+    char *plain = strchr(name, '\\') ? arena_string(run->arena, name, strlen(name)) : NULL;
+    for (char *at = plain; at && (at = strchr(at, '\\'));)
+        *at = '/';
+    name = plain ? plain : name;
     const File *file = from ? probe(run, path_directory(run->arena, from), name) : NULL;
     for (uint32_t i = 0; !file && i < run->options.search_paths.count; i++)
         file = probe(run, run->options.search_paths.items[i], name);

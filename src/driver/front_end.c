@@ -1,6 +1,7 @@
 // Runs the front end and prelink on one module.
 #include "driver/front_end.h"
 
+#include "ir/body.h"
 #include "prelink/prelink.h"
 #include "serialize/trace.h"
 
@@ -109,6 +110,44 @@ FrontendJob driver_frontend_job(Host *host)
         files.items, files.count, &run->options.frontend, {host, open_include, import}};
 }
 
+// Each diagnostic starts a line with its place.
+static bool warns_of_other_files(const Host *host)
+{
+    for (const char *line = text_string(&host->output); *line; line += *line == '\n') {
+        size_t length = strcspn(line, "\n");
+        bool is_foreign = memmem(line, length, ": warning[", strlen(": warning[")) ||
+                          memmem(line, length, ": note: ", strlen(": note: "));
+        for (uint32_t i = 0; is_foreign && i < host->sources.count; i++) {
+            const char *path = host->sources.items[i].path;
+            is_foreign = !string_starts_with(line, path) || line[strlen(path)] != ':';
+        }
+        if (is_foreign)
+            return true;
+        line += length;
+    }
+    return false;
+}
+
+// Code of an import is copied for a default argument, for one.
+static bool has_code_of_other_files(const Host *host)
+{
+    Pool *pool = host->pool;
+    Map own = {0};
+    VEC_FOR_EACH (source, &host->sources)
+        map_put(&pool->arena, &own, ir_c_string(pool, source->path), 1);
+    VEC_FOR_EACH (id, &pool->decls) {
+        const Decl *decl = ir_decl(pool, *id);
+        IrBody body =
+            ir_kind(pool, decl->body) == NODE_BODY ? ir_body(pool, decl->body) : (IrBody){0};
+        for (uint32_t i = 0; i <= body.count; i++) {
+            Id file = i < body.count ? body.locations[i].file : decl->location.file;
+            if (!ir_is_builtin(pool, file) && !map_get(&own, file))
+                return true;
+        }
+    }
+    return false;
+}
+
 static void compile(Run *run, Symbols *symbols, void *context)
 {
     Host *host = context;
@@ -126,6 +165,8 @@ static void compile(Run *run, Symbols *symbols, void *context)
     compiled->macro_names = driver_name_set(&run->workspace->arena, looked_up);
     collect_warnings(host);
     compiled->warnings = bytes_copy(&run->workspace->arena, text_bytes(&host->output));
+    compiled->points_into_imports = warns_of_other_files(host) || (run->options.spirv.debug_level &&
+                                                                   has_code_of_other_files(host));
     run->counts.modules_compiled++;
 }
 

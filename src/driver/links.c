@@ -1,6 +1,7 @@
 // Links the loaded modules, unless a cache has the result.
 #include "driver/driver.h"
 
+#include "driver/text_targets.h"
 #include "emit/reflection/reflection.h"
 #include "emit/reflection/table.h"
 #include "serialize/trace.h"
@@ -63,6 +64,7 @@ bool driver_link(Run *run, Product *product)
     run->diagnostics->regions.count = 0;
     uint32_t quiet_until = run->diagnostics->output.count;
     if (!driver_prepare_target(run, product->target) ||
+        (product->has_reflection && !driver_can_reflect(run)) ||
         !driver_run_step(run, link_and_emit, &linking) || run->diagnostics->error_count)
         return false;
     driver_explain(run, "linked: %s", linking.reason);

@@ -55,6 +55,7 @@ static bool load_imports(Run *run, const File *file, const Image *image, ModuleL
 const LoadedModule *driver_load_module_file(Run *run, const File *file, LoadedModule *module)
 {
     const Image *image = NULL;
+    module->module.file_name = file->path;
     ModuleList imports = {0};
     const char *fault = driver_read(run, file) ? open_file(run, file, &image) : NULL;
     if (fault)

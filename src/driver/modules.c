@@ -124,6 +124,7 @@ static void compute_hashes(const Run *run, LoadedModule *loaded, ModuleList impo
         if (compiled->queries.items[i].file)
             hash_add_hash(&loaded->exact, compiled->queries.items[i].file->hash);
     }
+    loaded->own_sources = loaded->exact;
     for (uint32_t i = 0; i < imports.count && i < image->imports.count; i++) {
         const LoadedModule *import = imports.items[i];
         hash_add_hash(&loaded->graph,
@@ -156,6 +157,7 @@ static const LoadedModule *load_source(Run *run, const char *const *paths, uint3
     Arena *arena = &run->workspace->arena;
     Compiled *compiled = ARENA_NEW(arena, Compiled);
     module->compiled = compiled;
+    module->module.file_name = run->options.link.validates_ir ? module->module.path : NULL;
     for (uint32_t i = 0; i < count; i++) {
         const File *file = driver_file(run, paths[i]);
         if (!driver_read(run, file))

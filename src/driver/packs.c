@@ -56,6 +56,7 @@ static const LoadedModule *load_variant(Run *run, const NamedPack *pack, uint32_
     if (!driver_begin_module(run, identity, path, &module))
         return NULL;
     module->pack_variant = number;
+    module->module.file_name = pack->name;
     module->has_variants = pack_has_variants(&reader, variant.module);
     const Image *image;
     reader.is_damaged = session_open_image(run, hash_combine((uintptr_t)variant.image.data, 1),

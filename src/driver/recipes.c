@@ -23,6 +23,7 @@ typedef struct Recipe {
     Hash128 imports; // their exact hashes
     Hash128 image, trace;
     Bytes warnings;
+    bool points_into_imports;
 } Recipe;
 
 typedef struct Search {
@@ -221,6 +222,7 @@ static void file_recipe(Search *search, const Recipe *recipe)
     image_put_hash(&text, recipe->image);
     image_put_hash(&text, recipe->trace);
     image_put_bytes(&text, recipe->warnings);
+    image_put_number(&text, recipe->points_into_imports);
     Bytes lists[] = {names_read(search, false), names_read(search, true)};
     for (size_t i = bytes_equal(lists[0], lists[1]); i < COUNT_OF(lists); i++) {
         store_put(run->session->store,
@@ -245,6 +247,7 @@ static bool read_recipe(Search *search, Hash128 key, Recipe *recipe)
     recipe->image = image_get_hash(&cursor);
     recipe->trace = image_get_hash(&cursor);
     recipe->warnings = image_get_bytes(&cursor);
+    recipe->points_into_imports = image_get_number(&cursor);
     return !cursor.has_failed;
 }
 
@@ -285,12 +288,12 @@ static bool repeat_queries(Search *search, Bytes queries)
     return true;
 }
 
-// Warnings and debug information may point into an import, so they hold only while all of it does.
+// A place in an import holds only while all of that does.
 static bool uses_nothing_changed(Search *search, const Recipe *recipe)
 {
     Run *run = search->run;
     Bytes trace;
-    if (recipe->warnings.size || run->options.spirv.debug_level ||
+    if (recipe->points_into_imports ||
         !store_get(run->session->store, recipe->trace, false, run->arena, &trace))
         return reject(search, "%s", "an import changed");
     const Module *changed =
@@ -378,7 +381,8 @@ static const Image *compile_and_file(Search *search, const char *name)
         exact_imports(compiled),
         key_of(hash_bytes_128(compiled->image.data, sizeof(ImageHeader)), KEY_OF_IMAGE),
         key_of(hash_bytes_128(compiled->trace.data, compiled->trace.size), KEY_OF_TRACE),
-        compiled->warnings};
+        compiled->warnings,
+        compiled->points_into_imports};
     const Image *image = session_image(run, recipe.image.low);
     if (!image && (session->has_disk_store || session->is_lasting))
         store_put(session->store, recipe.image, compiled->image);

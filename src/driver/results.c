@@ -9,6 +9,9 @@
 #include "driver/driver.h"
 
 #include "driver/host_targets.h"
+#include "driver/text_targets.h"
+#include "emit/cross/cross.h"
+#include "serialize/trace.h"
 
 enum { PIECE_TRACE, PIECE_BINDINGS, PIECE_REFLECTION, PIECE_FIRST_CODE };
 
@@ -66,10 +69,45 @@ static void set_hash(Product *product, uint32_t piece, Hash128 hash)
         *(piece == PIECE_REFLECTION ? &product->reflection_hash : &product->code_hash) = hash;
 }
 
+typedef struct Places {
+    const Linking *linking;
+    Hash128 hash;
+} Places;
+
+static void hash_used_modules(Run *run, Symbols *symbols, void *context)
+{
+    Places *places = context;
+    const SpirvOptions *spirv = &run->options.spirv;
+    bool has_text =
+        places->linking->warnings.size || spirv->debug_level > 1 || spirv->includes_source;
+    VEC_FOR_EACH (module, &places->linking->program)
+        loader_add(&symbols->loader, &(*module)->module);
+    WordVec used = {0};
+    trace_list_used(&symbols->loader, places->linking->trace, run->arena, &used);
+    VEC_FOR_EACH (number, &used) {
+        const LoadedModule *module = (const LoadedModule *)loader_module(&symbols->loader, *number);
+        const uint64_t *image = module->module.image.header.content_hash;
+        hash_add_hash(&places->hash,
+                      has_text ? module->own_sources : (Hash128){image[0], image[1]});
+    }
+}
+
+// Covers what a trace leaves out, if the result shows it: the lines, and perhaps the text, of the
+// modules that the link read from.
+static Hash128 hash_places(Run *run, const Linking *linking)
+{
+    Places places = {linking};
+    if (linking->warnings.size || run->options.spirv.debug_level ||
+        run->options.spirv.includes_source)
+        driver_run_step(run, hash_used_modules, &places);
+    return places.hash;
+}
+
 static void put_record(Run *run, const Linking *linking, Bytes hashes)
 {
     Text record = {.arena = run->arena};
     image_put_hash(&record, linking->exact);
+    image_put_hash(&record, hash_places(run, linking));
     image_put_bytes(&record, linking->warnings);
     text_append(&record, hashes.data, hashes.size);
     store_put(run->session->store, linking->key, text_bytes(&record));
@@ -91,7 +129,7 @@ static void file_in_store(Run *run, Linking *linking)
 }
 
 // What came from a compiler without a store has no trace.
-static bool survives_edits(Run *run, Linking *linking, Hash128 trace)
+static bool survives_edits(Run *run, Linking *linking, Hash128 trace, Hash128 places)
 {
     if (!driver_find_piece(run, trace, &linking->trace) || !linking->trace.size) {
         linking->reason = "its sources changed";
@@ -103,7 +141,7 @@ static bool survives_edits(Run *run, Linking *linking, Hash128 trace)
             string_format(run->arena, "it uses something that changed in '%s'", changed->path);
     else
         linking->reason = "the lines of its warnings or debug information may have moved";
-    return !changed && !linking->warnings.size && !run->options.spirv.debug_level;
+    return !changed && hash_equals(places, hash_places(run, linking));
 }
 
 static bool find_in_store(Run *run, Linking *linking)
@@ -115,10 +153,11 @@ static bool find_in_store(Run *run, Linking *linking)
         return false;
     ImageCursor cursor = image_cursor(record);
     bool is_exact = hash_equals(image_get_hash(&cursor), linking->exact);
+    Hash128 places = image_get_hash(&cursor);
     linking->warnings = image_get_bytes(&cursor);
     Bytes hashes = {(const char *)cursor.at, (size_t)(cursor.end - cursor.at)};
     Hash128 trace = image_get_hash(&cursor);
-    if (!is_exact && !survives_edits(run, linking, trace))
+    if (!is_exact && !survives_edits(run, linking, trace, places))
         return false;
     linking->reason = "the store has lost its result";
     for (uint32_t piece = PIECE_TRACE + 1; cursor.at < cursor.end && !cursor.has_failed; piece++) {
@@ -180,7 +219,9 @@ void driver_add_tool(Run *run, Target target, Hash128 *key)
     Diagnostics *diagnostics = run->diagnostics;
     Diagnostics before = *diagnostics;
     diagnostics->output = (Text){.arena = run->arena};
-    hash_add_number(key, driver_add_tool_to_key(run, target, key));
+    bool is_there = driver_add_tool_to_key(run, target, key) &&
+                    (!target_is_translated(target) || cross_add_to_key(diagnostics, key));
+    hash_add_number(key, map_pair(driver_text_language(&run->options, target), is_there));
     *diagnostics = before;
 }
 

@@ -62,6 +62,16 @@ const Module *trace_find_change(Loader *loader, Bytes trace)
     return NULL;
 }
 
+void trace_list_used(const Loader *loader, Bytes trace, Arena *arena, WordVec *numbers)
+{
+    ImageCursor cursor = image_cursor(trace);
+    for (uint32_t i = 0; i < loader->modules.count; i++) {
+        image_get_number(&cursor);
+        if (image_get_number(&cursor))
+            VEC_PUSH(arena, numbers, FIRST_LOADED_MODULE + i);
+    }
+}
+
 const Module *trace_find_incompatible(Loader *loader, const Module *module)
 {
     const Image *image = &module->image;

@@ -12,6 +12,9 @@ Bytes trace_write(const Loader *loader, Arena *arena);
 // first for which the trace no longer holds, or null.
 const Module *trace_find_change(Loader *loader, Bytes trace);
 
+// Appends the modules of which the trace has read something. The loader is as for the above.
+void trace_list_used(const Loader *loader, Bytes trace, Arena *arena, WordVec *numbers);
+
 // An image also lists the declarations of other modules that it was compiled against. Returns the
 // first module in which one of those has changed, or null; `module` itself if it is damaged.
 const Module *trace_find_incompatible(Loader *loader, const Module *module);

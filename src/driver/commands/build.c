@@ -15,14 +15,17 @@ static bool build_permutation(Run *run, Batch *batch, uint32_t index)
     const Build *build = batch->context;
     manifest_apply(run, batch->command, &build->manifest,
                    build->manifest.permutations.items[index]);
-    Product product = {
-        .has_reflection = true, .is_at_hand = is_in_folder, .context = build->folder};
-    if (!driver_load_request(run, &product.target) || !driver_link(run, &product))
+    Product product = {.is_at_hand = is_in_folder, .context = build->folder};
+    if (!driver_load_request(run, &product.target))
         return false;
-    Built built = {{product.code_hash, product.target}, {product.reflection_hash, TARGET_NONE}};
+    product.has_reflection = product.target != TARGET_HLSL && product.target != TARGET_METAL;
+    if (!driver_link(run, &product))
+        return false;
+    Built built = {{product.code_hash, product.target},
+                   {product.has_reflection ? product.reflection_hash : (Hash128){0}}};
     if ((product.codes.items[0].data &&
          !folder_put(run, build->folder, built.code, product.codes.items[0])) ||
-        (product.reflection.data &&
+        (product.reflection.size &&
          !folder_put(run, build->folder, built.reflection, product.reflection)))
         return false;
     build->built[index] = built;

@@ -30,7 +30,7 @@ bool output_parse_name(const char *text, OutputName *name)
 {
     if (!text || strspn(text, digits) != NAME_DIGITS)
         return false;
-    *name = (OutputName){.target = target_of_path(text)};
+    *name = (OutputName){.target = target_of_output(text)};
     for (unsigned i = 0; i < NAME_DIGITS; i++) {
         uint64_t *half = i < 16 ? &name->hash.high : &name->hash.low;
         *half = *half << 4 | (uint64_t)(strchr(digits, text[i]) - digits);

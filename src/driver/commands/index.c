@@ -12,7 +12,8 @@ OutputNames index_files(Arena *arena, const Built *built, uint32_t count)
     Map seen = {0};
     for (uint32_t i = 0; i < 2 * count; i++) {
         OutputName name = i % 2 ? built[i / 2].reflection : built[i / 2].code;
-        if (!built[i / 2].code.target || map_get(&seen, output_key(name)))
+        if (!built[i / 2].code.target || (i % 2 && !built_has_reflection(&built[i / 2])) ||
+            map_get(&seen, output_key(name)))
             continue;
         map_put(arena, &seen, output_key(name), 1);
         VEC_PUSH(arena, &names, name);
@@ -85,7 +86,8 @@ bool index_next(IndexReader *reader, ListedPermutation *entry)
     entry->id = string_in(object, "id") ? hash_of_string(string_in(object, "id")) : 1;
     entry->has_failed = json_is_true(json_object_get(object, "failed"));
     if (!output_parse_name(string_in(object, "file"), &entry->built.code) ||
-        !output_parse_name(string_in(object, "reflection"), &entry->built.reflection))
+        (json_object_get(object, "reflection") &&
+         !output_parse_name(string_in(object, "reflection"), &entry->built.reflection)))
         entry->built = (Built){0};
     json_decref(object);
     ACCEPT(reader, ",");
@@ -150,8 +152,10 @@ static void add_entry(Run *run, Text *text, const Manifest *manifest, uint32_t i
     if (built->code.target) {
         text_add(text, ", \"file\": \"");
         output_add_name(text, built->code);
-        text_add(text, "\", \"reflection\": \"");
-        output_add_name(text, built->reflection);
+        if (built_has_reflection(built)) {
+            text_add(text, "\", \"reflection\": \"");
+            output_add_name(text, built->reflection);
+        }
         text_add(text, "\"");
     }
     text_add(text, "}");
@@ -205,7 +209,8 @@ static OutputNames find_obsolete(Arena *arena, IndexReader *earlier, Bytes text,
         if (!index_next(earlier, &entry))
             return obsolete;
         const OutputName names[] = {entry.built.code, entry.built.reflection};
-        for (size_t i = 0; entry.built.code.target && i < COUNT_OF(names); i++) {
+        for (size_t i = 0; entry.built.code.target && i < 1u + built_has_reflection(&entry.built);
+             i++) {
             if (!map_get(&listed, output_key(names[i])))
                 VEC_PUSH(arena, &obsolete, names[i]);
             map_put(arena, &listed, output_key(names[i]), 1);

@@ -9,6 +9,11 @@ typedef struct Built {
     OutputName code, reflection;
 } Built;
 
+static inline bool built_has_reflection(const Built *built)
+{
+    return !hash_equals(built->reflection.hash, (Hash128){0});
+}
+
 // Each file once, in the order of the permutations.
 OutputNames index_files(Arena *arena, const Built *built, uint32_t count);
 
