@@ -44,6 +44,8 @@ typedef struct Tape {
     WordVec restored_order;
 } Tape;
 
+// --- tape.c
+
 void tape_open(Tape *tape, Autodiff *autodiff, IrBody body, bool is_split);
 // Makes room for what the second half has asked for, and returns whether that is anything. A split
 // tape names its context after the function.
@@ -53,11 +55,16 @@ void tape_start(Tape *tape, IrBuilder *builder, const Value *parameters, Value c
 // Emits the first half, and gives the primal's result. Calls with a custom derivative are left out
 // if `skips_calls`.
 Value tape_record(Tape *tape, bool skips_calls);
-// The value that an instruction had, at this place in the second half.
-Value tape_restore(Tape *tape, Value value);
+// The kept value of an instruction, in the current iteration of the second half.
+Value tape_read_kept(Tape *tape, uint32_t index, Id type);
 // The address of what the recorder of that call has kept.
 Value tape_restore_context(Tape *tape, uint32_t call);
-// Forgets what was restored after the first `kept` values.
-void tape_forget(Tape *tape, uint32_t kept);
 // Opens a loop that goes back through the iterations of another. The caller ends it.
 void tape_open_reverse_loop(Tape *tape, uint32_t loop);
+
+// --- restore.c
+
+// The value that an instruction had, at this place in the second half.
+Value tape_restore(Tape *tape, Value value);
+// Forgets what was restored after the first `kept` values.
+void tape_forget(Tape *tape, uint32_t kept);

@@ -62,3 +62,6 @@ void autodiff_check_module(Checker *checker);
 
 // Reports where the body of the scope's function drops a derivative without saying so.
 void autodiff_check_losses(Scope *scope, DerivativeKind kind);
+// For the operands of a `construct`. A field without a derivative must drop it even if reading the
+// field folds to the operand.
+void autodiff_detach_fields(Scope *scope, Id type, Value *fields, uint32_t count);

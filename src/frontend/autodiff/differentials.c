@@ -6,13 +6,6 @@ static Id differentiable_interface(Symbols *symbols)
     return ir_reference(symbols->pool, symbols_builtin(symbols, WORD_IDifferentiable), (Ids){0});
 }
 
-static Ids fields_of(Scope *scope, Id type)
-{
-    if (ir_kind(scope->pool, type) != TYPE_STRUCT)
-        return (Ids){0};
-    return ir_items(scope->pool, symbols_decl_of(scope->symbols, type, PART_MEMBERS)->members);
-}
-
 static Id field_type(Scope *scope, Id type, Id field)
 {
     return symbols_type(scope->symbols, symbols_member_reference(scope->symbols, type, field));
@@ -44,7 +37,7 @@ static Id declare_differential(Scope *scope, Id container, Id type)
     Id id = check_new_variable(checker, DECL_STRUCT, container, declarator, 0);
     Decl *decl = ir_decl(pool, id);
     WordVec members = {0};
-    IR_FOR_EACH (field, fields_of(scope, type)) {
+    IR_FOR_EACH (field, check_fields_of(scope, type)) {
         Id differential = field_differential(scope, type, field);
         if (!differential)
             continue;
@@ -69,7 +62,7 @@ static Id make_differential(Scope *scope, Id container, Id type)
 {
     if (ir_kind(scope->pool, type) != TYPE_STRUCT)
         return 0;
-    IR_FOR_EACH (field, fields_of(scope, type)) {
+    IR_FOR_EACH (field, check_fields_of(scope, type)) {
         if (!is_same_type(scope, field_differential(scope, type, field),
                           field_type(scope, type, field)))
             return declare_differential(scope, container, type);
@@ -103,7 +96,7 @@ static Expr *apply_to_fields(Scope *scope, Id differential, Word name, Location 
 {
     Exprs parameters = scope->body->parameters;
     Exprs results = {0};
-    IR_FOR_EACH (field, fields_of(scope, differential)) {
+    IR_FOR_EACH (field, check_fields_of(scope, differential)) {
         Id type = field_type(scope, differential, field);
         Exprs arguments = {0};
         VEC_FOR_EACH (parameter, &parameters)

@@ -35,13 +35,12 @@ static bool is_differentiable(const Tracker *tracker, Id type)
     return type && symbols_role(scope->symbols, type, scope->environment) == ROLE_VALUE;
 }
 
-static bool has_derivative(const Tracker *tracker, Id aggregate, Value index)
+static bool has_derivative(const Scope *scope, Id aggregate, Value index)
 {
-    const Pool *pool = tracker->scope->pool;
+    const Pool *pool = scope->pool;
     if (ir_kind(pool, aggregate) != TYPE_STRUCT || !ir_is_integer(pool, index))
         return true;
-    Ids fields =
-        ir_items(pool, symbols_decl_of(tracker->scope->symbols, aggregate, PART_MEMBERS)->members);
+    Ids fields = ir_items(pool, symbols_decl_of(scope->symbols, aggregate, PART_MEMBERS)->members);
     uint64_t position = (uint64_t)ir_integer_value(pool, index);
     return position >= fields.count ||
            !(ir_decl(pool, fields.items[position])->modifiers & MODIFIER_NO_DIFF);
@@ -170,7 +169,7 @@ static void visit(Tracker *tracker, uint32_t index, Ids signature)
     } else if (op == IR_MEMBER) {
         facts->can_hold =
             facts_of(tracker, operands.items[0])->can_hold &&
-            has_derivative(tracker, ir_pointee(pool, type_of(tracker, operands.items[0])),
+            has_derivative(tracker->scope, ir_pointee(pool, type_of(tracker, operands.items[0])),
                            operands.items[1]);
     } else if (op == IR_STORE) {
         bool does_carry = carries(tracker, operands.items[1]);
@@ -188,8 +187,8 @@ static void visit(Tracker *tracker, uint32_t index, Ids signature)
         IR_FOR_EACH (operand, operands)
             facts->carries |= carries(tracker, operand);
         if (op == IR_EXTRACT && facts->carries)
-            facts->carries =
-                has_derivative(tracker, type_of(tracker, operands.items[0]), operands.items[1]);
+            facts->carries = has_derivative(tracker->scope, type_of(tracker, operands.items[0]),
+                                            operands.items[1]);
     }
     if (facts->carries && op != IR_PARAMETER && !ir_op_opens_construct(op))
         facts->carries = is_differentiable(tracker, instruction->type);
@@ -254,4 +253,22 @@ void autodiff_check_losses(Scope *scope, DerivativeKind kind)
         visit(&tracker, i, signature);
     }
     report_dropped(&tracker, !(ir_field(pool, signature.items[0])->modifiers & MODIFIER_NO_DIFF));
+}
+
+void autodiff_detach_fields(Scope *scope, Id type, Value *fields, uint32_t count)
+{
+    Pool *pool = scope->pool;
+    IrBuilder *builder = &scope->body->builder;
+    Id function = scope->body->function;
+    if (ir_kind(pool, type) != TYPE_STRUCT || !pool->builtins || !function ||
+        !symbols_is_marked_differentiable(scope->symbols, function))
+        return;
+    bool has_none = symbols_role(scope->symbols, type, scope->environment) == ROLE_NONE;
+    for (uint32_t i = 0; i < count; i++) {
+        if (!ir_is_local(fields[i]) || (!has_none && has_derivative(scope, type, ir_int(pool, i))))
+            continue;
+        Id field_type = ir_value_type(builder, fields[i]);
+        if (symbols_role(scope->symbols, field_type, scope->environment) == ROLE_VALUE)
+            fields[i] = IR_EMIT(builder, IR_DETACH, field_type, fields[i]);
+    }
 }
