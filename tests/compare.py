@@ -177,8 +177,10 @@ def prepare_vertex(shc, shaders, buffers):
     size = VERTEX_COUNT * VERTEX_SIZE
     integers = {i for i in range(size) if inputs.get(i % VERTEX_SIZE // 4, "f")[0] != "f"}
     buffers.append(Buffer("uint", seeded("vertices", size, integers), set=VERTICES))
-    names = ["position", *(f"v{at}" for at in outputs)]
-    buffers.append(Buffer("uint", [0] * (VERTEX_COUNT * len(names) * 4), set=CAPTURE_SET))
+    # A position that the shader does not write is undefined.
+    places = any(found.get(BUILT_IN) == 0 for found in shaders[0].decorations.values())
+    names = [*["position"] * places, *(f"v{at}" for at in outputs)]
+    buffers.append(Buffer("uint", [0] * (VERTEX_COUNT * len(names) * 4 + 1), set=CAPTURE_SET))
     stores = "".join(
         f"captured.Store((id * {len(names)} + {i}) * 16, data[0].{name});"
         for i, name in enumerate(names)

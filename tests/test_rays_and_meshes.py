@@ -174,7 +174,9 @@ def test_hit_objects_use_the_extension_that_is_asked_for(shc):
         }
     """
     path = shc.write("main.slang", SHARED + source)
-    assert b"SPV_NV_shader_invocation_reorder" in shc.spirv(path).read_bytes()
+    both = "spvShaderInvocationReorderNV+spvShaderInvocationReorderEXT"
+    for flags in ([], ["-capability", both]):
+        assert b"SPV_NV_shader_invocation_reorder" in shc.spirv(path, *flags).read_bytes()
     shc(path, "-capability", "spvShaderInvocationReorderEXT", "-o", "out.spv")
     code = (shc.folder / "out.spv").read_bytes()
     assert b"SPV_EXT_shader_invocation_reorder" in code and b"SPV_NV" not in code

@@ -308,12 +308,16 @@ static void bind_scope(Binder *binder, IrParameter *first, uint32_t count)
     }
 }
 
+// NVIDIA's extension can do all that the other can, so it wins if both are named.
 static bool prefers_portable_hit_objects(const Link *link)
 {
     bool prefers = false;
     VEC_FOR_EACH (name, &link->options->capabilities) {
-        if (strcasestr(*name, "reorder"))
-            prefers = strstr(*name, "EXT");
+        if (!strcasestr(*name, "reorder"))
+            continue;
+        if (strstr(*name, "NV"))
+            return false;
+        prefers = true;
     }
     return prefers;
 }

@@ -209,15 +209,28 @@ static IrBody resolve_body(Link *link, IrBody body)
         .link = link, .pool = pool, .paths = ARENA_ARRAY(&pool->scratch, const Path *, body.count)};
     ir_builder_start(&resolver.builder, pool, &pool->scratch, body.count);
     for (ir_copier_start(&resolver.copier, &resolver.builder, &body);
-         ir_copier_next(&resolver.copier);)
+         ir_copier_next_unsettled(&resolver.copier);)
         resolve_instruction(&resolver);
     return resolver.builder.body;
+}
+
+static bool names_declared_variable(Link *link, Id body)
+{
+    Pool *pool = link->pool;
+    IR_FOR_EACH (global, ir_named_globals(pool, body)) {
+        if (is_parameter(pool, global) || map_get(&link->interface.root_numbers, global))
+            return true;
+    }
+    return false;
 }
 
 void link_resolve_parameters(Link *link, Id function)
 {
     Pool *pool = link->pool;
     IrBody declared = ir_body(pool, ir_function(pool, function)->body);
+    if (!(declared.flags & OP_RARE) &&
+        !names_declared_variable(link, ir_function(pool, function)->body))
+        return;
     ArenaMark mark = arena_mark(&pool->scratch);
     Survey survey = survey_body(link, &declared);
     for (uint32_t i = 0; i < survey.plain_varyings.count && !survey.has_varyings; i++)

@@ -392,7 +392,7 @@ IrBody link_resolve_varyings(Link *link, IrBody body)
         .link = link, .pool = pool, .paths = ARENA_ARRAY(&pool->scratch, const Path *, body.count)};
     ir_builder_start(&rewriter.builder, pool, &pool->scratch, body.count);
     for (ir_copier_start(&rewriter.copier, &rewriter.builder, &body);
-         ir_copier_next(&rewriter.copier);)
+         ir_copier_next_unsettled(&rewriter.copier);)
         rewrite_instruction(&rewriter);
     return rewriter.builder.body;
 }
