@@ -115,6 +115,13 @@ void *arena_grow_array(Arena *arena, void *items, uint32_t *capacity, size_t nee
         grown = needed;
     if (grown > UINT32_MAX)
         longjmp(arena->escape->target, ESCAPE_OUT_OF_MEMORY);
+    size_t more = (grown - *capacity) * item_size;
+    if (*capacity && (char *)items + *capacity * item_size == arena->next &&
+        more < (size_t)(arena->end - arena->next)) {
+        arena_take(arena, more); // it was the last thing taken, so it can grow where it is
+        *capacity = (uint32_t)grown;
+        return items;
+    }
     void *moved = arena_take(arena, grown * item_size);
     if (*capacity)
         memcpy(moved, items, *capacity * item_size);

@@ -10,11 +10,13 @@ static StoredBody *stored_body(const Pool *pool, Id id)
 
 Id ir_new_body(Pool *pool, uint32_t count, uint32_t overflow_count)
 {
-    Id id = ir_allocate(pool, NODE_BODY,
-                        sizeof(StoredBody) + count * (sizeof(Instruction) + sizeof(Location)) +
-                            overflow_count * sizeof(Value));
+    Id id =
+        ir_allocate_unset(pool, NODE_BODY,
+                          sizeof(StoredBody) + count * (sizeof(Instruction) + sizeof(Location)) +
+                              overflow_count * sizeof(Value));
     StoredBody *stored = stored_body(pool, id);
     stored->count = stored->capacity = count;
+    stored->flags = stored->globals = 0;
     stored->overflow_count = stored->overflow_capacity = overflow_count;
     return id;
 }
@@ -89,6 +91,8 @@ Ids ir_named_globals(Pool *pool, Id id)
     GlobalFinder finder = {.pool = pool};
     IrBody body = ir_body(pool, id);
     for (uint32_t i = 0; i < body.count; i++) {
+        if (ir_op_is(body.instructions[i].op, OP_COMPONENTWISE))
+            continue;
         if (body.instructions[i].count > IR_INLINE_OPERANDS) {
             IR_FOR_EACH (operand, ir_operands(&body, i))
                 note_operand(&finder, operand);

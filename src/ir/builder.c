@@ -42,16 +42,27 @@ static void add_overflow(IrBuilder *builder, Ids operands)
     builder->body.overflow_count = builder->overflow.count += operands.count;
 }
 
-static inline Value append(IrBuilder *builder, Instruction instruction)
+static inline Value append_within(IrBuilder *builder, Instruction instruction)
 {
     IrBody *body = &builder->body;
-    if (body->count == builder->capacity)
-        ir_builder_reserve(builder, body->count + 1);
     uint32_t index = body->count++;
     body->flags |= ir_op_flags[instruction.op];
     ((Location *)body->locations)[index] = builder->location;
-    ((Instruction *)body->instructions)[index] = instruction;
+    memcpy((Instruction *)&body->instructions[index], &instruction, sizeof instruction);
     return IR_LOCAL | index;
+}
+
+static __attribute__((noinline)) Value append_after_growth(IrBuilder *builder,
+                                                           Instruction instruction)
+{
+    ir_builder_reserve(builder, builder->body.count + 1);
+    return append_within(builder, instruction);
+}
+
+static inline Value append(IrBuilder *builder, Instruction instruction)
+{
+    return builder->body.count == builder->capacity ? append_after_growth(builder, instruction)
+                                                    : append_within(builder, instruction);
 }
 
 static inline Instruction short_instruction(IrOp op, Id type, Ids operands)
@@ -71,7 +82,8 @@ static __attribute__((noinline)) Value append_long(IrBuilder *builder, IrOp op, 
     return append(builder, instruction);
 }
 
-static Value append_any(IrBuilder *builder, IrOp op, Id type, Ids operands)
+static __attribute__((noinline)) Value append_any(IrBuilder *builder, IrOp op, Id type,
+                                                  Ids operands)
 {
     return operands.count > IR_INLINE_OPERANDS
                ? append_long(builder, op, type, operands)
@@ -317,21 +329,48 @@ static __attribute__((noinline)) Value emit_control(IrBuilder *builder, IrOp op,
     return 0;
 }
 
-static Value append_numbered(IrBuilder *builder, IrOp op, Id type, Ids operands)
+static __attribute__((noinline)) Value number_long(IrBuilder *builder, IrOp op, Id type,
+                                                   Ids operands)
 {
-    if (operands.count > IR_INLINE_OPERANDS) {
-        Value equal = ir_number_long(builder, op, type, operands);
-        return equal ? equal : append_long(builder, op, type, operands);
-    }
-    Instruction instruction = short_instruction(op, type, operands);
+    Value equal = ir_number_long(builder, op, type, operands);
+    return equal ? equal : append_long(builder, op, type, operands);
+}
+
+static Value number_short(IrBuilder *builder, Instruction instruction);
+
+static __attribute__((noinline)) Value number_after_growth(IrBuilder *builder,
+                                                           Instruction instruction)
+{
+    if (builder->body.count == builder->capacity)
+        ir_builder_reserve(builder, builder->body.count + 1);
+    else
+        ir_grow_numbering(builder);
+    return number_short(builder, instruction);
+}
+
+// It calls nothing but at its end, so it has no registers to save.
+static __attribute__((noinline)) Value number_short(IrBuilder *builder, Instruction instruction)
+{
+    if (builder->body.count == builder->capacity ||
+        builder->numbering.entries.count == builder->numbering.entries.capacity)
+        return number_after_growth(builder, instruction);
     Value equal = ir_number(builder, instruction);
-    return equal ? equal : append(builder, instruction);
+    return equal ? equal : append_within(builder, instruction);
+}
+
+static inline Value append_numbered(IrBuilder *builder, IrOp op, Id type, Ids operands)
+{
+    return operands.count > IR_INLINE_OPERANDS
+               ? number_long(builder, op, type, operands)
+               : number_short(builder, short_instruction(op, type, operands));
 }
 
 static __attribute__((noinline)) Value emit_simplified(IrBuilder *builder, IrOp op, Id type,
                                                        Ids operands)
 {
-    Value simpler = ir_simplify(builder, op, type, operands);
+    Value simpler = ir_op_is(op, OP_COMPONENTWISE) && ir_is_local(operands.items[0])
+                        ? ir_simplify_arithmetic(builder, op, type, operands)
+                        : ir_simplify(builder, op, type, operands);
     builder->folded_count += simpler != 0;
     return simpler ? simpler : append_numbered(builder, op, type, operands);
 }
@@ -347,11 +386,9 @@ static __attribute__((noinline)) Value emit_read(IrBuilder *builder, IrOp op, Id
     return known ? known : append_any(builder, op, type, operands);
 }
 
-Value ir_emit(IrBuilder *builder, IrOp op, Id type, Ids operands)
+static inline Value emit(IrBuilder *builder, IrOp op, Id type, Ids operands)
 {
-    if (builder->checks_types && !builder->is_dead)
-        ir_require_sound(builder->pool,
-                         ir_is_well_typed(builder->pool, &builder->body, op, type, operands));
+
     unsigned flags = ir_op_flags[op];
     if (flags & (OP_STRUCTURE | OP_EXIT))
         return emit_control(builder, op, operands);
@@ -367,6 +404,21 @@ Value ir_emit(IrBuilder *builder, IrOp op, Id type, Ids operands)
         pair[0] != pair[1])
         return append_numbered(builder, op, type, operands);
     return emit_simplified(builder, op, type, operands);
+}
+
+static __attribute__((noinline)) Value emit_checked(IrBuilder *builder, IrOp op, Id type,
+                                                    Ids operands)
+{
+    if (!builder->is_dead)
+        ir_require_sound(builder->pool,
+                         ir_is_well_typed(builder->pool, &builder->body, op, type, operands));
+    return emit(builder, op, type, operands);
+}
+
+Value ir_emit(IrBuilder *builder, IrOp op, Id type, Ids operands)
+{
+    return builder->checks_types ? emit_checked(builder, op, type, operands)
+                                 : emit(builder, op, type, operands);
 }
 
 Value ir_emit_variable(IrBuilder *builder, Id stored_type)

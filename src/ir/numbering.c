@@ -63,6 +63,8 @@ Value ir_number_long(IrBuilder *builder, IrOp op, Id type, Ids operands)
 {
     IrNumbering *numbering = &builder->numbering;
 
+    if (numbering->entries.count == numbering->entries.capacity)
+        ir_grow_numbering(builder);
     uint64_t mixed = op + (uint64_t)type * IR_OP_COUNT;
     for (uint32_t i = 0; i < operands.count; i++)
         mixed = ((mixed << 23 | mixed >> 41) ^ operands.items[i]) * 0x9E3779B97F4A7C15u;

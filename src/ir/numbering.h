@@ -10,8 +10,7 @@ void ir_grow_numbering(IrBuilder *builder);
 static inline uint32_t *ir_bucket(IrBuilder *builder, uint32_t hash)
 {
     IrNumbering *numbering = &builder->numbering;
-    if (numbering->entries.count == numbering->entries.capacity)
-        ir_grow_numbering(builder);
+
     return &numbering->buckets[hash & (numbering->bucket_count - 1)];
 }
 
@@ -23,7 +22,8 @@ static inline void ir_number_next(IrBuilder *builder, uint32_t hash, uint32_t *b
     *bucket = numbering->entries.count;
 }
 
-// An equal instruction in scope. Otherwise 0, and the caller must append this one next.
+// An equal instruction in scope. Otherwise 0, and the caller must append this one next. The
+// entries must have room.
 static inline Value ir_number(IrBuilder *builder, Instruction instruction)
 {
     uint64_t halves[2];

@@ -23,7 +23,7 @@ const char *ir_op_name(IrOp op)
 IrOp ir_op_named(const char *name)
 {
     for (IrOp op = 0; op < IR_OP_COUNT; op++) {
-        if (strcmp(op_names[op], name) == 0)
+        if (op_names[op][0] == name[0] && strcmp(op_names[op], name) == 0)
             return op;
     }
     return IR_NOP;

@@ -10,6 +10,7 @@
 enum { MAX_POOL_WORDS = 1 << 28, MAX_WORKING_MEMORY = 1 << 30, FIRST_INTERN_CAPACITY = 256 };
 // Up to here, faults on small pages cost less than clearing a large one.
 enum { SMALL_POOL_SIZE = 512 << 10 };
+enum { MAX_FIRST_INTERN_CAPACITY = 4096 };
 enum { HEADER_WORDS = sizeof(Node) / sizeof(uint32_t) };
 
 static const char kind_names[][20] = {
@@ -74,8 +75,10 @@ void ir_pool_open(Pool *pool, const Builtins *builtins, Diagnostics *diagnostics
     }
     if (!pool->words)
         longjmp(escape->target, ESCAPE_OUT_OF_MEMORY);
-    pool->interned.capacity = FIRST_INTERN_CAPACITY;
-    pool->interned.slots = ARENA_ARRAY(&pool->arena, InternSlot, FIRST_INTERN_CAPACITY);
+    arena_take(&pool->scratch, 1); // so that no release gives up the first block
+    if (!pool->interned.capacity)
+        pool->interned.capacity = FIRST_INTERN_CAPACITY;
+    pool->interned.slots = ARENA_ARRAY(&pool->arena, InternSlot, pool->interned.capacity);
     if (!builtins) {
         intern_known_nodes(pool);
         return;
@@ -94,11 +97,15 @@ void ir_pool_close(Pool *pool)
 
 void ir_pool_recycle(Pool *pool)
 {
-    if (pool->words)
-        memset(pool->words, 0, pool->word_count * sizeof(uint32_t));
+
     arena_release(&pool->arena, (ArenaMark){0});
     arena_release(&pool->scratch, (ArenaMark){0});
-    *pool = (Pool){.words = pool->words,
+    // The next job is likely to be of the same size.
+    uint32_t capacity = FIRST_INTERN_CAPACITY;
+    while (capacity < pool->interned.count * 2 && capacity < MAX_FIRST_INTERN_CAPACITY)
+        capacity *= 2;
+    *pool = (Pool){.interned.capacity = capacity,
+                   .words = pool->words,
                    .word_capacity = pool->word_capacity,
                    .arena = pool->arena,
                    .scratch = pool->scratch};
@@ -114,7 +121,7 @@ static void grow_words(Pool *pool)
     pool->word_capacity *= 2;
 }
 
-Id ir_allocate(Pool *pool, NodeKind kind, size_t size)
+Id ir_allocate_unset(Pool *pool, NodeKind kind, size_t size)
 {
     size_t words = (size + 3) / 4;
     while (words > pool->word_capacity - pool->word_count)
@@ -123,6 +130,14 @@ Id ir_allocate(Pool *pool, NodeKind kind, size_t size)
     *node = (Node){.kind = (uint8_t)kind, .count = (uint32_t)words - HEADER_WORDS};
     Id id = pool->base + pool->word_count;
     pool->word_count += (uint32_t)words;
+    return id;
+}
+
+Id ir_allocate(Pool *pool, NodeKind kind, size_t size)
+{
+    Id id = ir_allocate_unset(pool, kind, size);
+    Node *node = (Node *)ir_node(pool, id);
+    memset(node->operands, 0, node->count * sizeof(Id));
     return id;
 }
 
@@ -245,7 +260,7 @@ static __attribute__((noinline)) Id intern_new(Pool *pool, InternSlot *slot, Wan
         flags |= NODE_HAS_DETAIL;
     if (wanted.kind == TYPE_STRUCT && ir_is_link_time_type(ir_decl(pool, operands[0])))
         flags |= NODE_HAS_LATE_VALUE;
-    id = ir_allocate(pool, wanted.kind, sizeof(Node) + wanted.count * sizeof(Id));
+    id = ir_allocate_unset(pool, wanted.kind, sizeof(Node) + wanted.count * sizeof(Id));
     Node *node = (Node *)ir_node(pool, id);
     node->flags = (uint8_t)flags;
     node->aux = (uint16_t)wanted.aux;
@@ -320,11 +335,13 @@ Id ir_string(Pool *pool, const char *chars, size_t length)
         pool->builtins ? search(pool, &pool->builtins->tables[INTERN_STRINGS], wanted)->node : 0;
     if (id)
         return remember(pool, slot, wanted.hash, id);
-    id = ir_allocate(pool, NODE_STRING, sizeof(Node) + IR_STRING_CHARS * sizeof(Id) + length + 1);
+    id = ir_allocate_unset(pool, NODE_STRING,
+                           sizeof(Node) + IR_STRING_CHARS * sizeof(Id) + length + 1);
     Node *node = (Node *)ir_node(pool, id);
     node->operands[0] = (uint32_t)length;
     node->operands[1] = wanted.hash;
     node->operands[2] = (uint32_t)(hash >> 32);
+    node->operands[node->count - 1] = 0;
     memcpy(&node->operands[IR_STRING_CHARS], chars, length);
     return remember(pool, slot, wanted.hash, id);
 }
@@ -339,11 +356,12 @@ enum { CELL_ITEM, CELL_NEXT, CELL_LIST, CELL_SIZE };
 
 void ir_index_add(Pool *pool, Id owner, Id key, Id item)
 {
-    Id cell = ir_allocate(pool, NODE_CELL, sizeof(Node) + CELL_SIZE * sizeof(Id));
+    Id cell = ir_allocate_unset(pool, NODE_CELL, sizeof(Node) + CELL_SIZE * sizeof(Id));
     Node *node = (Node *)ir_node(pool, cell);
     Id *newest = map_place(&pool->arena, &pool->index, map_pair(owner, key));
     node->operands[CELL_ITEM] = item;
     node->operands[CELL_NEXT] = *newest;
+    node->operands[CELL_LIST] = 0;
     *newest = cell;
     if (!node->operands[CELL_NEXT])
         VEC_PUSH(&pool->arena, &pool->index_order, {owner, key});
@@ -357,7 +375,7 @@ Id ir_index_items(Pool *pool, Id owner, Id key)
     uint32_t count = 0;
     for (Id cell = newest; cell; cell = ir_operand(pool, cell, CELL_NEXT))
         count++;
-    Id list = ir_allocate(pool, NODE_LIST, sizeof(Node) + count * sizeof(Id));
+    Id list = ir_allocate_unset(pool, NODE_LIST, sizeof(Node) + count * sizeof(Id));
     Node *node = (Node *)ir_node(pool, list);
     for (Id cell = newest; cell; cell = ir_operand(pool, cell, CELL_NEXT)) {
         node->operands[--count] = ir_operand(pool, cell, CELL_ITEM);

@@ -187,6 +187,8 @@ Id ir_list(Pool *pool, Ids items);
 Id ir_list_append(Pool *pool, Id list, Id item);
 // A zeroed node of `size` bytes, header included, which is equal to no other.
 Id ir_allocate(Pool *pool, NodeKind kind, size_t size);
+// The same, but only the header is set.
+Id ir_allocate_unset(Pool *pool, NodeKind kind, size_t size);
 
 // The operand at which the bytes of a string start.
 enum { IR_STRING_CHARS = 3 };

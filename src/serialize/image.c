@@ -9,7 +9,8 @@
 static const char magic[8] = "SHCMOD\r\n";
 static const char damaged[] = "it is damaged; rebuild it from source";
 
-enum { COMPRESSION_LEVEL = 1 };
+// Much of a module is hashes, which the slower levels cannot shorten either.
+enum { COMPRESSION_LEVEL = -1 };
 
 // A chunk whose stored size is its full size is not compressed.
 typedef struct ChunkEntry {
@@ -212,7 +213,7 @@ const char *image_read_chunks(const Image *image, ImageInflater *inflater, uint3
     return image->stream + offset;
 }
 
-ImageCursor image_record_at(const Image *image, ImageInflater *inflater, uint32_t offset)
+ImageCursor image_long_record_at(const Image *image, ImageInflater *inflater, uint32_t offset)
 {
     enum { LONGEST_LENGTH = 5 }; // tables follow the records, so these bytes exist
     const char *start = image_read(image, inflater, offset, LONGEST_LENGTH);

@@ -61,15 +61,20 @@ const char *image_open(Image *image, Arena *arena, Bytes file, ImageInflater *in
 const char *image_read_chunks(const Image *image, ImageInflater *inflater, uint32_t offset,
                               size_t size);
 
+static inline bool image_is_at_hand(const Image *image, uint32_t offset, size_t size)
+{
+    return size <= IMAGE_CHUNK_SIZE - offset % IMAGE_CHUNK_SIZE &&
+           offset + size < image->header.sections.stream_size &&
+           atomic_load_explicit(&image->chunk_states[offset / IMAGE_CHUNK_SIZE],
+                                memory_order_acquire) == CHUNK_READY;
+}
+
 // Part of the stream; null if it is out of range or damaged.
 static inline const char *image_read(const Image *image, ImageInflater *inflater, uint32_t offset,
                                      size_t size)
 {
-    bool is_at_hand = size <= IMAGE_CHUNK_SIZE - offset % IMAGE_CHUNK_SIZE &&
-                      offset + size < image->header.sections.stream_size &&
-                      atomic_load_explicit(&image->chunk_states[offset / IMAGE_CHUNK_SIZE],
-                                           memory_order_acquire) == CHUNK_READY;
-    return is_at_hand ? image->stream + offset : image_read_chunks(image, inflater, offset, size);
+    return image_is_at_hand(image, offset, size) ? image->stream + offset
+                                                 : image_read_chunks(image, inflater, offset, size);
 }
 
 Bytes image_pack(Arena *arena, Bytes stream, ImageSections sections, bool compresses);
@@ -137,5 +142,14 @@ Bytes image_get_bytes(ImageCursor *cursor);
 // Points into the stream.
 const char *image_get_string(ImageCursor *cursor);
 Hash128 image_get_hash(ImageCursor *cursor);
+ImageCursor image_long_record_at(const Image *image, ImageInflater *inflater, uint32_t offset);
+
 // The bytes that image_put_bytes wrote at that offset. Has failed if they are damaged.
-ImageCursor image_record_at(const Image *image, ImageInflater *inflater, uint32_t offset);
+static inline ImageCursor image_record_at(const Image *image, ImageInflater *inflater,
+                                          uint32_t offset)
+{
+    const unsigned char *start = (const unsigned char *)image->stream + offset;
+    return image_is_at_hand(image, offset, 0x80) && *start < 0x80
+               ? (ImageCursor){start + 1, start + 1 + *start, false}
+               : image_long_record_at(image, inflater, offset);
+}

@@ -90,7 +90,7 @@ static Reader decoder_of(Loader *loader, uint32_t number)
     return reader;
 }
 
-static const void *read_stream(const Reader *reader, uint64_t offset, size_t size)
+static inline const void *read_stream(const Reader *reader, uint64_t offset, size_t size)
 {
     require(reader, offset <= UINT32_MAX);
     const char *bytes =
@@ -118,7 +118,7 @@ static uint32_t get_count(Reader *reader)
     return get_below(reader, (uint64_t)(reader->cursor.end - reader->cursor.at));
 }
 
-static void open_record(Reader *reader, uint32_t record)
+static inline void open_record(Reader *reader, uint32_t record)
 {
     const Image *image = &reader->module->image;
     require(reader, record < image->header.sections.record_count);
@@ -258,60 +258,73 @@ void loader_decode_part(Loader *loader, Id id, DeclPart wanted)
     REQUIRE_OF_FILE(&reader, checks_decl_part(reader.pool, id, wanted));
 }
 
-static inline Value get_operand(Reader *reader, uint32_t index)
+// The loop over a body keeps its place in a cursor of its own, which can stay in registers.
+static inline uint32_t take_word(const Reader *reader, ImageCursor *cursor)
 {
-    uint32_t number = get_word(reader);
+    if (cursor->at < cursor->end && *cursor->at < 0x80)
+        return *cursor->at++;
+    ImageCursor rest = {cursor->at, cursor->end, false};
+    uint64_t number = image_get_number(&rest);
+    require(reader, number <= UINT32_MAX && !rest.has_failed);
+    cursor->at = rest.at;
+    return (uint32_t)number;
+}
+
+static inline Value take_operand(const Reader *reader, ImageCursor *cursor, uint32_t index)
+{
+    uint32_t number = take_word(reader, cursor);
     if (!(number & 1))
         return decode(reader, number >> 1);
-    require(reader, number > 1 && number >> 1 <= index);
+    require(reader, (number >> 1) - 1 < index);
     return IR_LOCAL | (index - (number >> 1));
 }
 
-static inline Location get_location(Reader *reader, unsigned shape, Location location)
-{
-    if (shape & SHAPE_HAS_FILE)
-        location.file = get_node(reader);
-    if (shape & SHAPE_HAS_LINE) {
-        uint32_t step = get_word(reader);
-        location.line += (step >> 1) ^ (0 - (step & 1));
-    }
-    if (shape & SHAPE_HAS_COLUMN)
-        location.column = get_below(reader, IR_MAX_COLUMN + 1);
-    return location;
-}
-
-static Id decode_body(Reader *reader)
+static __attribute__((noinline)) Id decode_body(Reader *reader)
 {
     uint32_t count = get_count(reader);
     Id id = ir_new_body(reader->pool, count, get_count(reader));
     IrBody body = ir_body(reader->pool, id);
+    Instruction *instruction = (Instruction *)body.instructions;
+    Location *locations = (Location *)body.locations;
+    ImageCursor cursor = reader->cursor;
     uint32_t overflow_count = 0;
-    Location location = {0};
+    uint32_t flags = 0;
+    uint32_t line = 0;
+    uint32_t column = 0;
+    Id file = 0;
     Id type = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const unsigned char *start = reader->cursor.at;
-        require(reader, reader->cursor.end - start >= 2 && start[0] < IR_OP_COUNT);
-        reader->cursor.at += 2;
-        unsigned shape = start[1];
+    for (uint32_t i = 0; i < count; i++, instruction++) {
+        require(reader, cursor.end - cursor.at >= 2 && cursor.at[0] < IR_OP_COUNT);
+        IrOp op = *cursor.at++;
+        unsigned shape = *cursor.at++;
+        flags |= ir_op_flags[op];
         if (shape & SHAPE_HAS_TYPE)
-            type = get_node(reader);
-        ((Location *)body.locations)[i] = location = get_location(reader, shape, location);
-        uint32_t operand_count = shape >> SHAPE_COUNT_SHIFT;
-        if (operand_count == SHAPE_LONG_COUNT)
-            operand_count = get_below(reader, IR_MAX_OPERANDS);
-        Instruction *instruction = (Instruction *)&body.instructions[i];
-        *instruction = (Instruction){start[0], operand_count, type};
-        body.flags |= ir_op_flags[start[0]];
-        Value *operands = instruction->operands;
-        if (operand_count > IR_INLINE_OPERANDS) {
-            require(reader, operand_count <= body.overflow_count - overflow_count);
-            instruction->operands[0] = overflow_count;
-            operands = (Value *)body.overflow + overflow_count;
-            overflow_count += operand_count;
+            type = decode(reader, take_word(reader, &cursor));
+        if (shape & SHAPE_HAS_FILE)
+            file = decode(reader, take_word(reader, &cursor));
+        if (shape & SHAPE_HAS_LINE) {
+            uint32_t step = take_word(reader, &cursor);
+            line += (step >> 1) ^ (0 - (step & 1));
         }
+        if (shape & SHAPE_HAS_COLUMN)
+            column = take_word(reader, &cursor);
+        locations[i] = (Location){file, column, line};
+        uint32_t operand_count = shape >> SHAPE_COUNT_SHIFT;
+        if (operand_count <= IR_INLINE_OPERANDS) {
+            Value first = operand_count ? take_operand(reader, &cursor, i) : 0;
+            Value second = operand_count > 1 ? take_operand(reader, &cursor, i) : 0;
+            *instruction = (Instruction){op, operand_count, type, {first, second}};
+            continue;
+        }
+        if (operand_count == SHAPE_LONG_COUNT)
+            operand_count = take_word(reader, &cursor);
+        require(reader, operand_count > IR_INLINE_OPERANDS && operand_count <= IR_MAX_OPERANDS &&
+                            operand_count <= body.overflow_count - overflow_count);
+        *instruction = (Instruction){op, operand_count, type, {overflow_count}};
         for (uint32_t j = 0; j < operand_count; j++)
-            operands[j] = get_operand(reader, i);
+            ((Value *)body.overflow)[overflow_count++] = take_operand(reader, &cursor, i);
     }
+    body.flags = flags;
     REQUIRE_OF_FILE(reader, checks_body(reader->pool, &body));
     return ir_replace_body(reader->pool, id, &body);
 }
@@ -334,10 +347,19 @@ static Id decode_interned(Reader *reader, NodeKind kind)
 {
     Node shape = {.kind = (uint8_t)kind};
     shape.aux = (uint16_t)get_below(reader, UINT16_MAX + 1);
-    shape.count = get_count(reader);
+    uint32_t id_count = get_count(reader);
+    bool is_number = kind == NODE_INTEGER || kind == NODE_FLOAT;
+    require(reader, !is_number || id_count == 1);
+    shape.count = id_count + (is_number ? 2 : 0);
     Id *operands = arena_take(&reader->pool->scratch, shape.count * sizeof(Id));
-    for (uint32_t i = 0; i < shape.count; i++)
-        operands[i] = i < ir_id_operand_count(&shape) ? get_node(reader) : get_word(reader);
+
+    for (uint32_t i = 0; i < id_count; i++)
+        operands[i] = get_node(reader);
+    if (is_number) {
+        uint64_t bits =
+            kind == NODE_FLOAT ? image_get_key(&reader->cursor) : image_get_number(&reader->cursor);
+        memcpy(&operands[1], &bits, sizeof bits);
+    }
     REQUIRE_OF_FILE(reader,
                     checks_node(reader->pool, kind, shape.aux, (Ids){operands, shape.count}));
     return ir_intern(reader->pool, kind, shape.aux, (Ids){operands, shape.count});

@@ -1,7 +1,8 @@
 // The records of an image's stream. Each is its length, a tag, then numbers; keys and hashes are
 // eight bytes each.
 //
-//     an interned node   its NodeKind, aux, count, operands
+//     an interned node   its NodeKind, aux, count, operands; then the bits of an integer, as
+//                        one number, or of a float, as eight bytes
 //     NODE_STRING        bytes
 //     NODE_DECL          key, hash, hash of the body, kind, intrinsic, generic count, modifiers,
 //                        index, the record of each field in RECORD_DECL_PARTS, then name, parent,

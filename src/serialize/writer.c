@@ -229,7 +229,12 @@ static uint32_t write_interned(Writer *writer, const Node *node)
     uint64_t hash;
     Ids numbers = numbers_of(writer, node, &hash);
     char *at = start_record(writer, node->kind, (size_t)node->count * WORD_ROOM);
-    at = put_numbers(image_encode(image_encode(at, node->aux), node->count), numbers);
+    numbers.count = ir_id_operand_count(node);
+    at = put_numbers(image_encode(image_encode(at, node->aux), numbers.count), numbers);
+    if (numbers.count < node->count) {
+        uint64_t bits = map_pair(node->operands[2], node->operands[1]);
+        at = node->kind == NODE_FLOAT ? put_key(at, bits) : image_encode(at, bits);
+    }
     arena_release(&writer->pool->scratch, mark);
     return number_record(writer, end_record(writer, at), hash);
 }

@@ -26,7 +26,7 @@ static SpvId declare_expression(Spirv *spirv, Id expression)
     return spirv_declare(spirv, SpvOpSpecConstantOp, spirv_type(spirv, type), (Ids){words, count});
 }
 
-static SpvId declare_constant(Spirv *spirv, Id constant)
+static __attribute__((noinline)) SpvId declare_constant(Spirv *spirv, Id constant)
 {
     Pool *pool = spirv->pool;
     Id type = ir_operand(pool, constant, 0);
@@ -45,7 +45,8 @@ static SpvId declare_constant(Spirv *spirv, Id constant)
     if (kind == NODE_ZERO || (kind == NODE_COMPOSITE && !ir_arguments(pool, constant).count))
         return spirv_declare(spirv, SpvOpConstantNull, type_id, (Ids){0});
     if (kind == NODE_COMPOSITE) {
-        WordVec elements = {0};
+        uint32_t few[4];
+        WordVec elements = {few, 0, COUNT_OF(few)};
         IR_FOR_EACH (element, ir_arguments(pool, constant)) {
             bool is_undefined = ir_kind(pool, element) == NODE_UNDEFINED;
             VEC_PUSH(spirv->arena, &elements,
@@ -56,7 +57,7 @@ static SpvId declare_constant(Spirv *spirv, Id constant)
         }
         return elements.count == 1 && spirv_is_single_vector(pool, type)
                    ? elements.items[0]
-                   : spirv_declare(spirv, SpvOpConstantComposite, type_id, IDS_OF(elements));
+                   : spirv_declare_new(spirv, SpvOpConstantComposite, type_id, IDS_OF(elements));
     }
     uint32_t words[2];
     Ids literal = spirv_literal(pool, constant, words);
@@ -80,6 +81,8 @@ SpvId spirv_constant(Spirv *spirv, Id constant)
 {
     SpvId id = map_get(&spirv->constants, constant);
     if (!id) {
+        if (!spirv->constants.capacity)
+            map_reserve(spirv->arena, &spirv->constants, spirv->pool->interned.count / 4);
         ir_descend(spirv->pool, spirv->location);
         id = declare_constant(spirv, constant);
         ir_ascend(spirv->pool);

@@ -27,6 +27,9 @@ SpvId spirv_value(Spirv *spirv, Value value)
     const Emitted *local = ir_is_local(value) ? &spirv->values[ir_index(value)] : NULL;
     if (local && local->id && !local->is_pointer)
         return local->id;
+    if (!local && ir_is_literal(spirv->pool, value) && !ir_node(spirv->pool, value)->flags &&
+        ir_kind(spirv->pool, value) != NODE_UNDEFINED)
+        return spirv_constant(spirv, value);
     Emitted emitted = spirv_emitted(spirv, value);
     if (emitted.is_pointer)
         spirv_unsupported(spirv, "storing, choosing or comparing the address of a variable as",

@@ -72,9 +72,11 @@ typedef struct Spirv {
     WordVec private_constants; // variables that every entry point lists
     bool uses_pointers;
     SpvId math_import;
-    Id last_type; // the last answer of spirv_type
-    SpvId last_type_id;
-    WordVec choices; // each a count, then capabilities of which one is needed
+    struct {
+        Id type;
+        SpvId id;
+    } recent_types[32]; // answers of spirv_type
+    WordVec choices;    // each a count, then capabilities of which one is needed
     VEC(RequestedMode) requested_modes;
     Debug debug;
     // The current function

@@ -228,9 +228,10 @@ SpvId spirv_packed_type(Spirv *spirv, Id type, IrPacking packing)
 SpvId spirv_type(Spirv *spirv, Id type)
 {
     type = type ? type : ir_basic_type(spirv->pool, TYPE_VOID);
-    if (type != spirv->last_type) {
-        spirv->last_type_id = spirv_packed_type(spirv, type, LOGICAL);
-        spirv->last_type = type;
+    size_t at = type % COUNT_OF(spirv->recent_types);
+    if (spirv->recent_types[at].type != type) {
+        spirv->recent_types[at].id = spirv_packed_type(spirv, type, LOGICAL);
+        spirv->recent_types[at].type = type;
     }
-    return spirv->last_type_id;
+    return spirv->recent_types[at].id;
 }

@@ -4,6 +4,8 @@
 
 // Beyond its parameters. A call, its result and the copies of its arguments cost about as much.
 enum { MAX_SMALL_SIZE = 12 };
+// A call would keep the array in memory, which costs more than this much code.
+enum { MAX_SIZE_WITH_ARRAYS = 256 };
 
 typedef struct Inliner {
     Link *link;
@@ -68,6 +70,38 @@ static bool is_small(const IrBody *body)
     return size <= MAX_SMALL_SIZE && body->count <= 8 * MAX_SMALL_SIZE;
 }
 
+static bool holds_small_array(Pool *pool, Id type, uint32_t depth)
+{
+    if (ir_kind(pool, type) == TYPE_ARRAY)
+        return ir_element_count(pool, type) <= OPT_MAX_PROMOTED_ELEMENTS;
+    // Only a few levels down, so that the search stays short.
+    IR_FOR_EACH (field, ir_items(pool, ir_kind(pool, type) == TYPE_RECORD && depth
+                                           ? ir_record(pool, type)->fields
+                                           : 0)) {
+        if (holds_small_array(pool, ir_field(pool, field)->type, depth - 1))
+            return true;
+    }
+    return false;
+}
+
+// Whether it writes a small array of its caller's, or indexes a copy of one with an argument.
+static bool keeps_array_in_memory(Pool *pool, const IrBody *body)
+{
+    for (uint32_t i = 0; body->count <= MAX_SIZE_WITH_ARRAYS && i < body->count; i++) {
+        const Instruction *instruction = &body->instructions[i];
+        if (instruction->op == IR_PARAMETER && ir_kind(pool, instruction->type) == TYPE_ADDRESS &&
+            holds_small_array(pool, ir_pointee(pool, instruction->type), 3))
+            return true;
+        if (instruction->op == IR_MEMBER &&
+            ir_op_of(body, instruction->operands[1]) == IR_PARAMETER &&
+            ir_op_of(body, ir_address_root(body, IR_LOCAL | i)) == IR_VARIABLE &&
+            holds_small_array(
+                pool, ir_pointee(pool, ir_type_of(pool, body, instruction->operands[0])), 0))
+            return true;
+    }
+    return false;
+}
+
 static bool refuses_inlining(Link *link, Id function)
 {
     Pool *pool = link->pool;
@@ -111,7 +145,7 @@ static void optimize_function(Inliner *inliner, Id function)
         return;
     }
     Stages stages = opt_start_stages(link, function);
-    if (contents.has_inlined_calls)
+    if (contents.has_inlined_calls || inliner->optimizes)
         body = opt_end_stage(&stages, "inlining", with_calls_inlined(link, body));
     if (!call_count && is_entry_point(link, function))
         body = opt_end_stage(
@@ -121,7 +155,7 @@ static void optimize_function(Inliner *inliner, Id function)
         body = opt_run_passes(&stages, body);
         ir_function(pool, function)->is_pure = opt_is_pure(pool, &body);
     }
-    bool is_cheap = may_inline && is_small(&body);
+    bool is_cheap = may_inline && (is_small(&body) || keeps_array_in_memory(pool, &body));
     bool gives_resources = opt_gives_resources(pool, function);
     if (gives_resources && !is_cheap)
         opt_split_off_worker(link, function);

@@ -11,6 +11,8 @@ typedef enum OptFlag {
     OPT_IGNORES_SIGNED_ZERO = 4,
 } OptFlag;
 
+// Above this, the registers cost more than the memory traffic saves.
+enum { OPT_MAX_PROMOTED_ELEMENTS = 32 };
 // The limits of unrolling: for one loop, and in instructions for one function.
 enum { OPT_MAX_ITERATIONS = 1 << 14, OPT_MAX_GROWTH = 1 << 21 };
 

@@ -2,8 +2,7 @@
 // the code writes its parts separately, so the work is in proportion to the code, not to the type.
 #include "finallink/opt/slots.h"
 
-// Above this, the registers cost more than the memory traffic saves.
-enum { MAX_PROMOTED_ELEMENTS = 32 };
+#include "finallink/opt/opt.h"
 
 typedef struct SlotFinder {
     Pool *pool;
@@ -25,7 +24,7 @@ static SlotUse use_of(const SlotFinder *finder, Value value)
 static bool is_small(const Pool *pool, Id type)
 {
     return ir_kind(pool, type) != TYPE_ARRAY || ir_has(pool, type, NODE_HAS_OPAQUE) ||
-           ir_element_count(pool, type) <= MAX_PROMOTED_ELEMENTS;
+           ir_element_count(pool, type) <= OPT_MAX_PROMOTED_ELEMENTS;
 }
 
 static bool can_split(const Pool *pool, Id type)

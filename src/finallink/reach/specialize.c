@@ -347,6 +347,24 @@ static bool is_plain(const Flow *flow)
     return !flags && !flow->kept.count && !has_boxes;
 }
 
+// Arithmetic waits to be merged until calls are inlined, which copies it again.
+static void copy_numbers(const Flow *flow)
+{
+    IrCopier *copier = flow->copier;
+    const Pool *pool = flow->link->pool;
+    if (flow->is_for_autodiff || flow->kept.count || pool->suspect)
+        return;
+    for (; copier->next < copier->source.count; copier->next++) {
+        const Instruction *instruction = &copier->source.instructions[copier->next];
+        if (!ir_op_is(instruction->op, OP_COMPONENTWISE) ||
+            ir_node(pool, instruction->type)->flags ||
+            (!ir_is_local(instruction->operands[1]) &&
+             ir_node(pool, instruction->operands[1])->flags) ||
+            !ir_copier_keep_settled(copier, copier->next))
+            return;
+    }
+}
+
 static IrBody walk(Link *link, Id generic_body, Flow *flow)
 {
     Pool *pool = link->pool;
@@ -358,7 +376,7 @@ static IrBody walk(Link *link, Id generic_body, Flow *flow)
     IrCopier *copier = flow->copier = &specializer.copier;
     flow->specializer = &specializer;
     builder->checks_types = pool->suspect;
-    for (ir_copier_start(copier, builder, &generic); ir_copier_next(copier);) {
+    for (ir_copier_start(copier, builder, &generic); copy_numbers(flow), ir_copier_next(copier);) {
         if (is_plain(flow)) {
             ir_copier_keep(copier);
             continue;
