@@ -21,6 +21,8 @@ void driver_add_arguments(Run *run, Strings arguments)
 bool driver_perform(Run *run, bool (*action)(Run *run, void *context), void *context)
 {
     volatile bool succeeded = false;
+    if (run->session && run->session->spare_inflater)
+        run->inflater.context = atomic_exchange(&run->session->spare_inflater, NULL);
     if (setjmp(run->escape.target))
         run->ran_out_of_memory = true;
     else
@@ -30,6 +32,9 @@ bool driver_perform(Run *run, bool (*action)(Run *run, void *context), void *con
         if (run->deferred->resource)
             run->deferred->release(run->deferred->resource);
     }
+    if (run->session && run->inflater.context)
+        run->inflater.context =
+            atomic_exchange(&run->session->spare_inflater, run->inflater.context);
     image_inflater_free(&run->inflater);
     return succeeded && !run->diagnostics->error_count;
 }
@@ -65,6 +70,14 @@ static void set_escape(Run *run, Escape *escape)
         run->workspace->arena.escape = escape;
 }
 
+// Making one costs as much as inflating several chunks.
+static void swap_inflaters(Run *run, Step *step)
+{
+    void *context = run->inflater.context;
+    run->inflater.context = step->symbols.loader.inflater.context;
+    step->symbols.loader.inflater.context = context;
+}
+
 bool driver_run_step(Run *run, void (*perform)(Run *run, Symbols *symbols, void *context),
                      void *context)
 {
@@ -78,8 +91,11 @@ bool driver_run_step(Run *run, void (*perform)(Run *run, Symbols *symbols, void 
         ir_pool_open(&step->pool, run->session->builtins, run->diagnostics, &step->escape);
         step->pool.depth = run->import_depth * 8;
         symbols_open(&step->symbols, &step->pool);
+        swap_inflaters(run, step);
         perform(run, &step->symbols, context);
     }
+    if (!run->inflater.context)
+        swap_inflaters(run, step);
     symbols_close(&step->symbols);
     if (run->holds_lock)
         session_unlock(run);

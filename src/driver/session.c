@@ -60,6 +60,7 @@ void session_close(Session *session)
         ir_pool_close(&session->idle_pools[--session->idle_pool_count]);
     arena_free(&session->lasting_arena);
     stacks_free(&session->stacks);
+    image_inflater_free(&(ImageInflater){session->spare_inflater});
     free(session);
 }
 

@@ -79,7 +79,9 @@ typedef struct ShcSession {
     bool has_disk_store;
     bool is_lasting; // results may be wanted again after a reload
     Hash128 build_id;
-    Stacks stacks;                       // has a lock of its own
+    // These need no mutex.
+    Stacks stacks;
+    void *_Atomic spare_inflater;        // the context of an ImageInflater
                                          // Changes only while no run is active
     bool is_batch;                       // the runs are the jobs of one command
     bool has_many_threads, has_variants; // of a batch; a file may be compiled in several ways
