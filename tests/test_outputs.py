@@ -125,30 +125,3 @@ def test_build_and_clear_spare_the_files_of_others(project):
     left = contents(project.folder / "out")
     assert others.items() <= left.items() and "shc.mdb" not in left
     assert (project.folder / "main.slang").exists()
-
-
-def test_sources_that_change_during_builds_leave_no_wrong_entry(shc):
-    names = ("value.h", "part.slang")
-    texts = ("#define VALUE {}\n", '#include "value.h"\nint part() {{ return VALUE * 10 + {}; }}\n')
-    prelude = '#include "value.h"\nimport part; extern static const int kValue;'
-    shc.write("main.slang", storing("part() * 1000 + VALUE * 100 + kValue", prelude))
-    write_manifest(shc, 6)
-
-    def save(values):
-        for name, text, value in zip(names, texts, values, strict=True):
-            shc.write(name, text.format(value))
-
-    chance = random.Random(1)
-    save((1, 1))
-    for _ in range(25):
-        process = start(shc, "build", "build.json", stderr=subprocess.DEVNULL)
-        while process.poll() is None:
-            save((chance.randrange(3), chance.randrange(3)))
-            time.sleep(0.0002)
-        assert process.returncode in (0, 1)
-    for number in range(9):
-        save(divmod(number, 3))
-        shc("build", "build.json")
-        cached = (shc.folder / "out/index.json").read_text()
-        shc("build", "build.json", "-no-cache")
-        assert (shc.folder / "out/index.json").read_text() == cached

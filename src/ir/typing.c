@@ -218,6 +218,8 @@ bool ir_is_well_typed(Pool *pool, const IrBody *body, IrOp op, Id type, Ids oper
     switch (op) {
     case IR_IF:
         return kind_at(typing, 0) == TYPE_BOOL;
+    case IR_STATIC_ASSERT:
+        return operands.count >= 2;
     case IR_SWITCH:
         return ir_kind_is_scalar(kind_at(typing, 0));
     case IR_CASE:
@@ -296,7 +298,7 @@ uint32_t ir_op_arity(IrOp op)
     case IR_BUFFER_ELEMENT:
     case IR_OFFSET:
     case IR_EXTRACT:
-    case IR_STATIC_ASSERT:
+
     case IR_ASSEMBLE:
     case IR_POW:
     case IR_ATAN2:

@@ -38,6 +38,13 @@ void fuzz_reseal(uint8_t *data, size_t size)
 
 void fuzz_change_numbers(uint8_t *data, size_t size, uint64_t *chance)
 {
+    // The tables after the records are mostly hashes.
+    ImageHeader header;
+    if (size > sizeof header &&
+        !memcmp(memcpy(&header, data, sizeof header), magic, sizeof magic) &&
+        header.sections.directory < size - sizeof header && fuzz_pick(chance, 8))
+        size = sizeof header + header.sections.directory;
+
     for (uint64_t count = fuzz_pick(chance, 3) ? 1 : 2; count; count--) {
         size_t at = fuzz_pick(chance, size);
         // Most large bytes are parts of hashes, and most zeros are empty slots.
