@@ -7,6 +7,7 @@
 // Every exit of a construct lists all that it carries. Past this many values for each of its
 // instructions, its variables stay in memory, so that the code does not grow as a square.
 enum { MAX_CARRIED_PER_INSTRUCTION = 16 };
+enum { MAX_ROUNDS = 4 };
 
 typedef struct OpenConstruct {
     uint32_t opener;
@@ -34,6 +35,7 @@ typedef struct Promoter {
     VEC(Written) written;
     LastRead *last_reads; // for the slot of each whole variable
     VEC(OpenConstruct) open;
+    bool has_fixed_index; // of a variable that stays in memory
 } Promoter;
 
 static Slot *slot_at(const Promoter *promoter, uint32_t slot)
@@ -302,6 +304,10 @@ static void copy_address(Promoter *promoter)
         ir_copier_set(copier, owner->value);
     else if (owner->kind == SLOT_MEMORY)
         ir_copier_keep(copier);
+    promoter->has_fixed_index |=
+        owner->kind == SLOT_MEMORY && copier->op == IR_MEMBER &&
+        ir_is_local(ir_operands(&copier->source, copier->index).items[1]) &&
+        !ir_is_local(copier->operands.items[1]);
 }
 
 static void copy_instruction(Promoter *promoter)
@@ -328,15 +334,21 @@ static void copy_instruction(Promoter *promoter)
         write_address(promoter, first, copier->operands.items[1]);
 }
 
+// Promoting an index can make it constant, which lets the next round promote its array.
 IrBody opt_promote_variables(Pool *pool, IrBody body)
 {
-    Promoter promoter = {.pool = pool};
-    if (!opt_find_slots(pool, &body, &promoter.slots))
-        return body;
-    find_writes(&promoter, &body);
-    ir_builder_start(&promoter.builder, pool, &pool->scratch, body.count);
-    for (ir_copier_start(&promoter.copier, &promoter.builder, &body);
-         ir_copier_next_unsettled(&promoter.copier);)
-        copy_instruction(&promoter);
-    return promoter.builder.body;
+    for (int round = 0; round < MAX_ROUNDS; round++) {
+        Promoter promoter = {.pool = pool};
+        if (!opt_find_slots(pool, &body, &promoter.slots))
+            break;
+        find_writes(&promoter, &body);
+        ir_builder_start(&promoter.builder, pool, &pool->scratch, body.count);
+        for (ir_copier_start(&promoter.copier, &promoter.builder, &body);
+             ir_copier_next_unsettled(&promoter.copier);)
+            copy_instruction(&promoter);
+        body = promoter.builder.body;
+        if (!promoter.has_fixed_index)
+            break;
+    }
+    return body;
 }
