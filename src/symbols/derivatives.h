@@ -28,6 +28,12 @@ static inline bool symbols_is_only_output(uint32_t modifiers)
     return (modifiers & (MODIFIER_IN | MODIFIER_OUT)) == MODIFIER_OUT;
 }
 
+// Whether the opcode's derivative is zero wherever it has one.
+static inline bool symbols_is_flat(IrOp op)
+{
+    return (op >= IR_FLOOR && op <= IR_ROUND) || op == IR_STEP || op == IR_BIT_CAST;
+}
+
 typedef enum DerivativeKind {
     DERIVATIVE_FORWARD,
     DERIVATIVE_BACKWARD,

@@ -102,7 +102,7 @@ static bool is_tracked_part(const Activity *activity, uint32_t index, uint32_t o
     case IR_DETACH:
         return operand;
     default:
-        return !autodiff_is_flat(instruction->op);
+        return !symbols_is_flat(instruction->op);
     }
 }
 

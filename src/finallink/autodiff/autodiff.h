@@ -242,8 +242,6 @@ typedef struct Rule {
     uint32_t index;
 } Rule;
 
-// Whether the opcode's derivative is zero wherever it has one.
-bool autodiff_is_flat(IrOp op);
 // What the tangent of an operand adds to that of the result; if `is_transposed`, what the adjoint
 // of the result adds to that of the operand. Abandons the link if the opcode has no derivative.
 Value autodiff_apply_rule(const Rule *rule, uint32_t operand, Value seed, bool is_transposed);

@@ -65,11 +65,6 @@ static Value choose(const Rule *rule, Value condition, Value if_true, Value if_f
                    if_true, if_false);
 }
 
-bool autodiff_is_flat(IrOp op)
-{
-    return (op >= IR_FLOOR && op <= IR_ROUND) || op == IR_BIT_CAST;
-}
-
 // The slope of a function of one operand, or 0.
 static Value slope(const Rule *rule, IrOp op)
 {

@@ -92,6 +92,16 @@ static bool reads_resource(const Tracker *tracker, Id callee, Ids arguments)
            !autodiff_has_given_derivative(tracker->scope, callee);
 }
 
+static bool passes_derivatives(Scope *scope, Id callee)
+{
+    Pool *pool = scope->pool;
+    if (!symbols_is_marked_differentiable(scope->symbols, callee))
+        return autodiff_has_given_derivative(scope, callee);
+    Id opcode =
+        ir_attribute_string(pool, symbols_attribute(scope->symbols, callee, WORD___opcode), 0);
+    return !opcode || !symbols_is_flat(ir_op_named(ir_chars(pool, opcode)));
+}
+
 static void visit_call(Tracker *tracker, uint32_t index, Id reference, Ids arguments)
 {
     Scope *scope = tracker->scope;
@@ -110,7 +120,7 @@ static void visit_call(Tracker *tracker, uint32_t index, Id reference, Ids argum
         is_given |= !(ir_field(pool, fields.items[i + 1])->modifiers & MODIFIER_NO_DIFF) &&
                     carries(tracker, arguments.items[i]);
     bool has_output = !(ir_field(pool, fields.items[0])->modifiers & MODIFIER_NO_DIFF);
-    bool passes = symbols_is_marked_differentiable(scope->symbols, callee);
+    bool passes = passes_derivatives(scope, callee);
     tracker->facts[index].is_dropped =
         is_given && (reads_resource(tracker, callee, arguments) ||
                      (has_output && !autodiff_is_differentiable(scope, callee, tracker->kind)));
@@ -183,7 +193,7 @@ static void visit(Tracker *tracker, uint32_t index, Ids signature)
         facts->carries = facts_of(tracker, chooser_of(&tracker->body, index))->carries;
     } else if (op == IR_CALL) {
         visit_call(tracker, index, operands.items[0], ids_from(operands, 1));
-    } else if (op == IR_LOAD || (ir_op_is(op, OP_PURE) && op != IR_BIT_CAST)) {
+    } else if (op == IR_LOAD || (ir_op_is(op, OP_PURE) && !symbols_is_flat(op))) {
         IR_FOR_EACH (operand, operands)
             facts->carries |= carries(tracker, operand);
         if (op == IR_EXTRACT && facts->carries)

@@ -13,3 +13,13 @@ SamplerState linearSampler;
         x *= x;
     return x;
 }
+
+RWStructuredBuffer<float> record;
+[BackwardDerivative(unchanged)] float given(float x) { return x; }
+void unchanged(inout DifferentialPair<float> x, float d) { x = diffPair(x.p, d); }
+
+[Differentiable] void logged(float x)
+{
+    record[0] = floor(x) + step(1, x);
+    record[1] = given(x); // ERROR E41024
+}
