@@ -1,6 +1,7 @@
 core_sources += files(
   'claims.c',
   'files.c',
+  'host_targets.c',
   'module_files.c',
   'modules.c',
   'options/choices.c',

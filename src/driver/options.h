@@ -10,6 +10,11 @@
 #define TARGETS(X) \
     X(SPIRV, "spirv", ".spv") \
     X(SPIRV_ASSEMBLY, "spirv-asm spirv-assembly", ".spv-asm") \
+    X(C, "c", ".c") \
+    X(CPP, "cpp c++ cxx", ".cpp") \
+    X(SHARED_LIBRARY, "shader-sharedlib shader-sharedlibrary shader-dll", ".so") \
+    X(CUDA, "cuda cu", ".cu") \
+    X(PTX, "ptx", ".ptx") \
     X(MODULE, "", ".slang-module") \
     X(PACK, "", ".shcpack")
 
@@ -37,6 +42,8 @@ typedef struct Options {
     FrontendOptions frontend;
     LinkOptions link;
     SpirvOptions spirv;
+    const char *nvrtc_path; // or null
+    Strings nvrtc_arguments, compiler_arguments;
     uint32_t downstream_level; // of SPIRV-Tools' optimizer, or 0
     bool validates_spirv, only_preprocesses, skips_code;
     bool shows_help, shows_version, reports_times, explains, watches;

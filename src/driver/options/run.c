@@ -78,7 +78,7 @@ const Option run_options[] = {
     {"-minimum-slang-optimization", NULL, ignore, 0, "No effect: see -O."},
     {"-disable-non-essential-validations", NULL, ignore, 0, "No effect: all checks run."},
     {"-experimental-feature", NULL, ignore, 0, "No effect: no feature is hidden."},
-    {"-line-directive-mode", "MODE", ignore, 0, "No effect: no #line is written."},
+    {"-line-directive-mode", "MODE", ignore, 0, "No effect: -g writes #line in C and CUDA."},
     {"-verbose-paths", NULL, ignore, 0, "No effect: paths are shown as they were found."},
     {0},
 };

@@ -147,5 +147,7 @@ void link_optimize_program(Link *link)
     VEC_FOR_EACH (function, &functions)
         report_forced_loops(link->pool, *function);
     opt_inline_calls(link, IDS_OF(functions));
-    opt_specialize_calls(link);
+    // In C, a resource is a value like any other.
+    if (!link->program->layouts.host_rule)
+        opt_specialize_calls(link);
 }
