@@ -2,6 +2,7 @@
 #pragma once
 
 #include "driver/remote/remote.h"
+#include "driver/spirv/options.h"
 #include "emit/emit.h"
 #include "finallink/finallink.h"
 #include "frontend/frontend.h"
@@ -44,6 +45,7 @@ typedef struct Options {
     SpirvOptions spirv;
     const char *nvrtc_path; // or null
     Strings nvrtc_arguments, compiler_arguments;
+    FileOptions files;
     uint32_t downstream_level; // of SPIRV-Tools' optimizer, or 0
     bool validates_spirv, only_preprocesses, skips_code;
     bool shows_help, shows_version, reports_times, explains, watches;

@@ -1,5 +1,5 @@
 // Loads the modules that the command line names.
-#include "driver/driver.h"
+#include "driver/spirv/spirv.h"
 
 static void add_loaded(Run *run, ModuleList *list, const LoadedModule *module)
 {
@@ -69,6 +69,8 @@ bool driver_load_inputs(Run *run)
             bytes_copy(&workspace->arena, driver_diagnostics_since(run, quiet_until));
         workspace->is_reusable = !run->diagnostics->error_count;
     }
+    if (workspace->is_reusable)
+        driver_offer_embedded_code(run);
     timers_add(&run->counts.timers, TIMER_FRONT_END, start);
     return workspace->is_reusable;
 }
@@ -78,10 +80,11 @@ bool driver_load_request(Run *run, Target *target)
     Options *options = &run->options;
     if (options->outputs.count || options->reflection_path || options->depfile_path ||
         options->stats_path || options->only_preprocesses || options->targets.count > 1 ||
-        options->cache_directory || options->has_no_cache)
+        options->files.embed_style || options->files.separates_debug_info ||
+        options->files.debug_path || options->cache_directory || options->has_no_cache)
         diagnostics_error(
             run->diagnostics, E_BAD_OPTION,
-            "these flags can have one target, and cannot name an output file or a store");
+            "these flags can have one target, and cannot ask for files or name a store");
     options_settle(options, run->diagnostics);
     *target = options->targets.count ? options->targets.items[0] : TARGET_SPIRV;
     return !run->diagnostics->error_count && driver_load_inputs(run);

@@ -1,6 +1,7 @@
 // Turns a linked program into the bytes of a target.
 #include "driver/driver.h"
 #include "driver/host_targets.h"
+#include "driver/spirv/spirv.h"
 
 #include "emit/downstream/downstream.h"
 
@@ -53,6 +54,8 @@ Bytes driver_generate(Run *run, IrProgram *program, Target target)
     spirv.read_source = read_source;
     spirv.source_context = run;
     Bytes code = bytes_copy(run->arena, emit_spirv(program, &spirv));
+    if (!driver_join_embedded_code(run, &code))
+        ir_abandon(program->pool);
     if (options->downstream_level)
         code = pass_downstream(run, program->pool, SPIRV_TOOLS_OPTIMIZE, code);
     if (options->validates_spirv)

@@ -24,6 +24,7 @@ typedef enum Section {
     SECTION_NAMES,
     SECTION_DECORATIONS,
     SECTION_GLOBALS,
+    SECTION_IMPORTED_FUNCTIONS,
     SECTION_FUNCTIONS,
     SECTION_COUNT,
     SECTION_CODE = SECTION_COUNT, // the current function's, which follows its variables
@@ -50,6 +51,7 @@ typedef struct RequestedMode {
 } RequestedMode;
 
 typedef struct Debug {
+    SpvId set, void_type;
     SpvId unit, expression; // the compilation unit, and the empty expression
     SpvId function;
     Map sources, types, functions, variables;
@@ -69,6 +71,9 @@ typedef struct Spirv {
     Map types, constants, globals, constant_arrays;
     WordVec private_constants; // variables that every entry point lists
     bool uses_pointers;
+    SpvId math_import;
+    Id last_type; // the last answer of spirv_type
+    SpvId last_type_id;
     WordVec choices; // each a count, then capabilities of which one is needed
     VEC(RequestedMode) requested_modes;
     Debug debug;
@@ -98,6 +103,8 @@ void spirv_put_string(Spirv *spirv, Section section, SpvOp op, Ids before, const
 SpvId spirv_op(Spirv *spirv, SpvOp op, SpvId type, Ids operands);
 // A type (with no `type`) or a constant, declared once.
 SpvId spirv_declare(Spirv *spirv, SpvOp op, SpvId type, Ids operands);
+// The same, for what the caller knows to be new.
+SpvId spirv_declare_new(Spirv *spirv, SpvOp op, SpvId type, Ids operands);
 // True the first time that it is asked about these words.
 bool spirv_is_first(Spirv *spirv, Ids words);
 SpvId spirv_import(Spirv *spirv, const char *name);
@@ -120,7 +127,19 @@ void spirv_require_extension(Spirv *spirv, const char *name);
 void spirv_request_mode(Spirv *spirv, SpvOp op, Ids operands);
 // Requests the modes that an instruction of the current function needs.
 void spirv_note_instruction(Spirv *spirv, SpvOp op);
+bool spirv_has_mode(const Spirv *spirv, SpvId function, SpvExecutionMode mode);
 void spirv_settle_requirements(Spirv *spirv);
+
+// --- linkage.c, annotations.c, interlocks.c, hit_objects.c
+
+void spirv_add_linkage(Spirv *spirv, SpvId function, Id name, SpvLinkageType type);
+// The callee of a `call_imported` with that type and those operands.
+SpvId spirv_imported_function(Spirv *spirv, Id type, Ids operands);
+// Adds what `-fspv-reflect` asks for to the variables of an entry point.
+void spirv_annotate_variables(Spirv *spirv, Ids variables);
+// These two rewrite the finished sections.
+void spirv_order_fragments(Spirv *spirv, const IrEntryPoint *entry_point);
+void spirv_translate_hit_objects(Spirv *spirv);
 
 // --- images.c
 
