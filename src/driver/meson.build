@@ -32,5 +32,6 @@ back_sources += files(
   'spirv/embedded.c',
   'spirv/outputs.c',
   'targets.c',
+  'text_targets.c',
 )
 subdir('commands')

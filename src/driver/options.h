@@ -16,6 +16,9 @@
     X(SHARED_LIBRARY, "shader-sharedlib shader-sharedlibrary shader-dll", ".so") \
     X(CUDA, "cuda cu", ".cu") \
     X(PTX, "ptx", ".ptx") \
+    X(GLSL, "glsl", ".glsl") \
+    X(HLSL, "hlsl", ".hlsl") \
+    X(METAL, "metal", ".metal") \
     X(MODULE, "", ".slang-module") \
     X(PACK, "", ".shcpack")
 
@@ -74,5 +77,14 @@ void options_add_help(Text *text);
 const char *target_extension(Target target);
 // By the extension. TARGET_NONE for source.
 Target target_of_path(const char *path);
+// The same, but source such as `.hlsl` can be an output too.
+Target target_of_output(const char *path);
+
+// Whether it is translated from SPIR-V.
+static inline bool target_is_translated(Target target)
+{
+    return target >= TARGET_GLSL && target <= TARGET_METAL;
+}
+
 // A number of bytes, perhaps with K, M, G or T after it.
 bool options_parse_size(const char *text, uint64_t *size);

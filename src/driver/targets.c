@@ -2,6 +2,7 @@
 #include "driver/driver.h"
 #include "driver/host_targets.h"
 #include "driver/spirv/spirv.h"
+#include "driver/text_targets.h"
 
 #include "emit/downstream/downstream.h"
 
@@ -15,7 +16,9 @@ static bool needs_spirv_tools(const Options *options, Target target)
 
 bool driver_prepare_target(Run *run, Target target)
 {
-    run->options.link.target = driver_host_language(&run->options, target);
+    IrTarget translated = driver_text_language(&run->options, target);
+    run->options.link.target =
+        translated ? translated : driver_host_language(&run->options, target);
     if (!needs_spirv_tools(&run->options, target))
         return true;
     run->counts.downstream_loaded = downstream_load(run->diagnostics) != NULL;
@@ -47,6 +50,8 @@ static Bytes read_source(void *context, const char *path)
 
 Bytes driver_generate(Run *run, IrProgram *program, Target target)
 {
+    if (target_is_translated(target))
+        return driver_generate_text(run, program);
     if (program->layouts.host_rule)
         return driver_generate_for_host(run, program, target);
     const Options *options = &run->options;

@@ -1,4 +1,7 @@
 back_sources += files(
+  'cross/cross.c',
+  'cross/library.c',
+  'cross/names.c',
   'downstream/downstream.c',
   'reflection/json.c',
   'reflection/members.c',

@@ -15,7 +15,8 @@ struct Link {
     Symbols *symbols;
     const LinkOptions *options;
     IrProgram *program;
-    Map concrete;     // substituted types and constants, to their linked form
+    Map concrete; // substituted types and constants, to their linked form
+    Map type_depths;
     Map instances;    // references to functions and variables
     Map initializers; // static variables, to the function that computes their first value
     Map builtins_reached;

@@ -37,7 +37,7 @@ Id ir_attribute_string(const Pool *pool, Id attribute, uint32_t index)
     return ir_kind(pool, argument) == NODE_STRING ? argument : 0;
 }
 
-static NodeKind reference_kind(const Decl *decl)
+NodeKind ir_reference_kind(const Decl *decl)
 {
     switch (decl->kind) {
     case DECL_STRUCT:
@@ -55,5 +55,5 @@ static NodeKind reference_kind(const Decl *decl)
 
 Id ir_reference(Pool *pool, Id decl, Ids arguments)
 {
-    return ir_intern_after(pool, reference_kind(ir_decl(pool, decl)), 0, decl, arguments);
+    return ir_intern_after(pool, ir_reference_kind(ir_decl(pool, decl)), 0, decl, arguments);
 }

@@ -86,10 +86,11 @@ typedef struct Pool {
     Known *own_known; // only while the builtin library compiles
     Map index;        // see ir_index_add
     VEC(IndexEntry) index_order;
-    WordVec decls;      // those declared here, as opposed to decoded
-    Arena arena;        // lives as long as the pool
-    Arena scratch;      // used as a stack, with marks
-    ArenaBudget budget; // of both
+    WordVec decls;       // those declared here, as opposed to decoded
+    Arena arena;         // lives as long as the pool
+    Arena scratch;       // used as a stack, with marks
+    const char *suspect; // null, or the file that is blamed for ill-typed code: see typing.h
+    ArenaBudget budget;  // of both
     Diagnostics *diagnostics;
     const InstanceFrame *instances;
     uint32_t depth; // see ir_descend
@@ -242,6 +243,7 @@ void ir_note_instance_chain(Pool *pool, Id chain);
 // Reports an error and abandons the compilation or link.
 _Noreturn void ir_fatal(Pool *pool, Location location, DiagnosticCode code, const char *format, ...)
     PRINTF_LIKE(4);
+_Noreturn void ir_report_damage(Pool *pool, const char *path);
 // Abandons the compilation or link, after errors have been reported.
 _Noreturn void ir_abandon(Pool *pool);
 

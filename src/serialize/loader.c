@@ -1,8 +1,10 @@
-// Reads records. Every number from an image is range-checked here, and trusted afterwards.
+// Reads records. Every number from an image is range-checked here, and so is the form of every
+// node from a file. They are trusted afterwards.
 #include "serialize/loader.h"
 
 #include "base/os.h"
 #include "ir/body.h"
+#include "serialize/checks.h"
 #include "serialize/records.h"
 
 #include <string.h>
@@ -64,18 +66,15 @@ static Reader reader_of(Loader *loader, uint32_t number)
     return (Reader){loader, loader->keys.pool, number, loader_module(loader, number)};
 }
 
-static _Noreturn void report_damage(const Reader *reader)
-{
-    ir_fatal(reader->pool, (Location){0}, E_BAD_MODULE_FILE,
-             "the module '%s' is damaged, or from a newer shc; rebuild it from source",
-             reader->module->path);
-}
-
 static inline void require(const Reader *reader, bool holds)
 {
     if (!holds)
-        report_damage(reader);
+        ir_report_damage(reader->pool, reader->module->file_name ? reader->module->file_name
+                                                                 : reader->module->path);
 }
+
+// The compiler's own images are sound.
+#define REQUIRE_OF_FILE(reader, holds) require(reader, !(reader)->module->file_name || (holds))
 
 static Reader decoder_of(Loader *loader, uint32_t number)
 {
@@ -86,6 +85,8 @@ static Reader decoder_of(Loader *loader, uint32_t number)
     if (!*pages)
         *pages = ARENA_ARRAY(&reader.pool->arena, Id *, sections->record_count / PAGE_RECORDS + 1);
     reader.pages = *pages;
+    if (reader.module->file_name)
+        reader.pool->suspect = reader.module->file_name;
     return reader;
 }
 
@@ -235,6 +236,9 @@ static Id decode_decl(Reader *reader, uint32_t record)
     decl->location.file = get_node(reader);
     decl->location.line = get_below(reader, IR_MAX_LINE + 1);
     decl->location.column = get_below(reader, IR_MAX_COLUMN + 1);
+    REQUIRE_OF_FILE(reader, checks_decl(pool, id));
+    for (DeclPart part = 0; part < PART_COUNT; part++)
+        REQUIRE_OF_FILE(reader, present >> part & 1 || checks_decl_part(pool, id, part));
     return id;
 }
 
@@ -251,6 +255,7 @@ void loader_decode_part(Loader *loader, Id id, DeclPart wanted)
         decl->field = decode(&reader, loaded->field);
     RECORD_DECL_PARTS(X)
 #undef X
+    REQUIRE_OF_FILE(&reader, checks_decl_part(reader.pool, id, wanted));
 }
 
 static inline Value get_operand(Reader *reader, uint32_t index)
@@ -307,6 +312,7 @@ static Id decode_body(Reader *reader)
         for (uint32_t j = 0; j < operand_count; j++)
             operands[j] = get_operand(reader, i);
     }
+    REQUIRE_OF_FILE(reader, checks_body(reader->pool, &body));
     return ir_replace_body(reader->pool, id, &body);
 }
 
@@ -332,6 +338,8 @@ static Id decode_interned(Reader *reader, NodeKind kind)
     Id *operands = arena_take(&reader->pool->scratch, shape.count * sizeof(Id));
     for (uint32_t i = 0; i < shape.count; i++)
         operands[i] = i < ir_id_operand_count(&shape) ? get_node(reader) : get_word(reader);
+    REQUIRE_OF_FILE(reader,
+                    checks_node(reader->pool, kind, shape.aux, (Ids){operands, shape.count}));
     return ir_intern(reader->pool, kind, shape.aux, (Ids){operands, shape.count});
 }
 
@@ -424,7 +432,7 @@ uint32_t loader_next_module(Loader *loader, uint64_t entry_key, uint32_t after)
     return next < FIRST_LOADED_MODULE + loader->modules.count ? next : 0;
 }
 
-Id loader_find(Loader *loader, uint32_t module, uint64_t entry_key)
+Id loader_find(Loader *loader, uint32_t module, uint64_t entry_key, IndexEntry entry)
 {
     Reader reader = reader_of(loader, module);
     uint32_t record = find_record(&reader, entry_key);
@@ -433,7 +441,9 @@ Id loader_find(Loader *loader, uint32_t module, uint64_t entry_key)
         return 0;
     }
     reader = decoder_of(loader, module);
-    return decode(&reader, record);
+    Id items = decode(&reader, record);
+    REQUIRE_OF_FILE(&reader, checks_entry(reader.pool, entry.owner, entry.key, items));
+    return items;
 }
 
 // The tag of the first record that is not a declaration, on the way out from this one.

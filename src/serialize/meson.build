@@ -1,6 +1,9 @@
 core_sources += files(
+  'body_checks.c',
   'builtins.c',
+  'checks.c',
   
+  'forms.c',
   'image.c',
   'keys.c',
   'loader.c',

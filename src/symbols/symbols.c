@@ -67,7 +67,7 @@ Ids symbols_find_in(Symbols *symbols, uint32_t module, Id owner, Id key)
     if (is_own(pool, owner) || is_own(pool, key))
         return (Ids){0};
     uint64_t entry = keys_of_index_entry(&symbols->loader.keys, owner, key);
-    return ir_items(pool, loader_find(&symbols->loader, module, entry));
+    return ir_items(pool, loader_find(&symbols->loader, module, entry, (IndexEntry){owner, key}));
 }
 
 Ids symbols_members(Symbols *symbols, Id decl, Id key)
@@ -107,7 +107,7 @@ Ids symbols_find(Symbols *symbols, Id owner, Id key)
     uint64_t entry = may_be_loaded ? keys_of_index_entry(&loader->keys, owner, key) : 0;
     for (uint32_t module = 0;
          may_be_loaded && (module = loader_next_module(loader, entry, module));)
-        add_answer(pool, &answers, loader_find(loader, module, entry));
+        add_answer(pool, &answers, loader_find(loader, module, entry, (IndexEntry){owner, key}));
     list = answers.all.count ? ir_list(pool, IDS_OF(answers.all)) : answers.first;
     arena_release(&pool->scratch, mark);
     if (may_be_loaded || answers.all.count)

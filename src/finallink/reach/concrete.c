@@ -193,6 +193,26 @@ static Id make_concrete(Link *link, Id id)
     }
 }
 
+// Code can wrap a type once more in each statement, which no count of recursion sees, and later
+// passes recurse through types. Only a program with that many types can have one so deep.
+static void check_depth(Link *link, Id type)
+{
+    enum { MAX_TYPE_DEPTH = 1000 };
+    Pool *pool = link->pool;
+    if (link->concrete.count < MAX_TYPE_DEPTH || !ir_kind_is_type(ir_kind(pool, type)))
+        return;
+    bool is_record = ir_kind(pool, type) == TYPE_RECORD;
+    uint32_t depth = 0;
+    IR_FOR_EACH (part, ir_items(pool, is_record ? ir_record(pool, type)->fields : type)) {
+        uint32_t inner = map_get(&link->type_depths, is_record ? ir_field(pool, part)->type : part);
+        depth = inner > depth ? inner : depth;
+    }
+    if (depth == MAX_TYPE_DEPTH)
+        ir_fatal(pool, link->location, E_LIMIT, "types hold one another more than %d deep",
+                 MAX_TYPE_DEPTH);
+    map_put(&pool->arena, &link->type_depths, type, depth + 1);
+}
+
 Id link_concrete_detail(Link *link, Id id)
 {
     Pool *pool = link->pool;
@@ -207,6 +227,7 @@ Id link_concrete_detail(Link *link, Id id)
     ir_descend(pool, link->location);
     concrete = dynamic_is_boxed(pool, id) ? dynamic_concrete(link, id) : make_concrete(link, id);
     ir_ascend(pool);
+    check_depth(link, concrete);
     map_put(&pool->arena, &link->concrete, id, concrete);
     return concrete;
 }

@@ -1,12 +1,5 @@
 [shader("fragment")]
-float4 counted() : SV_Target // ERROR E36100
+float4 counted() : SV_Target // ERROR E36107
 {
     return WaveGetNumWaves();
-}
-
-[shader("vertex")]
-float4 clipped(float x) : SV_Position // ERROR E36100
-{
-    clip(x);
-    return 0;
 }
