@@ -1,15 +1,19 @@
 """Seeded random shaders, each with a Python interpretation of itself.
 
 Every piece of a program is its text and a function that runs it on a dict of variables. Aggregates
-are lists, and a buffer is the index of one in INPUTS.
+are lists, and a buffer is the index of one in INPUTS. Floats stay between 1 and 2 and decide
+nothing, so that their errors stay small.
 """
 
-import copy
+import math
 import random
+import struct
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import cache
 
 MASK = 0xFFFFFFFF
+RUN_COUNT = 4
 INPUTS = [[(buffer + 1) * 2654435761 * (i + 3) % 1009 for i in range(8)] for buffer in range(3)]
 HEADER = """RWStructuredBuffer<uint> result;
 StructuredBuffer<uint> first;
@@ -17,27 +21,61 @@ struct Block { StructuredBuffer<uint> second; StructuredBuffer<uint> third; }
 Block block;
 typealias Source = StructuredBuffer<uint>;
 typealias Four = uint[4];
-struct Data { uint a; uint2 v; Four list; }
+struct Data { uint a; uint2 v; Four list; float2 f; }
 struct View { Source source; uint at; }
 struct Views { View one; Data data; View other; }
-static uint total = 1;
+static uint total;
+static float level;
+Four four(uint a, uint b, uint c, uint d) { return { a, b, c, d }; }
 """
 BUFFERS = ["first", "block.second", "block.third"]
 PARTS = {
     "uint2": [(".x", "uint"), (".y", "uint")],
+    "float2": [(".x", "float"), (".y", "float")],
     "Four": [(f"[{i}]", "uint") for i in range(4)],
-    "Data": [(".a", "uint"), (".v", "uint2"), (".list", "Four")],
+    "Data": [(".a", "uint"), (".v", "uint2"), (".list", "Four"), (".f", "float2")],
     "View": [(".source", "Source"), (".at", "uint")],
     "Views": [(".one", "View"), (".data", "Data"), (".other", "View")],
 }
-TYPES = ["uint", "uint", "uint", "Source", *PARTS]
+TYPES = ["uint", "uint", "uint", "float", "Source", *PARTS]
+
+
+def signed(number):
+    return number - (number >> 31 << 32)
+
+
 OPERATORS = {
-    "+": lambda a, b: a + b,
-    "-": lambda a, b: a - b,
-    "*": lambda a, b: a * b,
-    "^": lambda a, b: a ^ b,
-    "&": lambda a, b: a & b,
-    "|": lambda a, b: a | b,
+    "({} + {})": lambda a, b: a + b,
+    "({} - {})": lambda a, b: a - b,
+    "({} * {})": lambda a, b: a * b,
+    "({} ^ {})": lambda a, b: a ^ b,
+    "({} & {})": lambda a, b: a & b,
+    "({} | {})": lambda a, b: a | b,
+}
+RARE_OPERATORS = {
+    "({} << ({} & 31))": lambda a, b: a << (b & 31),
+    "({} >> ({} & 31))": lambda a, b: a >> (b & 31),
+    "uint(int({}) >> ({} & 31))": lambda a, b: signed(a) >> (b & 31),
+    "uint(int({}) * -int({}))": lambda a, b: a * -b,
+    "({} / ({} | 1))": lambda a, b: a // (b | 1),
+    "({} % ({} | 1))": lambda a, b: a % (b | 1),
+    "uint(int({}) / (-2 - int({} & 15)))": lambda a, b: int(signed(a) / (-2 - (b & 15))),
+    "uint(min(int({}), int({})))": lambda a, b: min(signed(a), signed(b)),
+    "max({}, ~{})": lambda a, b: max(a, b ^ MASK),
+    "uint(int({}) < int({}))": lambda a, b: int(signed(a) < signed(b)),
+    "(countbits({}) - {})": lambda a, b: a.bit_count() - b,
+    "dot(uint2({}, {}).yx + 1u, uint2(3, 5))": lambda a, b: (b + 1) * 3 + (a + 1) * 5,
+}
+FLOAT_OPERATORS = {
+    "(({} + {}) * 0.5)": lambda a, b: (a + b) / 2,
+    "(1.5 + ({} - {}) / 2)": lambda a, b: 1.5 + (a - b) / 2,
+    "sqrt({} * {})": lambda a, b: math.sqrt(a * b),
+    "(1 + {} / ({} + 1))": lambda a, b: 1 + a / (b + 1),
+    "min({}, {})": min,
+    "lerp({}, {}, 0.25)": lambda a, b: a * 0.75 + b * 0.25,
+    "(1.5 + 0.25 * sin({} - {}))": lambda a, b: 1.5 + 0.25 * math.sin(a - b),
+    "sqrt(dot(float2({}, {}), float2(1.25, 0.5)))": lambda a, b: math.sqrt(a * 1.25 + b * 0.5),
+    "mul(float2({}, {}), float2x2(0.5, 0.25, 0.5, 0.75)).y": lambda a, b: a * 0.25 + b * 0.75,
 }
 COMPARISONS = {
     "<": lambda a, b: a < b,
@@ -45,6 +83,10 @@ COMPARISONS = {
     "==": lambda a, b: a == b,
     "!=": lambda a, b: a != b,
 }
+
+
+def copied(value):
+    return [copied(part) for part in value] if isinstance(value, list) else value
 
 
 @dataclass
@@ -62,7 +104,7 @@ class Place:
 
     def read(self, values):
         container, key = self.locate(values)
-        return copy.deepcopy(container[key])
+        return copied(container[key])
 
     def write(self, values, value):
         container, key = self.locate(values)
@@ -129,10 +171,14 @@ def part_of(place, text, type, index):
     return Place(place.text + text, type, place.variable, locate)
 
 
-def places_in(place):
-    yield place
-    for index, (text, type) in enumerate(PARTS.get(place.type, [])):
-        yield from places_in(part_of(place, text, type, lambda _, index=index: index))
+@cache
+def paths_to(wanted, type):
+    """Each way from a type to a part of the wanted one, as steps of text, type and index."""
+    return [()] * (type == wanted) + [
+        ((text, part, index), *rest)
+        for index, (text, part) in enumerate(PARTS.get(type, []))
+        for rest in paths_to(wanted, part)
+    ]
 
 
 class Generator:
@@ -140,34 +186,41 @@ class Generator:
         self.random = random.Random(seed)
         self.functions = []
         self.name_count = 0
-        self.total = 1
+        self.seed = seed
+        self.total, self.level = 1, 0.0
 
     def name(self):
         self.name_count += 1
-        return f"n{self.name_count}"
+        return f"n{self.seed}_{self.name_count}"
 
     def chance(self, probability):
         return self.random.random() < probability
 
     def place(self, scope, type, taken=()):
         wanted = "Four" if type == "uint" and self.chance(0.15) else type
-        places = [
-            place
+        choices = [
+            (name, path)
             for name, declared in scope.variables.items()
-            for place in places_in(whole(name, declared))
-            if place.type == wanted and name not in taken
+            if name not in taken
+            for path in paths_to(wanted, declared)
         ]
-        place = self.random.choice(places) if places else None
-        if not place or wanted == type:
+        if not choices:
+            return None
+        name, path = self.random.choice(choices)
+        place = whole(name, scope.variables[name])
+        for text, part, position in path:
+            place = part_of(place, text, part, lambda _, position=position: position)
+        if wanted == type:
             return place
         index = self.number(scope, 0)
         return part_of(place, f"[{index.text} & 3]", "uint", lambda v: index.run(v) & 3)
 
     def number(self, scope, depth):
         if depth and self.chance(0.6):
-            sign, apply = self.random.choice(list(OPERATORS.items()))
+            operators = RARE_OPERATORS if self.chance(0.3) else OPERATORS
+            form, apply = self.random.choice(list(operators.items()))
             a, b = self.value(scope, "uint", depth - 1), self.value(scope, "uint", depth - 1)
-            return Piece(f"({a.text} {sign} {b.text})", lambda v: apply(a.run(v), b.run(v)) & MASK)
+            return Piece(form.format(a.text, b.text), lambda v: apply(a.run(v), b.run(v)) & MASK)
         if depth and self.chance(0.6):
             source, at = self.value(scope, "Source", depth - 1), self.number(scope, depth - 1)
             return Piece(
@@ -179,6 +232,17 @@ class Generator:
             return Piece(name, lambda v: v[name])
         number = self.random.choice([0, 1, 2, 3, 7, 1000003])
         return Piece(f"{number}u", lambda _: number)
+
+    def real(self, scope, depth):
+        if depth and self.chance(0.7):
+            form, apply = self.random.choice(list(FLOAT_OPERATORS.items()))
+            a, b = self.value(scope, "float", depth - 1), self.value(scope, "float", depth - 1)
+            return Piece(form.format(a.text, b.text), lambda v: apply(a.run(v), b.run(v)))
+        if self.chance(0.5):
+            a = self.number(scope, 0)
+            return Piece(f"(1 + float({a.text} & 63) / 64)", lambda v: 1 + (a.run(v) & 63) / 64)
+        number = self.random.choice([1.0, 1.1, 1.5, 2.0])
+        return Piece(str(number), lambda _: number)
 
     def condition(self, scope, depth=1):
         if depth and self.chance(0.3):
@@ -202,6 +266,8 @@ class Generator:
             return Piece(place.text, place.read)
         if type == "uint":
             return self.number(scope, depth)
+        if type == "float":
+            return self.real(scope, depth)
         if type == "Source":
             index = self.random.randrange(len(BUFFERS))
             return Piece(BUFFERS[index], lambda _: index)
@@ -234,6 +300,14 @@ class Generator:
             self.total = (self.total * 31 + value.run(values)) & MASK
 
         return Piece(f"total = total * 31 + {value.text};", run)
+
+    def measurement(self, scope):
+        value = self.value(scope, "float")
+
+        def run(values):
+            self.level += value.run(values)
+
+        return Piece(f"level += {value.text};", run)
 
     def call(self, scope):
         if not self.functions:
@@ -334,13 +408,15 @@ class Generator:
 
     def statement(self, scope):
         simple = [self.declaration, self.assignment, self.assignment, self.observation, self.call]
+        simple += [self.measurement] * self.chance(0.5)
         nested = [self.branch, self.branch, self.loop, self.switch] if scope.depth < 2 else []
         return self.random.choice(simple + nested)(scope)
 
     def function(self, result, parameters):
         scope = Scope(result, {name: type for name, type, _ in parameters})
         pieces = [self.declaration(scope), self.block(scope), self.statement(scope)]
-        pieces += [self.call(scope), self.observation(scope), self.returning(scope)]
+        pieces += [self.call(scope), self.observation(scope), self.measurement(scope)]
+        pieces += [self.returning(scope)]
         function = Function(self.name(), result, parameters, sequence(pieces))
         self.functions.append(function)
         listed = ", ".join(f"{'inout ' * inout}{type} {name}" for name, type, inout in parameters)
@@ -348,11 +424,11 @@ class Generator:
         return f"{attribute}{result} {function.name}({listed}) {{\n{function.body.text}\n}}\n"
 
 
-def generate(seed):
-    """The source of a shader, and what it leaves in its first buffer."""
+def generate_one(seed):
+    """The functions of a program, the name of the last, and its results for each input."""
     generator = Generator(seed)
     choose = generator.random.choice
-    text = HEADER + "Four four(uint a, uint b, uint c, uint d) { return { a, b, c, d }; }\n"
+    text = ""
     for _ in range(2):
         count = generator.random.randint(1, 3)
         parameters = [
@@ -361,15 +437,40 @@ def generate(seed):
         text += generator.function(choose(TYPES), parameters)
     text += generator.function("uint", [("seed", "uint", False)])
     top = generator.functions[-1]
-    text += f"""[shader("compute")] [numthreads(1, 1, 1)] void main() {{
-for (uint i = 0; i < 4; i++) {{
-result[i * 2] = {top.name}(first[i] + block.second[i] + block.third[i]);
-result[i * 2 + 1] = total;
-}} }}
-"""
     expected = []
-    for i in range(4):
+    for i in range(RUN_COUNT):
         values = {"seed": sum(buffer[i] for buffer in INPUTS)}
+        generator.total, generator.level = 1, 0.0
         run_until("return", None, top.body, values)
-        expected += [values["result"], generator.total]
-    return text, expected
+        expected.append((values["result"], generator.total, generator.level))
+    return text, top.name, expected
+
+
+def generate(seeds):
+    """One shader that runs the program of each seed, and what each gives for each input."""
+    programs = [generate_one(seed) for seed in seeds]
+    calls = "".join(
+        f"""total = 1; level = 0;
+at = ({index} * {RUN_COUNT} + i) * 3;
+result[at] = {name}(seed); result[at + 1] = total; result[at + 2] = asuint(level);
+"""
+        for index, (_, name, _) in enumerate(programs)
+    )
+    main = f"""[shader("compute")] [numthreads({RUN_COUNT}, 1, 1)]
+void run(uint i : SV_GroupIndex) {{
+uint at, seed = first[i] + block.second[i] + block.third[i];
+{calls}}}
+"""
+    expected = {seed: results for seed, (_, _, results) in zip(seeds, programs, strict=True)}
+    return HEADER + "".join(text for text, _, _ in programs) + main, expected
+
+
+def wrong_seeds(expected, words):
+    """Compares the words of the first buffer: integers exactly, and floats to 1e-4."""
+    given = struct.iter_unpack("<IIf", struct.pack(f"<{len(words)}I", *words))
+    wanted = [(seed, result) for seed, results in expected.items() for result in results]
+    return {
+        seed
+        for (seed, result), got in zip(wanted, given, strict=True)
+        if result[:2] != got[:2] or not math.isclose(result[2], got[2], rel_tol=1e-4)
+    }

@@ -15,11 +15,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-void process_close_on_exec(int descriptor)
-{
-    fcntl(descriptor, F_SETFD, FD_CLOEXEC);
-}
-
 // Neither the host's handlers nor a core dump may see the end of an isolated process.
 static void end_quietly_on_faults(void)
 {

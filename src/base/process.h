@@ -4,8 +4,6 @@
 #include "base/hash.h"
 #include "base/text.h"
 
-void process_close_on_exec(int descriptor);
-
 // Calls `work` in a copy of this process, and copies back `size` bytes of `result`. False if the
 // copy crashed or ran out of time.
 bool process_isolate(void (*work)(const void *context, void *result), const void *context,

@@ -33,7 +33,7 @@ static _Noreturn void refuse(Printer *printer, uint32_t opcode)
 
 CValue c_operand(Printer *printer, const CInstruction *instruction, uint32_t index)
 {
-    if (index >= instruction->operands.count || !instruction->operands.items[index].text)
+    if (index >= instruction->operands.count)
         refuse(printer, instruction->opcode);
     return instruction->operands.items[index];
 }
@@ -55,8 +55,8 @@ static void add_type(Block *block, Id type)
 {
     if (!block->defined)
         block->instruction.result = type;
-    else
-        add_operand(block, (CValue){.type = type});
+    else if (block->instruction.opcode != ASSEMBLY_TRUNCATE)
+        refuse(block->printer, block->instruction.opcode);
 }
 
 static void add_quoted(Block *block, AssemblyKind kind, Value quoted)
@@ -159,7 +159,7 @@ static CValue translate(Printer *printer, const CInstruction *instruction)
     case SpvOpReadClockKHR:
         return read_clock(printer, instruction);
     case ASSEMBLY_TRUNCATE:
-        return c_resize(printer, instruction->result, c_operand(printer, instruction, 1));
+        return c_resize(printer, instruction->result, c_operand(printer, instruction, 0));
     default:
         break;
     }
@@ -184,7 +184,7 @@ static bool is_ignored(AssemblyPart head)
            head.value == SpvOpExecutionMode || head.value == SpvOpDecorate;
 }
 
-CValue c_assembly(Printer *printer, Ids operands)
+CValue c_assembly(Printer *printer, bool has_result, Ids operands)
 {
     Pool *pool = printer->pool;
     Block block = {printer, operands};
@@ -205,6 +205,8 @@ CValue c_assembly(Printer *printer, Ids operands)
         else if (value.text)
             c_line(printer, "%v;", value);
     }
+    if (has_result && !block.names[0].text)
+        c_unsupported(printer, "this inline SPIR-V");
     return block.names[0];
 }
 

@@ -47,10 +47,9 @@ static const char *float_text(Printer *printer, double value, bool is_single)
 {
     const char *suffix = is_single ? "f" : "";
     const char *sign = signbit(value) ? "-" : "";
-    if (isnan(value))
-        return c_text(printer, "%s__builtin_nan%s(\"\")", sign, suffix);
     if (isinf(value))
-        return c_text(printer, "%s__builtin_huge_val%s()", sign, suffix);
+        return c_text(printer, printer->is_cuda ? "(%s1.0%s / 0.0%s)" : "%s(%s)INFINITY", sign,
+                      printer->is_cuda ? suffix : (is_single ? "float" : "double"), suffix);
     if (fabs(value) < 1e6 && value == trunc(value))
         return c_text(printer, "%s%u.0%s", sign, (uint32_t)fabs(value), suffix);
     const char *digits = decimal_text(printer, value, is_single ? 6 : 15);
@@ -59,6 +58,21 @@ static const char *float_text(Printer *printer, double value, bool is_single)
     if ((is_single ? (float)parsed : parsed) != value)
         digits = decimal_text(printer, value, is_single ? 9 : 17);
     return c_text(printer, "%s%s", digits, suffix);
+}
+
+// Its bits may be all that it is for.
+static const char *nan_text(Printer *printer, Id constant)
+{
+    Id type = ir_operand(printer->pool, constant, 0);
+    bool is_single = ir_kind(printer->pool, type) == TYPE_FLOAT;
+    uint64_t bits = ir_constant_bits(printer->pool, constant);
+    uint64_t quiet = (uint64_t)1 << (is_single ? 22 : 51);
+    if (printer->is_cuda)
+        return string_format(printer->arena, "__builtin_bit_cast(%s, 0x%" PRIX64 "%s)",
+                             c_type(printer, type), bits, is_single ? "u" : "ull");
+    return string_format(printer->arena, "%s__builtin_nan%s%s(\"0x%" PRIX64 "\")",
+                         bits >> (is_single ? 31 : 63) ? "-" : "", bits & quiet ? "" : "s",
+                         is_single ? "f" : "", bits & (quiet - 1));
 }
 
 static const char *elements_text(Printer *printer, Id constant, bool is_transposed)
@@ -121,8 +135,11 @@ const char *c_initializer(Printer *printer, Id constant, bool is_transposed)
         return integer_text(printer, constant);
     case NODE_FLOAT:
         if (ir_kind(pool, type) == TYPE_HALF)
-            return c_text(printer, "{%u /* %s */}", (uint32_t)ir_constant_bits(pool, constant),
-                          float_text(printer, ir_float_value(pool, constant), true));
+            return string_format(printer->arena, "{0x%04X /* %g */}",
+                                 (unsigned)ir_constant_bits(pool, constant),
+                                 ir_float_value(pool, constant));
+        if (isnan(ir_float_value(pool, constant)))
+            return nan_text(printer, constant);
         return float_text(printer, ir_float_value(pool, constant),
                           ir_kind(pool, type) == TYPE_FLOAT);
     case NODE_TEXT:

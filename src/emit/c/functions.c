@@ -121,7 +121,7 @@ static CValue expression_of(Printer *printer, IrOp op, Id type, Ids operands)
     if (op == IR_TARGET_TEXT)
         return intrinsic(printer, type, operands);
     if (is_assembly(op))
-        return c_assembly(printer, operands);
+        return c_assembly(printer, type, operands);
     CValues values = values_of(printer, operands);
     if (op == IR_CONVERT)
         return c_convert(printer, type, values.items[0]);

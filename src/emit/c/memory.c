@@ -165,17 +165,18 @@ static CValue fetch(Printer *printer, CValue address, Id type)
 }
 
 // Bytes may be read and written whatever type they were last given.
-static COperation copy_bytes(Printer *printer, Id type, bool is_store)
+static COperation copy_bytes(bool is_store)
 {
-    const char *place = printer->is_cuda ? c_text(printer, "__builtin_assume_aligned(a, %u)",
-                                                  c_extent(printer, type).alignment)
-                                         : "a";
     if (is_store)
-        return (COperation){"store", "\nmemcpy(@0, &b, sizeof b);", {place}, .is_whole = true};
-    return (COperation){"load",
-                        "\n$R value;\nmemcpy(&value, @0, sizeof value);\nreturn value;",
-                        {place},
+        return (COperation){"store", "\nmemcpy(a, &b, sizeof b);", .is_whole = true};
+    return (COperation){"load", "\n$R value;\nmemcpy(&value, a, sizeof value);\nreturn value;",
                         .is_whole = true};
+}
+
+// NVIDIA's compiler does not tell memory apart by its type, and would copy a byte at a time.
+static bool needs_bytes(const Printer *printer, CValue address)
+{
+    return address.may_alias && !printer->is_cuda;
 }
 
 CValue c_load(Printer *printer, CValue address)
@@ -189,8 +190,8 @@ CValue c_load(Printer *printer, CValue address)
     if (address.is_transposed)
         return c_transpose(printer, c_load(printer, untransposed(printer, address)));
     CValue value = {0};
-    if (address.may_alias)
-        value = c_apply(printer, copy_bytes(printer, type, false), type, CVALUES(address));
+    if (needs_bytes(printer, address))
+        value = c_apply(printer, copy_bytes(false), type, CVALUES(address));
     else if (address.is_read_only && printer->is_cuda)
         value = fetch(printer, address, type);
     if (!value.text)
@@ -213,9 +214,8 @@ void c_store(Printer *printer, CValue address, CValue value)
                     c_element(printer, value, i));
     } else if (address.is_transposed) {
         c_store(printer, untransposed(printer, address), c_transpose(printer, value));
-    } else if (address.may_alias) {
-        c_line(printer, "%v;",
-               c_apply(printer, copy_bytes(printer, value.type, true), 0, CVALUES(address, value)));
+    } else if (needs_bytes(printer, address)) {
+        c_line(printer, "%v;", c_apply(printer, copy_bytes(true), 0, CVALUES(address, value)));
     } else {
         c_line(printer, "%v = %v;", address, value);
     }
@@ -279,6 +279,13 @@ static CValue address_of(Printer *printer, Id type, CValue address)
                      CVALUES(address));
 }
 
+static CValue offset(Printer *printer, Id type, CValues operands)
+{
+    bool is_void = ir_kind(printer->pool, ir_pointee(printer->pool, type)) == TYPE_VOID;
+    COperation step = {"offset", is_void ? "($R)((char*)$0 + $1)" : "$0 + $1", .is_whole = true};
+    return c_apply(printer, step, type, operands);
+}
+
 CValue c_memory(Printer *printer, IrOp op, Id type, CValues operands)
 {
     Pool *pool = printer->pool;
@@ -305,7 +312,6 @@ CValue c_memory(Printer *printer, IrOp op, Id type, CValues operands)
     case IR_ADDRESS_OF:
         return address_of(printer, type, at[0]);
     default:
-        return c_apply(printer, (COperation){"offset", "$0 + $1", .is_whole = true}, type,
-                       operands);
+        return offset(printer, type, operands);
     }
 }

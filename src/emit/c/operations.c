@@ -142,6 +142,8 @@ static const char *expand(Printer *printer, const COperation *operation, const c
         } else if (at[1] > '9') {
             text_add(buffer, placeholder(printer, operation, at[1], result,
                                          subject_of(printer->pool, operands)));
+        } else if ((uint32_t)(at[1] - '0') >= operands.count) {
+            c_unsupported(printer, c_text(printer, "'%s' with so few operands", operation->name));
         } else {
             bool is_argument = (at[2] == ',' || at[2] == ')') && at > code &&
                                (at[-1] == '(' || (at[-1] == ' ' && at[-2] == ','));

@@ -274,7 +274,7 @@ typedef struct CInstruction {
     CValue offset;   // of an image instruction, if it has text
 } CInstruction;
 
-CValue c_assembly(Printer *printer, Ids operands);
+CValue c_assembly(Printer *printer, bool has_result, Ids operands);
 // Its CNeeds.
 uint32_t c_assembly_needs(const Printer *printer, Id text);
 // These report an instruction that lacks the operand.

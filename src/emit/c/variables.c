@@ -67,7 +67,7 @@ static CValue parameter_place(Printer *printer, const IrParameter *parameter, Id
         place = c_member(printer, block, c_integer(printer, TYPE_INT32, parameter->position));
     }
     // A push constant is passed as a constant buffer.
-    if (place.type != type)
+    if (ir_kind(pool, parameter->field.type) != ir_kind(pool, ir_pointee(pool, type)))
         place = c_stable(
             printer, c_memory(printer, IR_BUFFER_CONTENTS, type, CVALUES(c_load(printer, place))));
     return place;

@@ -39,9 +39,7 @@ static void add_export(Link *link, Id reference, Id attributes)
     IrBuilder builder;
     ir_builder_start(&builder, pool, &pool->scratch, 16);
     builder.location = decl->location;
-    if (link->initializers.count)
-        ir_fatal(pool, decl->location, E_UNSUPPORTED,
-                 "static initializers beside exported functions are not implemented");
+    link_initialize_statics(link, &builder, function, &(Map){0});
     WordVec arguments = {0};
     IR_FOR_EACH (parameter, ir_items(pool, decl->parameters)) {
         IrField field = *ir_field(pool, symbols_substitute(link->symbols, parameter, reference));
