@@ -273,8 +273,12 @@ Value link_bit_cast(Link *link, IrBuilder *builder, Id type, Value value)
         ir_fatal(pool, builder->location, E_TYPE_MISMATCH,
                  "the %u bytes of '%s' cannot be cast to the %u of '%s'", from_size,
                  ir_describe(pool, from), size, ir_describe(pool, type));
-    return is_plain(pool, from) && is_plain(pool, type) ? IR_EMIT(builder, IR_BIT_CAST, type, value)
-                                                        : repack(link, builder, type, value, true);
+    // A resource has a size, and so gets here, only for CUDA and the CPU.
+    bool has_handle =
+        size && (ir_kind_is_opaque(ir_kind(pool, from)) || ir_kind_is_opaque(ir_kind(pool, type)));
+    return has_handle || (is_plain(pool, from) && is_plain(pool, type))
+               ? IR_EMIT(builder, IR_BIT_CAST, type, value)
+               : repack(link, builder, type, value, true);
 }
 
 Value link_load_bytes(Link *link, IrBuilder *builder, Id type, Value buffer, Value offset)
