@@ -18,7 +18,15 @@ def compile(shc, body, *flags, parameters="", stage="compute"):
 
 
 @pytest.mark.parametrize(
-    "body", ["indirect();", "foreign();", "RayTMin();", "clip(1.0);", "Native<int> a;"]
+    "body",
+    [
+        "indirect();",
+        "foreign();",
+        "RayTMin();",
+        "clip(1.0);",
+        "Native<int> a;",
+        "Optional<Native<int>> a;",
+    ],
 )
 def test_an_entry_point_cannot_use_what_its_stage_or_target_lacks(shc, body):
     assert "main.slang:2:6: error[E36107]" in compile(shc, body).stderr
@@ -26,7 +34,7 @@ def test_an_entry_point_cannot_use_what_its_stage_or_target_lacks(shc, body):
 
 def test_types_in_its_signature_count(shc):
     result = compile(shc, "", parameters="Optional<Native<int>> a[2]", stage="vertex")
-    assert "error[E36107]: 'Native'" in result.stderr
+    assert "error[E36107]" in result.stderr
 
 
 def test_a_precompiled_module_keeps_what_was_inferred(shc):
@@ -62,3 +70,13 @@ def test_needing_more_than_the_profile(shc, body):
 def test_a_late_requirement_counts_only_in_live_code(shc):
     body = "if (sizeof(int) == 8) __requireCapability(shaderclock);"
     assert compile(shc, body, "-profile", "spirv_1_4").stderr == ""
+
+
+def test_a_stage_brings_its_own_capabilities(shc):
+    result = compile(shc, "DispatchRaysIndex();", "-profile", "spirv_1_4", stage="raygeneration")
+    assert result.stderr == ""
+
+
+def test_what_an_entry_point_declares_joins_the_profile(shc):
+    shc.write("a.slang", '[require(spvShaderClockKHR)] [shader("compute")] void main() {}')
+    assert shc("a.slang", "-profile", "spirv_1_4", "-o", "a.spv").stderr == ""

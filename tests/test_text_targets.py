@@ -1,5 +1,6 @@
 """GLSL, HLSL and Metal. glslang compiles the first two back to SPIR-V, which is then run."""
 
+import json
 import re
 
 import pytest
@@ -92,6 +93,23 @@ def test_each_language_has_its_own_layout(shc, language, wanted):
         Buffer("float", counting, binding=2),
     ]
     assert run(shc, f"out.{language}", "main", buffers) == wanted
+
+
+def test_what_spirv_cross_would_get_wrong(shc):
+    source = """
+        RWStructuredBuffer<uint> results;
+        [shader("compute")] [numthreads(4, 1, 1)]
+        void main(uint thread : SV_GroupIndex)
+        {
+            results[thread] = select(thread > 0, WavePrefixSum(thread + 1), 9);
+            uint low, high;
+            asuint(double(thread), low, high);
+            results[4 + thread] = high + uint(WaveReadLaneFirst(int64_t(low)));
+        }"""
+    shc(shc.write("a.slang", source), "-o", "out.glsl")
+    doubles = [0, 0x3FF00000, 0x40000000, 0x40080000]
+    assert run(shc, "out.glsl", "main", [Buffer("uint", [0] * 8)]) == [9, 1, 3, 6, *doubles]
+    assert "cannot split or join" in shc.attempt("a.slang", "-o", "out.hlsl").stderr
 
 
 def test_one_hlsl_file_holds_a_pipeline(shc):
@@ -223,6 +241,7 @@ def stand_in(shc, version):
     names = """context_create context_get_last_error_string context_parse_spirv
         context_create_compiler compiler_create_compiler_options compiler_options_set_uint
         compiler_install_compiler_options compiler_hlsl_add_resource_binding compiler_compile
+        compiler_require_extension
         compiler_hlsl_add_vertex_attribute_remap compiler_msl_add_resource_binding"""
     source = "#include <stdlib.h>\n" + "".join(
         f"void spvc_{name}(void) {{ abort(); }}\n" for name in names.split()
@@ -237,9 +256,12 @@ def stand_in(shc, version):
 
 
 def test_an_abort_is_a_diagnostic_and_another_version_misses_the_cache(shc):
-    shc(shc.write("a.slang", KERNEL), "-o", "a.glsl")
+    command = [shc.write("a.slang", KERNEL), "-o", "a.glsl", "-stats-json", "stats.json"]
+    shc(*command)
+    shc(*command)
+    assert json.loads((shc.folder / "stats.json").read_text())["links"] == 0
     stand_in(shc, 99)
-    result = shc.attempt("a.slang", "-o", "a.glsl")
+    result = shc.attempt(*command)
     assert result.returncode == 1
     assert "it crashed" in result.stderr
 
@@ -248,3 +270,10 @@ def test_only_these_targets_need_the_library(shc):
     shc.environment["SHC_SPIRV_CROSS"] = str(shc.folder / "absent.so")
     shc.spirv(shc.write("a.slang", KERNEL))
     assert "need SPIRV-Cross; install" in shc.attempt("a.slang", "-target", "metal").stderr
+
+
+def test_reflection_is_only_for_glsl(shc):
+    command = [shc.write("a.slang", KERNEL), "-reflection-json", "a.json"]
+    assert "reflection for 'hlsl'" in shc.attempt(*command, "-target", "hlsl").stderr
+    shc(*command, "-target", "glsl")
+    assert json.loads((shc.folder / "a.json").read_text())["parameters"][1]["name"] == "sampler"

@@ -113,6 +113,9 @@ FETCHED(__Shape2D, 0, int2, int2, ) FETCHED(__Shape2D, 1, int3, int2, , 0) FETCH
 INLINE Texel texelFetch READABLE(__Shape2D, 0, 1), int2 place, int sample) { return FETCH(Sample $sample); }
 INLINE Texel texelFetch READABLE(__Shape2D, 1, 1), int3 place, int sample) { return FETCH(Sample $sample); }
 INLINE Texel texelFetch READABLE(__ShapeBuffer, 0, 0), int place) { return FETCH(); }
+#define STORAGE_BUFFER <T : ITexelElement, let format : int>(_Texture<T, __ShapeBuffer, 0, 0, 0, 1, 0, 0, format> s
+INLINE Texel texelFetch STORAGE_BUFFER, int place) { return spirv_asm { TEXEL_OF(Texel, Read, $s $place) }; }
+INLINE int textureSize STORAGE_BUFFER) { return int(s.__size(0)); }
 // A rectangle is a 2D texture with one level.
 INLINE Texel texelFetch READABLE(__Shape2D, 0, 0), int2 place) { return texelFetch(s, place, 0); }
 INLINE Texel texelFetchOffset READABLE(__Shape2D, 0, 0), int2 place, int2 offset) { return texelFetch(s, place + offset, 0); }

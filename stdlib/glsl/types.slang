@@ -27,8 +27,9 @@ VECTORS(u, uint) VECTORS(u8, uint8_t) VECTORS(u16, uint16_t) VECTORS(u32, uint) 
     NAME(Cube, __ShapeCube, 0, 0, __VA_ARGS__) NAME(CubeArray, __ShapeCube, 1, 0, __VA_ARGS__)
 #define TEXTURE(Shape, shape, isArray, isMS, name, T, access, isCombined) \
     typealias name##Shape = _Texture<vector<T, 4>, shape, isArray, isMS, 0, access, 0, isCombined, 0>;
+// As in slangc, a `samplerBuffer` is bound as a storage texel buffer.
 #define KIND(name, T, access, isCombined) \
-    SHAPES(TEXTURE, name, T, access, isCombined) TEXTURE(Buffer, __ShapeBuffer, 0, 0, name, T, access, 0)
+    SHAPES(TEXTURE, name, T, access, isCombined) TEXTURE(Buffer, __ShapeBuffer, 0, 0, name, T, access + isCombined, 0)
 #define TEXTURES(prefix, T) \
     KIND(prefix##sampler, T, 0, 1) KIND(prefix##texture, T, 0, 0) KIND(prefix##image, T, 1, 0) \
     typealias prefix##subpassInput = SubpassInput<vector<T, 4>>; \
@@ -42,7 +43,7 @@ SHAPES(SHADOW, sampler)
 
 typealias Sampler2DRect<T : ITexelElement = float4> = Sampler2D<T>;
 typealias Sampler2DRectShadow = sampler2DShadow;
-typealias SamplerBuffer<T : ITexelElement = float4> = Buffer<T>;
+typealias SamplerBuffer<T : ITexelElement = float4> = RWBuffer<T>;
 typealias sampler = SamplerState;
 typealias samplerShadow = SamplerComparisonState;
 

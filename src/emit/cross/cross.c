@@ -1,6 +1,7 @@
 // Tells SPIRV-Cross what slangc's users expect of each language, and checks what comes back.
 #include "emit/cross/library.h"
 #include "emit/cross/names.h"
+#include "emit/cross/repairs.h"
 
 #include <string.h>
 
@@ -124,10 +125,13 @@ static void describe_hlsl(const IrProgram *program, const CrossOptions *options,
     }
 }
 
-static CrossJob describe(const IrProgram *program, Bytes spirv, const CrossOptions *options)
+static CrossJob describe(const IrProgram *program, const CrossRepairs *repairs,
+                         const CrossOptions *options)
 {
     Arena *arena = &program->pool->arena;
-    CrossJob job = {SPVC_BACKEND_GLSL, spirv};
+    CrossJob job = {SPVC_BACKEND_GLSL, repairs->spirv, repairs->extensions};
+    VEC_PUSH(arena, &job.settings,
+             {SPVC_COMPILER_OPTION_FORCE_TEMPORARY, repairs->needs_temporaries});
     if (options->language == IR_TARGET_HLSL) {
         describe_hlsl(program, options, &job);
     } else if (options->language == IR_TARGET_GLSL) {
@@ -154,31 +158,22 @@ static const char *find_gap(Arena *arena, const char *text)
     return NULL;
 }
 
-static bool has_16_bit_types(Bytes spirv)
-{
-    const uint32_t *at = (const uint32_t *)spirv.data + 5;
-    for (; (*at & SpvOpCodeMask) == SpvOpCapability; at += 2) {
-        if (at[1] == SpvCapabilityFloat16 || at[1] == SpvCapabilityInt16)
-            return true;
-    }
-    return false;
-}
-
 // As in slangc, the version is raised if the code needs more.
 static const char *translate(const IrProgram *part, Bytes spirv, CrossOptions options)
 {
     static const uint32_t latest[] = {
         [IR_TARGET_GLSL] = 460, [IR_TARGET_HLSL] = 66, [IR_TARGET_METAL] = 30000};
     Pool *pool = part->pool;
+    CrossRepairs repairs = cross_repair(&pool->arena, spirv, options.language);
     if (options.language == IR_TARGET_HLSL && options.version < FIRST_WITH_16_BITS &&
-        has_16_bit_types(spirv))
+        repairs.has_16_bit_types)
         options.version = FIRST_WITH_16_BITS;
-    const char *text;
-    CrossJob job = describe(part, spirv, &options);
-    bool succeeded = cross_run(pool, &job, &text);
-    if (!succeeded && options.version < latest[options.language]) {
+    const char *text = repairs.fault;
+    CrossJob job = describe(part, &repairs, &options);
+    bool succeeded = !repairs.fault && cross_run(pool, &job, &text);
+    if (!succeeded && !repairs.fault && options.version < latest[options.language]) {
         options.version = latest[options.language];
-        job = describe(part, spirv, &options);
+        job = describe(part, &repairs, &options);
         succeeded = cross_run(pool, &job, &text);
     }
     const char *fault = succeeded ? find_gap(&pool->arena, text) : text;

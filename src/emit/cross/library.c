@@ -17,7 +17,7 @@ enum { MAX_SECONDS = 600 };
     X(compiler_create_compiler_options) X(compiler_options_set_uint) \
     X(compiler_install_compiler_options) X(compiler_hlsl_add_resource_binding) \
     X(compiler_hlsl_add_vertex_attribute_remap) X(compiler_msl_add_resource_binding) \
-    X(compiler_compile)
+    X(compiler_require_extension) X(compiler_compile)
 // clang-format on
 
 typedef struct Library {
@@ -84,6 +84,8 @@ static const char *compile(const Library *library, spvc_context context, const C
         library->compiler_create_compiler_options(compiler, &options))
         return NULL;
     bool has_failed = false;
+    VEC_FOR_EACH (extension, &job->extensions)
+        has_failed |= library->compiler_require_extension(compiler, *extension);
     VEC_FOR_EACH (setting, &job->settings)
         has_failed |= library->compiler_options_set_uint(options, setting->option, setting->value);
     VEC_FOR_EACH (binding, &job->hlsl_bindings)

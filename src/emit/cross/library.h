@@ -13,6 +13,7 @@ typedef struct CrossSetting {
 typedef struct CrossJob {
     spvc_backend backend;
     Bytes spirv;
+    Strings extensions;
     VEC(CrossSetting) settings;
     VEC(spvc_hlsl_resource_binding) hlsl_bindings;
     VEC(spvc_hlsl_vertex_attribute_remap) semantics;

@@ -1,10 +1,11 @@
-// Makes the functions that an attribute defines: as one SPIR-V instruction, as a few lines of
-// SPIR-V, or as a target's text.
+// Makes the functions that an attribute defines: as an operator, as one SPIR-V instruction, as a
+// few lines of SPIR-V, or as a target's text.
 #include "ir/spirv/assembly.h"
 
 #include "finallink/link.h"
 #include "ir/spirv/grammar.h"
 #include "ir/target_text.h"
+#include "ir/typing.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -150,15 +151,52 @@ static void add_parameters(Maker *maker, IrBuilder *builder, Id reference)
     }
 }
 
+// `__intrinsic_op` is how a library names an operator of slangc's. IR_NOP if there is none.
+static IrOp operator_named(const Pool *pool, Id attribute)
+{
+    static const struct {
+        char name[8];
+        IrOp op;
+    } operators[] = {{"add", IR_ADD},        {"sub", IR_SUBTRACT},
+                     {"mul", IR_MULTIPLY},   {"div", IR_DIVIDE},
+                     {"irem", IR_REMAINDER}, {"frem", IR_REMAINDER},
+                     {"neg", IR_NEGATE},     {"not", IR_NOT},
+                     {"bitnot", IR_NOT},     {"and", IR_AND},
+                     {"or", IR_OR},          {"xor", IR_XOR},
+                     {"shl", IR_SHIFT_LEFT}, {"shr", IR_SHIFT_RIGHT},
+                     {"cmpEQ", IR_EQUAL},    {"cmpNE", IR_NOT_EQUAL},
+                     {"cmpLT", IR_LESS},     {"cmpLE", IR_LESS_EQUAL},
+                     {"cmpGT", IR_GREATER},  {"cmpGE", IR_GREATER_EQUAL},
+                     {"select", IR_SELECT},  {"bitCast", IR_BIT_CAST}};
+    Id name = ir_arguments(pool, attribute).count ? ir_operand(pool, attribute, 1) : 0;
+    for (size_t i = 0; ir_kind(pool, name) == NODE_STRING && i < COUNT_OF(operators); i++) {
+        if (strcmp(operators[i].name, ir_chars(pool, name)) == 0)
+            return operators[i].op;
+    }
+    return IR_NOP;
+}
+
+static Value emit_operator(const Maker *maker, IrBuilder *builder, IrOp op, Id type)
+{
+    Ids operands = ids_from(IDS_OF(maker->operands), FIRST_PARAMETER);
+    if (!type || operands.count != ir_op_arity(op) ||
+        !ir_is_well_typed(maker->pool, &builder->body, op, type, operands))
+        ir_fatal(maker->pool, maker->decl->location, E_TYPE_MISMATCH,
+                 "the types of '%s' do not fit its '__intrinsic_op'",
+                 ir_chars(maker->pool, maker->decl->name));
+    return ir_emit(builder, op, type, operands);
+}
+
 Id link_instruction_function(Link *link, Id reference)
 {
     Pool *pool = link->pool;
     bool takes_text = ir_target_is_c_family(link->options->target);
     const char *text = link_intrinsic_text(link, reference);
-    Id attribute = takes_text ? 0
-                              : ir_find_attribute(pool, link_attributes(link, reference),
-                                                  WORD_vk_spirv_instruction);
-    if (!attribute && !text)
+    Id attributes = link_attributes(link, reference);
+    Id attribute = takes_text ? 0 : ir_find_attribute(pool, attributes, WORD_vk_spirv_instruction);
+    Id operator_attribute = ir_find_attribute(pool, attributes, WORD___intrinsic_op);
+    IrOp op = operator_attribute ? operator_named(pool, operator_attribute) : IR_NOP;
+    if (!attribute && !text && !op)
         return 0;
     const Decl *decl = symbols_decl_of(link->symbols, reference, PART_SIGNATURE);
     Id result = link_concrete(link, symbols_type(link->symbols, reference));
@@ -171,7 +209,9 @@ Id link_instruction_function(Link *link, Id reference)
     builder.location = decl->location;
     add_parameters(&maker, &builder, reference);
     Value value;
-    if (takes_text) {
+    if (op) {
+        value = emit_operator(&maker, &builder, op, type);
+    } else if (takes_text) {
         TargetTextSource source = {text,
                                    result,
                                    ids_from(IDS_OF(maker.operands), FIRST_PARAMETER),

@@ -29,10 +29,11 @@ static void add_named(Alternative *had, const char *name)
     }
 }
 
-// What the options say that a target has.
+// What the options and the stage say that a target has.
 static Alternative capabilities_of(const Link *link, IrTarget target)
 {
     Alternative had = {target, ALL_STAGES};
+    add_named(&had, ir_stage_name(current_stage(link)));
     bool has_version = false;
     VEC_FOR_EACH (name, &link->options->capabilities) {
         add_named(&had, *name);
@@ -136,6 +137,9 @@ static bool check_decl(Link *link, Id id, const Decl *entry_point)
                  "'%s' uses what a %s shader for '%s' does not have",
                  ir_chars(pool, ir_decl(pool, id)->name), ir_stage_name(current_stage(link)),
                  ir_target_name(link->options->target));
+    // What an entry point declares is added to the profile.
+    if (symbols_attribute(link->symbols, link->entry_point, WORD_require))
+        return true;
     return check_atoms(link, needed, entry_point->name, entry_point->location);
 }
 

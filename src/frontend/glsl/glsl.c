@@ -48,6 +48,15 @@ Expr *glsl_binary(Scope *scope, Word word, Expr *left, Expr *right, Location loc
     return expr_op(scope, is_equality ? IR_ALL : IR_ANY, boolean, location, EXPRS(each));
 }
 
+// A shader can pass on what it was given.
+static bool is_qualified(Scope *scope, Id variable, Word qualifier)
+{
+    Word incoming = qualifier == WORD_rayPayloadEXT ? WORD_rayPayloadInEXT : WORD_callableDataInEXT;
+    return symbols_attribute(scope->symbols, variable, qualifier) ||
+           (qualifier != WORD_hitObjectAttributeNV &&
+            symbols_attribute(scope->symbols, variable, incoming));
+}
+
 // A function marked `[__by_location(qualifier)]` is given the variable that its last argument
 // numbers.
 static void resolve_location(Scope *scope, const Expr *overloads, Exprs arguments)
@@ -65,7 +74,7 @@ static void resolve_location(Scope *scope, const Expr *overloads, Exprs argument
     for (uint32_t i = 0; is_number && i < pool->decls.count; i++) {
         Id id = pool->decls.items[i];
         if (ir_is_decl(pool, id, DECL_VARIABLE) &&
-            symbols_attribute(scope->symbols, id, ir_word(pool, qualifier)) &&
+            is_qualified(scope, id, ir_word(pool, qualifier)) &&
             ir_attribute_integer(pool, symbols_attribute(scope->symbols, id, WORD_vk_location), 0,
                                  -1) == ir_integer_value(pool, (*last)->id)) {
             *last = expr_of_decl(scope, id, (*last)->location);

@@ -1,8 +1,6 @@
-// Binds declarations to the types and opcodes of the compiler.
+// Binds declarations to the types and opcodes of the compiler, and to targets.
 #include "frontend/parse/declarations.h"
 #include "ir/capabilities/sets.h"
-
-#include <string.h>
 
 // `__magic(kind)` and `__intrinsic(opcode)` tie the builtin library to the compiler.
 static void bind_intrinsic(Parser *parser, Id id, const Declarator *declarator)
@@ -27,36 +25,6 @@ static void bind_intrinsic(Parser *parser, Id id, const Declarator *declarator)
     }
 }
 
-// `__intrinsic_op` is how a library names an operator of slangc's.
-static void bind_operator(Parser *parser, Id id, const Declarator *declarator)
-{
-    static const struct {
-        char name[8];
-        IrOp op;
-    } operators[] = {{"add", IR_ADD},        {"sub", IR_SUBTRACT},
-                     {"mul", IR_MULTIPLY},   {"div", IR_DIVIDE},
-                     {"irem", IR_REMAINDER}, {"frem", IR_REMAINDER},
-                     {"neg", IR_NEGATE},     {"not", IR_NOT},
-                     {"bitnot", IR_NOT},     {"and", IR_AND},
-                     {"or", IR_OR},          {"xor", IR_XOR},
-                     {"shl", IR_SHIFT_LEFT}, {"shr", IR_SHIFT_RIGHT},
-                     {"cmpEQ", IR_EQUAL},    {"cmpNE", IR_NOT_EQUAL},
-                     {"cmpLT", IR_LESS},     {"cmpLE", IR_LESS_EQUAL},
-                     {"cmpGT", IR_GREATER},  {"cmpGE", IR_GREATER_EQUAL},
-                     {"select", IR_SELECT},  {"bitCast", IR_BIT_CAST}};
-    const AttributeSyntax *attribute =
-        syntax_attribute(parser->pool, &declarator->attributes, WORD___intrinsic_op);
-    if (!attribute || !attribute->arguments.count ||
-        attribute->arguments.items[0]->kind != SYNTAX_NAME ||
-        !ir_is_decl(parser->pool, id, DECL_FUNCTION))
-        return;
-    for (size_t i = 0; i < COUNT_OF(operators); i++) {
-        if (strcmp(operators[i].name, ir_chars(parser->pool, attribute->arguments.items[0]->id)) ==
-            0)
-            ir_decl(parser->pool, id)->intrinsic = operators[i].op;
-    }
-}
-
 // So that the link, and the modules that use it, need not read the attributes of what has none.
 static void mark_target_use(Parser *parser, Id id, const Declarator *declarator)
 {
@@ -65,19 +33,18 @@ static void mark_target_use(Parser *parser, Id id, const Declarator *declarator)
     if (decl->kind == DECL_FIELD || decl->kind == DECL_VARIABLE)
         return;
     if (syntax_attribute(pool, &declarator->attributes, WORD_require) ||
-        (pool->own_known && requirement_of_builtin(ir_chars(pool, decl->name)).count &&
-         ir_kind(pool, decl->parent) == NODE_NAMESPACE))
+        (pool->own_known && decl->kind == DECL_FUNCTION && requirement_of_builtin(pool, id).count))
         decl->modifiers |= MODIFIER_REQUIRES;
     if (pool->own_known && decl->kind == DECL_ACCESSOR)
         decl->modifiers |= ir_decl(pool, decl->parent)->modifiers & MODIFIER_REQUIRES;
-    if (syntax_attribute(pool, &declarator->attributes, WORD___target_intrinsic))
+    if (syntax_attribute(pool, &declarator->attributes, WORD___target_intrinsic) ||
+        syntax_attribute(pool, &declarator->attributes, WORD___intrinsic_op))
         decl->modifiers |= MODIFIER_TARGET_DEFINED;
 }
 
 void parser_bind_intrinsic(Parser *parser, Id decl, const Declarator *declarator)
 {
     bind_intrinsic(parser, decl, declarator);
-    bind_operator(parser, decl, declarator);
     mark_target_use(parser, decl, declarator);
 }
 

@@ -1,6 +1,7 @@
 // Parses `layout(...)`, and the declarations that only GLSL has. Each qualifier becomes the
 // attribute that means the same.
 #include "frontend/glsl/syntax.h"
+#include "ir/parameters.h"
 
 #include <string.h>
 
@@ -43,13 +44,6 @@ AttributeSyntax glsl_attribute(Pool *pool, const char *name, Location location, 
     return attribute;
 }
 
-// Such as `rgba8` or `r32ui`. The link knows which there are.
-static bool looks_like_format(const char *name)
-{
-    size_t channels = strspn(name, "rgba");
-    return name[0] == 'r' && name[channels] >= '1' && name[channels] <= '9';
-}
-
 static void parse_qualifier(Parser *parser, AttributeVec *attributes)
 {
     Pool *pool = parser->pool;
@@ -68,7 +62,7 @@ static void parse_qualifier(Parser *parser, AttributeVec *attributes)
         VEC_PUSH(parser->arena, attributes,
                  glsl_attribute(pool, string_format(parser->arena, "layout_%s", spelling), location,
                                 value));
-    else if (!value && looks_like_format(spelling))
+    else if (!value && ir_format_named(spelling))
         VEC_PUSH(parser->arena, attributes,
                  glsl_attribute(parser->pool, "format", location,
                                 parser_node_syntax(parser, ir_text(pool, name), location)));
@@ -169,8 +163,36 @@ static void translate_storage(Parser *parser, Declarator *declarator)
     }
 }
 
+// The qualifiers that are not among the parser's modifiers, and other vendors' names for those.
+static void parse_rare_qualifier(Parser *parser, Declarator *declarator)
+{
+    static const struct {
+        char spelling[24];
+        Word meaning;
+    } rare[] = {{"patch", WORD_patch},
+                {"perprimitiveEXT", WORD_perprimitiveEXT},
+                {"rayPayloadNV", WORD_rayPayloadEXT},
+                {"rayPayloadInNV", WORD_rayPayloadInEXT},
+                {"callableDataNV", WORD_callableDataEXT},
+                {"callableDataInNV", WORD_callableDataInEXT},
+                {"hitAttributeNV", WORD_hitAttributeEXT},
+                {"hitObjectAttributeEXT", WORD_hitObjectAttributeNV}};
+    const Token *at = parser->at;
+    if (at->kind != TOKEN_NAME || at[1].kind != TOKEN_NAME || at[2].kind != TOKEN_NAME)
+        return;
+    for (size_t i = 0; i < COUNT_OF(rare); i++) {
+        if (strcmp(rare[i].spelling, ir_chars(parser->pool, at->text)) != 0)
+            continue;
+        VEC_PUSH(parser->arena, &declarator->attributes,
+                 {ir_name(parser->pool, rare[i].meaning), at->location});
+        parser->at++;
+        parse_modifiers(parser, declarator);
+    }
+}
+
 bool parse_glsl_declaration(Parser *parser, Prefix *prefix)
 {
+    parse_rare_qualifier(parser, &prefix->declarator);
     const Token *at = parser->at;
     Declarator *declarator = &prefix->declarator;
     if (at->word == WORD_precision && at[1].word >= WORD_highp && at[1].word <= WORD_lowp &&
@@ -183,14 +205,6 @@ bool parse_glsl_declaration(Parser *parser, Prefix *prefix)
         add_entry_attributes(parser, &declarator->attributes, at->word == WORD_out);
         parser->at += 2;
         return true;
-    }
-    if ((at->word == WORD_patch || at->word == WORD_perprimitiveEXT) &&
-        (at[1].word == WORD_in || at[1].word == WORD_out)) {
-        VEC_PUSH(parser->arena, &declarator->attributes,
-                 {.name = at->text, .location = at->location});
-        parser->at++;
-        parse_modifiers(parser, declarator);
-        at = parser->at;
     }
     if (glsl_parse_redeclaration(parser, *prefix) || glsl_parse_counters(parser, *prefix))
         return true;

@@ -99,7 +99,7 @@ Requirement survey_declared(Survey *survey, Id id)
 static Requirement needs_of_builtin(Survey *survey, Id id)
 {
     Pool *pool = survey->pool;
-    Requirement needs = requirement_of_builtin(ir_chars(pool, ir_decl(pool, id)->name));
+    Requirement needs = requirement_of_builtin(pool, id);
     if (needs.count)
         return needs;
     id = ir_is_decl(pool, id, DECL_ACCESSOR) ? ir_parent(pool, id) : id;
@@ -121,10 +121,10 @@ static void use(Survey *survey, Region *region, Requirement needs, Id what, Loca
     if (both.count)
         region->needs = both;
     else
-        ir_error(pool, location, E_CAPABILITY, "'%s' is for another %s than the code around it",
-                 ir_chars(pool, what),
-                 requirement_targets(needs) & requirement_targets(region->needs) ? "stage"
-                                                                                 : "target");
+        ir_error(
+            pool, location, E_CAPABILITY, "'%s' is for another %s than the code around it",
+            ir_kind(pool, what) == NODE_STRING ? ir_chars(pool, what) : ir_describe(pool, what),
+            requirement_targets(needs) & requirement_targets(region->needs) ? "stage" : "target");
 }
 
 static void use_decl(Survey *survey, Region *region, Id id, Location location)
@@ -134,13 +134,29 @@ static void use_decl(Survey *survey, Region *region, Id id, Location location)
         use(survey, region, survey_needs(survey, id), decl->name, location);
 }
 
+// A type needs what its declaration and its generic arguments do.
+static Requirement needs_of_type(Survey *survey, Id type)
+{
+    Pool *pool = survey->pool;
+    NodeKind kind = ir_kind(pool, type);
+    if (kind == TYPE_ADDRESS)
+        return needs_of_type(survey, ir_pointee(pool, type));
+    if (!ir_kind_is_declared_type(kind) || (kind >= TYPE_ASSOCIATED && kind <= TYPE_MATRIX))
+        return requirement_of_nothing();
+    const Requirement *known = recall(survey, type);
+    if (known)
+        return *known;
+    Requirement needs = survey_needs(survey, ir_operand(pool, type, 0));
+    ir_descend(pool, ir_decl_of(pool, type)->location);
+    IR_FOR_EACH (argument, ir_arguments(pool, type))
+        needs = requirement_both(&pool->arena, needs, needs_of_type(survey, argument));
+    ir_ascend(pool);
+    return remember(survey, type, needs);
+}
+
 static void use_type(Survey *survey, Region *region, Id type, Location location)
 {
-    const Pool *pool = survey->pool;
-    type = ir_kind(pool, type) == TYPE_ADDRESS ? ir_pointee(pool, type) : type;
-    type = ir_innermost_element(pool, type);
-    if (ir_kind(pool, type) >= TYPE_STRUCT && ir_kind(pool, type) <= TYPE_INTERFACE)
-        use_decl(survey, region, ir_operand(pool, type, 0), location);
+    use(survey, region, needs_of_type(survey, type), type, location);
 }
 
 // The default is for the targets, or the stages, that no case names.
@@ -173,9 +189,12 @@ static void use_instruction(Survey *survey, Region *region, const IrBody *body, 
     const Instruction *instruction = &body->instructions[index];
     Location location = body->locations[index];
     Value callee = instruction->op == IR_CALL ? ir_operands(body, index).items[0] : IR_LOCAL;
-    if (!ir_is_local(callee) && ir_kind(pool, callee) == NODE_REFERENCE)
+    if (!ir_is_local(callee) && ir_kind(pool, callee) == NODE_REFERENCE) {
         use_decl(survey, region, ir_operand(pool, callee, 0), location);
-    else if (instruction->op == IR_DISCARD)
+        IR_FOR_EACH (argument, ir_arguments(pool, callee))
+            use_type(survey, region, argument, location);
+    }
+    if (instruction->op == IR_DISCARD)
         use(survey, region, requirement_named("fragment"), ir_name(pool, WORD_discard), location);
     else if (instruction->op == IR_PARAMETER || instruction->op == IR_VARIABLE ||
              instruction->op == IR_GLOBAL)

@@ -30,8 +30,11 @@ Requirement requirement_named(const char *name)
     return look_up(name, capability_names, capability_name_count);
 }
 
-Requirement requirement_of_builtin(const char *name)
+Requirement requirement_of_builtin(Pool *pool, Id decl)
 {
+    const char *name = ir_chars(pool, ir_decl(pool, decl)->name);
+    if (ir_kind(pool, ir_parent(pool, decl)) == NODE_DECL)
+        name = string_format(&pool->arena, ".%s", name);
     return look_up(name, capability_builtins, capability_builtin_count);
 }
 

@@ -22,7 +22,7 @@ typedef struct Requirement {
 // What a capability's name stands for. Impossible if there is no such name.
 Requirement requirement_named(const char *name);
 // What a builtin function needs. Impossible if that is not on record.
-Requirement requirement_of_builtin(const char *name);
+Requirement requirement_of_builtin(Pool *pool, Id decl);
 // What everything meets.
 Requirement requirement_of_nothing(void);
 bool requirement_is_nothing(Requirement requirement);

@@ -1,0 +1,152 @@
+// Finds what SPIRV-Cross would mistranslate, and rewrites it or says how to avoid it.
+#include "emit/cross/repairs.h"
+
+#define SPV_ENABLE_UTILITY_CODE
+#include <spirv/unified1/GLSL.std.450.h>
+#include <spirv/unified1/spirv.h>
+#include <string.h>
+
+// The header only has an inline definition.
+// NOLINTNEXTLINE(readability-redundant-declaration)
+extern inline void SpvHasResultAndType(SpvOp opcode, bool *hasResult, bool *hasResultType);
+
+enum { HEADER_WORDS = 5, BOUND_WORD = 3 };
+
+// Of a numeric type, and of each value of it.
+typedef struct Shape {
+    uint8_t bits, count;
+    bool is_float, is_signed;
+    bool is_collective; // a value that comes from other threads
+} Shape;
+
+typedef struct Repairer {
+    Arena *arena;
+    IrTarget language;
+    CrossRepairs repairs;
+    WordVec words;
+    Shape *shapes;
+    uint32_t bound; // which is the ID of the instruction set that is added
+} Repairer;
+
+static Shape shape_of(const Repairer *repairer, uint32_t id)
+{
+    return id < repairer->bound ? repairer->shapes[id] : (Shape){0};
+}
+
+static bool is_wave_operation(uint32_t op)
+{
+    return op >= SpvOpGroupNonUniformElect && op <= SpvOpGroupNonUniformQuadSwap;
+}
+
+static bool is_collective(uint32_t op)
+{
+    return is_wave_operation(op) || (op >= SpvOpDPdx && op <= SpvOpFwidthCoarse) ||
+           op == SpvOpImageSampleImplicitLod || op == SpvOpImageSampleDrefImplicitLod ||
+           op == SpvOpImageQueryLod;
+}
+
+static void need_extension(Repairer *repairer, const char *name)
+{
+    VEC_FOR_EACH (other, &repairer->repairs.extensions) {
+        if (strcmp(*other, name) == 0)
+            return;
+    }
+    if (repairer->language == IR_TARGET_GLSL)
+        VEC_PUSH(repairer->arena, &repairer->repairs.extensions, name);
+}
+
+static void note_declaration(Repairer *repairer, uint32_t op, const uint32_t *at)
+{
+    if (op == SpvOpCapability && at[1] == SpvCapabilityInt64Atomics)
+        need_extension(repairer, "GL_EXT_shader_atomic_int64");
+    if (op == SpvOpTypeInt || op == SpvOpTypeFloat) {
+        repairer->shapes[at[1]] =
+            (Shape){(uint8_t)at[2], 1, op == SpvOpTypeFloat, op == SpvOpTypeInt && at[3]};
+        repairer->repairs.has_16_bit_types |= at[2] == 16;
+    } else if (op == SpvOpTypeVector) {
+        repairer->shapes[at[1]] = shape_of(repairer, at[2]);
+        repairer->shapes[at[1]].count = (uint8_t)at[3];
+    }
+}
+
+// A literal operand may be taken for a collective value, which only costs temporaries.
+static void note_value(Repairer *repairer, uint32_t op, const uint32_t *at, uint32_t length)
+{
+    Shape shape = shape_of(repairer, at[1]);
+    for (uint32_t i = 3; i < length; i++) {
+        Shape operand = shape_of(repairer, at[i]);
+        shape.is_collective |= operand.is_collective;
+        if (is_wave_operation(op) && operand.bits && operand.bits != 32 &&
+            !(operand.is_float && operand.bits == 64))
+            need_extension(repairer,
+                           string_format(repairer->arena,
+                                         "GL_EXT_shader_subgroup_extended_types_%s%d",
+                                         operand.is_float ? "float" : "int", operand.bits));
+    }
+    repairer->repairs.needs_temporaries |=
+        shape.is_collective && (op == SpvOpSelect || op == SpvOpLogicalAnd || op == SpvOpLogicalOr);
+    shape.is_collective |= is_collective(op);
+    repairer->shapes[at[2]] = shape;
+}
+
+// Returns whether it has put another instruction in its place.
+static bool repair_bit_cast(Repairer *repairer, const uint32_t *at)
+{
+    Shape to = shape_of(repairer, at[1]);
+    Shape from = shape_of(repairer, at[3]);
+    if (to.count == from.count || !to.count || !from.count || repairer->language == IR_TARGET_METAL)
+        return false;
+    Shape whole = to.count < from.count ? to : from;
+    Shape parts = to.count < from.count ? from : to;
+    bool is_pair = whole.count == 1 && parts.count == 2 && !whole.is_signed && !parts.is_signed;
+    if (repairer->language == IR_TARGET_HLSL &&
+        (!is_pair || whole.is_float || parts.is_float != (parts.bits == 16)))
+        repairer->repairs.fault = "it cannot split or join the bits of these types";
+    if (!is_pair || !from.is_float || from.bits != 64 || to.is_float)
+        return false;
+    const uint32_t words[] = {6 << SpvWordCountShift | SpvOpExtInst,
+                              at[1],
+                              at[2],
+                              repairer->bound,
+                              GLSLstd450UnpackDouble2x32,
+                              at[3]};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        VEC_PUSH(repairer->arena, &repairer->words, words[i]);
+    return true;
+}
+
+static void import_mathematics(Repairer *repairer)
+{
+    uint32_t words[6] = {6 << SpvWordCountShift | SpvOpExtInstImport, repairer->bound};
+    memcpy(words + 2, "GLSL.std.450", sizeof "GLSL.std.450");
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        VEC_PUSH(repairer->arena, &repairer->words, words[i]);
+    repairer->words.items[BOUND_WORD]++;
+}
+
+CrossRepairs cross_repair(Arena *arena, Bytes spirv, IrTarget language)
+{
+    const uint32_t *start = (const uint32_t *)spirv.data;
+    Repairer repairer = {arena, language, .shapes = ARENA_ARRAY(arena, Shape, start[BOUND_WORD]),
+                         .bound = start[BOUND_WORD]};
+    uint32_t length;
+    for (const uint32_t *at = start; at < start + spirv.size / sizeof *at; at += length) {
+        length = at == start ? HEADER_WORDS : *at >> SpvWordCountShift;
+        uint32_t op = at == start ? SpvOpNop : *at & SpvOpCodeMask;
+        bool has_result;
+        bool has_type;
+        SpvHasResultAndType(op, &has_result, &has_type);
+        if (has_type && length > 2 && at[2] < repairer.bound)
+            note_value(&repairer, op, at, length);
+        else if (length > 1 && (op == SpvOpCapability || (length > 2 && at[1] < repairer.bound)))
+            note_declaration(&repairer, op, at);
+        if (op == SpvOpMemoryModel)
+            import_mathematics(&repairer);
+        bool is_replaced = op == SpvOpBitcast && length == 4 && repair_bit_cast(&repairer, at);
+        for (uint32_t i = 0; i < length && !is_replaced; i++)
+            VEC_PUSH(arena, &repairer.words, at[i]);
+    }
+    repairer.repairs.spirv =
+        (Bytes){(const char *)repairer.words.items, repairer.words.count * sizeof *start};
+    return repairer.repairs;
+}

@@ -1,0 +1,16 @@
+// What SPIRV-Cross gets wrong without saying so.
+#pragma once
+
+#include "base/text.h"
+#include "ir/targets.h"
+
+typedef struct CrossRepairs {
+    Bytes spirv;
+    // Without them, it would move an operation that all threads must make into one arm of `?:`.
+    bool needs_temporaries;
+    bool has_16_bit_types;
+    Strings extensions; // of GLSL, which it uses but does not ask for
+    const char *fault;  // what cannot be repaired, or null
+} CrossRepairs;
+
+CrossRepairs cross_repair(Arena *arena, Bytes spirv, IrTarget language);
