@@ -20,27 +20,18 @@ static IrStage current_stage(const Link *link)
                                              : STAGE_COMPUTE;
 }
 
-static void add_named(Alternative *had, const char *name)
-{
-    Requirement named = requirement_named(name);
-    VEC_FOR_EACH (alternative, &named) {
-        for (int i = 0; i < ATOM_WORD_COUNT && alternative->target == had->target; i++)
-            had->atoms[i] |= alternative->atoms[i];
-    }
-}
-
 // What the options and the stage say that a target has.
 static Alternative capabilities_of(const Link *link, IrTarget target)
 {
     Alternative had = {target, ALL_STAGES};
-    add_named(&had, ir_stage_name(current_stage(link)));
+    alternative_add(&had, ir_stage_name(current_stage(link)));
     bool has_version = false;
     VEC_FOR_EACH (name, &link->options->capabilities) {
-        add_named(&had, *name);
+        alternative_add(&had, *name);
         has_version |= string_starts_with(*name + (**name == '_'), "spirv_1");
     }
     if (!has_version)
-        add_named(&had, "spirv_1_5");
+        alternative_add(&had, "spirv_1_5");
     return had;
 }
 

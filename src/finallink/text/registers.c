@@ -153,6 +153,8 @@ IrRegisters link_assign_registers(const IrProgram *program, IrTarget target,
     IrRegisters registers = {0};
     VEC_FOR_EACH (variable, &program->descriptors)
         VEC_PUSH(&pool->arena, &registers, {*variable, IR_UNSET, IR_UNSET, IR_UNSET});
+    if (!registers.items)
+        return registers;
     Assigner assigner = {pool, target, registers.items, {&pool->arena}};
     // Direct3D keeps a counter with its buffer. Here it is a buffer, so it goes after all else.
     bool *is_late = ARENA_ARRAY(&pool->arena, bool, registers.count + 1);

@@ -33,7 +33,7 @@ Requirement targets_check_names(Pool *pool, const SyntaxVec *names, Location loc
 static const Requirement *recall(const Survey *survey, uint64_t key)
 {
     uint32_t number = map_get(&survey->numbers, key);
-    return number && number <= survey->found.count ? &survey->found.items[number - 1] : NULL;
+    return number && survey->found.items ? &survey->found.items[number - 1] : NULL;
 }
 
 static Requirement remember(Survey *survey, uint64_t key, Requirement requirement)

@@ -167,6 +167,15 @@ bool alternative_implies(const Alternative *had, const Alternative *needed)
     return true;
 }
 
+void alternative_add(Alternative *had, const char *name)
+{
+    Requirement named = requirement_named(name);
+    VEC_FOR_EACH (alternative, &named) {
+        for (int i = 0; i < ATOM_WORD_COUNT && alternative->target == had->target; i++)
+            had->atoms[i] |= alternative->atoms[i];
+    }
+}
+
 static bool has_atom(const Alternative *alternative, const CapabilityAtom *atom)
 {
     return alternative->atoms[atom->bit / 32] >> atom->bit % 32 & 1;
@@ -182,8 +191,7 @@ const char *alternative_missing(Arena *arena, const Alternative *had, const Alte
             continue;
         const char *name = capability_text + atom->name;
         text_format(&names, "%s'%s'", names.count ? ", " : "", name + (name[0] == '_'));
-        for (int word = 0; word < ATOM_WORD_COUNT; word++)
-            covered.atoms[word] |= requirement_named(name).items->atoms[word];
+        alternative_add(&covered, name);
     }
     return text_string(&names);
 }

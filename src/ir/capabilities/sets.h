@@ -41,6 +41,8 @@ Requirement requirement_on(Arena *arena, Requirement requirement, uint32_t targe
 
 // Null if it is impossible there.
 const Alternative *requirement_at(Requirement requirement, IrTarget target, uint32_t stage);
+// Adds the atoms that a capability has on its target.
+void alternative_add(Alternative *had, const char *name);
 bool alternative_implies(const Alternative *had, const Alternative *needed);
 // The atoms that are needed and not had, as a list for a message.
 const char *alternative_missing(Arena *arena, const Alternative *had, const Alternative *needed);
