@@ -143,6 +143,14 @@ def check_if_known(shc, capability):
     assert not result.returncode or re.search(rf"capability operand: {capability}", result.stderr)
 
 
+def test_a_hit_fetches_the_positions_of_its_triangle(shc):
+    source = """[shader("closesthit")] void main(inout float3 at)
+        { at = HitTriangleVertexPosition(2); }"""
+    shc(shc.write("main.slang", source), "-o", "out.spv")
+    assert b"SPV_KHR_ray_tracing_position_fetch" in (shc.folder / "out.spv").read_bytes()
+    check_if_known(shc, 5336)
+
+
 def test_spheres_are_read_in_pipelines_queries_and_hit_objects(shc):
     source = """
         [shader("closesthit")] void main(inout float4 sum)

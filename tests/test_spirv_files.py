@@ -60,6 +60,7 @@ def test_stripped_code_runs_and_needs_no_plugin(shc):
         "-source-embed-language hlsl -o a.spv",
         "-embed-downstream-ir -o a.slang-module",
         "-obfuscate -o a.spv",
+        "-line-directive-mode other -o a.spv",
     ],
 )
 def test_what_cannot_be_done_is_refused_by_name(shc, flags):
@@ -85,6 +86,28 @@ def test_embedded_source_compiles_to_the_same_bytes(shc, target, style):
     assert shc.execute("cc", "-std=c11", "-Werror", "show.c", "-o", "show").returncode == 0
     shc.execute("./show")
     assert (shc.folder / "again").read_bytes() == (shc.folder / "plain").read_bytes()
+
+
+@pytest.mark.parametrize("target", ["dxil", "wgsl"])
+def test_a_missing_target_is_refused_by_name(shc, target):
+    result = shc.attempt(shc.write("main.slang", SHADER), "-target", target)
+    assert result.returncode == 1 and f"'{target}' is not implemented" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("flags", "output"),
+    [
+        ("-E -o a.txt", "a.txt"),
+        ("-source-embed-style u8 -o a.spv", "a.spv.h"),
+        ("-target spirv -no-codegen -reflection-json a.json", "a.json"),
+        ("-target spirv -embed-downstream-ir -o a.slang-module", "a.slang-module"),
+    ],
+)
+def test_every_mode_has_a_depfile(shc, flags, output):
+    shc.write("part.slangh", SHADER)
+    shc.write("main.slang", '#include "part.slangh"')
+    shc("main.slang", *flags.split(), "-depfile", "rule")
+    assert (shc.folder / "rule").read_text().startswith(f"{output}: main.slang part.slangh")
 
 
 def test_embedded_source_goes_to_a_header_or_the_standard_output(shc):

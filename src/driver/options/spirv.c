@@ -49,6 +49,14 @@ static bool set_denormals(OptionParser *parser)
     return mode >= 0;
 }
 
+static bool set_line_directives(OptionParser *parser)
+{
+    int mode = CHOOSE(parser, "default", "none", "standard", "glsl");
+    parser->options->files.line_directives =
+        mode < 0 || mode > LINES_ALWAYS ? LINES_ALWAYS : (LineDirectives)mode;
+    return mode >= 0;
+}
+
 static bool refuse(OptionParser *parser)
 {
     diagnostics_error(parser->diagnostics, E_UNSUPPORTED, "%s is not implemented", parser->name);
@@ -78,6 +86,8 @@ const Option spirv_options[] = {
     {"-source-embed-name", "NAME", set_embed_name, 0, "The name of that array.", SCOPE_NONE},
     {"-source-embed-language", "NAME", check_embed_language, 0, "c or cpp, which give the same.",
      SCOPE_NONE},
+    {"-line-directive-mode", "MODE", set_line_directives, 0,
+     "Whether C and CUDA have #line: none, standard, glsl (the same), or default: with -g."},
     {"-obfuscate", NULL, refuse, 0, "Not implemented."},
     {"-emit-spirv-via-glsl", NULL, refuse, 0, "Not implemented."},
     {0},

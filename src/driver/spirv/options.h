@@ -15,7 +15,11 @@ typedef enum EmbedStyle {
     EMBED_U64,
 } EmbedStyle;
 
+// Whether C and CUDA have `#line`.
+typedef enum LineDirectives { LINES_WITH_DEBUG_INFO, LINES_NEVER, LINES_ALWAYS } LineDirectives;
+
 typedef struct FileOptions {
+    LineDirectives line_directives;
     EmbedStyle embed_style;
     const char *embed_name; // or null
     bool separates_debug_info;

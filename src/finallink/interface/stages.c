@@ -77,6 +77,10 @@ static void check_group_size(Pool *pool, Id attributes, Location location)
     int64_t x = ir_attribute_integer(pool, size, 0, size ? 4 : 1);
     int64_t y = ir_attribute_integer(pool, size, 1, size ? 4 : 1);
     int64_t z = ir_attribute_integer(pool, size, 2, 1);
+    if (ir_find_attribute(pool, attributes, WORD_DerivativeGroupQuad) &&
+        ir_find_attribute(pool, attributes, WORD_DerivativeGroupLinear))
+        ir_error(pool, location, E_BAD_ENTRY_POINT,
+                 "derivatives cannot be both in quads and linear");
     if (ir_find_attribute(pool, attributes, WORD_DerivativeGroupQuad) && (x % 2 || y % 2))
         ir_error(pool, location, E_BAD_ENTRY_POINT,
                  "derivatives in quads need a group of even width and height");

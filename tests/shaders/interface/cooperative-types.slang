@@ -1,0 +1,1 @@
+void vectors(CoopVec<float, 4> v) {} // ERROR E30015
