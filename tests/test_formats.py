@@ -12,7 +12,7 @@ import sys
 
 import pytest
 from conftest import BUILD, ROOT, Buffer, Compiler
-from projects import storing
+from projects import counts, storing
 
 KEPT = sorted((ROOT / "tests/formats/kept").glob("*"))
 
@@ -60,6 +60,23 @@ def test_new_source_imports_the_library(shc, kept, library):
     check_entry_points(shc, source, source, kept / library)
 
 
+def test_a_pack_finds_its_imports_in_another(shc, kept):
+    packs = [kept / "client.shcpack", kept / "all.shcpack"]
+    check_entry_points(shc, kept / "sources/client.slang", *packs)
+
+
+def test_embedded_code_links(shc, kept):
+    shc.write("a.slang", storing("scrambled(result[0] + 2)", "import noise;"))
+    assert shc.results("a.slang", kept / "noise.slang-module") == [69]
+    assert counts(shc, "a.slang", kept / "noise.slang-module", "-o", "a.spv")["downstream_loaded"]
+
+
+def test_requirements_keep_their_meaning(shc, kept):
+    shc.write("a.slang", storing("queried()", "import library;"))
+    flags = ["-profile", "spirv_1_5", "-restrictive-capability-check", "-o", "a.spv"]
+    assert "SPV_KHR_ray_query" in shc.attempt("a.slang", kept / "all.shcpack", *flags).stderr
+
+
 def test_a_module_links_with_its_import_compiled_again(shc, kept):
     shutil.copytree(kept / "sources", shc.folder, dirs_exist_ok=True)
     shutil.copy(kept / "program.slang-module", shc.folder)
@@ -76,7 +93,7 @@ def test_a_module_beside_its_source_is_current(shc, kept):
 
 def test_no_number_changes(kept, today):
     before, now = ((each / "numbers.txt").read_text().splitlines() for each in (kept, today))
-    assert "IR_NOP 0" in before and "DECL_STRUCT 0" in before
+    assert "IR_NOP 0" in before and "spirv/_spirv_1_0 0" in before
     assert sorted(set(before) - set(now)) == []
 
 

@@ -16,6 +16,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 HEADERS = [
     "driver/driver.h",
+    "ir/capabilities/sets.h",
     "ir/layout.h",
     "ir/spirv/assembly.h",
     "serialize/records.h",
@@ -26,9 +27,10 @@ STORED_ENUMS = {
     *("NODE_NONE", "IR_NOP", "DECL_STRUCT", "MODIFIER_IN", "CONSTRAINT_CONFORMS", "PACK_FIRST"),
     *("DERIVATIVE_FORWARD", "LOOP_PLAIN", "ACCESS_READ", "SHAPE_1D", "HANDLE_RAY_QUERY"),
     *("RULE_DEFAULT", "RULE_MASK", "ASSEMBLY_INSTRUCTION", "ASSEMBLY_TRUNCATE", "INCLUDE_QUOTED"),
-    *("QUERY_IMPORT", "PACK_MODULES", "RECORD_ENTRY"),
+    *("QUERY_IMPORT", "PACK_MODULES", "RECORD_ENTRY", "SHAPE_HAS_TYPE", "ATOM_WORD_COUNT"),
+    *("IR_TARGET_SPIRV", "STAGE_VERTEX"),
 }
-NOT_STORED = re.compile(r"_KIND_COUNT$|^IR_OP_COUNT$|^MODIFIERS_|_SPARE")
+NOT_STORED = re.compile(r"_KIND_COUNT$|^(IR_OP|IR_TARGET|STAGE)_COUNT$|^MODIFIERS_|_SPARE")
 
 
 def output_of(*command: str | Path, source: str | None = None, folder: Path = ROOT) -> str:
@@ -67,9 +69,12 @@ def keep(build: Path, folder: Path) -> None:
         ["library.slang", "-o", "../library.slang-module"],
         ["program.slang", "-DMARKED=0", "-o", "../program.slang-module"],
         ["precompile", "pack.json", "-o", "../all.shcpack"],
+        ["precompile", "client.slang", "../all.shcpack", "-o", "../client.shcpack"],
+        ["noise.slang", "-target", "spirv", "-embed-downstream-ir", "-o", "../noise.slang-module"],
     ):
         output_of(build / "shc", *words, "-no-cache", folder=sources)
-    (folder / "numbers.txt").write_text("\n".join(stored_numbers()) + "\n")
+    atoms = output_of(build / "tests/list-builtins", "atoms")
+    (folder / "numbers.txt").write_text("\n".join(stored_numbers()) + "\n" + atoms)
     symbols = "\n".join(builtin_symbols(build)) + "\n"
     (folder / "builtins.txt.xz").write_bytes(lzma.compress(symbols.encode()))
 

@@ -1,6 +1,8 @@
 // Prints a line for each builtin declaration that a module can name: its key, a hash of what else a
-// module takes for granted about it, and its name.
+// module takes for granted about it, and its name. With an argument, prints the capabilities
+// and their positions instead.
 #include "base/hash.h"
+#include "ir/capabilities/tables.h"
 #include "ir/print.h"
 #include "serialize/writer.h"
 
@@ -62,7 +64,7 @@ static void add_name(Text *name, const Pool *pool, Id id)
     text_add(name, decl && decl->parameters ? ")" : "");
 }
 
-int main(void)
+static int list_declarations(void)
 {
     static Escape escape;
     static Pool pool;
@@ -82,5 +84,16 @@ int main(void)
                hash_of_shape(&keys, ir_decl(&pool, slot->value)) >> 32, text_string(&name));
     }
     ir_pool_close(&pool);
+    return 0;
+}
+
+int main(int argument_count, char **arguments)
+{
+    if (argument_count < 2 || !arguments[1][0])
+        return list_declarations();
+    for (uint32_t i = 0; i < capability_atom_count; i++) {
+        CapabilityAtom atom = capability_atoms[i];
+        printf("%s/%s %u\n", ir_target_name(atom.target), capability_text + atom.name, atom.bit);
+    }
     return 0;
 }

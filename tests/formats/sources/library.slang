@@ -112,6 +112,9 @@ public struct Packed
 public static int calls = 40;
 public int counted(int step = 1) { return calls += step; }
 
+[require(spirv, SPV_KHR_ray_query)]
+public int queried() { return 1; }
+
 public float tripled(float x)
 {
     __target_switch

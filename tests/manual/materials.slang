@@ -1,0 +1,1 @@
+__exported import shaders.materials;

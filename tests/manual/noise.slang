@@ -1,0 +1,1 @@
+public float noise(float x) { return frac(sin(x) * 43758.5); }
