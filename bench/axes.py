@@ -13,6 +13,7 @@ class Axis:
     size: int
     flags: tuple[str, ...] = SPIRV
     more_files: Callable[[int], dict[str, str]] = field(default=lambda _: {})
+    outside_tool: str = ""  # that does most of the work, so that the axis is summed up apart
 
     def files(self, scale: int) -> dict[str, str]:
         size = self.size * scale
@@ -247,6 +248,24 @@ def header_files(size: int) -> dict[str, str]:
     return {f"part{i}.h": "#pragma once\n" + header(i) for i in range(size)}
 
 
+def mixed(size: int) -> str:
+    """Functions that stay functions, with vectors, branches and loops."""
+
+    def function(i: int) -> str:
+        return f"""float3 f{i}(float3 v, float k) {{
+float3 n = normalize(v + float3({i}, k, 1)); float sum = 0;
+for (int j = 0; j < int(k); j++) {{ sum += dot(n, v.zxy) * source[j]; if (sum > {i}) break; }}
+return lerp(n, cross(n, v), saturate(sum)); }}"""
+
+    calls = each(size, lambda i: f"v = f{i}(v, x) + f{i}(v.yzx, {i});")
+    return shader(each(size, function), f"float3 v = x;\n{calls}x = v.x;")
+
+
+def target(name: str, outside_tool: str = "") -> Axis:
+    flags = ("-entry", "main", "-target", name, "-o", "out.text")
+    return Axis(mixed, 50, flags, outside_tool=outside_tool)
+
+
 AXES = {
     "long-expressions": Axis(long_expressions, 20),
     "small-functions": Axis(small_functions, 400),
@@ -270,5 +289,12 @@ AXES = {
     "many-modules": Axis(many_modules, 20, more_files=module_files),
     "macros": Axis(macros, 50, more_files=header_files),
     "module-output": Axis(small_functions, 400, ("-o", "out.slang-module")),
+    "target-spirv": Axis(mixed, 50),
+    "target-cuda": target("cuda"),
+    "target-cpp": target("cpp"),
+    "target-glsl": target("glsl", "SPIRV-Cross"),
+    "target-hlsl": target("hlsl", "SPIRV-Cross"),
+    "target-metal": target("metal", "SPIRV-Cross"),
+    "target-ptx": target("ptx", "NVRTC"),
     "debug-info": Axis(small_functions, 400, (*SPIRV, "-g2")),
 }

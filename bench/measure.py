@@ -1,8 +1,8 @@
 """Runs one compiler on one input, and reads its time, timers, memory or instruction count."""
 
+import contextlib
 import os
 import re
-import subprocess
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,28 +20,31 @@ class Command:
     folder: Path
     store: Path | None = None
 
-    def run(self, *wrapper: str) -> str:
-        result = subprocess.run(
-            [*wrapper, *self.words],
-            cwd=self.folder,
-            env={**os.environ, "SHC_CACHE_DIR": str(self.store or "")},
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-            errors="replace",
-            check=False,
-        )
-        if result.returncode:
-            error = re.search(r"error.*", result.stdout)
-            reason = error[0] if error else f"exit status {result.returncode}"
+    def timed_run(self, *wrapper: str) -> tuple[str, float]:
+        """The output and the milliseconds. `subprocess` would add half of a small compile's."""
+        words = [*wrapper, *self.words]
+        environment = {**os.environ, "SHC_CACHE_DIR": str(self.store or "")}
+        with contextlib.chdir(self.folder), open(os.memfd_create("output"), "w+b") as file:
+            actions = [(os.POSIX_SPAWN_DUP2, file.fileno(), stream) for stream in (1, 2)]
+            start = time.perf_counter()
+            _, status = os.waitpid(
+                os.posix_spawnp(words[0], words, environment, file_actions=actions), 0
+            )
+            elapsed = (time.perf_counter() - start) * 1000
+            file.seek(0)
+            output = file.read().decode(errors="replace")
+        if status:
+            error = re.search(r"error.*", output)
+            reason = error[0] if error else f"exit status {os.waitstatus_to_exitcode(status)}"
             raise CompileFailed(f"{Path(self.words[0]).name}: {reason}")
-        return result.stdout
+        return output, elapsed
+
+    def run(self, *wrapper: str) -> str:
+        return self.timed_run(*wrapper)[0]
 
     def milliseconds(self) -> dict[str, float]:
         """The whole process, and each timer that the compiler reports."""
-        start = time.perf_counter()
-        output = self.run()
-        elapsed = (time.perf_counter() - start) * 1000
+        output, elapsed = self.timed_run()
         timers = re.findall(r"\[\*\]\s+(\w+)\s+\d+\s+([\d.]+)ms", output)
         return {PROCESS: elapsed} | {name: float(value) for name, value in timers}
 
@@ -52,3 +55,10 @@ class Command:
     def instructions(self) -> int:
         output = self.run("valgrind", "--tool=callgrind", f"--callgrind-out-file={os.devnull}")
         return int(re.findall(r"Collected : (\d+)", output)[-1])
+
+    def page_faults(self) -> int:
+        return int(self.run("time", "--format=\n%R").split()[-1])
+
+    def system_calls(self) -> int:
+        output = self.run("strace", "--follow-forks", "--summary-only", "--summary-columns=calls")
+        return int(re.findall(r"(\d+) total", output)[-1])

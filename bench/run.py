@@ -21,9 +21,14 @@ INNER = "compileInner"
 LINK = "linkAndOptimizeIR"
 # Below this, slangc's time is mostly start-up, and the input stays out of the summary.
 SUMMARY_MILLISECONDS = 50
+# After this long on one input, slangc gets no more rounds, and its memory is not measured.
+PATIENCE_MILLISECONDS = 3000
+COUNT_HEADINGS = (
+    f"{'empty and warm:':21} {'instructions':>25} {'page faults':>25} {'system calls':>25}"
+)
 HEADINGS = """\
-                         slangc ms       shc ms   whole process   inner    link    work    peak MB
-input                  whole  inner  empty   warm  empty   warm                          slangc shc\
+                         slangc ms   command ms     C API ms   whole    link    work    peak MB
+input                  whole  inner  empty  warm  empty  warm                          slangc shc\
 """
 
 
@@ -32,6 +37,7 @@ class Input:
     name: str
     folder: Path
     arguments: list[str]
+    outside_tool: str = ""
 
 
 @dataclass(frozen=True)
@@ -42,8 +48,10 @@ class Result:
     slangc: dict[str, float]
     empty: dict[str, float]
     warm: dict[str, float]
+    library: dict[str, float]
     slangc_megabytes: float
     shc_megabytes: float
+    outside_tool: str
 
     @property
     def work_ratio(self) -> float:
@@ -55,11 +63,13 @@ class Result:
         return f"{self.slangc[timer] / ours[timer]:6.0f}x" if known else "      -"
 
     def __str__(self) -> str:
+        library = [
+            f"{self.library[s]:6.1f}" if self.library else "     -" for s in ("empty", "warm")
+        ]
         return (
             f"{self.name:21} {self.slangc[PROCESS]:6.0f} {self.slangc[INNER]:6.0f}"
-            f" {self.empty[PROCESS]:6.1f} {self.warm[PROCESS]:6.1f}"
-            f"{self.ratio(self.empty, PROCESS)}{self.ratio(self.warm, PROCESS)}"
-            f" {self.ratio(self.empty, INNER)} {self.ratio(self.empty, LINK)}"
+            f" {self.empty[PROCESS]:6.1f}{self.warm[PROCESS]:6.1f} {''.join(library)}"
+            f" {self.ratio(self.empty, PROCESS)} {self.ratio(self.empty, LINK)}"
             f" {self.work_ratio:6.0f}x {self.slangc_megabytes:6.0f} {self.shc_megabytes:4.1f}"
         )
 
@@ -73,7 +83,7 @@ def generated_inputs(options: argparse.Namespace, scratch: Path) -> Iterator[Inp
             folder.mkdir(exist_ok=True)
             for file, text in axis.files(scale).items():
                 (folder / file).write_text(text)
-            yield Input(folder.name, folder, ["main.slang", *axis.flags])
+            yield Input(folder.name, folder, ["main.slang", *axis.flags], axis.outside_tool)
 
 
 def listed_inputs(options: argparse.Namespace, scratch: Path) -> Iterator[Input]:
@@ -101,34 +111,79 @@ def with_empty_store(command: Command, scratch: Path) -> Command:
     return replace(command, store=store)
 
 
+def time_library(options: argparse.Namespace, job: Input, scratch: Path) -> dict[str, float]:
+    """Nothing for a module file, which a link does not write."""
+    if "-target" not in job.arguments:
+        return {}
+    client = str(Path(options.shc).parent / "tests/time-api")
+    command = Command([client, str(scratch / "store"), *job.arguments], job.folder)
+    return least([with_empty_store(command, scratch).milliseconds() for _ in range(options.rounds)])
+
+
 def compare(options: argparse.Namespace, job: Input, scratch: Path) -> Result:
     arguments = [*job.arguments, "-report-perf-benchmark"]
     slangc = Command([options.slangc, *arguments, "-O0"], job.folder)
     shc = Command([options.shc, *arguments], job.folder)
-    theirs, empty, warm = [], [], []
+    theirs: list[dict[str, float]] = []
+    empty, warm = [], []
+    peak = 0.0
     for _ in range(options.rounds):
         ours = with_empty_store(shc, scratch)
         empty.append(ours.milliseconds())
         warm.append(ours.milliseconds())
-        theirs.append(slangc.milliseconds())
-    peaks = slangc.peak_megabytes(), with_empty_store(shc, scratch).peak_megabytes()
-    return Result(job.name, least(theirs), least(empty), least(warm), *peaks)
+        if sum(times[PROCESS] for times in theirs) < PATIENCE_MILLISECONDS:
+            theirs.append(slangc.milliseconds())
+    if theirs[0][PROCESS] < PATIENCE_MILLISECONDS:
+        peak = slangc.peak_megabytes()
+    return Result(
+        job.name,
+        least(theirs),
+        least(empty),
+        least(warm),
+        time_library(options, job, scratch),
+        peak,
+        with_empty_store(shc, scratch).peak_megabytes(),
+        job.outside_tool,
+    )
 
 
-def count_instructions(options: argparse.Namespace, job: Input, scratch: Path) -> str:
-    shc = with_empty_store(Command([options.shc, *job.arguments], job.folder), scratch)
-    return f"{job.name:21} {shc.instructions():14,} empty {shc.instructions():14,} warm"
+def count(options: argparse.Namespace, job: Input, scratch: Path) -> str:
+    shc = Command([options.shc, *job.arguments], job.folder)
+    line = f"{job.name:21}"
+    for measure in (Command.instructions, Command.page_faults, Command.system_calls):
+        fresh = with_empty_store(shc, scratch)
+        line += f" {measure(fresh):13,} {measure(fresh):11,}"
+    return line
+
+
+def summarize_work(title: str, results: list[Result]) -> None:
+    if results:
+        mean = statistics.geometric_mean(result.work_ratio for result in results)
+        worst = min(results, key=lambda result: result.work_ratio)
+        print(
+            f"work, {title} ({len(results)} inputs):"
+            f" geometric mean {mean:.0f}x, worst {worst.work_ratio:.1f}x ({worst.name})"
+        )
+
+
+def summarize_growth(results: list[Result]) -> None:
+    by_name = {result.name: result for result in results}
+    pairs = [(r, by_name[r.name + "0"]) for r in results if r.name + "0" in by_name]
+    if pairs:
+        time = max((big.empty[PROCESS] / r.empty[PROCESS], r.name) for r, big in pairs)
+        memory = max((big.shc_megabytes / r.shc_megabytes, r.name) for r, big in pairs)
+        print(f"at ten times the size: at most {time[0]:.1f}x the time ({time[1]})", end="")
+        print(f" and {memory[0]:.1f}x the memory ({memory[1]})")
 
 
 def summarize(results: list[Result]) -> None:
     large = [result for result in results if result.slangc[INNER] > SUMMARY_MILLISECONDS]
-    if large:
-        mean = statistics.geometric_mean(result.work_ratio for result in large)
-        worst = min(large, key=lambda result: result.work_ratio)
-        print(
-            f"\nwork, on the {len(large)} inputs where slangc's exceeds {SUMMARY_MILLISECONDS} ms:"
-            f" geometric mean {mean:.0f}x, worst {worst.work_ratio:.0f}x ({worst.name})"
-        )
+    own = [result for result in large if not result.outside_tool]
+    print(f"\nWhere slangc's work exceeds {SUMMARY_MILLISECONDS} ms:")
+    summarize_work("all", large)
+    summarize_work("without outside tools", own)
+    summarize_work("of those, the usual size", [r for r in own if r.name.endswith("-x1")])
+    summarize_growth(results)
 
 
 def program(name: str) -> str:
@@ -148,7 +203,7 @@ def parse_options() -> argparse.Namespace:
     add("--scales", type=int, nargs="+", default=[1, 10], help="sizes of the generated inputs")
     add("--projects", type=Path, metavar="FOLDER", help="also time real sources under FOLDER")
     add("--cases", type=Path, metavar="FILE", help="their list; default: FOLDER/cases.jsonl")
-    add("--instructions", action="store_true", help="count shc's instructions, with valgrind")
+    add("--instructions", action="store_true", help="count shc's instructions, faults and calls")
     add("--json", type=Path, metavar="FILE", help="also write the results here")
     add("--keep", type=Path, metavar="FOLDER", help="generate the inputs here, and leave them")
     options = parser.parse_args()
@@ -156,9 +211,9 @@ def parse_options() -> argparse.Namespace:
         parser.error("--rounds must be at least 1")
     if not options.instructions and not options.slangc:
         parser.error("name slangc with --slangc or $SLANGC")
-    tool = "valgrind" if options.instructions else "time"
-    if not shutil.which(tool):
-        parser.error(f"install the '{tool}' package")
+    for tool in ["time", *(["valgrind", "strace"] if options.instructions else [])]:
+        if not shutil.which(tool):
+            parser.error(f"install the '{tool}' package")
     return options
 
 
@@ -166,8 +221,7 @@ def main() -> int:
     options = parse_options()
     results = []
     failures = 0
-    if not options.instructions:
-        print(HEADINGS)
+    print(COUNT_HEADINGS if options.instructions else HEADINGS)
     with tempfile.TemporaryDirectory() as temporary:
         scratch = Path(temporary)
         folder = (options.keep or scratch).resolve()
@@ -175,14 +229,15 @@ def main() -> int:
         for job in inputs(options, folder):
             try:
                 if options.instructions:
-                    print(count_instructions(options, job, scratch), flush=True)
+                    print(count(options, job, scratch), flush=True)
                 else:
                     results.append(compare(options, job, scratch))
                     print(results[-1], flush=True)
             except CompileFailed as failure:
                 failures += 1
                 print(f"{job.name:21} not compiled by {failure}", flush=True)
-    summarize(results)
+    if results:
+        summarize(results)
     if options.json:
         options.json.write_text(json.dumps([asdict(result) for result in results], indent=1))
     return 1 if failures else 0

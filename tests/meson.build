@@ -9,3 +9,5 @@ executable('link-client', 'library/client.c', include_directories: includes,
 subdir('fuzz')
 executable('list-builtins', 'formats/list_builtins.c', include_directories: includes,
   link_with: [back, core], dependencies: libraries)
+executable('time-api', '../bench/time_api.c', include_directories: includes,
+  link_with: shared_builds['shc'])

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 // A small compile must not pay for clearing a large page.
-enum { ALIGNMENT = 64, REGION_SIZE = 64 << 20, FIRST_SMALL_PAGES = 768 << 10 };
+enum { ALIGNMENT = 64, REGION_SIZE = 64 << 20, FIRST_SMALL_PAGES = 512 << 10 };
 
 typedef struct FreeRange {
     struct FreeRange *next; // at a higher address

@@ -256,6 +256,8 @@ static __attribute__((noinline)) Id intern_new(Pool *pool, InternSlot *slot, Wan
                 : 0;
     if (id)
         return remember(pool, slot, wanted.hash, id);
+    if (wanted.kind == TYPE_POINTER) // it is a number, whatever it points to
+        flags &= ~NODE_HAS_OPAQUE;
     if (is_detail(pool, wanted.kind, (Ids){operands, (uint32_t)wanted.count}))
         flags |= NODE_HAS_DETAIL;
     if (wanted.kind == TYPE_STRUCT && ir_is_link_time_type(ir_decl(pool, operands[0])))

@@ -88,6 +88,8 @@ static Emitted emit_load(Spirv *spirv, Value from, Id type)
     if (address.storage == SpvStorageClassMax || lives_in_variable(pool, type) ||
         (kind >= TYPE_CONSTANT_BUFFER && kind <= TYPE_BUFFER))
         return address;
+    if (ir_kind_is_opaque(kind) && address.storage == SpvStorageClassPhysicalStorageBuffer)
+        return (Emitted){.id = spirv_load_handle(spirv, address, type)};
     SpvId value = load(spirv, address, type);
     if (!ir_kind_is_opaque(kind))
         return (Emitted){.id = value};

@@ -118,6 +118,8 @@ void spirv_name(Spirv *spirv, SpvId id, Id name)
 
 Bytes spirv_assemble(Spirv *spirv)
 {
+    if (spirv->uses_texture_handles)
+        SPIRV_PUT(spirv, SECTION_MEMORY_MODEL, SpvOpSamplerImageAddressingModeNV, 64);
     spirv_debug_program(spirv);
     spirv_settle_requirements(spirv);
     Ids header =

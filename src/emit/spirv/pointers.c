@@ -2,16 +2,42 @@
 // the address that it was taken from, and so cannot be stored, chosen or compared.
 #include "emit/spirv/spirv.h"
 
+// What a pointer of that type finds in memory.
+static Id stored_pointee(Spirv *spirv, Id pointer)
+{
+    Pool *pool = spirv->pool;
+    Id pointee = ir_pointee(pool, pointer);
+    if (ir_kind(pool, pointee) == TYPE_TEXTURE || ir_kind(pool, pointee) == TYPE_SAMPLER)
+        return ir_basic_type(pool, TYPE_UINT64);
+    if (ir_has(pool, pointee, NODE_HAS_OPAQUE))
+        spirv_unsupported(spirv, "a pointer to the resources in", pointee);
+    return pointee;
+}
+
+SpvId spirv_load_handle(Spirv *spirv, Emitted address, Id type)
+{
+    Pool *pool = spirv->pool;
+    SpvOp op = SpvOpConvertUToSamplerNV;
+    if (ir_kind(pool, type) == TYPE_TEXTURE)
+        op = ir_texture(pool, type).is_combined ? SpvOpConvertUToSampledImageNV
+                                                : SpvOpConvertUToImageNV;
+    spirv->uses_texture_handles = true;
+    spirv_require(spirv, SpvCapabilityBindlessTextureNV);
+    SpvId handle = SPIRV_OP(spirv, SpvOpLoad, spirv_type(spirv, ir_basic_type(pool, TYPE_UINT64)),
+                            address.id, SpvMemoryAccessAlignedMask, sizeof(uint64_t));
+    return SPIRV_OP(spirv, op, spirv_type(spirv, type), handle);
+}
+
 static Emitted emit_dereference(Spirv *spirv, Value pointer)
 {
     Pool *pool = spirv->pool;
     Id type = spirv_type_of(spirv, pointer);
-    Id pointee = ir_pointee(pool, type);
     Emitted address = spirv_emitted(spirv, pointer);
     if (address.is_pointer) {
         address.is_pointer = false;
         return address;
     }
+    Id pointee = stored_pointee(spirv, type);
     SpvId number = address.id;
     address = (Emitted){.storage = SpvStorageClassPhysicalStorageBuffer,
                         .packing = ir_buffer_packing(&spirv->program->layouts, type, false)};
@@ -59,7 +85,7 @@ static Emitted emit_offset(Spirv *spirv, Id type, Value pointer, Value count)
         return emit_element_offset(spirv, type, base, count);
     Id wide = ir_basic_type(pool, TYPE_INT64);
     uint32_t stride =
-        ir_stride(layouts, ir_pointee(pool, type), ir_buffer_packing(layouts, type, false));
+        ir_stride(layouts, stored_pointee(spirv, type), ir_buffer_packing(layouts, type, false));
     SpvId steps = converted(spirv, count, wide);
     SpvId bytes = SPIRV_OP(spirv, SpvOpIMul, spirv_type(spirv, wide), steps,
                            spirv_constant(spirv, ir_integer(pool, wide, stride)));

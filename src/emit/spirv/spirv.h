@@ -70,7 +70,7 @@ typedef struct Spirv {
     Map declared; // by a hash of the instruction
     Map types, constants, globals, constant_arrays;
     WordVec private_constants; // variables that every entry point lists
-    bool uses_pointers;
+    bool uses_pointers, uses_texture_handles;
     SpvId math_import;
     struct {
         Id type;
@@ -216,6 +216,8 @@ SpvId spirv_repack(Spirv *spirv, Id type, SpvId value, IrPacking packing, bool i
 Emitted spirv_emit_memory(Spirv *spirv, IrOp op, Id type, Ids operands);
 // The address of an element or a member, of that type.
 Emitted spirv_chain(Spirv *spirv, Emitted base, Id type, SpvId index);
+// A texture or a sampler in device memory, where it is a handle of 64 bits.
+SpvId spirv_load_handle(Spirv *spirv, Emitted address, Id type);
 // Also a cast from one pointer type to another.
 Emitted spirv_emit_pointer(Spirv *spirv, IrOp op, Id type, Ids operands);
 SpvId spirv_emit_aggregate(Spirv *spirv, uint32_t index);
