@@ -1,5 +1,6 @@
 back_sources += files(
   'autodiff/activity.c',
+  'autodiff/adjoints.c',
   'autodiff/backward.c',
   'autodiff/bounds.c',
   'autodiff/effects.c',
@@ -9,6 +10,7 @@ back_sources += files(
   'autodiff/pointers.c',
   'autodiff/prepare.c',
   'autodiff/regions.c',
+  'autodiff/restore.c',
   'autodiff/routines.c',
   'autodiff/rules.c',
   'autodiff/sources.c',

@@ -95,9 +95,9 @@ IrExtent ir_extent(IrLayouts *layouts, Id type, IrPacking packing)
 {
     Pool *pool = layouts->pool;
     NodeKind kind = ir_kind(pool, type);
-    if (is_host_rule(packing.rule) && (ir_kind_is_opaque(kind) || kind == TYPE_STRING ||
-                                       (kind == TYPE_ARRAY && ir_element_count(pool, type) < 0)))
-        return handle_extent(pool, type, packing.rule);
+    if (layouts->host_rule && (ir_kind_is_opaque(kind) || kind == TYPE_STRING ||
+                               (kind == TYPE_ARRAY && ir_element_count(pool, type) < 0)))
+        return handle_extent(pool, type, layouts->host_rule);
     switch (kind) {
     case TYPE_VECTOR:
         return vector_extent(ir_scalar_kind(pool, type), (uint32_t)ir_element_count(pool, type),
@@ -235,9 +235,7 @@ bool ir_has_data(IrLayouts *layouts, Id type)
             return true;
     }
     if (ir_kind(pool, type) != TYPE_RECORD)
-        return ir_extent(layouts, type,
-                         (IrPacking){layouts->host_rule ? layouts->host_rule : RULE_SCALAR, true})
-            .size;
+        return ir_extent(layouts, type, (IrPacking){RULE_SCALAR, true}).size;
     if (map_get(&layouts->empty_records, type))
         return false;
     IR_FOR_EACH (field, ir_items(pool, ir_record(pool, type)->fields)) {
