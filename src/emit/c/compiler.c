@@ -25,6 +25,7 @@ static Strings command_for(const CTool *tool, const char *source, const char *li
                                   "-pipe",
                                   "-w",
                                   "-fno-math-errno",
+                                  "-fno-semantic-interposition",
                                   "-fno-strict-aliasing",
                                   tool->is_precise ? "-ffp-contract=off" : "-ffp-contract=fast",
                                   levels[tool->optimization_level],

@@ -1,4 +1,5 @@
 // Prints constants. An array is a table at the top of the file.
+#include "base/os.h"
 #include "emit/c/printer.h"
 
 #include <inttypes.h>
@@ -6,7 +7,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/os.h"
+// A longer constant is a table too. The largest is in bytes.
+enum { MAX_REPEATED_LENGTH = 256, MAX_CONSTANT_SIZE = 16 << 20 };
 
 static const char *integer_text(Printer *printer, Id constant)
 {
@@ -148,6 +150,9 @@ const char *c_initializer(Printer *printer, Id constant, bool is_transposed)
     case NODE_COMPOSITE:
         if (!c_has_data(printer, type))
             break;
+        if (c_extent(printer, type).size > MAX_CONSTANT_SIZE)
+            ir_fatal(pool, printer->location, E_LIMIT, "a constant is larger than %d MiB",
+                     MAX_CONSTANT_SIZE >> 20);
         if (is_transposed && ir_kind(pool, type) == TYPE_MATRIX)
             return elements_text(printer, transposed(printer, constant), false);
         return elements_text(printer, constant, is_transposed);
@@ -167,7 +172,8 @@ static const char *constant_text(Printer *printer, Id constant)
     Pool *pool = printer->pool;
     Id type = ir_operand(pool, constant, 0);
     const char *text = c_initializer(printer, constant, false);
-    if (ir_kind(pool, constant) == NODE_COMPOSITE && ir_kind(pool, type) == TYPE_ARRAY) {
+    if (ir_kind(pool, constant) == NODE_COMPOSITE &&
+        (ir_kind(pool, type) == TYPE_ARRAY || strlen(text) > MAX_REPEATED_LENGTH)) {
         const char *name = c_unique_name(printer, "table");
         c_add(printer, &printer->globals, "static %sconst %t %s = %s;\n",
               printer->is_cuda ? "__device__ " : "", type, name, text);

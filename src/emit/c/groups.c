@@ -83,6 +83,7 @@ const char *c_group_runner(Printer *printer, bool has_barriers)
     if (!printer->has_runner[has_barriers])
         text_add(&printer->helpers, has_barriers ? fiber_runner : plain_runner);
     printer->has_runner[has_barriers] = true;
+    printer->has_dispatch = true;
     return has_barriers ? "run_fibers" : "run_group";
 }
 

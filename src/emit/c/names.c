@@ -98,8 +98,7 @@ static bool is_reserved(Printer *printer, const char *name)
         "template this thread_local throw true try typedef typeid typename typeof union unsigned "
         "using virtual void volatile wchar_t while xor xor_eq linux unix std main size_t memcpy "
         "memset malloc free abort printf index min max abs threadIdx blockIdx blockDim gridDim "
-        "warpSize clock Context context lanes leaving returned params SLANG_globalParams Thread "
-        "Fiber thread input group globals id count own_context run_group run_fibers start_fiber "
+        "warpSize clock SLANG_globalParams Context Thread Fiber run_group run_fibers start_fiber "
         "wait_for_group running_fiber ";
     static const char mathematics[] =
         " acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp2 "
@@ -111,12 +110,18 @@ static bool is_reserved(Printer *printer, const char *name)
         string_ends_with(name, "f")
             ? c_text(printer, " %s ", arena_string(printer->arena, name, strlen(name) - 1))
             : word;
-    bool is_variable = name[0] == 'v' && name[1] && !name[1 + strspn(name + 1, "0123456789")];
-    return is_variable || strstr(words, word) || strstr(mathematics, word) ||
-           strstr(mathematics, stem);
+    return strstr(words, word) || strstr(mathematics, word) || strstr(mathematics, stem);
 }
 
-const char *c_exported_name(Printer *printer, Id name, Location location)
+// Whether a local variable of the printer's would hide it.
+static bool is_local_name(Printer *printer, const char *name)
+{
+    return (name[0] == 'v' && name[1] && !name[1 + strspn(name + 1, "0123456789")]) ||
+           strstr(" context own_context lanes leaving returned params thread ",
+                  c_text(printer, " %s ", name));
+}
+
+const char *c_exported_name(Printer *printer, Id name, bool is_variable, Location location)
 {
     const char *wanted = ir_chars(printer->pool, name);
     bool is_identifier = !is_digit(wanted[0]);
@@ -126,7 +131,10 @@ const char *c_exported_name(Printer *printer, Id name, Location location)
     if (!is_identifier)
         given = c_user_name(printer, 0, name);
     else
-        given = take_name(printer, 0, wanted, is_reserved(printer, wanted) ? "_0" : "");
+        given = take_name(
+            printer, 0, wanted,
+            is_reserved(printer, wanted) || (is_variable && is_local_name(printer, wanted)) ? "_0"
+                                                                                            : "");
     if (strcmp(given, wanted) != 0)
         ir_warning(printer->pool, location, W_RENAMED, "'%s' is exported as '%s'", wanted, given);
     return given;

@@ -116,7 +116,7 @@ const char *c_unique_name(Printer *printer, const char *wanted);
 const char *c_user_name(Printer *printer, Id scope, Id name);
 const char *c_field_name(Printer *printer, Id record, uint32_t index);
 // The name that the host looks a function or a variable up by. Warns if it cannot be the user's.
-const char *c_exported_name(Printer *printer, Id name, Location location);
+const char *c_exported_name(Printer *printer, Id name, bool is_variable, Location location);
 
 // --- types.c
 

@@ -50,7 +50,7 @@ static const char **name_entry_points(Printer *printer, Map *numbers)
         if (entry_point->stage && entry_point->stage != STAGE_COMPUTE)
             c_unsupported(printer,
                           c_text(printer, "a %s shader", ir_stage_name(entry_point->stage)));
-        names[i] = c_exported_name(printer, function->name, printer->location);
+        names[i] = c_exported_name(printer, function->name, false, printer->location);
         map_put(printer->arena, numbers, entry_point->function, i + 1);
         printer->has_dispatch |= entry_point->stage && !printer->is_cuda;
     }

@@ -79,8 +79,9 @@ static const char *declare_global(Printer *printer, const IrVariable *variable)
     Id type = ir_pointee(pool, variable->type);
     bool is_exported = has_attribute(printer, variable, WORD___global) &&
                        has_attribute(printer, variable, WORD___extern_cpp);
-    const char *name = is_exported ? c_exported_name(printer, variable->name, printer->location)
-                                   : c_user_name(printer, 0, variable->name);
+    const char *name = is_exported
+                           ? c_exported_name(printer, variable->name, true, printer->location)
+                           : c_user_name(printer, 0, variable->name);
     if (variable->storage == STORAGE_GROUP_SHARED) {
         const char *local = printer->is_cpp ? "thread_local" : "_Thread_local";
         c_add(printer, &printer->globals, "static %s %t %s;\n",
