@@ -17,6 +17,9 @@ struct Optional<T> : IDefaultInitializable
 [ForceInline] bool operator==<T>(__none_t absent, Optional<T> optional) { return !optional.hasValue; }
 [ForceInline] bool operator!=<T>(__none_t absent, Optional<T> optional) { return optional.hasValue; }
 
+[ForceInline] Optional<T> select<T>(bool condition, T ifTrue, __none_t ifFalse) { if (condition) return ifTrue; return none; }
+[ForceInline] Optional<T> select<T>(bool condition, __none_t ifTrue, T ifFalse) { if (condition) return none; return ifFalse; }
+
 extension<T : IDifferentiable> Optional<T> : IDifferentiable
 {
     typealias Differential = Optional<T.Differential>;

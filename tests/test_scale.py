@@ -35,6 +35,40 @@ def many_overloads():
     return types + main("Heir heir; result[0] = f(S299()) + f(heir) + f(1);"), 1306
 
 
+def overloads_on_a_later_generic_argument():
+    types = "".join(
+        f"struct S{i}<T> {{}} int f<T>(int k, S{i}<T> s) {{ return {i}; }}\n" for i in range(300)
+    )
+    types += "struct Heir : S7<int> {} int f(int k, float x) { return 1000; }\n"
+    return types + main("Heir heir; result[0] = f(0, S299<int>()) + f(0, heir) + f(0, 1);"), 1306
+
+
+def many_constructors():
+    types = "".join(f"struct S{i} {{}}\n" for i in range(300)) + "struct Sum { int value;"
+    types += "".join(f"__init(S{i} s) {{ value = {i}; }}\n" for i in range(300)) + "}"
+    return types + main("result[0] = Sum(S3()).value + Sum(S299()).value;"), 302
+
+
+def stacked_diamonds():
+    types = "interface I0 { int f(); }\n"
+    types += "".join(
+        f"interface L{i} : I{i} {{}} interface R{i} : I{i} {{}}interface I{i + 1} : L{i}, R{i} {{}}"
+        for i in range(60)
+    )
+    types += "struct S : I60 { int f() { return 7; } } int g<T : I60>(T t) { return t.f(); }"
+    return types + main("result[0] = g(S());"), 7
+
+
+def many_interface_fields():
+    types = """interface I { int f(); }
+        struct A : I { int f() { return 1; } } struct B : I { int f() { return 2; } }
+        I make(int k) { if (k % 2 == 0) return A(); return B(); }"""
+    types += "struct Inner {" + "".join(f"I s{i};" for i in range(200)) + "}"
+    stores = "".join(f"all[{i % 2}].s{i} = make(result[0] + {i});" for i in range(200))
+    total = " + ".join(f"all[{i % 2}].s{i}.f()" for i in range(200))
+    return types + main(f"Inner all[2]; {stores} result[0] = {total};"), 300
+
+
 def many_extensions():
     types = "struct S {}\n"
     types += "".join(f"extension S {{ int f{i}() {{ return {i}; }} }}\n" for i in range(300))
@@ -42,7 +76,18 @@ def many_extensions():
 
 
 @pytest.mark.parametrize(
-    "generate", [long_sum, nested_generics, deep_interfaces, many_overloads, many_extensions]
+    "generate",
+    [
+        long_sum,
+        nested_generics,
+        deep_interfaces,
+        many_overloads,
+        overloads_on_a_later_generic_argument,
+        many_constructors,
+        stacked_diamonds,
+        many_interface_fields,
+        many_extensions,
+    ],
 )
 def test_large_program(shc, generate):
     text, expected = generate()

@@ -1,23 +1,26 @@
 // Warns of variables that are read before anything can have written them, and of `out` parameters
-// that are never written. One pass in program order; whatever is in doubt gets no warning.
+// and fields that are never written. One pass in program order; whatever is in doubt gets no
+// warning.
 #include "prelink/prelink.h"
 
 #include "ir/body.h"
 
 typedef struct Usage {
-    uint32_t early_read; // 1 + the first load that no write precedes
-    uint32_t loop;       // 1 + the outermost loop around that load but not around the variable
-    uint32_t loop_depth; // where it is declared
+    uint32_t early_read;   // 1 + the first load that no write precedes
+    uint32_t loop;         // 1 + the outermost loop around that load but not around the variable
+    uint32_t loop_depth;   // where it is declared
+    uint32_t early_return; // 1 + the first return, outside any loop, that no write precedes
     bool is_written;
 } Usage;
 
-static bool holds_numbers(const Pool *pool, Id address)
+static bool holds_numbers(const Pool *pool, Id type)
 {
-    NodeKind kind = ir_scalar_kind(pool, ir_innermost_element(pool, ir_pointee(pool, address)));
+    NodeKind kind = ir_scalar_kind(pool, ir_innermost_element(pool, type));
     return ir_kind_is_scalar(kind) || kind == TYPE_ENUM;
 }
 
-static void note_uses(const IrBody *body, uint32_t index, Usage *usages, const WordVec *loops)
+static void note_uses(const Pool *pool, const IrBody *body, uint32_t index, Usage *usages,
+                      const WordVec *loops)
 {
     IrOp op = body->instructions[index].op;
     IR_FOR_EACH (operand, op == IR_MEMBER ? (Ids){0} : ir_operands(body, index)) {
@@ -30,7 +33,8 @@ static void note_uses(const IrBody *body, uint32_t index, Usage *usages, const W
         if (op != IR_LOAD) {
             usage->is_written = true;
             usage->early_read = is_in_same_loop ? 0 : usage->early_read;
-        } else if (!usage->is_written && !usage->early_read) {
+        } else if (!usage->is_written && !usage->early_read &&
+                   holds_numbers(pool, body->instructions[index].type)) {
             usage->early_read = index + 1;
             usage->loop =
                 loops->count > usage->loop_depth ? loops->items[usage->loop_depth] + 1 : 0;
@@ -52,7 +56,12 @@ static Usage *find_usages(Pool *pool, const IrBody *body)
         else if (op == IR_END && constructs.count)
             loops.count -= constructs.items[--constructs.count] == IR_LOOP;
         usages[i].loop_depth = loops.count;
-        note_uses(body, i, usages, &loops);
+        for (uint32_t at = 0;
+             op == IR_RETURN && !loops.count && body->instructions[at].op == IR_PARAMETER; at++) {
+            if (!usages[at].is_written && !usages[at].early_return)
+                usages[at].early_return = i + 1;
+        }
+        note_uses(pool, body, i, usages, &loops);
     }
     return usages;
 }
@@ -67,7 +76,7 @@ static void check_outputs(Pool *pool, const Decl *decl, const IrBody *body, cons
         const IrField *field = ir_field(pool, parameters.items[i]);
         uint32_t index = end - parameters.count + i;
         if ((field->modifiers & (MODIFIER_IN | MODIFIER_OUT)) != MODIFIER_OUT ||
-            !holds_numbers(pool, body->instructions[index].type))
+            !holds_numbers(pool, field->type))
             continue;
         if (usages[index].early_read)
             ir_warning(pool, body->locations[usages[index].early_read - 1], W_UNINITIALIZED_OUT,
@@ -76,6 +85,46 @@ static void check_outputs(Pool *pool, const Decl *decl, const IrBody *body, cons
         else if (!usages[index].is_written)
             ir_warning(pool, decl->location, W_UNWRITTEN_OUT,
                        "the 'out' parameter '%s' is never written", ir_chars(pool, field->name));
+        else if (usages[index].early_return && !(decl->modifiers & MODIFIER_THROWS))
+            ir_warning(pool, body->locations[usages[index].early_return - 1], W_UNWRITTEN_OUT,
+                       "this returns before the 'out' parameter '%s' is written",
+                       ir_chars(pool, field->name));
+    }
+}
+
+// A constructor's `this` is the variable that its first default value goes into.
+static uint32_t find_self_store(const IrBody *body)
+{
+    for (uint32_t i = 0; i < body->count; i++) {
+        if (body->instructions[i].op == IR_STORE &&
+            ir_op_of(body, ir_operands(body, i).items[1]) == IR_DEFAULT)
+            return i;
+    }
+    return 0;
+}
+
+static void check_fields(Pool *pool, const Decl *constructor, const IrBody *body)
+{
+    uint32_t store = find_self_store(body);
+    if (!store || !ir_is_decl(pool, constructor->parent, DECL_STRUCT))
+        return;
+    Value self = ir_operands(body, store).items[0];
+    Ids fields = ir_items(pool, ir_decl(pool, constructor->parent)->members);
+    bool *is_named = ARENA_ARRAY(&pool->scratch, bool, fields.count);
+    for (uint32_t i = store + 1; i < body->count; i++) {
+        IrOp op = body->instructions[i].op;
+        Ids operands = ir_operands(body, i);
+        if (op == IR_LOAD || op == IR_DEBUG_VALUE || !ids_contain(operands, self))
+            continue;
+        if (op != IR_MEMBER)
+            return;
+        is_named[ir_integer_value(pool, operands.items[1])] = true;
+    }
+    for (uint32_t i = 0; i < fields.count; i++) {
+        const Decl *field = ir_decl(pool, fields.items[i]);
+        if (!is_named[i] && !field->value && holds_numbers(pool, field->type))
+            ir_warning(pool, constructor->location, W_UNWRITTEN_FIELD,
+                       "this constructor gives '%s' no value", ir_chars(pool, field->name));
     }
 }
 
@@ -85,9 +134,10 @@ void prelink_check_initialization(Pool *pool, const Decl *decl)
     ArenaMark mark = arena_mark(&pool->scratch);
     const Usage *usages = find_usages(pool, &body);
     check_outputs(pool, decl, &body, usages);
+    if (decl->kind == DECL_CONSTRUCTOR)
+        check_fields(pool, decl, &body);
     for (uint32_t i = 0; i < body.count; i++) {
-        if (body.instructions[i].op != IR_VARIABLE || !usages[i].early_read ||
-            !holds_numbers(pool, body.instructions[i].type))
+        if (body.instructions[i].op != IR_VARIABLE || !usages[i].early_read)
             continue;
         ir_warning(pool, body.locations[usages[i].early_read - 1], W_UNINITIALIZED,
                    "this variable is read before it has a value");

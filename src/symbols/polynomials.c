@@ -98,6 +98,14 @@ static Id combine(Pool *pool, IrOp op, Id type, Id left, Id right)
 
 Id symbols_fold_or_defer(Pool *pool, IrOp op, Id type, Ids operands)
 {
+    // There and back, as when an `int` size is the argument for a `uint` one.
+    const Node *inner = ir_node(pool, op == IR_CONVERT ? operands.items[0] : 0);
+    if (inner->kind == NODE_EXPRESSION && inner->aux == IR_CONVERT &&
+        ir_operand(pool, inner->operands[1], 0) == type &&
+        ir_kind_is_integer(ir_kind(pool, type)) &&
+        ir_kind_is_integer(ir_kind(pool, inner->operands[0])) &&
+        ir_scalar_bits(ir_kind(pool, inner->operands[0])) >= ir_scalar_bits(ir_kind(pool, type)))
+        return inner->operands[1];
     Id written = ir_fold_or_defer(pool, op, type, operands);
     Polynomial sum = {0};
     if (ir_kind(pool, written) != NODE_EXPRESSION || !ir_kind_is_integer(ir_kind(pool, type)) ||

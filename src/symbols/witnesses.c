@@ -11,16 +11,56 @@ static bool is_abstract(const Pool *pool, Id type)
            (kind == TYPE_ASSOCIATED || !ir_kind_is_declared_type(kind));
 }
 
+// Skips to the first facet of a declaration. A long list is indexed in the memo of facets.
+static Ids facets_from(Symbols *symbols, Ids facets, Id decl)
+{
+    enum { FEW_FACETS = 48 };
+    Pool *pool = symbols->pool;
+    if (facets.count <= FEW_FACETS || symbols->searches)
+        return facets;
+    Id list = ir_id_of_items(pool, facets);
+    if (!map_get(&symbols->facets, map_pair(list, list))) {
+        for (uint32_t i = facets.count; i--;)
+            map_put(&pool->arena, &symbols->facets,
+                    map_pair(list, ir_operand(pool, ir_operand(pool, facets.items[i], 0), 0)),
+                    i + 1);
+        map_put(&pool->arena, &symbols->facets, map_pair(list, list), 1);
+    }
+    uint32_t number = map_get(&symbols->facets, map_pair(list, decl));
+    return ids_from(facets, number ? number - 1 : facets.count);
+}
+
 // The facet of a type whose container is, or stands for, `super`.
 static Id find_facet(Symbols *symbols, Id type, Id super, Id environment)
 {
     Pool *pool = symbols->pool;
     Ids wanted = ir_items(pool, super);
-    IR_FOR_EACH (facet, symbols_facets(symbols, type, environment)) {
+    IR_FOR_EACH (
+        facet, facets_from(symbols, symbols_facets(symbols, type, environment), wanted.items[0])) {
         Ids container = ir_items(pool, ir_operand(pool, facet, 0));
         if (container.items[0] == wanted.items[0] &&
             memcmp(container.items, wanted.items, wanted.count * sizeof(Id)) == 0)
             return facet;
+    }
+    return 0;
+}
+
+Id symbols_nearly_promised(Symbols *symbols, Id type, Id interface_decl, Id environment)
+{
+    Pool *pool = symbols->pool;
+    IR_FOR_EACH (listed, ir_items(pool, environment)) {
+        const Node *constraint = ir_node(pool, listed);
+        Id promised = constraint->operands[1];
+        if (constraint->aux != CONSTRAINT_CONFORMS || constraint->operands[0] != type ||
+            ir_kind(pool, promised) != TYPE_INTERFACE)
+            continue;
+        if (ir_operand(pool, promised, 0) == interface_decl)
+            return ir_arguments(pool, promised).count ? 0 : promised;
+        IR_FOR_EACH (base, ir_items(pool, symbols_decl_of(symbols, promised, PART_BASES)->bases)) {
+            if (ir_kind(pool, base) == TYPE_INTERFACE &&
+                ir_operand(pool, base, 0) == interface_decl)
+                return ir_arguments(pool, base).count ? 0 : base;
+        }
     }
     return 0;
 }
@@ -41,6 +81,9 @@ bool symbols_is_subtype(Symbols *symbols, Id type, Id super, Id environment)
         }
         return true;
     }
+    if (ir_kind(pool, super) == TYPE_INTERFACE && ir_kind(pool, type) == TYPE_PARAMETER &&
+        symbols_nearly_promised(symbols, type, ir_operand(pool, super, 0), environment))
+        return true;
     if (ir_kind(pool, super) != TYPE_CONJUNCTION)
         return ir_kind_is_declared_type(ir_kind(pool, super)) &&
                find_facet(symbols, type, super, environment);

@@ -296,6 +296,32 @@ Id join_types(Link *link, Ids types)
     return joined;
 }
 
+Id join_at_paths(Link *link, Id type, Ids entries, uint32_t depth)
+{
+    Pool *pool = link->pool;
+    WordVec wholes = {0};
+    WordVec *by_part = NULL;
+    IR_FOR_EACH (entry, entries) {
+        Ids path = ir_arguments(pool, entry);
+        if (path.count == depth) {
+            VEC_PUSH(&pool->scratch, &wholes, ir_operand(pool, entry, 0));
+            continue;
+        }
+        by_part = by_part ? by_part : ARENA_ARRAY(&pool->scratch, WordVec, part_count(pool, type));
+        VEC_PUSH(&pool->scratch, &by_part[ir_integer_value(pool, path.items[depth])], entry);
+    }
+    if (by_part) {
+        Id *parts = parts_of(pool, type);
+        for (uint32_t i = 0; i < part_count(pool, type); i++)
+            parts[i] = by_part[i].count
+                           ? join_at_paths(link, parts[i], IDS_OF(by_part[i]), depth + 1)
+                           : parts[i];
+        type = with_parts(link, type, (Ids){parts, part_count(pool, type)});
+    }
+    VEC_PUSH(&pool->scratch, &wholes, type);
+    return join_types(link, IDS_OF(wholes));
+}
+
 static bool covers_parts(Link *link, Id type, Id other)
 {
     Pool *pool = link->pool;

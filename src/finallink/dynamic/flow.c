@@ -168,7 +168,9 @@ Value flow_emit(Flow *flow, const Operation *operation)
                    ? flow_emit_plain(flow, operation)
                    : ir_emit_load(builder, flow_address(flow, operands[0]));
     case IR_MEMBER:
-        return ir_emit_member(builder, flow_address(flow, operands[0]), operands[1]);
+        // A stale pass renews an address when it is read, so that stores to many fields join once.
+        return ir_emit_member(
+            builder, flow->is_stale ? operands[0] : flow_address(flow, operands[0]), operands[1]);
     case IR_STORE:
         flow_store(flow, operands[0], operands[1]);
         return 0;

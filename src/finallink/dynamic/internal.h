@@ -42,6 +42,9 @@ Id with_parts(Link *link, Id aggregate, Ids parts);
 Id with_part(Link *link, Id aggregate, Value index, Id part);
 // The same shape, with boxes that can hold nothing.
 Id emptied(Link *link, Id type);
+// Each entry is a list: a type, then the indices that lead to the part that must cover it. The
+// first `depth` indices have been followed.
+Id join_at_paths(Link *link, Id type, Ids entries, uint32_t depth);
 // The smallest type that covers them all.
 Id join_types(Link *link, Ids types);
 bool covers(Link *link, Id type, Id other);
@@ -85,7 +88,8 @@ Value loosen_value(Link *link, IrBuilder *builder, Value value);
 struct FlowSlot {
     uint32_t number;
     Id declared, type;
-    WordVec pending; // types that it has yet to be joined with
+    WordVec
+        pending; // what it has yet to be joined with: lists of a type, then the path of its part
     Value variable;
     bool is_used; // in this pass
     bool is_fixed;

@@ -30,20 +30,25 @@ static void retype(Flow *flow, FlowSlot *slot, Id type)
 Id slot_type(Flow *flow, FlowSlot *slot)
 {
     if (slot->pending.count) {
-        VEC_PUSH(&flow->link->pool->arena, &slot->pending, slot->type);
-        retype(flow, slot, join_types(flow->link, IDS_OF(slot->pending)));
+        retype(flow, slot, join_at_paths(flow->link, slot->type, IDS_OF(slot->pending), 0));
         slot->pending.count = 0;
     }
     slot->is_used = true;
     return slot->type;
 }
 
-// Returns whether the slot can take a value of that type in this pass.
-static bool grow(Flow *flow, FlowSlot *slot, Id type)
+// Returns whether the slot can take a value of that type, at that path, in this pass.
+static bool grow(Flow *flow, FlowSlot *slot, Id type, Ids path)
 {
-    if (slot->is_fixed || covers(flow->link, slot->type, type))
+    Pool *pool = flow->link->pool;
+    if (slot->is_fixed)
         return true;
-    VEC_PUSH(&flow->link->pool->arena, &slot->pending, type);
+    Id part = slot->type;
+    IR_FOR_EACH (index, path)
+        part = ir_element_type(pool, part, (uint32_t)ir_integer_value(pool, index));
+    if (covers(flow->link, part, type))
+        return true;
+    VEC_PUSH(&pool->arena, &slot->pending, ir_intern_after(pool, NODE_LIST, 0, type, path));
     flow->is_stale |= slot->is_used;
     return !slot->is_used;
 }
@@ -51,7 +56,7 @@ static bool grow(Flow *flow, FlowSlot *slot, Id type)
 Value slot_admit(Flow *flow, FlowSlot *slot, Value value)
 {
     IrBuilder *builder = flow->copier->builder;
-    if (!grow(flow, slot, ir_value_type(builder, value)) || flow->is_stale)
+    if (!grow(flow, slot, ir_value_type(builder, value), (Ids){0}) || flow->is_stale)
         return ir_undefined(builder->pool, slot->type);
     return coerce_value(flow->link, builder, value, slot_type(flow, slot));
 }
@@ -109,15 +114,18 @@ Value flow_address(Flow *flow, Value address)
     return flow->is_stale ? renew(flow->copier->builder, address) : address;
 }
 
-// A type of the whole variable, whose part at the address has the given type.
-static Id whole_type(Flow *flow, Value address, Id part)
+// The indices from a variable to the address, as a list. All elements of an array count as the
+// first.
+static Id path_to(IrBuilder *builder, Value address)
 {
-    IrBuilder *builder = flow->copier->builder;
+    Pool *pool = builder->pool;
     Member member = member_of(builder, address);
     if (!member.base)
-        return part;
-    Id base = emptied(flow->link, ir_pointee(builder->pool, ir_value_type(builder, member.base)));
-    return whole_type(flow, member.base, with_part(flow->link, base, member.index, part));
+        return 0;
+    bool is_array =
+        ir_kind(pool, ir_pointee(pool, ir_value_type(builder, member.base))) == TYPE_ARRAY;
+    return ir_list_append(pool, path_to(builder, member.base),
+                          is_array ? ir_int(pool, 0) : member.index);
 }
 
 void flow_store(Flow *flow, Value address, Value value)
@@ -126,7 +134,8 @@ void flow_store(Flow *flow, Value address, Value value)
     FlowSlot *slot = is_dynamic(builder->pool, ir_value_type(builder, value))
                          ? slot_behind(flow, address)
                          : NULL;
-    if (slot && !grow(flow, slot, whole_type(flow, address, ir_value_type(builder, value))))
+    if (slot && !grow(flow, slot, ir_value_type(builder, value),
+                      ir_items(builder->pool, path_to(builder, address))))
         return;
     if (slot && flow->is_stale)
         return;

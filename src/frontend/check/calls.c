@@ -60,6 +60,8 @@ Expr *expr_call(Scope *scope, Id reference, Expr *base, Exprs arguments, Locatio
             return check_error(scope, location, E_NOT_ASSIGNABLE,
                                "'%s' is mutating, but this value cannot be changed",
                                ir_describe(pool, reference));
+        if (takes_addresses && !is_reference)
+            rules_check_mutation(scope, base, location);
         operands.items[operands.count++] = base;
     }
     for (uint32_t i = 0; i < parameters.count; i++) {

@@ -15,7 +15,11 @@ static const char *describe_signature(Scope *scope, Id reference)
     Pool *pool = scope->pool;
     const Decl *decl = ir_decl_of(pool, reference);
     Text text = {.arena = scope->arena};
-    text_add(&text, ir_describe(pool, reference));
+    Word word = ir_word(pool, decl->name);
+    text_format(&text, "%s%s",
+                word && word <= WORD_CALL && ir_kind(pool, decl->parent) != NODE_DECL ? "operator"
+                                                                                      : "",
+                ir_describe(pool, reference));
     if (decl->generics && ir_arguments(pool, reference).count < decl->generic_count)
         text_format(&text, "<%s>", ir_describe(pool, decl->generics));
     const char *separator = "";
@@ -28,6 +32,12 @@ static const char *describe_signature(Scope *scope, Id reference)
     }
     text_add_char(&text, ')');
     return text_string(&text);
+}
+
+// Users do not have the files of the builtin library.
+static Location place_of(const Decl *decl)
+{
+    return decl->module == MODULE_BUILTIN ? (Location){0} : decl->location;
 }
 
 static const char *describe_fault(Scope *scope, const Match *match)
@@ -53,9 +63,9 @@ void overloads_note_candidate(Scope *scope, const Match *match)
         return;
     const char *signature = describe_signature(scope, reference);
     if (match->cost < COST_IMPOSSIBLE)
-        ir_note(scope->pool, decl->location, "the candidate '%s' fits", signature);
+        ir_note(scope->pool, place_of(decl), "the candidate '%s' fits", signature);
     else
-        ir_note(scope->pool, decl->location, "the candidate '%s' does not fit: %s", signature,
+        ir_note(scope->pool, place_of(decl), "the candidate '%s' does not fit: %s", signature,
                 describe_fault(scope, match));
 }
 
@@ -94,7 +104,7 @@ Expr *overloads_report_no_match(Scope *scope, const Expr *overloads, Match last,
     if (scope->error_count > error_count) {
         Id reference = last.candidate->reference;
         if (!scope->is_quiet)
-            ir_note(pool, ir_decl_of(pool, reference)->location, "in the call of '%s'",
+            ir_note(pool, place_of(ir_decl_of(pool, reference)), "in the call of '%s'",
                     describe_signature(scope, reference));
         return expr_error(scope);
     }

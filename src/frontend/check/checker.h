@@ -31,6 +31,7 @@ typedef struct Checker {
 } Checker;
 
 typedef struct Expr Expr;
+typedef VEC(Expr *) Exprs;
 typedef struct Body Body;
 typedef struct Place Place;
 
@@ -61,7 +62,7 @@ typedef struct Scope {
     bool is_in_conversion;  // one constructor at most converts a value
     bool is_quiet;          // errors are only counted
     uint32_t known_element; // inside `expand` of a pack of known types: 1 + the element
-    Id first_argument_type; // while the callee of a call is looked up
+    Exprs arguments;        // while the callee of a call is looked up
     uint32_t matrix_order;  // the modifier last met in a type
     Id *expanded_pack;      // inside `expand`: where to note the pack that `each` goes through
     Id filled_packs;        // those that a `__packBranch` has found not empty
@@ -78,7 +79,6 @@ typedef struct Candidate {
 } Candidate;
 
 typedef VEC(Candidate) Candidates;
-typedef VEC(Expr *) Exprs;
 
 typedef enum ExprKind {
     // These are not values.
@@ -189,7 +189,7 @@ NameMeaning check_meaning_of(Unit *unit, Id owner, Locals *locals, const Syntax 
 
 // --- narrowing.c
 
-// Of a list node's functions or references, those that the scope's first argument may fit.
+// Of a list node's functions or references, those that the scope's arguments may fit.
 Ids narrow_overloads(Scope *scope, Ids all);
 // The containers of a type that may have a member of that name, most specific first.
 Ids narrow_containers(Scope *scope, Id type, Id name);
@@ -371,7 +371,8 @@ Ids check_fields_of(Scope *scope, Id type);
 Expr *expr_default(Scope *scope, Id type, Location location);
 // Whether a variable of the type is initialized even if its declaration does not say so.
 bool check_initializes_itself(Scope *scope, Id type);
-void lookup_constructors(Scope *scope, Id type, Candidates *found);
+// May leave out those that cannot take the arguments, if there are any.
+void lookup_constructors(Scope *scope, Id type, Exprs arguments, Candidates *found);
 
 // --- overloads.c
 

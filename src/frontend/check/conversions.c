@@ -7,7 +7,7 @@ typedef enum Method {
     METHOD_SAME,
     METHOD_NUMERIC,
     METHOD_BIT_CAST,
-    METHOD_NOT_NULL,
+    METHOD_BY_ADDRESS, // between a pointer and a bool or a narrow integer
     METHOD_CONTENTS,
     METHOD_TO_BASE,
     METHOD_TO_INTERFACE,
@@ -158,7 +158,7 @@ static Id converting_constructor(Scope *scope, Id from, Id to, unsigned *cost)
     if ((ir_kind(pool, to) != TYPE_STRUCT && !ir_kind_is_opaque(ir_kind(pool, to))) ||
         scope->is_in_conversion)
         return 0;
-    lookup_constructors(scope, to, &constructors);
+    lookup_constructors(scope, to, (Exprs){0}, &constructors);
     Candidates marked = {0};
     VEC_FOR_EACH (constructor, &constructors) {
         if (symbols_attribute(scope->symbols, ir_operand(pool, constructor->reference, 0),
@@ -186,7 +186,7 @@ static Conversion classify_pointer(const Pool *pool, Id from, Id to)
 {
     NodeKind other = ir_kind(pool, ir_kind(pool, from) == TYPE_POINTER ? to : from);
     if (ir_kind(pool, to) == TYPE_BOOL)
-        return (Conversion){METHOD_NOT_NULL, COST_DEFAULT};
+        return (Conversion){METHOD_BY_ADDRESS, COST_DEFAULT};
     // Only the access differs, and the first allows writing.
     if (other == TYPE_POINTER && ir_pointee(pool, from) == ir_pointee(pool, to) &&
         ir_operand(pool, from, 4) == ir_operand(pool, to, 4) &&
@@ -196,9 +196,10 @@ static Conversion classify_pointer(const Pool *pool, Id from, Id to)
         return (Conversion){METHOD_BIT_CAST, ir_kind(pool, ir_pointee(pool, to)) == TYPE_VOID
                                                  ? COST_DEFAULT
                                                  : COST_EXPLICIT};
-    return ir_kind_is_integer(other) && ir_scalar_bits(other) == 64
-               ? (Conversion){METHOD_BIT_CAST, COST_EXPLICIT}
-               : impossible;
+    if (!ir_kind_is_integer(other))
+        return impossible;
+    return (Conversion){ir_scalar_bits(other) == 64 ? METHOD_BIT_CAST : METHOD_BY_ADDRESS,
+                        COST_EXPLICIT};
 }
 
 // A parameter that is written unsized has a generic size, but can be used as what it says it is.
@@ -274,6 +275,15 @@ static unsigned pack_cost(Scope *scope, Exprs values, Id to)
     return cost;
 }
 
+static bool takes_same_arguments(Scope *scope, Id closure, Id interface)
+{
+    Pool *pool = scope->pool;
+    Id bases = ir_decl_of(pool, closure)->bases;
+    return bases && ir_arguments(pool, interface).count == 2 &&
+           symbols_substitute(scope->symbols, ir_operand(pool, ir_operand(pool, bases, 0), 2),
+                              closure) == ir_operand(pool, interface, 2);
+}
+
 // Whether it becomes an `IFunc` only by way of a new lambda that calls it.
 static bool needs_wrapper(Scope *scope, const Expr *value, Id to)
 {
@@ -281,12 +291,22 @@ static bool needs_wrapper(Scope *scope, const Expr *value, Id to)
            (value->kind == EXPR_OVERLOADS ||
             (check_closure_function(scope, value->type) &&
              !check_fields_of(scope, value->type).count &&
+             takes_same_arguments(scope, value->type, to) &&
              !symbols_is_subtype(scope->symbols, value->type, to, scope->environment)));
+}
+
+// The value opened, if that gives it the type: as in `shape.equals(shape)`. Else null.
+static Expr *opened_as(Scope *scope, Expr *value, Id to)
+{
+    if (ir_kind(scope->pool, to) != TYPE_OPENED)
+        return NULL;
+    Expr *opened = check_open(scope, value);
+    return opened->type == to ? opened : NULL;
 }
 
 unsigned conversion_cost(Scope *scope, Expr *value, Id to)
 {
-    if (value->type == to)
+    if (value->type == to || opened_as(scope, value, to))
         return COST_NONE;
     if (value->kind == EXPR_NULL)
         return ir_kind(scope->pool, to) == TYPE_POINTER ? COST_TO_BASE : COST_IMPOSSIBLE;
@@ -336,7 +356,7 @@ static Expr *apply(Scope *scope, Method method, Expr *value, Id to)
     case METHOD_PROMISED:
         return expr_op(scope, IR_COERCE, to, location,
                        EXPRS(value, expr_constant(scope, value->type, location)));
-    case METHOD_NOT_NULL:
+    case METHOD_BY_ADDRESS:
         return check_cast(scope, check_cast(scope, value, scope_basic_type(scope, TYPE_UINT64)),
                           to);
     case METHOD_CONTENTS:
@@ -365,6 +385,9 @@ static Expr *convert_below(Scope *scope, Expr *value, Id to, unsigned limit)
 {
     if (value->type == to || value->kind == EXPR_ERROR)
         return value;
+    Expr *opened = opened_as(scope, value, to);
+    if (opened)
+        return opened;
     Expr *function =
         needs_wrapper(scope, value, to) ? check_function_value(scope, value, to) : NULL;
     if (function)

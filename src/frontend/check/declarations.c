@@ -140,6 +140,15 @@ static bool inherits_from(Checker *checker, Id type, Id decl)
     return does;
 }
 
+// A cycle shows as a part that is needed while it is being checked, so most bases need no search.
+static bool is_cyclic_base(Checker *checker, Id base, Id decl, uint32_t incomplete_count)
+{
+    if (ir_kind_is_declared_type(ir_kind(checker->pool, base)))
+        symbols_decl_of(checker->symbols, base, PART_BASES);
+    return incomplete_count != checker->symbols->incomplete_count &&
+           inherits_from(checker, base, decl);
+}
+
 static void check_bases(Checker *checker, Id id)
 {
     Pool *pool = checker->pool;
@@ -147,6 +156,7 @@ static void check_bases(Checker *checker, Id id)
     if (!syntax_of(checker, id)->bases.count && decl->kind != DECL_ENUM)
         return;
     Scope scope;
+    uint32_t incomplete_count = checker->symbols->incomplete_count;
     scope_open_header(&scope, checker, id);
     VEC_FOR_EACH (syntax, &syntax_of(checker, id)->bases) {
         Id base = check_type(&scope, *syntax);
@@ -158,7 +168,7 @@ static void check_bases(Checker *checker, Id id)
         if (!ir_kind_is_interface(ir_kind(pool, base)) && !is_base_struct)
             check_error(&scope, (*syntax)->location, E_BAD_BASE, "'%s' cannot be a base here",
                         ir_describe(pool, base));
-        else if (inherits_from(checker, base, id))
+        else if (is_cyclic_base(checker, base, id, incomplete_count))
             check_error(&scope, (*syntax)->location, E_CYCLIC_DECLARATION,
                         "'%s' inherits from itself", ir_chars(pool, decl->name));
         else

@@ -188,11 +188,11 @@ static Expr *check_call_syntax(Scope *scope, const Syntax *syntax)
     Expr *callee =
         name->kind == SYNTAX_NAME ? NULL : check_expr(scope, is_member ? name->left : name);
     Exprs arguments = check_arguments(scope, &syntax->items);
-    scope->first_argument_type = arguments.count ? arguments.items[0]->type : 0;
+    scope->arguments = arguments;
     if (is_member || !callee)
         callee = is_member ? check_member(scope, callee, name->id, name->location)
                            : check_expr(scope, name);
-    scope->first_argument_type = 0;
+    scope->arguments.count = 0;
     return check_call(scope, callee, arguments, syntax->location);
 }
 

@@ -9,11 +9,14 @@ typedef struct Items {
     Location location;
 } Items;
 
-void lookup_constructors(Scope *scope, Id type, Candidates *found)
+void lookup_constructors(Scope *scope, Id type, Exprs arguments, Candidates *found)
 {
     Pool *pool = scope->pool;
     Candidates all = {0};
+    Exprs outer = scope->arguments;
+    scope->arguments = arguments;
     lookup_member(scope, type, NULL, ir_name(pool, WORD___init), &all);
+    scope->arguments = outer;
     VEC_FOR_EACH (candidate, &all) {
         Id decl = ir_operand(pool, candidate->reference, 0);
         // A struct meets requirements with constructors of its own, and inherits none.
@@ -39,7 +42,7 @@ static Expr *call_constructor(Scope *scope, Id type, Exprs arguments, Location l
                               bool is_optional)
 {
     Candidates constructors = {0};
-    lookup_constructors(scope, type, &constructors);
+    lookup_constructors(scope, type, arguments, &constructors);
     if (!constructors.count)
         return NULL;
     return check_overloaded_call(scope, expr_overloads(scope, constructors, location), arguments,
@@ -314,6 +317,38 @@ static Expr *construct_by_spreading(Scope *scope, Id type, Exprs values, Locatio
     return values.count == 1 ? parts.items[0] : expr_op(scope, IR_CONSTRUCT, type, location, parts);
 }
 
+// A field of another module that only that module can give a value, or 0.
+static Id hidden_field(Scope *scope, Id type)
+{
+    bool is_foreign = ir_kind(scope->pool, type) == TYPE_STRUCT &&
+                      ir_decl_of(scope->pool, type)->module >= FIRST_LOADED_MODULE;
+    IR_FOR_EACH (field, is_foreign ? check_fields_of(scope, type) : (Ids){0}) {
+        if (!check_is_visible(scope, field) &&
+            !symbols_decl(scope->symbols, field, PART_VALUE)->value)
+            return field;
+    }
+    return 0;
+}
+
+// A field that is a resource, has no initial value, and comes after those that have items; or 0.
+static Id omitted_resource(Scope *scope, Id type, Exprs items)
+{
+    Pool *pool = scope->pool;
+    Ids fields = check_fields_of(scope, type);
+    if (!pool->builtins || items.count >= fields.count ||
+        (items.count && items.items[0]->type == type) ||
+        ir_decl_of(pool, type)->module == MODULE_BUILTIN || declares_constructor(scope, type))
+        return 0;
+    uint32_t position = 0;
+    IR_FOR_EACH (field, fields) {
+        const Decl *decl = symbols_decl(scope->symbols, field, PART_SIGNATURE);
+        if (takes_argument(scope, field) && position++ >= items.count && !decl->value &&
+            ir_kind_is_opaque(ir_kind(pool, decl->type)))
+            return field;
+    }
+    return 0;
+}
+
 Expr *check_list(Scope *scope, Expr *list, Id type)
 {
     Pool *pool = scope->pool;
@@ -335,6 +370,15 @@ Expr *check_list(Scope *scope, Expr *list, Id type)
         called = construct_by_spreading(scope, type, items, list->location);
     if (called)
         return called;
+    if (hidden_field(scope, type) && !(items.count == 1 && items.items[0]->type == type))
+        return check_error(
+            scope, list->location, E_BAD_INITIALIZER,
+            "a list cannot initialize '%s' here, as '%s' is not visible and has no initial value",
+            ir_describe(pool, type), ir_describe(pool, hidden_field(scope, type)));
+    if (omitted_resource(scope, type, items))
+        return check_error(scope, list->location, E_BAD_INITIALIZER,
+                           "this list gives the resource '%s' no value",
+                           ir_describe(pool, omitted_resource(scope, type, items)));
     if (!items.count)
         return expr_default(scope, type, list->location);
     if (kind == TYPE_TUPLE)

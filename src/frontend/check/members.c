@@ -241,8 +241,10 @@ static uint32_t read_matrix_swizzle(const char *name, int64_t rows, int64_t colu
                                     uint32_t *indices)
 {
     uint32_t count = 0;
+    char first = name[0] && name[1] == 'm' ? '0' : '1';
     for (; *name == '_' && count < MAX_SWIZZLE; name += 2) {
-        char first = name[1] == 'm' ? '0' : '1';
+        if ((name[1] == 'm') != (first == '0'))
+            return 0;
         name += first == '0' ? 2 : 1;
         if (name[0] < first || name[0] >= first + rows || name[1] < first ||
             name[1] >= first + columns)
@@ -281,10 +283,10 @@ static Expr *check_swizzle(Scope *scope, Expr *base, const char *name, Location 
     if (kind == TYPE_MATRIX)
         count = read_matrix_swizzle(name, dimension(pool, base->type, 1),
                                     dimension(pool, base->type, 2), indices);
-    else if (kind == TYPE_VECTOR || check_number_class(scope, base->type))
+    else
         count = read_vector_swizzle(name, kind == TYPE_VECTOR ? dimension(pool, base->type, 1) : 1,
                                     indices);
-    if (!count)
+    if (!count || (!ir_kind_is_shaped(kind) && !check_number_class(scope, base->type)))
         return NULL;
     Id scalar = ir_scalar_of(pool, base->type);
     Id type = count == 1 ? scalar : ir_vector_type(pool, scalar, count);

@@ -3,32 +3,38 @@
 
 #include <stdlib.h>
 
-enum { FEW = 16 };
+enum { FEW = 16, MAX_SORTED_POSITION = 8 };
 
-// The struct or enum that a function's first argument must be or derive from; 0 if others may do.
-static Id required_first_type(Scope *scope, Id function)
+// The struct or enum that a function's argument must be or derive from, or only its declaration if
+// the parameter's type is generic. 0 if others may do.
+static Id required_type(Scope *scope, Id function, uint32_t position)
 {
     Pool *pool = scope->pool;
     if (ir_kind(pool, function) != NODE_DECL)
         function = ir_operand(pool, function, 0);
-    if (!ir_is_decl(pool, function, DECL_FUNCTION))
+    if (!ir_is_decl(pool, function, DECL_FUNCTION) && !ir_is_decl(pool, function, DECL_CONSTRUCTOR))
         return 0;
     Ids parameters =
         ir_items(pool, symbols_decl(scope->symbols, function, PART_SIGNATURE)->parameters);
-    Id type = parameters.count ? ir_field(pool, parameters.items[0])->type : 0;
+    Id type = 0;
+    for (uint32_t i = 0; i <= position; i++) {
+        if (i == parameters.count ||
+            symbols_is_pack(pool, ir_field(pool, parameters.items[i])->type))
+            return 0;
+        type = ir_field(pool, parameters.items[i])->type;
+    }
     NodeKind kind = ir_kind(pool, type);
-    if ((kind != TYPE_STRUCT && kind != TYPE_ENUM) ||
-        ir_has(pool, type, NODE_HAS_PARAMETER | NODE_HAS_LATE_VALUE) ||
+    if ((kind != TYPE_STRUCT && kind != TYPE_ENUM) || ir_has(pool, type, NODE_HAS_LATE_VALUE) ||
         ir_decl_of(pool, type)->module == MODULE_BUILTIN)
         return 0;
     Candidates constructors = {0};
-    lookup_constructors(scope, type, &constructors);
+    lookup_constructors(scope, type, (Exprs){0}, &constructors);
     VEC_FOR_EACH (constructor, &constructors) {
         if (symbols_attribute(scope->symbols, ir_operand(pool, constructor->reference, 0),
                               WORD___implicit_conversion))
             return 0;
     }
-    return type;
+    return ir_has(pool, type, NODE_HAS_PARAMETER) ? ir_operand(pool, type, 0) : type;
 }
 
 static void add_bucket(Scope *scope, Id set, Id type, WordVec *narrowed)
@@ -39,31 +45,76 @@ static void add_bucket(Scope *scope, Id set, Id type, WordVec *narrowed)
         VEC_PUSH(scope->arena, narrowed, checker->bucket_links.items[at - 2]);
 }
 
-Ids narrow_overloads(Scope *scope, Ids all)
+// The argument that tells the most overloads apart.
+static uint32_t best_position(Scope *scope, Ids all)
+{
+    uint32_t best = 0;
+    uint32_t best_count = 0;
+    for (uint32_t position = 0; position < MAX_SORTED_POSITION && best_count < all.count;
+         position++) {
+        Map seen = {0};
+        IR_FOR_EACH (function, all) {
+            Id type = required_type(scope, function, position);
+            if (type)
+                map_put(scope->arena, &seen, type, 1);
+        }
+        best = seen.count > best_count ? position : best;
+        best_count = seen.count > best_count ? seen.count : best_count;
+    }
+    return best;
+}
+
+// Lists the overloads by the type that they need at one position, and returns that.
+static uint32_t index_overloads(Scope *scope, Id set, Ids all)
 {
     Checker *checker = scope->checker;
     Pool *pool = scope->pool;
-    Id type = scope->first_argument_type;
-    if (all.count <= FEW || !type || !checker->has_all_extensions ||
-        ir_has(pool, type, NODE_HAS_LATE_VALUE) ||
-        (!ir_kind_is_declared_type(ir_kind(pool, type))) || ir_kind_is_opaque(ir_kind(pool, type)))
+    uint32_t known = map_get(&checker->buckets, map_pair(set, set));
+    if (known)
+        return known - 1;
+    Scope plain = *scope;
+    plain.arguments.count = 0;
+    uint32_t position = best_position(&plain, all);
+    for (uint32_t i = all.count; i--;) {
+        uint64_t key = map_pair(set, required_type(&plain, all.items[i], position));
+        VEC_PUSH(&pool->arena, &checker->bucket_links, all.items[i]);
+        VEC_PUSH(&pool->arena, &checker->bucket_links, map_get(&checker->buckets, key));
+        map_put(&pool->arena, &checker->buckets, key, checker->bucket_links.count);
+    }
+    map_put(&pool->arena, &checker->buckets, map_pair(set, set), position + 1);
+    return position;
+}
+
+static bool is_all_builtin(const Pool *pool, Ids all)
+{
+    IR_FOR_EACH (function, all) {
+        if (!ir_is_builtin(pool, ir_kind(pool, function) == NODE_DECL
+                                     ? function
+                                     : ir_operand(pool, function, 0)))
+            return false;
+    }
+    return true;
+}
+
+Ids narrow_overloads(Scope *scope, Ids all)
+{
+    Pool *pool = scope->pool;
+    if (all.count <= FEW || !scope->arguments.count || !scope->checker->has_all_extensions ||
+        is_all_builtin(pool, all))
         return all;
     Id set = ir_id_of_items(pool, all);
-    if (!map_get(&checker->buckets, map_pair(set, set))) {
-        Scope plain = *scope;
-        plain.first_argument_type = 0;
-        for (uint32_t i = all.count; i--;) {
-            uint64_t key = map_pair(set, required_first_type(&plain, all.items[i]));
-            VEC_PUSH(&pool->arena, &checker->bucket_links, all.items[i]);
-            VEC_PUSH(&pool->arena, &checker->bucket_links, map_get(&checker->buckets, key));
-            map_put(&pool->arena, &checker->buckets, key, checker->bucket_links.count);
-        }
-        map_put(&pool->arena, &checker->buckets, map_pair(set, set), 1);
-    }
+    uint32_t position = index_overloads(scope, set, all);
+    Id type = position < scope->arguments.count ? scope->arguments.items[position]->type : 0;
+    if (!type || ir_has(pool, type, NODE_HAS_LATE_VALUE) ||
+        (scope->environment && ir_has(pool, type, NODE_HAS_PARAMETER)) ||
+        !ir_kind_is_declared_type(ir_kind(pool, type)) || ir_kind_is_opaque(ir_kind(pool, type)))
+        return all;
     WordVec narrowed = {0};
     add_bucket(scope, set, 0, &narrowed);
-    for (; type; type = check_base_struct(scope, type))
+    for (; type; type = check_base_struct(scope, type)) {
         add_bucket(scope, set, type, &narrowed);
+        add_bucket(scope, set, ir_operand(pool, type, 0), &narrowed);
+    }
     // One that does not fit still lets the error name the function.
     return narrowed.count ? IDS_OF(narrowed) : (Ids){all.items, 1};
 }
@@ -108,6 +159,16 @@ Ids narrow_containers(Scope *scope, Id type, Id name)
         (is_this || (kind >= TYPE_STRUCT && kind != TYPE_ASSOCIATED && kind != TYPE_INTERFACE))) {
         for (; type && !is_this; type = check_base_struct(scope, type))
             VEC_PUSH(scope->arena, &containers, type);
+        return IDS_OF(containers);
+    }
+    Id promised =
+        added.count == 1 && kind == TYPE_PARAMETER
+            ? symbols_nearly_promised(scope->symbols, type, ir_decl(pool, added.items[0])->parent,
+                                      scope->environment)
+            : 0;
+    if (promised) {
+        VEC_PUSH(scope->arena, &containers,
+                 ir_intern(pool, NODE_REFERENCE, 0, IDS(ir_operand(pool, promised, 0), type)));
         return IDS_OF(containers);
     }
     uint32_t incomplete_count = scope->symbols->incomplete_count;

@@ -30,7 +30,7 @@ static bool is_overridden(Scope *scope, Word word, Exprs operands)
         if (members.count)
             return true;
     }
-    scope->first_argument_type = operands.items[0]->type;
+    scope->arguments = operands;
     Ids all = narrow_overloads(scope, symbols_find(scope->symbols, ir_name(pool, WORD_AT), name));
     bool may_be = false;
     IR_FOR_EACH (decl, all)
@@ -39,7 +39,7 @@ static bool is_overridden(Scope *scope, Word word, Exprs operands)
     Candidates found = {0};
     if (may_be)
         lookup_name(scope, name, operands.items[0]->location, &found);
-    scope->first_argument_type = 0;
+    scope->arguments.count = 0;
     check_keep_visible(scope, &found);
     VEC_FOR_EACH (candidate, &found) {
         if (has_exact_parameters(scope, candidate->reference, operands))
@@ -68,9 +68,9 @@ static Expr *call_declared_except(Scope *scope, Word word, Word unwanted, Exprs 
     if (call)
         return call;
     Candidates outer = {0};
-    scope->first_argument_type = operands.items[0]->type;
+    scope->arguments = operands;
     lookup_name(scope, name, location, &outer);
-    scope->first_argument_type = 0;
+    scope->arguments.count = 0;
     check_keep_visible(scope, &outer);
     VEC_FOR_EACH (candidate, &outer) {
         Id id = ir_operand(scope->pool, candidate->reference, 0);
@@ -134,11 +134,13 @@ static Expr *check_logical(Scope *scope, IrOp op, Expr *left, Expr *right, Locat
         return NULL;
     type = check_join_types(scope, ir_with_scalar(scope->pool, left->type, type),
                             ir_with_scalar(scope->pool, right->type, type));
-    if (!type || conversion_cost(scope, left, type) >= COST_EXPLICIT ||
-        conversion_cost(scope, right, type) >= COST_EXPLICIT)
+    bool are_numbers =
+        check_number_class(scope, left->type) && check_number_class(scope, right->type);
+    if (!type || (!are_numbers && (conversion_cost(scope, left, type) >= COST_EXPLICIT ||
+                                   conversion_cost(scope, right, type) >= COST_EXPLICIT)))
         return NULL;
-    left = check_convert(scope, left, type);
-    right = check_convert(scope, right, type);
+    left = check_cast(scope, left, type);
+    right = check_cast(scope, right, type);
     if (ir_kind(scope->pool, type) != TYPE_BOOL || right->kind <= EXPR_COMPUTED ||
         scope->checker->unit.job->options->disables_short_circuit)
         return expr_op(scope, op, type, location, EXPRS(left, right));
@@ -183,6 +185,19 @@ static Expr *as_number(Scope *scope, Expr *value, bool is_needed)
     return check_cast(scope, value, symbols_type(scope->symbols, value->type));
 }
 
+// In slangc, vectors and matrices of a generic scalar compare as `IComparable`, giving one bool.
+static bool compares_whole(Scope *scope, IrOp op, Id left, Id right)
+{
+    Pool *pool = scope->pool;
+    if (left != right || !ir_kind_is_shaped(ir_kind(pool, left)) || !pool->builtins ||
+        !ir_op_is_comparison(op) || ir_kind_is_scalar(ir_scalar_kind(pool, left)))
+        return false;
+    NumberClass class = check_number_class(scope, left);
+    return class == NUMBER_FLOAT ||
+           (class == NUMBER_INTEGER && ir_kind(pool, left) == TYPE_VECTOR &&
+            (op == IR_EQUAL || op == IR_NOT_EQUAL));
+}
+
 static Expr *apply_binary_rule(Scope *scope, Word word, Expr *left, Expr *right, Location location)
 {
     IrOp op = binary_operator(word).op;
@@ -190,6 +205,8 @@ static Expr *apply_binary_rule(Scope *scope, Word word, Expr *left, Expr *right,
         return check_logical(scope, op, left, right, location);
     if (expr_type_kind(scope, left) == TYPE_ENUM && expr_type_kind(scope, right) == TYPE_ENUM &&
         left->type != right->type)
+        return NULL;
+    if (compares_whole(scope, op, left->type, right->type))
         return NULL;
     bool needs_numbers = left->type != right->type || !operation_type(scope, op, left->type);
     left = as_number(scope, left, needs_numbers);

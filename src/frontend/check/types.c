@@ -1,5 +1,6 @@
 // Checks types, and the application of generics to arguments.
 #include "frontend/check/checker.h"
+#include "frontend/rules/rules.h"
 
 // Libraries name shapes that no value can have, so the true limit applies only when linking.
 enum { MAX_DIMENSION = 4, MAX_NAMED_DIMENSION = 64 };
@@ -36,6 +37,9 @@ static Id check_single_argument(Scope *scope, Id parameter, Id argument)
     if (wants_type)
         return argument;
     Id type = symbols_decl(scope->symbols, parameter, PART_SIGNATURE)->type;
+    if (pool->builtins && !ir_is_builtin(pool, parameter) && ir_kind(pool, type) == TYPE_ENUM &&
+        ir_operand(pool, argument, 0) != type)
+        return 0;
     Expr *value = check_cast(scope, expr_constant(scope, argument, (Location){0}), type);
     return value && value->kind == EXPR_CONSTANT ? value->id : 0;
 }
@@ -292,6 +296,11 @@ Expr *check_array_type(Scope *scope, Id element, Exprs dimensions, Location loca
         return expr_error(scope);
     if (ir_kind(pool, element) == TYPE_VOID)
         return check_error(scope, location, E_BAD_DECLARATION, "there are no arrays of 'void'");
+    if (ir_kind(pool, element) == TYPE_ARRAY &&
+        ir_operand(pool, element, 2) == ir_int(pool, IR_UNSIZED) &&
+        !rules_holds_resource(scope, element))
+        return check_error(scope, location, E_BAD_ARRAY_SIZE,
+                           "only the outermost dimension of an array can be unsized");
     if (!dimensions.count)
         return expr_type(scope, ir_array_type(pool, element, IR_UNSIZED), location);
     Expr *length = check_as_specialized(scope, dimensions.items[0]);

@@ -155,13 +155,13 @@ void check_initialize_fields(Scope *scope)
     Id structure = ir_decl(scope->pool, scope->owner)->parent;
     Locals *locals = scope->locals;
     scope->locals = unit_syntax(&checker->unit, structure)->locals;
-    VEC_FOR_EACH (field, &unit_syntax(&checker->unit, structure)->children) {
-        if (!needs_instance(checker, *field))
+    IR_FOR_EACH (field, ir_items(scope->pool,
+                                 symbols_decl(scope->symbols, structure, PART_MEMBERS)->members)) {
+        if (!needs_instance(checker, field))
             continue;
-        symbols_decl(scope->symbols, structure, PART_MEMBERS);
-        const Decl *decl = symbols_decl(scope->symbols, *field, PART_SIGNATURE);
+        const Decl *decl = symbols_decl(scope->symbols, field, PART_SIGNATURE);
         Expr *value =
-            check_argument(scope, unit_syntax(&checker->unit, *field)->declarator.initializer);
+            check_argument(scope, unit_syntax(&checker->unit, field)->declarator.initializer);
         lower_effects(
             scope,
             check_assignment(scope, expr_element(scope, scope->body->self, decl->index, decl->type),

@@ -84,11 +84,14 @@ Id check_assume(Scope *scope, const Expr *condition)
                 operands[2]->id == ir_bool(pool, false))) {
         check_assume(scope, operands[0]);
         check_assume(scope, operands[1]);
-    } else if (is_op && condition->op == IR_TYPE_IS &&
-               ir_kind_is_interface(ir_kind(pool, operands[1]->id))) {
-        Id constraint = ir_intern(pool, NODE_CONSTRAINT, CONSTRAINT_CONFORMS,
-                                  IDS(operands[0]->id, operands[1]->id));
-        check_set_environment(scope, ir_list_append(pool, outer, constraint));
+    } else if (is_op && condition->op == IR_TYPE_IS) {
+        Ids sides = IDS(operands[0]->id, operands[1]->id);
+        bool conforms = ir_kind_is_interface(ir_kind(pool, operands[1]->id));
+        Id constraint = ir_intern(pool, NODE_CONSTRAINT,
+                                  conforms ? CONSTRAINT_CONFORMS : CONSTRAINT_EQUALS, sides);
+        if (conforms || ids_contain(ir_items(pool, outer),
+                                    ir_intern(pool, NODE_CONSTRAINT, CONSTRAINT_OPTIONAL, sides)))
+            check_set_environment(scope, ir_list_append(pool, outer, constraint));
     }
     return outer;
 }

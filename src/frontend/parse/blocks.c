@@ -97,5 +97,9 @@ void parse_interface_block(Parser *parser, Prefix prefix)
     if (is_storage && syntax_attribute(pool, &variable->attributes, WORD_readonly))
         VEC_PUSH(parser->arena, &variable->type->items,
                  parser_node_syntax(parser, ir_int(pool, ACCESS_READ), variable->location));
-    declare_variable(parser, *variable, contents, parser->at->kind == TOKEN_NAME);
+    declare_variable(parser, *variable, contents,
+                     parser->at->kind == TOKEN_NAME &&
+                         parser_second(parser)->kind == TOKEN_PUNCTUATION &&
+                         parser_second(parser)->word != WORD_LEFT_PAREN &&
+                         parser_second(parser)->word != WORD_LESS);
 }

@@ -163,7 +163,8 @@ Id parse_operator_name(Parser *parser)
         parser_expect(parser, WORD_RIGHT_PAREN);
         return ir_name(parser->pool, WORD_CALL);
     }
-    if (parser->at->kind != TOKEN_PUNCTUATION)
+    if (parser->at->kind != TOKEN_PUNCTUATION || parser_at(parser, WORD_DOT) ||
+        parser_at(parser, WORD_SCOPE))
         parser_fail(parser, "an operator");
     uint32_t length;
     Word word = operator_at(parser->at, parser_second(parser), &length);

@@ -89,7 +89,7 @@ void parse_where_clauses(Parser *parser, Id owner)
         ConstraintSyntax constraint = {is_optional ? CONSTRAINT_OPTIONAL : CONSTRAINT_CONFORMS,
                                        parse_type(parser), NULL};
         if (parser_accept(parser, WORD_EQUAL_EQUAL)) {
-            constraint.kind = CONSTRAINT_EQUALS;
+            constraint.kind = is_optional ? CONSTRAINT_OPTIONAL : CONSTRAINT_EQUALS;
         } else if (parser_at(parser, WORD_LEFT_PAREN)) {
             parser_next(parser);
             constraint.other = parse_type(parser);

@@ -269,6 +269,10 @@ void rules_check_attributes(Scope *scope, const AttributeVec *attributes, Site s
     VEC_FOR_EACH (attribute, attributes) {
         if (attribute->is_bracketed && scope->pool->builtins)
             check_attribute(scope, attribute, site);
+        if (ir_word(scope->pool, attribute->name) == WORD_nonmutating &&
+            syntax_attribute(scope->pool, attributes, WORD_mutating))
+            check_error(scope, attribute->location, E_BAD_ATTRIBUTE,
+                        "'[nonmutating]' contradicts '[mutating]'");
         if (ir_word(scope->pool, attribute->name) == WORD_numthreads &&
             attribute != syntax_attribute(scope->pool, attributes, WORD_numthreads))
             check_error(scope, attribute->location, E_BAD_ATTRIBUTE,

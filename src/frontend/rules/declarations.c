@@ -60,6 +60,11 @@ static void check_parameters(Scope *scope, const Decl *decl, const DeclSyntax *s
         rules_check_storage(scope, type, SITE_PARAMETER, parameter->location);
         check_block_binding(scope, parameter, type,
                             ir_field(scope->pool, fields.items[i])->attributes);
+        for (uint32_t earlier = 0; !syntax->body && parameter->name && earlier < i; earlier++) {
+            if (syntax->parameters.items[earlier].name == parameter->name)
+                check_error(scope, parameter->location, E_REDECLARATION, "'%s' is already declared",
+                            ir_chars(scope->pool, parameter->name));
+        }
         if (has_default && !parameter->initializer && !ir_has(scope->pool, type, NODE_HAS_PACK))
             check_error(scope, parameter->location, E_BAD_DECLARATION,
                         "this parameter needs a default value, since the one before it has one");
@@ -162,6 +167,8 @@ static void check_storage_declaration(Scope *scope, Id id, const DeclSyntax *syn
     if (!syntax->declarator.type)
         check_error(scope, decl->location, E_BAD_DECLARATION,
                     "a subscript needs '->' and the type of its elements");
+    else if (ir_kind(scope->pool, decl->type) == TYPE_VOID && decl->kind == DECL_PROPERTY)
+        check_error(scope, decl->location, E_BAD_DECLARATION, "a property cannot be 'void'");
     Id with_body = 0;
     bool lacks_body = false;
     VEC_FOR_EACH (accessor, &syntax->children) {

@@ -111,6 +111,11 @@ void rules_check_bases(Scope *scope, Id id)
             check_error(scope, decl->location, E_BAD_BASE,
                         "'%s' is sealed, so only its own module can conform to it",
                         ir_describe(pool, base));
+        else if (decl->modifiers & MODIFIER_WRAPPER &&
+                 !symbols_is_subtype(scope->symbols, decl->type, base, scope->environment))
+            check_report_constraint(
+                scope, decl->location,
+                ir_intern(pool, NODE_CONSTRAINT, CONSTRAINT_CONFORMS, IDS(decl->type, base)));
         else if (decl->kind != DECL_INTERFACE && is_dyn(scope, base))
             check_dyn_conformer(scope, id, base);
     }

@@ -122,6 +122,8 @@ void rules_check_modifiers(Scope *scope, const Declarator *declarator, Site site
         Word word = modifier->is_bracketed ? WORD_UNKNOWN : ir_word(pool, modifier->name);
         if (word == WORD_volatile)
             check_volatile(scope, modifier, site);
+        if (site == SITE_LOCAL && word >= WORD_coherent && word <= WORD_writeonly)
+            refuse(scope, modifier->location, modifier->name);
         if (!word || scope->checker->unit.is_glsl)
             continue;
         if (!(sites_of(word) & site))

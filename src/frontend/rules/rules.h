@@ -73,6 +73,8 @@ IrStage rules_stage_of(const char *name);
 // uses.c
 // For a declaration with MODIFIER_DEPRECATED.
 void rules_check_use(Scope *scope, Id decl, Location location);
+// For the `this` of a mutating method.
+void rules_check_mutation(Scope *scope, const Expr *base, Location location);
 // For a parameter that has attributes.
 void rules_check_argument(Scope *scope, const Decl *callee, const IrField *parameter,
                           const Expr *argument);

@@ -41,6 +41,24 @@ void rules_check_discarded(Scope *scope, const Expr *expr)
         rules_check_discarded(scope, expr->operands.items[i]);
 }
 
+void rules_check_mutation(Scope *scope, const Expr *base, Location location)
+{
+    Pool *pool = scope->pool;
+    if (!scope->body || base->kind != EXPR_AT || !pool->builtins || scope->is_quiet ||
+        (expr_type_kind(scope, base) != TYPE_HANDLE && !rules_is_noncopyable(scope, base->type)))
+        return;
+    Ids parameters = ir_items(pool, ir_decl(pool, scope->body->function)->parameters);
+    for (uint32_t i = 0; i < parameters.count; i++) {
+        const IrField *parameter = ir_field(pool, parameters.items[i]);
+        const Expr *meaning = scope->body->parameters.items[i];
+        if (meaning->kind == EXPR_AT && meaning->operands.items[0] == base->operands.items[0] &&
+            !(parameter->modifiers & MODIFIERS_BY_ADDRESS))
+            check_error(scope, location, E_NOT_ASSIGNABLE,
+                        "'%s' cannot be copied, so it must be 'inout' to be changed",
+                        ir_chars(pool, parameter->name));
+    }
+}
+
 void rules_check_argument(Scope *scope, const Decl *callee, const IrField *parameter,
                           const Expr *argument)
 {

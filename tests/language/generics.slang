@@ -1,0 +1,204 @@
+//// Defaults that use earlier parameters
+// EXPECT int: 4 0
+struct S<T, U = T, let N : int = sizeof(T)> { U u[N]; }
+MAIN
+{
+    S<int> s;
+    result[0] = s.u.getCount();
+}
+
+//// Defaults of functions
+// EXPECT int: 2 6 2 0
+int f<T : IInteger = int>(T x = T(2)) { return x.toInt(); }
+int g<let N : int = 3, let K : int = N * 2>() { return K; }
+MAIN
+{
+    result[0] = f();
+    result[1] = g();
+    result[2] = g<1>();
+}
+
+//// Generics inside generics
+// EXPECT int: 484 844 0
+struct O<T>
+{
+    struct I<U>
+    {
+        T t;
+        U u;
+        static int k<V>() { return sizeof(T) + sizeof(U) * 10 + sizeof(V) * 100; }
+    }
+}
+MAIN
+{
+    result[0] = O<int>.I<double>.k<float>();
+    result[1] = O<int>::I<int>::k<int2>();
+}
+
+//// A size passes between integer types
+// EXPECT int: 3 0
+int f<let N : uint>(vector<int, N> v) { return N; }
+int g<let N : int>(int a[N]) { return f(vector<int, N>(0)); }
+MAIN
+{
+    int a[3];
+    result[0] = g(a);
+}
+
+//// The shape of a matrix is inferred
+// EXPECT int: 23 32 22 0
+int f<let R : int, let C : int>(matrix<float, R, C> m) { return R * 10 + C; }
+MAIN
+{
+    row_major float2x3 a = 0;
+    result[0] = f(a);
+    result[1] = f(transpose(a));
+    result[2] = f(mul(a, transpose(a)));
+}
+
+//// Builtin scalars as constraints
+// EXPECT int: 6 2 0
+T f<T : __BuiltinArithmeticType, let N : int>(vector<T, N> v)
+{
+    T s = T(0);
+    [ForceUnroll] for (int i = 0; i<N; i++) s += v[i];
+    return s;
+}
+U c<U : __BuiltinArithmeticType, T : __BuiltinArithmeticType>(T x)
+{
+    return __arithmetic_cast<U>(x);
+}
+MAIN
+{
+    result[0] = f(int3(1, 2, 3));
+    result[1] = c<int>(2.5);
+}
+
+//// Testing a generic type
+// EXPECT int: 3 -1 -2 0
+int f<T>(T x)
+{
+    if (let i = x as int) return i;
+    if (T is float) return - 1;
+    return - 2;
+}
+MAIN
+{
+    result[0] = f(3);
+    result[1] = f(1.0);
+    result[2] = f(true);
+}
+
+//// An optional equality
+// EXPECT int: 3 -1
+int f<T>(T x) where optional T == int
+{
+    if (T is int) return x;
+    return - 1;
+}
+MAIN
+{
+    result[0] = f(3);
+    result[1] = f(2.0);
+}
+
+//// Recursive associated types
+// EXPECT int: 1 0
+interface I
+{
+    associatedtype A : I;
+    int d();
+    A n();
+}
+struct Z : I
+{
+    typealias A = Z;
+    int d() { return 0; }
+    Z n() { return this; }
+}
+struct N<T : I> : I
+{
+    typealias A = T;
+    T t;
+    int d() { return t.d() + 1; }
+    T n() { return t; }
+}
+int f<T : I>(T t)
+{
+    T.A.A x = t.n().n();
+    return x.d();
+}
+MAIN
+{
+    N<N<N<Z>>> n;
+    result[0] = f(n);
+}
+
+//// A local struct in a generic function
+// EXPECT int: 6 0
+int f<T : IInteger>(T x)
+{
+    struct L
+    {
+        T v;
+        T g() { return v + v; }
+    }
+    L l = {x};
+    return l.g().toInt();
+}
+MAIN
+{
+    result[0] = f(3);
+}
+
+//// The '__generic' prefix
+// EXPECT int: 7 0
+__generic<T : IInteger, let N : int> struct S
+{
+    T a[N];
+    __generic<U> int f(U u) { return N; }
+}
+__generic<T : IInteger> __extension S<T, 2> { int g() { return 5; } }
+MAIN
+{
+    S<int, 2> s;
+    result[0] = s.f(1) + s.g();
+}
+
+//// Recursion that a constant ends
+// EXPECT int: 3 0
+int f<let N : int>()
+{
+    if (N>0) return f<N - 1>() + 1;
+    return 0;
+}
+MAIN
+{
+    result[0] = f<3>();
+}
+
+//// A parameter twice
+struct S<T, T> {} // ERROR E30200
+
+//// A struct is no constraint
+struct B {}
+void f<T : B>() {} // ERROR E31200
+
+//// A base breaks its constraint
+struct S<T : IFloat> {}
+interface I<T : IFloat> {}
+struct U : I<int> {} // ERROR E38029
+
+//// An extended type breaks its constraint
+struct S<T : IFloat> {}
+extension<T> S<T> {} // ERROR E38029
+
+//// A constraint breaks its constraint
+interface I<T : IFloat> {}
+void f<U : I<int>>() {} // ERROR E38029
+
+//// A parameter has only what it is promised
+T f<T>(T a) { return a + a; } // ERROR E39999
+
+//// A namespace is not generic
+namespace N<T> {} // ERROR E31200

@@ -1,0 +1,140 @@
+//// The cheapest conversion wins
+// EXPECT int: 1 2 1 2 0
+int f(int64_t x) { return 1; }
+int f(float x) { return 2; }
+int g(half x) { return 1; }
+int g(double x) { return 2; }
+int h(int2 x) { return 1; }
+int h(float x) { return 2; }
+MAIN
+{
+    result[0] = f(id.x);
+    result[1] = g(1.0);
+    result[2] = h(1);
+    result[3] = g(1);
+}
+
+//// Members and globals overload each other
+// EXPECT int: 3 0
+int f() { return 1; }
+struct S
+{
+    int f(int a) { return 2; }
+    int g() { return f() + f(1); }
+}
+MAIN
+{
+    result[0] = S().g();
+}
+
+//// The module's names come before the library's
+// EXPECT int: 7 0 3 0
+float sin(float x) { return 7; }
+struct float5 { int x; }
+static const int max = 3;
+MAIN
+{
+    result[0] = (int)sin(0.0);
+    result[1] = (int)sin(float2(0)).x;
+    result[2] = max;
+}
+
+//// A literal goes where it fits
+// EXPECT int: 2 2 1 2 2 2 0
+int f(uint x) { return 1; }
+int f(int64_t x) { return 2; }
+int g(int16_t x) { return 1; }
+int g(float x) { return 2; }
+MAIN
+{
+    result[0] = f(1);
+    result[1] = f(-1);
+    result[2] = g(1);
+    result[3] = g(100000);
+    int k = 1;
+    result[4] = f(k);
+    result[5] = g(k);
+}
+
+//// Inference joins scalars
+// EXPECT int: 2 2 1 2 1 0
+T mx<T : IComparable>(T a, T b) { return a<b ? b : a; }
+MAIN
+{
+    result[0] = mx(1, 2u);
+    result[1] = (int)mx(1, 2.5);
+    result[2] = mx((int16_t)1, id.x);
+    result[3] = (int)mx(1.0h, 2.0);
+    result[4] = mx(true, false);
+}
+
+//// A converting constructor
+// EXPECT int: 2 3 0
+struct A { int x; }
+struct B
+{
+    int y;
+    __implicit_conversion(100) __init(A a) { y = a.x + 1; }
+}
+int f(B b) { return b.y; }
+MAIN
+{
+    result[0] = f(A(1));
+    B b = A(2);
+    result[1] = b.y;
+}
+
+//// Integers of one width pass for each other's outputs
+// EXPECT int: 2 3 1 0
+int f(inout uint x) { return ++x; }
+void g(out int2 x) { x = 3; }
+MAIN
+{
+    int a = 1;
+    f(a);
+    result[0] = a;
+    uint2 b;
+    g(b);
+    result[1] = b.y;
+    f(result[2]);
+}
+
+//// Default arguments run at each call
+// EXPECT int: 5 6 3 0
+int f(int x = g(), int y = sizeof(int)) { return x + y; }
+int g()
+{
+    static int c;
+    return ++c;
+}
+T d<T : IInteger>(T x = T(3)) { return x; }
+MAIN
+{
+    result[0] = f();
+    result[1] = f();
+    result[2] = d<int>();
+}
+
+//// A default argument breaks no tie
+int f(int a) { return 1; }
+int f(int a, int b = 2) { return 2; }
+MAIN
+{
+    result[0] = f(1); // ERROR E39999
+}
+
+//// Each fits one argument better
+void f(int a, float b) {}
+void f(float a, int b) {}
+void g() { f(1, 1); } // ERROR E39999
+
+//// Prototypes differ only in their results
+int f(int a);
+float f(int a); // ERROR E30200
+
+//// A prototype repeats a name
+int f(int a, int a); // ERROR E30200
+
+//// An output needs a variable
+void f(out int a) { a = 1; }
+void g() { f(1); } // ERROR E30011
