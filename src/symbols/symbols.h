@@ -198,6 +198,9 @@ Ids symbols_facets(Symbols *symbols, Id type, Id environment);
 Id symbols_associated_constraints(Symbols *symbols, Id type, Id environment);
 // The interface that a facet's container stands for, or 0.
 Id symbols_facet_interface(Symbols *symbols, Id facet);
+// An interface without arguments, if a constraint on the type names it or one that it is a direct
+// base of; else 0. This spares listing all facets.
+Id symbols_nearly_promised(Symbols *symbols, Id type, Id interface_decl, Id environment);
 // Whether a type is, derives from or conforms to another.
 bool symbols_is_subtype(Symbols *symbols, Id type, Id super, Id environment);
 // The first constraint of a declaration that the reference's arguments break, substituted, or 0.
