@@ -22,6 +22,8 @@ enum MemoryScope { CrossDevice, Device, Workgroup, Subgroup, Invocation, QueueFa
 [ForceInline] T loadCoherent<let alignment : int, let scope : MemoryScope, T, let access : Access>(Ptr<T, access> pointer)
 {
     static_assert(sizeof(T, DefaultDataLayout) % 4 == 0 && alignment % 4 == 0, "a coherent load needs whole, aligned words");
+    if (T is int || T is uint) // needs no cast, which a pointer to group memory cannot take
+        return spirv_asm { result:$$T = OpAtomicLoad &(*pointer) Device None };
     uint words[sizeof(T, DefaultDataLayout) / 4];
     [ForceUnroll] for (int i = 0; i < words.getCount(); i++)
         words[i] = spirv_asm { result:$$uint = OpAtomicLoad &(((uint*)pointer)[i]) Device None };
@@ -31,6 +33,11 @@ enum MemoryScope { CrossDevice, Device, Workgroup, Subgroup, Invocation, QueueFa
 [ForceInline] void storeCoherent<let alignment : int, let scope : MemoryScope, T>(Ptr<T> pointer, T value)
 {
     static_assert(sizeof(T, DefaultDataLayout) % 4 == 0 && alignment % 4 == 0, "a coherent store needs whole, aligned words");
+    if (T is int || T is uint)
+    {
+        spirv_asm { OpAtomicStore &(*pointer) Device None $value };
+        return;
+    }
     let words = bit_cast<uint[sizeof(T, DefaultDataLayout) / 4]>(value);
     [ForceUnroll] for (int i = 0; i < words.getCount(); i++)
         spirv_asm { OpAtomicStore &(((uint*)pointer)[i]) Device None $(words[i]) };

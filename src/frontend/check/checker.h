@@ -25,7 +25,8 @@ typedef struct Checker {
     bool has_all_extensions; // from here on, lookups can be memoized
     Map members, resolved_calls, started_witnesses, derivatives;
     bool calls_with_constexpr;
-    Map prototypes; // the first without a body, by a summary of its signature
+    Map prototypes;   // the first without a body, by a summary of its signature
+    Map conformances; // a container and an interface's declaration, to the facets that it declares
     Sharing sharing;
     uint32_t shared_resolution_count; // of those that the table answered
 } Checker;

@@ -303,12 +303,13 @@ void check_witness(void *context, Id container, Id interface_decl, Id requiremen
     map_put(&pool->arena, &checker->started_witnesses, map_pair(container, requirement), 1);
     Scope scope;
     scope_open(&scope, checker, container);
-    WordVec facets = own_conformances(&scope, container);
-    VEC_FOR_EACH (facet, &facets) {
-        Id with_this = ir_operand(pool, *facet, 0);
+    Id known = map_get(&checker->conformances, map_pair(container, interface_decl));
+    WordVec all = known ? (WordVec){0} : own_conformances(&scope, container);
+    IR_FOR_EACH (facet, known ? ir_items(pool, known) : IDS_OF(all)) {
+        Id with_this = ir_operand(pool, facet, 0);
         if (ir_operand(pool, with_this, 0) == interface_decl)
             satisfy(&(Need){&scope, container, check_this_type(checker->symbols, container),
-                            symbols_facet_interface(checker->symbols, *facet),
+                            symbols_facet_interface(checker->symbols, facet),
                             symbols_member_reference(checker->symbols, with_this, requirement)});
     }
     scope_close(&scope);
@@ -365,6 +366,11 @@ void check_conformances(Checker *checker, Id container)
     Scope scope;
     scope_open(&scope, checker, container);
     WordVec facets = own_conformances(&scope, container);
+    VEC_FOR_EACH (facet, &facets) {
+        uint64_t key = map_pair(container, ir_operand(pool, ir_operand(pool, *facet, 0), 0));
+        map_put(&pool->arena, &checker->conformances, key,
+                ir_list_append(pool, map_get(&checker->conformances, key), *facet));
+    }
     VEC_FOR_EACH (facet, &facets) {
         Id with_this = ir_operand(pool, *facet, 0);
         IR_FOR_EACH (

@@ -301,7 +301,7 @@ static Expr *construct_by_spreading(Scope *scope, Id type, Exprs values, Locatio
         has_vector |= expr_type_kind(scope, *value) == TYPE_VECTOR;
     bool is_halved = !is_matrix && count == 4 && values.count == 2 && has_vector &&
                      scope->checker->unit.language_version < 2026;
-    if (values.count != 1 && !is_halved && !(is_matrix && values.count == count))
+    if (!values.count || (values.count != 1 && !is_halved && !(is_matrix && values.count == count)))
         return NULL;
     Id part = is_halved ? ir_vector_type(pool, ir_scalar_of(pool, type), 2)
                         : (values.count == 1 ? type : ir_element_type(pool, type, 0));
@@ -314,7 +314,8 @@ static Expr *construct_by_spreading(Scope *scope, Id type, Exprs values, Locatio
         else
             VEC_PUSH(scope->arena, &parts, check_convert(scope, *value, part));
     }
-    return values.count == 1 ? parts.items[0] : expr_op(scope, IR_CONSTRUCT, type, location, parts);
+    return part == type && parts.count ? parts.items[0]
+                                       : expr_op(scope, IR_CONSTRUCT, type, location, parts);
 }
 
 // A field of another module that only that module can give a value, or 0.

@@ -149,6 +149,10 @@ static void add_globals(Scope *scope, Id namespace, Id name, uint32_t distance, 
     VEC_RESERVE(scope->arena, found, decls.count);
     IR_FOR_EACH (id, decls) {
         uint32_t module = ir_decl(scope->pool, id)->module;
+        if (scope->checker->unit.file_block_count && module == MODULE_OWN &&
+            ir_kind(scope->pool, scope->owner) == NODE_DECL &&
+            unit_keeps_apart(&scope->checker->unit, id, scope->owner))
+            continue;
         uint32_t remoteness = module == MODULE_OWN ? 0 : (module == MODULE_BUILTIN ? 2 : 1);
         if (is_imported(scope->checker, module))
             add_candidate(scope, found,

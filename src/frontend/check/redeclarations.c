@@ -96,7 +96,7 @@ void check_uniqueness(Checker *checker, Id id)
     } else if (decl->modifiers & MODIFIER_HAS_BODY && pool->builtins) {
         first = check_find_definition(checker, id);
     }
-    if (!first || first == id)
+    if (!first || first == id || unit_keeps_apart(&checker->unit, first, id))
         return;
     ir_error(pool, decl->location, E_REDECLARATION, "'%s' is already declared",
              ir_chars(pool, decl->name));

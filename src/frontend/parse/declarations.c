@@ -313,6 +313,15 @@ static void parse_interface_constraint(Parser *parser, Prefix prefix)
     parser_expect(parser, WORD_SEMICOLON);
 }
 
+static void parse_file_block(Parser *parser)
+{
+    Unit *unit = parser->unit;
+    uint32_t outer = unit->file_block;
+    unit->file_block = ++unit->file_block_count;
+    parse_members(parser, parser->scope);
+    unit->file_block = outer;
+}
+
 // Returns false if the word does not start a declaration here.
 static bool parse_keyword_declaration(Parser *parser, Prefix prefix)
 {
@@ -353,8 +362,10 @@ static bool parse_keyword_declaration(Parser *parser, Prefix prefix)
         parser->at = parser_skip_brackets(parser->at);
         return true;
     case WORD___transparent_block:
-    case WORD___file_decl:
         parse_members(parser, parser->scope);
+        return true;
+    case WORD___file_decl:
+        parse_file_block(parser);
         return true;
     default:
         break;

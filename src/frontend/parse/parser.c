@@ -163,10 +163,12 @@ Id unit_new_decl(Unit *unit, DeclKind kind, Id parent, Declarator declarator)
     decl->origin = unit->syntax.count;
     DeclSyntax *syntax = ARENA_NEW(&pool->arena, DeclSyntax);
     syntax->declarator = declarator;
+    syntax->file_block = unit->file_block;
     if (ir_kind(pool, parent) == NODE_DECL) {
         const Decl *outer = ir_decl(pool, parent);
         decl->generic_count = outer->generic_count + (outer->kind == DECL_INTERFACE);
         syntax->locals = unit_syntax(unit, parent)->locals;
+        syntax->file_block = unit_syntax(unit, parent)->file_block;
     }
     unit->uses_access_control |= declarator.modifiers & MODIFIERS_OF_VISIBILITY;
     VEC_PUSH(&pool->arena, &unit->syntax, syntax);

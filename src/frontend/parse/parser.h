@@ -28,8 +28,9 @@ typedef struct Unit {
     VEC(DeclSyntax *) syntax; // by a declaration's `origin`
     VEC(UsingSyntax) usings;
     VEC(ModulePart) parts;
-    WordVec part_starts; // for each part, the number of declarations before it
-    Map parsed_files;    // by identity
+    WordVec part_starts;                   // for each part, the number of declarations before it
+    Map parsed_files;                      // by identity
+    uint32_t file_block, file_block_count; // the `__file_decl` being parsed, and how many there are
     uint32_t language_version;
     bool uses_access_control, is_glsl;
     bool is_glsl_source;           // and does not just import `glsl`
@@ -44,6 +45,14 @@ typedef struct Unit {
 static inline DeclSyntax *unit_syntax(const Unit *unit, Id decl)
 {
     return unit->syntax.items[ir_decl(unit->pool, decl)->origin];
+}
+
+// Whether two declarations of the module are in different `__file_decl` blocks.
+static inline bool unit_keeps_apart(const Unit *unit, Id first, Id second)
+{
+    uint32_t one = unit_syntax(unit, first)->file_block;
+    uint32_t other = unit_syntax(unit, second)->file_block;
+    return one && other && one != other;
 }
 
 // Adds a declaration to the pool, but not to the index.
