@@ -2,6 +2,7 @@ back_sources += files(
   'cross/cross.c',
   'cross/library.c',
   'cross/names.c',
+  'cross/repairs.c',
   'downstream/downstream.c',
   'reflection/json.c',
   'reflection/members.c',

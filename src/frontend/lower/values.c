@@ -1,4 +1,5 @@
 // Lowers expressions. A place is evaluated once, and can then be read and written.
+#include "frontend/autodiff/autodiff.h"
 #include "frontend/lower/lower.h"
 
 typedef enum PlaceKind { PLACE_VALUE, PLACE_ADDRESS, PLACE_PART } PlaceKind;
@@ -352,6 +353,8 @@ static Value emit_op(Scope *scope, const Expr *expr, Value first)
     for (uint32_t i = first != 0; i < expr->operands.count; i++)
         values[i] = expr->op == IR_ADDRESS_OF ? lower_address(scope, expr->operands.items[i])
                                               : lower_value(scope, expr->operands.items[i]);
+    if (expr->op == IR_CONSTRUCT)
+        autodiff_detach_fields(scope, expr->type, values, expr->operands.count);
     return ir_emit(builder_at(scope, expr), expr->op, ir_result_type(scope->pool, expr->type),
                    (Ids){values, expr->operands.count});
 }
