@@ -292,6 +292,35 @@ def test_waves_follow_control_flow(shc, host):
 
 
 @needs_nvrtc
+def test_each_kind_of_wave_operation(shc):
+    lanes = range(20)  # the wave is not full
+    cases = {
+        "WaveActiveMin(5 - i) + WaveActiveProduct(i < 3 ? 2 : 1)": lambda i: -14 + 8,
+        "WaveActiveBitAnd(i | 64) + WaveActiveBitXor(i % 3) + WaveActiveBitOr(i)": lambda i: 96,
+        "WaveActiveSum(int64_t(i) << 32) >> 32": lambda i: 190,
+        "WavePrefixProduct(double(i < 4 ? 2 : 1))": lambda i: 2 ** min(i, 4),
+        "WaveActiveBallot(i % 2 == 0).x + WaveActiveCountBits(i > 3)": lambda i: 0x55555 + 16,
+        "WavePrefixCountBits(i % 2 == 0) + 100 * WaveIsFirstLane()": lambda i: (
+            (i + 1) // 2 + 100 * (not i)
+        ),
+        "WaveActiveAllEqual(float2(1, i)) + 2 * WaveActiveAllEqual(half(given[0]))": lambda i: 2,
+        "WaveActiveAllTrue(i < 19) + 2 * WaveActiveAnyTrue(i == 19)": lambda i: 2,
+        "WaveMatch(int2(i / 4, 1)).x": lambda i: 15 << i // 4 * 4,
+        "WaveMultiPrefixSum(i, WaveMatch(i % 2))": lambda i: sum(range(i % 2, i, 2)),
+        "WaveMaskMax(WaveMatch(i / 8).x, uint16_t(i))": lambda i: min(i | 7, 19),
+        "WaveClusteredRotate(i, 1, 4)": lambda i: i // 4 * 4 + (i + 1) % 4,
+        "QuadReadAcrossY(i) + 100 * QuadReadLaneAt(i, 1)": lambda i: (
+            (i ^ 2) + 100 * (i // 4 * 4 + 1)
+        ),
+        "WaveGetLaneLeMask().x + WaveGetNumWaves()": lambda i: 2 << i,
+        "WaveReadLaneAt(float2x2(i), 3)[1][1] + WaveReadLaneFirst(i == 0)": lambda i: 4,
+    }
+    body = "".join(f"result[{k * 20} + i] = int({case});" for k, case in enumerate(cases))
+    expected = [value(i) for value in cases.values() for i in lanes]
+    assert results(shc, Cuda, compute(body, threads=20), len(expected)) == expected
+
+
+@needs_nvrtc
 def test_textures_and_surfaces(shc):
     source = """RWStructuredBuffer<float> result; SamplerState s;
     Texture2D<float2> plane; Texture2DArray<float> layers; Texture3D<float> volume;
@@ -416,6 +445,9 @@ def test_an_entry_point_cannot_take_a_name_of_c(shc, name):
 def test_lines_name_the_source_whatever_it_is_called(shc):
     source = shc.write('a "??=\n#error\\.slang', compute("result[0] = given[0];"))
     assert "#line" not in shc(source.name, "-target", "c").stdout
+    mode = [source.name, "-target", "c", "-line-directive-mode"]
+    assert "#line" not in shc(*mode, "none", "-g").stdout
+    assert "#line" in shc(*mode, "standard").stdout
     text = shc(source.name, "-target", "c", "-g").stdout
     assert re.search(r'^#line 4 "a \\"\\\?\\\?=\\n#error\\\\.slang"\n.*result_', text, re.MULTILINE)
     assert results(shc, Cpu, source.read_text(), 1, "-g", given=[3]) == [3]

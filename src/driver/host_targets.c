@@ -59,8 +59,10 @@ bool driver_add_tool_to_key(Run *run, Target target, Hash128 *key)
 
 Bytes driver_generate_for_host(Run *run, IrProgram *program, Target target)
 {
+    LineDirectives lines = run->options.files.line_directives;
     COptions options = {.language = run->options.link.target,
-                        .writes_lines = run->options.spirv.debug_level};
+                        .writes_lines = lines == LINES_ALWAYS || (lines == LINES_WITH_DEBUG_INFO &&
+                                                                  run->options.spirv.debug_level)};
     // Only text of the user's own needs C++, which is slower to compile.
     if (target == TARGET_SHARED_LIBRARY && !c_has_target_text(program))
         options.language = IR_TARGET_C;

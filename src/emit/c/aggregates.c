@@ -71,7 +71,7 @@ static CValue insert(Printer *printer, CValue aggregate, CValue index, CValue el
 static CValue swizzle(Printer *printer, Id type, CValues operands)
 {
     CValue vector = c_stable(printer, operands.items[0]);
-    CValue parts[4];
+    CValue parts[4] = {0};
     for (uint32_t i = 1; i < operands.count; i++)
         parts[i - 1] = extract(printer, vector, operands.items[i]);
     return c_construct(printer, type, (CValues){parts, operands.count - 1});
