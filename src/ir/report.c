@@ -45,7 +45,7 @@ void ir_note_instance_chain(Pool *pool, Id chain)
     }
 }
 
-// Code of the builtin library has no place, so an error in it takes that of its use.
+// An error that has no place of its own takes that of the nearest use.
 static Location located(const Pool *pool, Location location)
 {
     for (const InstanceFrame *frame = pool->instances; frame && !location.file;
