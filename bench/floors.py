@@ -12,6 +12,51 @@ from pathlib import Path
 from run import ROOT, program
 
 QUIET = [(os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0)]
+EMPTY_PROGRAM = "int main(void) { return 0; }\n"
+COPYING_PROGRAM = """\
+// The least that a compiler with a warm cache must do: read and hash its sources, and write its
+// output, which this takes from a file that has it.
+//
+//     copy-floor CACHED OUTPUT SOURCE...
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include <fcntl.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static char *read_whole(const char *path, size_t *size)
+{
+    struct stat status;
+    int file = open(path, O_RDONLY);
+    char *bytes = file >= 0 && !fstat(file, &status) ? malloc((size_t)status.st_size + 1) : NULL;
+    if (!bytes || read(file, bytes, (size_t)status.st_size) != status.st_size)
+        exit(1);
+    close(file);
+    *size = (size_t)status.st_size;
+    return bytes;
+}
+
+int main(int count, char **arguments)
+{
+    size_t size;
+    volatile uint64_t hash = 0;
+    for (int i = 3; i < count; i++) {
+        char *source = read_whole(arguments[i], &size);
+        hash ^= XXH3_128bits(source, size).low64;
+        free(source);
+    }
+    if (count < 3)
+        return 1;
+    char *code = read_whole(arguments[1], &size);
+    int file = open(arguments[2], O_WRONLY | O_CREAT | O_TRUNC, 0666);
+    bool is_written = write(file, code, size) == (ssize_t)size && !close(file);
+    free(code);
+    return !is_written;
+}
+"""
 
 
 def microseconds(words: list[str]) -> float:
@@ -42,13 +87,13 @@ def compare(
         print(f"  {name:42}", *(f"{spent:7.0f} {ratio:5.2f}x   " for spent, ratio in figures))
 
 
-def compile_c(source: Path, executable: Path) -> str:
-    subprocess.run([os.environ.get("CC", "cc"), "-O2", source, "-o", executable], check=True)
+def compile_c(source: str, executable: Path) -> str:
+    command = [os.environ.get("CC", "cc"), "-O2", "-x", "c", "-", "-o", str(executable)]
+    subprocess.run(command, input=source, text=True, check=True)
     return str(executable)
 
 
 def time_smallest(options: argparse.Namespace, scratch: Path) -> None:
-    (scratch / "empty.c").write_text("int main(void) { return 0; }\n")
     shc = [
         options.shc,
         str(ROOT / "examples/store.slang"),
@@ -58,7 +103,7 @@ def time_smallest(options: argparse.Namespace, scratch: Path) -> None:
         f"{scratch}/out.spv",
     ]
     commands = {
-        "an empty C program": [compile_c(scratch / "empty.c", scratch / "empty")],
+        "an empty C program": [compile_c(EMPTY_PROGRAM, scratch / "empty")],
         "shc, empty store": [*shc, "-cache-dir", f"{scratch}/new{{}}"],
         "shc, warm store": [*shc, "-cache-dir", f"{scratch}/new{{}}"],
         "shc, no store": [*shc, "-no-cache"],
@@ -70,7 +115,7 @@ def time_warm(options: argparse.Namespace, scratch: Path) -> None:
     shc = [options.shc, *options.shader, "-target", "spirv", "-cache-dir", f"{scratch}/warm"]
     microseconds([*shc, "-o", f"{scratch}/cached.spv", "-depfile", f"{scratch}/sources.d"])
     sources = (scratch / "sources.d").read_text().split()[1:]
-    floor = compile_c(ROOT / "bench/copy_floor.c", scratch / "copy-floor")
+    floor = compile_c(COPYING_PROGRAM, scratch / "copy-floor")
     commands = {
         "read, hash and write": [floor, f"{scratch}/cached.spv", f"{scratch}/out.spv", *sources],
         "shc, warm store": [*shc, "-o", f"{scratch}/out.spv"],

@@ -4,6 +4,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const char *spell_number(Arena *arena, uint64_t number)
+{
+    char letters[16];
+    for (size_t i = 0; i < sizeof letters; i++, number >>= 4)
+        letters[i] = (char)('a' + number % 16);
+    return arena_string(arena, letters, sizeof letters);
+}
+
 static void examine(const Session *session, Arena *arena, File *file)
 {
     const ShcFiles *host = &session->host_files;
@@ -11,8 +19,7 @@ static void examine(const Session *session, Arena *arena, File *file)
         file->status = os_file_status(file->path);
         // A file that is saved during a build may leave its inode to another.
         if (file->status.kind)
-            file->identity = string_format(
-                arena, "%llx", (long long)hash_bytes(&file->status, sizeof file->status));
+            file->identity = spell_number(arena, hash_bytes(&file->status, sizeof file->status));
         return;
     }
     const void *data = NULL;
@@ -46,13 +53,14 @@ const File *driver_file(Run *run, const char *path)
 
 bool driver_is_binary(const char *path)
 {
-    return target_of_path(path) == TARGET_MODULE || target_of_path(path) == TARGET_PACK;
+    return string_ends_with(path, target_extension(TARGET_MODULE)) ||
+           string_ends_with(path, target_extension(TARGET_PACK));
 }
 
 static const char *read_contents(Run *run, File *file)
 {
     Arena *arena = &run->session->current.arena;
-    Target kind = target_of_path(file->path);
+    Target kind = driver_is_binary(file->path) ? target_of_path(file->path) : TARGET_NONE;
     const char *fault;
     if (run->session->host_files.read) {
         fault = file->status.kind ? NULL : "there is no such file";

@@ -140,7 +140,8 @@ static bool has_code_of_other_files(const Host *host)
         IrBody body =
             ir_kind(pool, decl->body) == NODE_BODY ? ir_body(pool, decl->body) : (IrBody){0};
         for (uint32_t i = 0; i <= body.count; i++) {
-            Id file = i < body.count ? body.locations[i].file : decl->location.file;
+            Id file =
+                body.locations && i < body.count ? body.locations[i].file : decl->location.file;
             if (!ir_is_builtin(pool, file) && !map_get(&own, file))
                 return true;
         }
@@ -157,7 +158,7 @@ static void compile(Run *run, Symbols *symbols, void *context)
     FrontendJob job = driver_frontend_job(host);
     job.looked_up = &looked_up;
     job.last_tokens = run->session->has_many_threads ? &host->tokens : NULL;
-    ModuleSummary summary = {.name = host->name, .path = job.files[0].path};
+    ModuleSummary summary = {.name = host->name, .path = compiled->queries.items[0].file->path};
     run->counts.resolutions_from_cache += frontend_compile(symbols, &job, &summary);
     compiled->image = prelink_module(symbols, &summary,
                                      (PrelinkOptions){run->options.link.validates_ir}, run->arena);

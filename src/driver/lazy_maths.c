@@ -21,7 +21,8 @@ static void *find(void *_Atomic *known, const char *name)
         fprintf(stderr, "error[E00099]: out of memory, or no maths library: %s\n", dlerror());
         _Exit(1);
     }
-    return *known = function;
+    *known = function;
+    return function;
 }
 
 #define FORWARD(Result, name, parameters, arguments) \

@@ -40,14 +40,19 @@ uint32_t driver_macro_hash(const char *name)
     return (uint32_t)hash_bytes(name, strcspn(name, "( \t")) | 1;
 }
 
+static uint32_t home_of(uint32_t hash, size_t capacity)
+{
+    return (uint32_t)((uint64_t)(hash | 1) * capacity >> 32);
+}
+
 Bytes driver_name_set(Arena *arena, WordVec hashes)
 {
     uint32_t capacity = hashes.count + hashes.count / 3 + 1;
     uint32_t *slots = ARENA_ARRAY(arena, uint32_t, capacity);
     VEC_FOR_EACH (hash, &hashes) {
-        uint32_t at = (*hash >> 1) % capacity;
+        uint32_t at = home_of(*hash, capacity);
         while (slots[at] && slots[at] != (*hash | 1))
-            at = (at + 1) % capacity;
+            at = at + 1 < capacity ? at + 1 : 0;
         slots[at] = *hash | 1;
     }
     return (Bytes){(const char *)slots, capacity * sizeof *slots};
@@ -63,8 +68,9 @@ static uint32_t word_at(Bytes words, size_t index)
 bool driver_has_name(Bytes set, uint32_t hash)
 {
     size_t capacity = set.size / sizeof hash;
-    for (size_t tries = 0; tries < capacity; tries++) {
-        uint32_t found = word_at(set, ((hash >> 1) + tries) % capacity);
+    size_t at = home_of(hash, capacity);
+    for (size_t tries = 0; tries < capacity; tries++, at = at + 1 < capacity ? at + 1 : 0) {
+        uint32_t found = word_at(set, at);
         if (!found || found == hash)
             return found;
     }

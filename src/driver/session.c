@@ -160,7 +160,7 @@ const char *session_open_image(Run *run, uint64_t key, Bytes bytes, bool copies,
         if (!fault) {
             VEC_PUSH(arena, &images->list, opened);
             map_put(arena, &images->numbers, key | 1, images->list.count);
-            images->size += opened->header.sections.stream_size;
+            images->size += session_image_cost(opened);
             *image = opened;
         }
     }

@@ -117,6 +117,13 @@ void session_drop_images(Session *session);
 void session_take_pool(Session *session, Pool *pool);
 void session_return_pool(Session *session, Pool *pool);
 
+// About how many bytes an open image takes.
+static inline size_t session_image_cost(const Image *image)
+{
+    return sizeof *image + image->header.sections.stream_size +
+           2 * sizeof(ImageImport) * image->imports.capacity;
+}
+
 // Null if no image was opened under that key.
 const Image *session_image(Run *run, uint64_t key);
 // Returns null, or why the bytes are not an image. With `copies` they need not last.

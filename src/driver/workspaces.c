@@ -102,7 +102,7 @@ void session_leave(Run *run)
     for (uint32_t i = 0; workspace && i < workspace->modules.count; i++) {
         const LoadedModule *module = workspace->modules.items[i];
         workspace->is_reusable &= !module->has_failed && !module->is_loading;
-        need += module->module.image.header.sections.stream_size;
+        need += session_image_cost(&module->module.image);
     }
     if (!run->holds_lock)
         session_lock(run);

@@ -122,9 +122,11 @@ PackChoice pack_first_choice(PackReader *reader, uint32_t module)
 static uint64_t hash_choice(uint32_t module, const PackChoice *choice)
 {
     uint64_t hash = module;
-    VEC_FOR_EACH (condition, &choice->conditions)
+    for (uint32_t i = 0; i < choice->conditions.count; i++) {
+        const PackCondition *condition = &choice->conditions.items[i];
         hash = hash_combine(hash_combine(hash, hash_of_string(condition->name)),
                             condition->value ? hash_of_string(condition->value) : 0);
+    }
     return hash;
 }
 
@@ -221,8 +223,9 @@ static void put_module(Layout *layout, const PackModule *module)
     map_put(layout->arena, &layout->table, hash_combine(KEY_OF_NUMBER, layout->modules.count),
             offset);
     VEC_PUSH(layout->arena, &layout->modules, offset);
-    for (uint32_t i = 0; module->choices.count > FEW_CHOICES && i < module->choices.count; i++) {
-        const PackChoice *choice = &module->choices.items[i];
+    if (module->choices.count <= FEW_CHOICES)
+        return;
+    VEC_FOR_EACH (choice, &module->choices) {
         map_put(layout->arena, &layout->table,
                 hash_combine(KEY_OF_CHOICE, hash_choice(offset, choice)),
                 layout->variants.items[choice->variant]);

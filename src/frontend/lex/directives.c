@@ -27,6 +27,8 @@ TokenVec preprocessor_read_line(Preprocessor *preprocessor, Lexer *lexer)
 {
     TokenVec tokens = {0};
     Token token;
+    tokens.capacity = 8;
+    tokens.items = arena_take(preprocessor->arena, tokens.capacity * sizeof token);
     while ((token = lexer_next(lexer)).kind != TOKEN_END && token.kind != TOKEN_LINE_END)
         VEC_PUSH(preprocessor->arena, &tokens, token);
     preprocessor_check_end(preprocessor->pool, token);
@@ -221,7 +223,8 @@ static const char *read_message(Preprocessor *preprocessor)
     return line.count ? ir_chars(preprocessor->pool, line.items[0].text) : "";
 }
 
-static void obey_active_directive(Preprocessor *preprocessor, Token directive)
+__attribute__((noinline)) static void obey_active_directive(Preprocessor *preprocessor,
+                                                            Token directive)
 {
     Pool *pool = preprocessor->pool;
     Location location = directive.location;
@@ -272,7 +275,7 @@ static inline void note_contents(const Preprocessor *preprocessor, OpenFile *fil
         file->guard = 0;
 }
 
-static void obey_directive(Preprocessor *preprocessor)
+__attribute__((noinline)) static void obey_directive(Preprocessor *preprocessor)
 {
     uint32_t file = preprocessor->files.count - 1;
     Token directive = lexer_next(current_lexer(preprocessor));
@@ -301,11 +304,10 @@ Token preprocessor_read_file(Preprocessor *preprocessor)
 {
     for (;;) {
         OpenFile *file = &VEC_LAST(&preprocessor->files);
-        Token token = preprocessor->unread;
-        preprocessor->unread = (Token){0};
-        if (!token.location.file)
-            token = is_skipping(preprocessor) ? lexer_skip_to_directive(&file->lexer)
-                                              : lexer_next(&file->lexer);
+        Token token = preprocessor->has_unread    ? preprocessor->unread
+                      : is_skipping(preprocessor) ? lexer_skip_to_directive(&file->lexer)
+                                                  : lexer_next(&file->lexer);
+        preprocessor->has_unread = false;
         if (token.kind != TOKEN_END)
             note_contents(preprocessor, file);
         if (token.kind == TOKEN_DIRECTIVE) {
@@ -336,6 +338,7 @@ static void copy_plain_tokens(Preprocessor *preprocessor, TokenVec *tokens)
                                            preprocessor_find(preprocessor, token.text)
                                      : token.kind == TOKEN_END || token.kind >= TOKEN_INVALID) {
             preprocessor->unread = token;
+            preprocessor->has_unread = true;
             break;
         }
         *at = token;

@@ -90,6 +90,22 @@ static inline Location place_of(const Lexer *lexer, const char *at)
                       lexer->line < IR_MAX_LINE ? lexer->line : IR_MAX_LINE};
 }
 
+// Made in registers: reading back a struct that was written a member at a time stalls the
+// processor.
+static inline Token make_token(const Lexer *lexer, const char *at, unsigned kind, unsigned flags,
+                               unsigned word, Id text)
+{
+    _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && sizeof(Token) == 16,
+                   "the layout of a Token");
+    Location location = place_of(lexer, at);
+    uint64_t place = (uint64_t)location.line * (IR_MAX_COLUMN + 1) + location.column;
+    const uint64_t halves[] = {kind | flags << 8 | word << 16 | (uint64_t)text << 32,
+                               lexer->file | place << 32};
+    Token token;
+    memcpy(&token, halves, sizeof token);
+    return token;
+}
+
 static void skip_block_comment(Lexer *lexer)
 {
     Location start = place_of(lexer, lexer->at);
@@ -204,7 +220,8 @@ static const char *end_of_punctuation(const char *at, uint8_t *kind)
     }
 }
 
-static inline const char *end_of_token(const char *at, const char *end, uint8_t *kind)
+static inline __attribute__((always_inline)) const char *
+end_of_token(const char *at, const char *end, uint8_t *kind)
 {
     if (is_digit(*at) || (*at == '.' && is_digit(at[1]))) {
         *kind = TOKEN_NUMBER;
@@ -221,23 +238,20 @@ static inline const char *end_of_token(const char *at, const char *end, uint8_t 
 
 static void spell(Lexer *lexer, Token *token, const char *characters, size_t length)
 {
-    if (lexer->is_skipping)
-        return;
     token->text = ir_string(lexer->pool, characters, length);
     token->word = ir_word(lexer->pool, token->text);
 }
 
-// For a token that is written in one piece.
-static inline void spell_in_place(Lexer *lexer, Token *token, const char *start, size_t length)
+// For a name, a number or punctuation that is written in one piece. Null if it is not a short one.
+static inline const struct RecentSpelling *find_spelling(Lexer *lexer, const char *start,
+                                                         size_t length)
 {
     static const uint8_t masks[32] = {[0 ... 15] = 0xFF};
     uint64_t characters[2];
     uint64_t mask[2];
-    if (!lexer->recent || length > sizeof characters || lexer->is_skipping ||
-        (size_t)(lexer->end - start) < sizeof characters || token->kind > TOKEN_NUMBER) {
-        spell(lexer, token, start, length);
-        return;
-    }
+    if (!lexer->recent || length > sizeof characters ||
+        (size_t)(lexer->end - start) < sizeof characters)
+        return NULL;
     memcpy(characters, start, sizeof characters);
     memcpy(mask, masks + sizeof characters - length, sizeof mask);
     uint64_t first = characters[0] & mask[0];
@@ -246,11 +260,27 @@ static inline void spell_in_place(Lexer *lexer, Token *token, const char *start,
         &lexer->recent->slots[((first + second * 31) * 0x9E3779B97F4A7C15u >> 55) %
                               COUNT_OF(lexer->recent->slots)];
     if (recent->characters[0] != first || recent->characters[1] != second) {
-        Id text = ir_string(lexer->pool, start, length);
-        *recent = (struct RecentSpelling){{first, second}, text, ir_word(lexer->pool, text)};
+        recent->text = ir_string(lexer->pool, start, length);
+        recent->word = ir_word(lexer->pool, recent->text);
+        recent->characters[0] = first;
+        recent->characters[1] = second;
     }
-    token->text = recent->text;
-    token->word = recent->word;
+    return recent;
+}
+
+// Takes the token from `start` to `end`.
+static inline Token take_token(Lexer *lexer, const char *start, const char *end, unsigned kind,
+                               unsigned flags)
+{
+    lexer->at = end;
+    if (lexer->is_skipping && lexer->state != LEXER_AT_DIRECTIVE)
+        return make_token(lexer, start, kind, flags, 0, 0);
+    size_t length = (size_t)(end - start);
+    const struct RecentSpelling *recent =
+        kind <= TOKEN_NUMBER ? find_spelling(lexer, start, length) : NULL;
+    Id text = recent ? recent->text : ir_string(lexer->pool, start, length);
+    return make_token(lexer, start, kind, flags, recent ? recent->word : ir_word(lexer->pool, text),
+                      text);
 }
 
 // Copies that many characters, or as many as the line has left, without its joins.
@@ -325,34 +355,36 @@ static Token lex_end(Lexer *lexer, Token token)
     return token;
 }
 
-// All but the commonest tokens.
-__attribute__((noinline)) static Token lex_any(Lexer *lexer, Token token)
+static inline void name_directive(Lexer *lexer, Word word)
 {
+    lexer->state =
+        word == WORD_error || word == WORD_warning ? LEXER_AT_MESSAGE : LEXER_IN_DIRECTIVE;
+}
+
+// Whatever comes next. lexer_scan only has shorter ways to the commonest tokens.
+__attribute__((noinline)) static Token lex_any(Lexer *lexer)
+{
+    skip_blanks(lexer);
     const char *start = lexer->at;
+    Token token = {.flags = lexer->flags, .location = place_of(lexer, start)};
+    lexer->flags = 0;
     if (lexer->state != LEXER_AT_MESSAGE && (start == lexer->end || line_break_length(start)))
         return lex_end(lexer, token);
     ArenaMark mark = arena_mark(&lexer->pool->scratch);
-    bool was_skipping = lexer->is_skipping;
-    bool names_directive = lexer->state == LEXER_AT_DIRECTIVE;
-    bool may_start_directive = *start == '#' && token.flags & TOKEN_STARTS_LINE;
-    lexer->is_skipping &= !names_directive && !may_start_directive;
     const char *end;
-    if (lexer->state == LEXER_AT_MESSAGE) {
+    if (lexer->state == LEXER_AT_MESSAGE)
         lex_message(lexer, &token);
-    } else if (start[0] == 'R' && start[1] == '"') {
+    else if (start[0] == 'R' && start[1] == '"')
         lex_raw_string(lexer, &token);
-    } else if (is_join(end = end_of_token(start, lexer->end, &token.kind))) {
+    else if (is_join(end = end_of_token(start, lexer->end, &token.kind)) ||
+             (*start == '#' && lexer->is_skipping))
         lex_joined(lexer, &token);
-    } else {
-        lexer->at = end;
-        spell_in_place(lexer, &token, start, (size_t)(end - start));
-    }
-    lexer->is_skipping = was_skipping;
+    else
+        token = take_token(lexer, start, end, token.kind, token.flags);
     arena_release(&lexer->pool->scratch, mark);
-    if (names_directive)
-        lexer->state = token.word == WORD_error || token.word == WORD_warning ? LEXER_AT_MESSAGE
-                                                                              : LEXER_IN_DIRECTIVE;
-    if (may_start_directive && token.word == WORD_HASH) {
+    if (lexer->state == LEXER_AT_DIRECTIVE)
+        name_directive(lexer, token.word);
+    if (token.word == WORD_HASH && token.flags & TOKEN_STARTS_LINE) {
         token.kind = TOKEN_DIRECTIVE;
         lexer->state = LEXER_AT_DIRECTIVE;
     }
@@ -367,42 +399,72 @@ static inline Word single_character_word(const char *at)
         [']'] = WORD_RIGHT_BRACKET, ['{'] = WORD_LEFT_BRACE,  ['}'] = WORD_RIGHT_BRACE,
         [';'] = WORD_SEMICOLON,     [','] = WORD_COMMA,       ['.'] = WORD_DOT,
         ['='] = WORD_ASSIGN,        ['+'] = WORD_PLUS,        ['-'] = WORD_MINUS,
-        ['*'] = WORD_STAR,          ['/'] = WORD_SLASH,       ['<'] = WORD_LESS,
-        ['>'] = WORD_GREATER};
+        ['*'] = WORD_STAR,          ['<'] = WORD_LESS,        ['>'] = WORD_GREATER};
     Word word = words[(unsigned char)*at];
     return word >= WORD_DOT && (is_in(at[1], IN_OPERATOR) || (word == WORD_DOT && is_digit(at[1])))
                ? WORD_UNKNOWN
                : word;
 }
 
+static inline Token take_word(Lexer *lexer, const char *at, unsigned kind, unsigned flags,
+                              Word word)
+{
+    lexer->at = at + 1;
+    return make_token(lexer, at, kind, flags, word, ir_name(lexer->pool, word));
+}
+
+static inline Token leave_to_any(Lexer *lexer, const char *at, unsigned flags)
+{
+    lexer->at = at;
+    lexer->flags = (uint8_t)flags;
+    return lex_any(lexer);
+}
+
+__attribute__((noinline)) static Token lex_name_or_number(Lexer *lexer, const char *at,
+                                                          unsigned flags)
+{
+    uint8_t kind;
+    const char *end = end_of_token(at, lexer->end, &kind);
+    if (*end == '\\' || *end == '"')
+        return leave_to_any(lexer, at, flags);
+    Token token = take_token(lexer, at, end, kind, flags);
+    if (lexer->state == LEXER_AT_DIRECTIVE)
+        name_directive(lexer, token.word);
+    return token;
+}
+
 Token lexer_scan(Lexer *lexer)
 {
     const char *at = lexer->at;
-    unsigned flags = lexer->flags | (*at == ' ' ? TOKEN_FOLLOWS_SPACE : 0);
-    at += *at == ' ';
-    if (is_in(*at, MAY_BE_BLANK)) {
-        skip_blanks(lexer);
-        at = lexer->at;
-        flags = lexer->flags;
-    }
+    unsigned flags = lexer->flags;
     lexer->flags = 0;
-    Token token = {.flags = (uint8_t)flags, .location = place_of(lexer, at)};
-    if (lexer->state != LEXER_AT_DIRECTIVE && lexer->state != LEXER_AT_MESSAGE) {
-        Word word = single_character_word(at);
-        if (word) {
-            lexer->at = at + 1;
-            return (Token){TOKEN_PUNCTUATION, token.flags, word, ir_name(lexer->pool, word),
-                           token.location};
+    for (;; flags |= TOKEN_FOLLOWS_SPACE, at++) {
+        if (*at == ' ' || *at == '\t')
+            continue;
+        if (*at != '\n' && (*at != '\r' || at[1] != '\n'))
+            break;
+        if (lexer->state == LEXER_IN_DIRECTIVE) {
+            lexer->at = at;
+            lexer->state = LEXER_IN_TEXT;
+            return make_token(lexer, at, TOKEN_LINE_END, flags, 0, 0);
         }
-        const char *end = is_in(*at, IN_NAME) ? end_of_token(at, lexer->end, &token.kind) : at;
-        if (end > at && *end != '\\' && *end != '"') {
-            lexer->at = end;
-            spell_in_place(lexer, &token, at, (size_t)(end - at));
-            return token;
-        }
+        if (lexer->state != LEXER_IN_TEXT)
+            break;
+        at += *at == '\r';
+        start_line(lexer, at + 1);
+        flags |= TOKEN_STARTS_LINE;
     }
-    lexer->at = at;
-    return lex_any(lexer, token);
+    if (is_in(*at, MAY_BE_BLANK) || lexer->state == LEXER_AT_MESSAGE)
+        return leave_to_any(lexer, at, flags);
+    if (is_in(*at, IN_NAME))
+        return lex_name_or_number(lexer, at, flags);
+    Word word = single_character_word(at);
+    if (word && lexer->state != LEXER_AT_DIRECTIVE)
+        return take_word(lexer, at, TOKEN_PUNCTUATION, flags, word);
+    if (*at != '#' || !(flags & TOKEN_STARTS_LINE) || at[1] == '#' || at[1] == '\\')
+        return leave_to_any(lexer, at, flags);
+    lexer->state = LEXER_AT_DIRECTIVE;
+    return take_word(lexer, at, TOKEN_DIRECTIVE, flags, WORD_HASH);
 }
 
 bool lexer_take_plain_line(Lexer *lexer, Bytes *text)

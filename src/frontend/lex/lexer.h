@@ -60,8 +60,8 @@ typedef struct Lexer {
     Id file;
     uint32_t line, line_shift; // `#line` has added the shift
     LexerState state;
-    uint8_t flags; // of the next token
-    bool is_skipping;
+    uint8_t flags;    // of the next token
+    bool is_skipping; // most tokens then get no text
     Location open_comment;
     RecentSpellings *recent; // may be null
     // While it replays

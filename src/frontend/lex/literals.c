@@ -131,7 +131,7 @@ static NodeKind integer_type(Pool *pool, Token token, uint64_t value, const char
     return is_unsigned || value > INT64_MAX ? TYPE_UINT64 : TYPE_INT64;
 }
 
-NumberLiteral literal_number(Pool *pool, Token token)
+static NumberLiteral read_number(Pool *pool, Token token)
 {
     const char *at = ir_chars(pool, token.text);
     NumberLiteral number = {.type = TYPE_FLOAT};
@@ -142,10 +142,7 @@ NumberLiteral literal_number(Pool *pool, Token token)
         base = (at[1] | 32) == 'x' ? 16 : 2;
         at += 2;
     }
-    const char *rest = at;
-    while (digit_value(*rest) < 10)
-        rest++;
-    if (*rest && strpbrk(rest, base == 16 ? ".pP#" : ".eEfFhH#"))
+    if (strpbrk(at, base == 16 ? ".pP#" : ".eEfFhH#"))
         return read_real(pool, token);
     if (base == 10 && at[0] == '0' && at[1] >= '0' && at[1] <= '9') {
         ir_warning(pool, token.location, W_OCTAL_LITERAL, "a leading 0 makes this number octal");
@@ -161,6 +158,19 @@ NumberLiteral literal_number(Pool *pool, Token token)
         ir_error(pool, token.location, E_BAD_LITERAL, "this number does not fit in 64 bits");
     number.type = integer_type(pool, token, number.integer, at, base == 10);
     return number;
+}
+
+NumberLiteral literal_number(Pool *pool, Token token)
+{
+    enum { DIGITS_OF_ANY_INT = 9 };
+    const char *at = ir_chars(pool, token.text);
+    uint64_t value = 0;
+    size_t length = 0;
+    for (; length < DIGITS_OF_ANY_INT && at[length] >= '0' && at[length] <= '9'; length++)
+        value = value * 10 + (uint64_t)(at[length] - '0');
+    if (at[length] || (at[0] == '0' && length > 1))
+        return read_number(pool, token);
+    return (NumberLiteral){TYPE_INT32, value, 0};
 }
 
 Id literal_lowest(Pool *pool, Token token)

@@ -177,7 +177,8 @@ static TokenVec replace(Preprocessor *preprocessor, const Macro *macro, Token na
 }
 
 // Returns false if the name is not a use of the macro after all.
-static bool start_expansion(Preprocessor *preprocessor, Macro *macro, Token name)
+__attribute__((noinline)) static bool start_expansion(Preprocessor *preprocessor, Macro *macro,
+                                                      Token name)
 {
     preprocessor_complete(preprocessor, macro);
     Arguments arguments = {0};

@@ -56,7 +56,8 @@ typedef struct Preprocessor {
     VEC(Conditional) conditionals;
     Map guards;   // a file's identity, to the name of the macro that empties it, or to
                   // GUARDED_BY_PRAGMA
-    Token unread; // taken from the current file but not yet handled, if it has a place
+    Token unread; // taken from the current file but not yet handled
+    bool has_unread;
     RecentSpellings *recent;
     size_t opened_size;
     Dialect *dialect;
