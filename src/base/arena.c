@@ -110,7 +110,8 @@ void arena_free(Arena *arena)
 void *arena_grow_array(Arena *arena, void *items, uint32_t *capacity, size_t needed,
                        size_t item_size)
 {
-    size_t grown = *capacity ? (size_t)*capacity * 2 : 8;
+    // A large item is seldom one of many.
+    size_t grown = *capacity ? (size_t)*capacity * 2 : (item_size > 16 ? 4 : 8);
     if (grown < needed)
         grown = needed;
     if (grown > UINT32_MAX)

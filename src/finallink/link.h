@@ -69,6 +69,9 @@ IrBody link_specialize_for_autodiff(Link *link, Id generic_body, Id reference);
 // The steps of that walk, for the instructions that involve interface values.
 Id link_substitute(Specializer *specializer, Id node);
 Value link_specialize_instruction(Specializer *specializer, Id type, Ids operands);
+
+// --- reach/values.c
+
 // What `{}` makes of a type that is substituted, but not yet concrete.
 Value link_default_value(Link *link, IrBuilder *builder, Id type, bool calls_constructor);
 

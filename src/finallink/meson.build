@@ -66,9 +66,11 @@ back_sources += files(
   'reach/concrete.c',
   'reach/fixed_operands.c',
   'reach/instances.c',
+  'reach/packs.c',
   'reach/plain_data.c',
   'reach/specialize.c',
   'reach/targets.c',
+  'reach/values.c',
   'text/registers.c',
 )
 subdir('host')

@@ -7,6 +7,8 @@ core_sources += files(
   'fold.c',
   'formats.c',
   'identities.c',
+  'index.c',
+  'intern.c',
   'layout.c',
   'numbering.c',
   'opcodes.c',

@@ -48,15 +48,27 @@ static Place *member_place(Scope *scope, Place *base, Value index, Id type)
 }
 
 // How each operand of a call is passed.
-static uint32_t passing_of(Scope *scope, Id callee, uint32_t index)
+typedef struct Passing {
+    Ids parameters;
+    bool has_this;
+    uint32_t of_this;
+} Passing;
+
+static Passing passing_to(Scope *scope, Id callee)
 {
-    Pool *pool = scope->pool;
     const Decl *decl = symbols_decl_of(scope->symbols, callee, PART_SIGNATURE);
-    if (check_has_this(pool, ir_operand(pool, callee, 0)) && !index--)
-        return decl->modifiers & MODIFIER_MUTATING
-                   ? MODIFIER_IN | MODIFIER_OUT | (decl->modifiers & MODIFIER_REF)
-                   : 0;
-    return ir_field(pool, ir_operand(pool, decl->parameters, index))->modifiers;
+    return (Passing){ir_items(scope->pool, decl->parameters),
+                     check_has_this(scope->pool, ir_operand(scope->pool, callee, 0)),
+                     decl->modifiers & MODIFIER_MUTATING
+                         ? MODIFIER_IN | MODIFIER_OUT | (decl->modifiers & MODIFIER_REF)
+                         : 0};
+}
+
+static uint32_t passing_of(const Scope *scope, const Passing *passing, uint32_t index)
+{
+    return passing->has_this && !index--
+               ? passing->of_this
+               : ir_field(scope->pool, passing->parameters.items[index])->modifiers;
 }
 
 static Value address_of(Scope *scope, Place *place, Id type, bool is_read);
@@ -77,8 +89,9 @@ static Value emit_call(Scope *scope, const Expr *site, Id callee, Place **operan
 {
     Value *values = arena_take(scope->arena, (count + 1) * sizeof(Value));
     values[0] = callee;
+    Passing all_passing = passing_to(scope, callee);
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t passing = passing_of(scope, callee, i);
+        uint32_t passing = passing_of(scope, &all_passing, i);
         if (passing & MODIFIER_REF)
             operands[i] = referenced_place(scope, operands[i]);
         values[i + 1] =
@@ -95,7 +108,7 @@ static Value emit_call(Scope *scope, const Expr *site, Id callee, Place **operan
                            ids_from(all, intrinsic != IR_NOP));
     for (uint32_t i = 0; i < count; i++) {
         if (operands[i]->kind == PLACE_PART &&
-            passing_of(scope, callee, i) & (MODIFIER_OUT | MODIFIER_REF))
+            passing_of(scope, &all_passing, i) & (MODIFIER_OUT | MODIFIER_REF))
             write_place(scope, operands[i], ir_emit_load(builder, values[i + 1]));
     }
     if (ir_decl_of(scope->pool, callee)->modifiers & MODIFIER_THROWS)
@@ -264,11 +277,11 @@ static void write_place(Scope *scope, Place *place, Value value)
 static Place **lower_operands(Scope *scope, const Expr *expr)
 {
     Place **operands = arena_take(scope->arena, (expr->operands.count + 1) * sizeof(Place *));
-    bool has_base = expr->kind == EXPR_STORAGE &&
-                    check_has_this(scope->pool, ir_operand(scope->pool, expr->id, 0));
+    Passing passing = passing_to(scope, expr->id);
+    bool has_base = expr->kind == EXPR_STORAGE && passing.has_this;
     for (uint32_t i = 0; i < expr->operands.count; i++) {
         Expr *operand = expr->operands.items[i];
-        bool is_place = (has_base && !i) || passing_of(scope, expr->id, i) & MODIFIERS_BY_ADDRESS;
+        bool is_place = (has_base && !i) || passing_of(scope, &passing, i) & MODIFIERS_BY_ADDRESS;
         operands[i] = is_place ? lower_place(scope, operand)
                                : value_place(scope, lower_value(scope, operand));
     }
@@ -347,7 +360,10 @@ void lower_effects(Scope *scope, Expr *expr)
 // `first` is the first operand if that has been lowered, or 0.
 static Value emit_op(Scope *scope, const Expr *expr, Value first)
 {
-    Value *values = arena_take(scope->arena, expr->operands.count * sizeof(Value));
+    Value few[4];
+    Value *values = expr->operands.count <= COUNT_OF(few)
+                        ? few
+                        : arena_take(scope->arena, expr->operands.count * sizeof(Value));
     if (first)
         values[0] = first;
     for (uint32_t i = first != 0; i < expr->operands.count; i++)
@@ -361,7 +377,8 @@ static Value emit_op(Scope *scope, const Expr *expr, Value first)
 
 static Value lower_op(Scope *scope, const Expr *expr)
 {
-    VEC(const Expr *) outer = {0};
+    const Expr *few[4];
+    VEC(const Expr *) outer = {few, 0, COUNT_OF(few)};
     for (; ir_op_is(expr->op, OP_COMPONENTWISE) && expr->operands.items[0]->kind == EXPR_OP;
          expr = expr->operands.items[0])
         VEC_PUSH(scope->arena, &outer, expr);
@@ -399,13 +416,11 @@ static Value lower_expansion(Scope *scope, const Expr *expr)
     return pack;
 }
 
-static Value lower_by_kind(Scope *scope, Expr *expr)
+static __attribute__((noinline)) Value lower_by_kind(Scope *scope, Expr *expr)
 {
     Expr **operands = expr->operands.items;
     switch (expr->kind) {
-    case EXPR_CONSTANT:
-    case EXPR_COMPUTED:
-        return expr->id;
+
     case EXPR_OP:
         return lower_op(scope, expr);
     case EXPR_CALL:
@@ -438,8 +453,13 @@ static Value lower_by_kind(Scope *scope, Expr *expr)
 
 Value lower_value(Scope *scope, Expr *expr)
 {
-    ir_descend(scope->pool, expr->location);
-    Value value = lower_by_kind(scope, expr);
-    ir_ascend(scope->pool);
+    Value value = expr->id;
+    if (expr->kind == EXPR_AT && expr->operands.items[0]->kind == EXPR_COMPUTED) {
+        value = ir_emit_load(builder_at(scope, expr), expr->operands.items[0]->id);
+    } else if (expr->kind != EXPR_CONSTANT && expr->kind != EXPR_COMPUTED) {
+        ir_descend(scope->pool, expr->location);
+        value = lower_by_kind(scope, expr);
+        ir_ascend(scope->pool);
+    }
     return expr_type_kind(scope, expr) == TYPE_VOID ? 0 : value;
 }

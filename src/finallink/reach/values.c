@@ -1,0 +1,116 @@
+// Makes the values that generic code only names: constants, defaults and globals.
+#include "finallink/reach/specializer.h"
+
+static bool has_symbol(const Pool *pool, Id node)
+{
+    if (ir_kind(pool, node) != NODE_EXPRESSION)
+        return ir_kind(pool, node) == NODE_SYMBOL;
+    IR_FOR_EACH (operand, ir_arguments(pool, node)) {
+        if (has_symbol(pool, operand))
+            return true;
+    }
+    return false;
+}
+
+// A constant that cannot be folded, such as a division by zero or the result of a call, is computed
+// by code.
+Value link_materialize(Link *link, IrBuilder *builder, Id node)
+{
+    Pool *pool = link->pool;
+    const Node *parts = ir_node(pool, node);
+    if (parts->kind == NODE_SYMBOL) {
+        Id variable = link_global(link, parts->operands[1], builder->location);
+        if (map_get(&link->initializers, variable))
+            return ir_emit_load(builder, link_reach_global(link, builder, parts->operands[1]));
+    }
+    if (parts->kind != NODE_EXPRESSION || !has_symbol(pool, node))
+        node = link_concrete(link, node);
+    if (ir_kind(pool, node) != NODE_EXPRESSION)
+        return node;
+    Ids operands = ir_arguments(pool, node);
+    Value *values = arena_take(builder->arena, operands.count * sizeof(Value));
+    for (uint32_t i = 0; i < operands.count; i++)
+        values[i] = link_materialize(link, builder, operands.items[i]);
+    return ir_emit(builder, ir_node(pool, node)->aux,
+                   link_concrete(link, ir_operand(pool, node, 0)), (Ids){values, operands.count});
+}
+
+static Value initial_value(Link *link, IrBuilder *builder, Id initial)
+{
+    if (ir_kind(link->pool, initial) == NODE_REFERENCE)
+        return link_emit_reference_call(link, builder, initial, (Ids){0});
+    return link_materialize(link, builder, initial);
+}
+
+static Value default_array(Link *link, IrBuilder *builder, Id type, Id concrete)
+{
+    Pool *pool = link->pool;
+    Value element = link_default_value(link, builder, ir_element_type(pool, type, 0), true);
+    int64_t count = ir_element_count(pool, concrete);
+    if (count <= 0 || element == ir_zero(pool, ir_element_type(pool, concrete, 0)))
+        return ir_zero(pool, concrete);
+    if (count > IR_MAX_OPERANDS)
+        ir_fatal(pool, builder->location, E_LIMIT, "'%s' is too large to initialize",
+                 ir_describe(pool, type));
+    Value *elements = arena_take(builder->arena, (size_t)count * sizeof(Value));
+    for (int64_t i = 0; i < count; i++)
+        elements[i] = element;
+    return ir_emit(builder, IR_CONSTRUCT, concrete, (Ids){elements, (uint32_t)count});
+}
+
+Value link_default_value(Link *link, IrBuilder *builder, Id type, bool calls_constructor)
+{
+    Pool *pool = link->pool;
+    Symbols *symbols = link->symbols;
+    Id concrete = link_value_type(link, type);
+    if (ir_kind(pool, type) == TYPE_ARRAY)
+        return default_array(link, builder, type, concrete);
+    if (ir_kind(pool, type) != TYPE_STRUCT)
+        return ir_zero(pool, concrete);
+    Id constructor = calls_constructor ? symbols_default_constructor(symbols, type) : 0;
+    if (constructor)
+        return link_emit_reference_call(link, builder, constructor, (Ids){0});
+    WordVec fields = {0};
+    bool is_zero = !ir_has(pool, concrete, NODE_HAS_OPAQUE);
+    IR_FOR_EACH (member, ir_items(pool, symbols_decl_of(symbols, type, PART_MEMBERS)->members)) {
+        Id field = symbols_member_reference(symbols, type, member);
+        Id initial =
+            symbols_substitute(symbols, symbols_decl(symbols, member, PART_VALUE)->value, field);
+        Value value = initial
+                          ? initial_value(link, builder, initial)
+                          : link_default_value(link, builder, symbols_type(symbols, field), true);
+        is_zero &= value == ir_zero(pool, ir_value_type(builder, value));
+        VEC_PUSH(builder->arena, &fields, value);
+    }
+    return is_zero ? ir_zero(pool, concrete)
+                   : ir_emit(builder, IR_CONSTRUCT, concrete, IDS_OF(fields));
+}
+
+Value link_read_constant(IrBuilder *builder, Value address)
+{
+    Pool *pool = builder->pool;
+    if (ir_op_of(&builder->body, address) == IR_MEMBER) {
+        Ids operands = ir_operands(&builder->body, ir_index(address));
+        Value index = operands.items[1];
+        Value whole = link_read_constant(builder, operands.items[0]);
+        return whole ? ir_emit_extract(builder, whole, index) : 0;
+    }
+    if (ir_is_local(address) || ir_kind(pool, address) != NODE_VARIABLE)
+        return 0;
+    const IrVariable *variable = ir_variable(pool, address);
+    return variable->storage == STORAGE_PRIVATE && variable->modifiers & MODIFIER_CONST
+               ? variable->initial
+               : 0;
+}
+
+// A constant that holds opaque values has no memory, so it is computed wherever it is used.
+Value link_reach_global(Link *link, IrBuilder *builder, Id reference)
+{
+    Id variable = link_global(link, reference, builder->location);
+    const IrVariable *global = ir_variable(link->pool, variable);
+    Id initializer = map_get(&link->initializers, variable);
+    if (initializer && global->modifiers & MODIFIER_CONST &&
+        ir_has(link->pool, global->type, NODE_HAS_OPAQUE))
+        return ir_emit_temporary(builder, link_emit_call(link, builder, initializer, (Ids){0}));
+    return variable;
+}
