@@ -15,6 +15,10 @@ plugins_from_program = run_command(relative_path, prefix / plugin_folder,
 add_project_arguments('-D_GNU_SOURCE', '-DSHC_VERSION="@0@"'.format(meson.project_version()),
   '-DSHC_PLUGINS_FROM_PROGRAM="@0@"'.format(plugins_from_program), '-fvisibility=hidden',
   '-Wno-missing-field-initializers', '-fno-strict-aliasing', language: 'c')
+# -O2 is as fast as meson's -O3, and smaller. src/cli/order.ld names the sections.
+if get_option('buildtype') == 'release'
+  add_project_arguments('-O2', '-ffunction-sections', language: 'c')
+endif
 # The store's keys hold the build ID.
 add_project_link_arguments('-Wl,--build-id', language: 'c')
 includes = include_directories('src', 'include', '.')
@@ -52,7 +56,11 @@ no_front = static_library('no-front', 'src/driver/no_front_end.c', include_direc
 # Not optimized at link time, which would drop functions that only generated code calls.
 lazy_maths = static_library('lazy-maths', 'src/driver/lazy_maths.c', c_args: '-fno-builtin',
   override_options: ['b_lto=false'])
+# Puts what a small compile runs on few pages.
+ordering = ['-Wl,-T,' + meson.current_source_dir() / 'src/cli/order.ld', '-Wl,--gc-sections']
 shc = executable('shc', 'src/cli/main.c', include_directories: includes, link_whole: lazy_maths,
+  link_args: compiler.has_multi_link_arguments(ordering) ? ordering : [],
+  link_depends: 'src/cli/order.ld',
   link_with: [back, front, core], dependencies: libraries, install: true)
 meson.override_find_program('shc', shc)
 
