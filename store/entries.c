@@ -5,6 +5,8 @@
 #include <string.h>
 
 enum { SEAL_OFFSET = 256, MAP_STEP = 16 << 20 };
+// The pages that LMDB has read count as the process's memory until it closes its map.
+enum { BYTES_PER_MAP = 1 << 20 };
 
 static uint64_t checksum(const Entry *entry)
 {
@@ -108,6 +110,7 @@ bool entries_put(EntryWriter *writer, const Entry *entry, bool is_last)
     if (mdb_put(writer->transaction, writer->table, &key, &stored,
                 MDB_RESERVE | (is_last ? MDB_APPEND : 0)))
         return false;
+    writer->written += entries_cost(entry->value.size);
     memcpy(stored.mv_data, &header, sizeof header);
     memcpy((char *)stored.mv_data + sizeof header, entry->value.data, entry->value.size);
     return true;
@@ -117,7 +120,7 @@ bool entries_commit(EntryWriter *writer)
 {
     bool failed = mdb_txn_commit(writer->transaction);
     writer->transaction = NULL;
-    if (failed)
+    if (failed || writer->written > BYTES_PER_MAP)
         entries_close(writer);
     return !failed;
 }

@@ -36,7 +36,7 @@ bool entries_seal(SharedFile *file, Pages *pages, uint64_t clock);
 typedef struct EntryWriter {
     struct MDB_env *environment;
     struct MDB_txn *transaction;
-    uint64_t map_size;
+    uint64_t map_size, written;
     unsigned table;
 } EntryWriter;
 

@@ -59,7 +59,11 @@ bool fuzz_link(ShcSession *session, const ShcLinkRequest *request)
     ShcResult *result = shc_link(session, request);
     const char *diagnostics = shc_result_diagnostics(result);
     bool succeeded = shc_result_succeeded(result);
-    if (strstr(diagnostics, "]: internal error") || (!succeeded && !strstr(diagnostics, "error"))) {
+    // With this flag, images made from source are checked as files are.
+    bool is_validated = request->flags && strcmp(request->flags[0], "-validate-ir") == 0;
+    if (strstr(diagnostics, "]: internal error") ||
+        (is_validated && strstr(diagnostics, "' is damaged")) ||
+        (!succeeded && !strstr(diagnostics, "error"))) {
         fprintf(stderr, "FINDING: %s\n", diagnostics);
         abort();
     }
