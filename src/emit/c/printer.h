@@ -116,7 +116,7 @@ const char *c_unique_name(Printer *printer, const char *wanted);
 const char *c_user_name(Printer *printer, Id scope, Id name);
 const char *c_field_name(Printer *printer, Id record, uint32_t index);
 // The name that the host looks a function or a variable up by. Warns if it cannot be the user's.
-const char *c_exported_name(Printer *printer, Id name, Location location);
+const char *c_exported_name(Printer *printer, Id name, bool is_variable, Location location);
 
 // --- types.c
 
@@ -274,7 +274,7 @@ typedef struct CInstruction {
     CValue offset;   // of an image instruction, if it has text
 } CInstruction;
 
-CValue c_assembly(Printer *printer, Ids operands);
+CValue c_assembly(Printer *printer, bool has_result, Ids operands);
 // Its CNeeds.
 uint32_t c_assembly_needs(const Printer *printer, Id text);
 // These report an instruction that lacks the operand.

@@ -67,7 +67,7 @@ static CValue parameter_place(Printer *printer, const IrParameter *parameter, Id
         place = c_member(printer, block, c_integer(printer, TYPE_INT32, parameter->position));
     }
     // A push constant is passed as a constant buffer.
-    if (place.type != type)
+    if (ir_kind(pool, parameter->field.type) != ir_kind(pool, ir_pointee(pool, type)))
         place = c_stable(
             printer, c_memory(printer, IR_BUFFER_CONTENTS, type, CVALUES(c_load(printer, place))));
     return place;
@@ -79,8 +79,9 @@ static const char *declare_global(Printer *printer, const IrVariable *variable)
     Id type = ir_pointee(pool, variable->type);
     bool is_exported = has_attribute(printer, variable, WORD___global) &&
                        has_attribute(printer, variable, WORD___extern_cpp);
-    const char *name = is_exported ? c_exported_name(printer, variable->name, printer->location)
-                                   : c_user_name(printer, 0, variable->name);
+    const char *name = is_exported
+                           ? c_exported_name(printer, variable->name, true, printer->location)
+                           : c_user_name(printer, 0, variable->name);
     if (variable->storage == STORAGE_GROUP_SHARED) {
         const char *local = printer->is_cpp ? "thread_local" : "_Thread_local";
         c_add(printer, &printer->globals, "static %s %t %s;\n",

@@ -35,13 +35,12 @@ static bool is_differentiable(const Tracker *tracker, Id type)
     return type && symbols_role(scope->symbols, type, scope->environment) == ROLE_VALUE;
 }
 
-static bool has_derivative(const Tracker *tracker, Id aggregate, Value index)
+static bool has_derivative(const Scope *scope, Id aggregate, Value index)
 {
-    const Pool *pool = tracker->scope->pool;
+    const Pool *pool = scope->pool;
     if (ir_kind(pool, aggregate) != TYPE_STRUCT || !ir_is_integer(pool, index))
         return true;
-    Ids fields =
-        ir_items(pool, symbols_decl_of(tracker->scope->symbols, aggregate, PART_MEMBERS)->members);
+    Ids fields = ir_items(pool, symbols_decl_of(scope->symbols, aggregate, PART_MEMBERS)->members);
     uint64_t position = (uint64_t)ir_integer_value(pool, index);
     return position >= fields.count ||
            !(ir_decl(pool, fields.items[position])->modifiers & MODIFIER_NO_DIFF);
@@ -93,6 +92,16 @@ static bool reads_resource(const Tracker *tracker, Id callee, Ids arguments)
            !autodiff_has_given_derivative(tracker->scope, callee);
 }
 
+static bool passes_derivatives(Scope *scope, Id callee)
+{
+    Pool *pool = scope->pool;
+    if (!symbols_is_marked_differentiable(scope->symbols, callee))
+        return autodiff_has_given_derivative(scope, callee);
+    Id opcode =
+        ir_attribute_string(pool, symbols_attribute(scope->symbols, callee, WORD___opcode), 0);
+    return !opcode || !symbols_is_flat(ir_op_named(ir_chars(pool, opcode)));
+}
+
 static void visit_call(Tracker *tracker, uint32_t index, Id reference, Ids arguments)
 {
     Scope *scope = tracker->scope;
@@ -111,7 +120,7 @@ static void visit_call(Tracker *tracker, uint32_t index, Id reference, Ids argum
         is_given |= !(ir_field(pool, fields.items[i + 1])->modifiers & MODIFIER_NO_DIFF) &&
                     carries(tracker, arguments.items[i]);
     bool has_output = !(ir_field(pool, fields.items[0])->modifiers & MODIFIER_NO_DIFF);
-    bool passes = symbols_is_marked_differentiable(scope->symbols, callee);
+    bool passes = passes_derivatives(scope, callee);
     tracker->facts[index].is_dropped =
         is_given && (reads_resource(tracker, callee, arguments) ||
                      (has_output && !autodiff_is_differentiable(scope, callee, tracker->kind)));
@@ -170,7 +179,7 @@ static void visit(Tracker *tracker, uint32_t index, Ids signature)
     } else if (op == IR_MEMBER) {
         facts->can_hold =
             facts_of(tracker, operands.items[0])->can_hold &&
-            has_derivative(tracker, ir_pointee(pool, type_of(tracker, operands.items[0])),
+            has_derivative(tracker->scope, ir_pointee(pool, type_of(tracker, operands.items[0])),
                            operands.items[1]);
     } else if (op == IR_STORE) {
         bool does_carry = carries(tracker, operands.items[1]);
@@ -184,12 +193,12 @@ static void visit(Tracker *tracker, uint32_t index, Ids signature)
         facts->carries = facts_of(tracker, chooser_of(&tracker->body, index))->carries;
     } else if (op == IR_CALL) {
         visit_call(tracker, index, operands.items[0], ids_from(operands, 1));
-    } else if (op == IR_LOAD || (ir_op_is(op, OP_PURE) && op != IR_BIT_CAST)) {
+    } else if (op == IR_LOAD || (ir_op_is(op, OP_PURE) && !symbols_is_flat(op))) {
         IR_FOR_EACH (operand, operands)
             facts->carries |= carries(tracker, operand);
         if (op == IR_EXTRACT && facts->carries)
-            facts->carries =
-                has_derivative(tracker, type_of(tracker, operands.items[0]), operands.items[1]);
+            facts->carries = has_derivative(tracker->scope, type_of(tracker, operands.items[0]),
+                                            operands.items[1]);
     }
     if (facts->carries && op != IR_PARAMETER && !ir_op_opens_construct(op))
         facts->carries = is_differentiable(tracker, instruction->type);
@@ -254,4 +263,22 @@ void autodiff_check_losses(Scope *scope, DerivativeKind kind)
         visit(&tracker, i, signature);
     }
     report_dropped(&tracker, !(ir_field(pool, signature.items[0])->modifiers & MODIFIER_NO_DIFF));
+}
+
+void autodiff_detach_fields(Scope *scope, Id type, Value *fields, uint32_t count)
+{
+    Pool *pool = scope->pool;
+    IrBuilder *builder = &scope->body->builder;
+    Id function = scope->body->function;
+    if (ir_kind(pool, type) != TYPE_STRUCT || !pool->builtins || !function ||
+        !symbols_is_marked_differentiable(scope->symbols, function))
+        return;
+    bool has_none = symbols_role(scope->symbols, type, scope->environment) == ROLE_NONE;
+    for (uint32_t i = 0; i < count; i++) {
+        if (!ir_is_local(fields[i]) || (!has_none && has_derivative(scope, type, ir_int(pool, i))))
+            continue;
+        Id field_type = ir_value_type(builder, fields[i]);
+        if (symbols_role(scope->symbols, field_type, scope->environment) == ROLE_VALUE)
+            fields[i] = IR_EMIT(builder, IR_DETACH, field_type, fields[i]);
+    }
 }
