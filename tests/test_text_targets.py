@@ -104,6 +104,7 @@ def test_what_spirv_cross_would_get_wrong(shc):
             results[thread] = select(thread > 0, WavePrefixSum(thread + 1), 9);
             uint low, high;
             asuint(double(thread), low, high);
+            asuint(asdouble(low, high) + results[4 + thread], low, high);
             results[4 + thread] = high + uint(WaveReadLaneFirst(int64_t(low)));
         }"""
     shc(shc.write("a.slang", source), "-o", "out.glsl")
@@ -277,3 +278,24 @@ def test_reflection_is_only_for_glsl(shc):
     assert "reflection for 'hlsl'" in shc.attempt(*command, "-target", "hlsl").stderr
     shc(*command, "-target", "glsl")
     assert json.loads((shc.folder / "a.json").read_text())["parameters"][1]["name"] == "sampler"
+
+
+@pytest.mark.parametrize("language", ["glsl", "hlsl"])
+def test_a_string_stays_as_it_was_written(shc, language):
+    source = r"""[shader("compute")] void other() { printf("main( \"??? \\ %d\n", 1); }"""
+    assert (
+        r"""("main( \"??? \\ %d\n", 1);"""
+        in shc(shc.write("a.slang", source), "-target", language).stdout
+    )
+    assert "no 'printf'" in shc.attempt("a.slang", "-target", "metal").stderr
+
+
+def test_pointers_to_structs_in_glsl(shc):
+    source = """struct Node { float value; Node* next; }
+        [vk::push_constant] ConstantBuffer<Node> head;
+        [shader("compute")] void main() { BODY; }"""
+    shc.write("a.slang", source)
+    shc("a.slang", "-DBODY=head.next->value = head.next->next[2].value", "-o", "a.glsl")
+    compile_back(shc, "a.glsl", "comp")
+    result = shc.attempt("a.slang", "-DBODY=head.next[0] = head.next[1]", "-o", "a.glsl")
+    assert "copied whole" in result.stderr

@@ -54,6 +54,10 @@ Bytes driver_generate_text(Run *run, IrProgram *program)
     } versions[] = {[IR_TARGET_GLSL] = {450, 450},
                     [IR_TARGET_HLSL] = {51, 60},
                     [IR_TARGET_METAL] = {20100, 20300}};
+    if (run->options.files.line_directives == LINES_ALWAYS)
+        ir_fatal(
+            program->pool, (Location){0}, E_UNSUPPORTED,
+            "line directives are not implemented for this target; use '-line-directive-mode none'");
     IrTarget language = run->options.link.target;
     uint32_t stated = stated_version(&run->options, language);
     bool is_enough = stated >= versions[language].least;

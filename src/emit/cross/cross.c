@@ -152,6 +152,8 @@ static const char *find_gap(Arena *arena, const char *text)
     static const char *const marks[] = {"// unimplemented ", "gl_BuiltIn_", "unknown_type", "???"};
     for (size_t i = 0; i < COUNT_OF(marks); i++) {
         const char *at = strstr(text, marks[i]);
+        while (at && memchr(at, '"', strcspn(at, "\n"))) // inside a string
+            at = strstr(at + 1, marks[i]);
         if (at)
             return string_format(arena, "it leaves a gap, '%.*s'", (int)strcspn(at, ";\n"), at);
     }

@@ -5,7 +5,22 @@
 #include <spirv/unified1/spirv.h>
 #include <string.h>
 
-enum { HEADER_WORDS = 5, MAX_NAME_LENGTH = 900 };
+enum { HEADER_WORDS = 5, MAX_NAME_LENGTH = 900, MAX_STRING_LENGTH = 4 * (UINT16_MAX - 8) };
+
+// SPIRV-Cross puts a string between quotes as it is.
+static const char *escaped(Arena *arena, const char *string)
+{
+    Text text = {.arena = arena};
+    for (const char *at = string; *at && text.count < MAX_STRING_LENGTH; at++) {
+        if (*at == '\n')
+            text_add(&text, "\\n");
+        else if ((unsigned char)*at < ' ')
+            text_format(&text, "\\%03o", *at);
+        else
+            text_format(&text, *at == '"' || *at == '\\' ? "\\%c" : "%c", *at);
+    }
+    return text_string(&text);
+}
 
 Bytes cross_number_names(Arena *arena, Bytes spirv, uint32_t part)
 {
@@ -14,14 +29,16 @@ Bytes cross_number_names(Arena *arena, Bytes spirv, uint32_t part)
     for (size_t at = 0, length; at < spirv.size / sizeof *words; at += length) {
         length = at ? words[at] >> SpvWordCountShift : HEADER_WORDS;
         uint32_t op = at ? words[at] & SpvOpCodeMask : SpvOpNop;
-        size_t kept = op == SpvOpName ? 2 : (op == SpvOpMemberName ? 3 : length);
+        size_t kept =
+            op == SpvOpName || op == SpvOpString ? 2 : (op == SpvOpMemberName ? 3 : length);
         uint32_t start = copy.count;
         for (size_t i = 0; i < kept; i++)
             VEC_PUSH(arena, &copy, words[at + i]);
         if (kept == length)
             continue;
-        const char *name =
-            string_format(arena, "%.*s_%u", MAX_NAME_LENGTH, (const char *)&words[at + kept], part);
+        const char *name = (const char *)&words[at + kept];
+        name = op == SpvOpString ? escaped(arena, name)
+                                 : string_format(arena, "%.*s_%u", MAX_NAME_LENGTH, name, part);
         for (size_t i = 0, size = strlen(name); i <= size; i += sizeof *words) {
             VEC_PUSH(arena, &copy, 0);
             memcpy(&VEC_LAST(&copy), name + i, size - i < sizeof *words ? size - i : sizeof *words);
@@ -34,6 +51,19 @@ Bytes cross_number_names(Arena *arena, Bytes spirv, uint32_t part)
 static bool is_in_name(char character)
 {
     return isalnum((unsigned char)character) || character == '_';
+}
+
+// Of a name, a string, or one other character.
+static size_t token_length(const char *text)
+{
+    size_t length = 1;
+    while (is_in_name(*text) && is_in_name(text[length]))
+        length++;
+    if (*text != '"')
+        return length;
+    while (text[length] && text[length] != '"')
+        length += text[length] == '\\' && text[length + 1] ? 2 : 1;
+    return length + (text[length] == '"');
 }
 
 static bool is_spelled(Bytes name, const char *spelling)
@@ -66,10 +96,10 @@ void cross_append_part(Text *file, const char *text, IrTarget language, const ch
     if (is_metal && strcmp(entry_point, "main") == 0)
         entry_point = "main_0";
     for (Bytes name = {text}; *name.data; name.data += name.size) {
-        for (name.size = 1; is_in_name(*name.data) && is_in_name(name.data[name.size]);)
-            name.size++;
-        if (is_spelled(name, is_metal ? "main0" : "main")) {
-            text_add(file, entry_point);
+        name.size = token_length(name.data);
+        bool is_printf = is_spelled(name, "debugPrintfEXT");
+        if (is_printf || is_spelled(name, is_metal ? "main0" : "main")) {
+            text_add(file, is_printf ? "printf" : entry_point);
             continue;
         }
         text_append(file, name.data, name.size);

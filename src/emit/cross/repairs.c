@@ -16,7 +16,8 @@ enum { HEADER_WORDS = 5, BOUND_WORD = 3 };
 typedef struct Shape {
     uint8_t bits, count;
     bool is_float, is_signed;
-    bool is_collective; // a value that comes from other threads
+    bool is_collective;                   // a value that comes from other threads
+    bool is_struct, is_pointee, is_value; // the last: of a struct that is more than a pointee
 } Shape;
 
 typedef struct Repairer {
@@ -59,6 +60,11 @@ static void note_declaration(Repairer *repairer, uint32_t op, const uint32_t *at
 {
     if (op == SpvOpCapability && at[1] == SpvCapabilityInt64Atomics)
         need_extension(repairer, "GL_EXT_shader_atomic_int64");
+    if (op == SpvOpCapability && (at[1] == SpvCapabilityAtomicFloat16AddEXT ||
+                                  at[1] == SpvCapabilityAtomicFloat16MinMaxEXT ||
+                                  at[1] == SpvCapabilityAtomicFloat32MinMaxEXT ||
+                                  at[1] == SpvCapabilityAtomicFloat64MinMaxEXT))
+        need_extension(repairer, "GL_EXT_shader_atomic_float2");
     if (op == SpvOpTypeInt || op == SpvOpTypeFloat) {
         repairer->shapes[at[1]] =
             (Shape){(uint8_t)at[2], 1, op == SpvOpTypeFloat, op == SpvOpTypeInt && at[3]};
@@ -66,6 +72,44 @@ static void note_declaration(Repairer *repairer, uint32_t op, const uint32_t *at
     } else if (op == SpvOpTypeVector) {
         repairer->shapes[at[1]] = shape_of(repairer, at[2]);
         repairer->shapes[at[1]].count = (uint8_t)at[3];
+    }
+}
+
+static void note_aggregate(Repairer *repairer, uint32_t op, const uint32_t *at, uint32_t length)
+{
+    bool is_pointer = op == SpvOpTypePointer;
+    if (op != SpvOpTypeStruct && op != SpvOpTypeArray && op != SpvOpTypeRuntimeArray && !is_pointer)
+        return;
+    repairer->shapes[at[1]].is_struct = op == SpvOpTypeStruct;
+    for (uint32_t i = 2 + is_pointer; i < length && at[i] < repairer->bound; i++) {
+        Shape *part = &repairer->shapes[at[i]];
+        bool is_pointee = is_pointer && at[2] == SpvStorageClassPhysicalStorageBuffer;
+        part->is_pointee |= is_pointee;
+        part->is_value |= !is_pointee;
+    }
+}
+
+// In GLSL, the struct that a pointer leads to must be a block, and so cannot be anything else.
+static void make_blocks(Repairer *repairer, uint32_t position)
+{
+    WordVec *words = &repairer->words;
+    for (uint32_t id = 0; id < repairer->bound; id++) {
+        Shape shape = repairer->shapes[id];
+        if (!shape.is_struct || !shape.is_pointee)
+            continue;
+        if (shape.is_value)
+            repairer->repairs.fault = "it cannot reach a struct by a pointer if the struct is "
+                                      "inside another, or is copied whole";
+        // It gets a name that no other block has.
+        uint32_t added[10] = {3 << SpvWordCountShift | SpvOpDecorate, id, SpvDecorationBlock,
+                              7 << SpvWordCountShift | SpvOpName, id};
+        const char *name = string_format(repairer->arena, "Pointer%u", id);
+        memcpy(added + 5, name, strlen(name) + 1);
+        VEC_RESERVE(repairer->arena, words, COUNT_OF(added));
+        memmove(words->items + position + COUNT_OF(added), words->items + position,
+                (words->count - position) * sizeof *added);
+        memcpy(words->items + position, added, sizeof added);
+        words->count += COUNT_OF(added);
     }
 }
 
@@ -86,7 +130,10 @@ static void note_value(Repairer *repairer, uint32_t op, const uint32_t *at, uint
     repairer->repairs.needs_temporaries |=
         shape.is_collective && (op == SpvOpSelect || op == SpvOpLogicalAnd || op == SpvOpLogicalOr);
     shape.is_collective |= is_collective(op);
+    shape.is_struct = false;
     repairer->shapes[at[2]] = shape;
+    if (at[1] < repairer->bound)
+        repairer->shapes[at[1]].is_value = true;
 }
 
 // Returns whether it has put another instruction in its place.
@@ -99,16 +146,18 @@ static bool repair_bit_cast(Repairer *repairer, const uint32_t *at)
     Shape whole = to.count < from.count ? to : from;
     Shape parts = to.count < from.count ? from : to;
     bool is_pair = whole.count == 1 && parts.count == 2 && !whole.is_signed && !parts.is_signed;
-    if (repairer->language == IR_TARGET_HLSL &&
-        (!is_pair || whole.is_float || parts.is_float != (parts.bits == 16)))
+    if (repairer->language == IR_TARGET_HLSL
+            ? !is_pair || whole.is_float || parts.is_float != (parts.bits == 16)
+            : whole.count > 1 ||
+                  (whole.is_float && whole.bits == 64 && (!is_pair || parts.is_float)))
         repairer->repairs.fault = "it cannot split or join the bits of these types";
-    if (!is_pair || !from.is_float || from.bits != 64 || to.is_float)
+    if (!is_pair || !whole.is_float || whole.bits != 64 || parts.is_float)
         return false;
     const uint32_t words[] = {6 << SpvWordCountShift | SpvOpExtInst,
                               at[1],
                               at[2],
                               repairer->bound,
-                              GLSLstd450UnpackDouble2x32,
+                              to.is_float ? GLSLstd450PackDouble2x32 : GLSLstd450UnpackDouble2x32,
                               at[3]};
     for (size_t i = 0; i < COUNT_OF(words); i++)
         VEC_PUSH(repairer->arena, &repairer->words, words[i]);
@@ -129,6 +178,7 @@ CrossRepairs cross_repair(Arena *arena, Bytes spirv, IrTarget language)
     const uint32_t *start = (const uint32_t *)spirv.data;
     Repairer repairer = {arena, language, .shapes = ARENA_ARRAY(arena, Shape, start[BOUND_WORD]),
                          .bound = start[BOUND_WORD]};
+    uint32_t first_type = 0;
     uint32_t length;
     for (const uint32_t *at = start; at < start + spirv.size / sizeof *at; at += length) {
         length = at == start ? HEADER_WORDS : *at >> SpvWordCountShift;
@@ -140,12 +190,20 @@ CrossRepairs cross_repair(Arena *arena, Bytes spirv, IrTarget language)
             note_value(&repairer, op, at, length);
         else if (length > 1 && (op == SpvOpCapability || (length > 2 && at[1] < repairer.bound)))
             note_declaration(&repairer, op, at);
+        if (!has_type && length > 2 && at[1] < repairer.bound)
+            note_aggregate(&repairer, op, at, length);
+        if (!first_type && op >= SpvOpTypeVoid && op <= SpvOpTypeForwardPointer)
+            first_type = repairer.words.count;
+        if (op == SpvOpString && language == IR_TARGET_METAL)
+            repairer.repairs.fault = "it has no 'printf'";
         if (op == SpvOpMemoryModel)
             import_mathematics(&repairer);
         bool is_replaced = op == SpvOpBitcast && length == 4 && repair_bit_cast(&repairer, at);
         for (uint32_t i = 0; i < length && !is_replaced; i++)
             VEC_PUSH(arena, &repairer.words, at[i]);
     }
+    if (language == IR_TARGET_GLSL)
+        make_blocks(&repairer, first_type);
     repairer.repairs.spirv =
         (Bytes){(const char *)repairer.words.items, repairer.words.count * sizeof *start};
     return repairer.repairs;
