@@ -5,6 +5,7 @@ import sys
 
 import pytest
 from conftest import BUILD, ROOT
+from projects import storing
 
 sys.path.append(str(ROOT / "tests/fuzz"))
 import seeds  # noqa: E402
@@ -35,3 +36,26 @@ def test_crafted_modules(shc, name):
 
 def test_crafted_packs(shc):
     use_mutants(shc, seeds.project_seeds(shc.program, shc.folder), 400)
+
+
+@pytest.mark.parametrize(
+    "type",
+    [
+        "StructuredBuffer<int, Std430DataLayout, 6>",
+        "TextureBuffer<int, Std430DataLayout, -1>",
+        "_Texture<float, 99, 0, 0, 0, 0, 0, 0, 0>",
+        "_Texture<float, 1, 0, 0, 0, 7, 0, 0, 0>",
+        "Ptr<int, Access(9)>",
+        "__Handle<77>",
+    ],
+)
+def test_builtin_type_with_an_impossible_argument(shc, type):
+    shc.write("a.slang", storing(1, f"uniform {type} odd;"))
+    result = shc.attempt("a.slang", "-o", "a.spv", "-reflection-json", "a.json")
+    assert "a builtin type cannot have" in result.stderr
+
+
+@pytest.mark.parametrize("type", ["vector<S, 2>", "matrix<S, 2, 2>", "vector<void, 2>"])
+def test_vector_of_what_is_no_number(shc, type):
+    shc.write("a.slang", storing(1, f"struct S {{ int a; }}; uniform {type} odd;"))
+    assert "must be numbers" in shc.attempt("a.slang", "-o", "a.cu").stderr
