@@ -141,6 +141,10 @@ static void check_dimensions(Link *link, Id type)
 {
     Pool *pool = link->pool;
     bool is_array = ir_kind(pool, type) == TYPE_ARRAY;
+    if (!is_array && !ir_kind_is_scalar(ir_scalar_kind(pool, type)))
+        ir_fatal(pool, link->location, E_TYPE_MISMATCH,
+                 "the elements of a vector or a matrix must be numbers or bools, not '%s'",
+                 ir_describe(pool, ir_scalar_of(pool, type)));
     IR_FOR_EACH (length, ids_from(ir_arguments(pool, type), 1)) {
         int64_t count = ir_is_integer(pool, length) ? ir_integer_value(pool, length) : INT64_MIN;
         if (is_array && is_specialized(pool, length))
@@ -148,6 +152,25 @@ static void check_dimensions(Link *link, Id type)
         if (is_array ? count < IR_UNSIZED : count < 1 || count > 4)
             ir_fatal(pool, link->location, E_BAD_ARRAY_SIZE, "'%s' has an impossible size",
                      ir_describe(pool, type));
+    }
+}
+
+// The numbers in a builtin type choose from tables. A digit is the largest that an argument may be.
+static void check_choices(Link *link, Id type)
+{
+    static const char largest[][10] = {
+        [TYPE_POINTER - TYPE_POINTER] = ".22", [TYPE_CONSTANT_BUFFER - TYPE_POINTER] = "..3",
+        [TYPE_BUFFER - TYPE_POINTER] = "..31", [TYPE_TEXTURE - TYPE_POINTER] = ".611.311",
+        [TYPE_SAMPLER - TYPE_POINTER] = "1",   [TYPE_HANDLE - TYPE_POINTER] = "4"};
+    Pool *pool = link->pool;
+    size_t row = ir_kind(pool, type) - TYPE_POINTER;
+    for (uint32_t i = 0;
+         row < COUNT_OF(largest) && largest[row][i] && i < ir_arguments(pool, type).count; i++) {
+        if (largest[row][i] != '.' &&
+            (uint64_t)ir_integer_argument(pool, type, i) > (uint64_t)(largest[row][i] - '0'))
+            ir_fatal(pool, link->location, E_TYPE_MISMATCH,
+                     "a builtin type cannot have %lld as its argument %u",
+                     (long long)ir_integer_argument(pool, type, i), i + 1);
     }
 }
 
@@ -189,6 +212,8 @@ static Id make_concrete(Link *link, Id id)
         id = with_concrete_operands(link, id);
         if (kind >= TYPE_VECTOR && kind <= TYPE_ARRAY)
             check_dimensions(link, id);
+        else if (kind >= TYPE_POINTER)
+            check_choices(link, id);
         return id;
     }
 }
