@@ -13,21 +13,26 @@ ATOMIC(Add) ATOMIC(Min) ATOMIC(Max) ATOMIC(And) ATOMIC(Or) ATOMIC(Xor) ATOMIC(Ex
 }
 
 // The counters of one binding are the words of a storage buffer: see frontend/glsl/counters.c.
-struct atomic_uint
+interface atomic_uint { property uint __word { [nonmutating] ref; } }
+struct __CounterWords<let N : int> { uint words[N]; }
+typealias __CounterBuffer<let N : int> = GLSLShaderStorageBuffer<__CounterWords<N>>;
+
+struct __Counter<let N : int> : atomic_uint
 {
-    RWStructuredBuffer<uint> __words;
-    uint __index;
+    __CounterBuffer<N> buffer;
+    uint index;
+    property uint __word { [ForceInline] [nonmutating] ref { return buffer.words[index]; } }
 }
 
-#define WORD counter.__words[counter.__index]
+#define WORD counter.__word
 #define COUNTER(Name, Operation) \
-    [ForceInline] uint atomicCounter##Name(atomic_uint counter, uint value) { return __atomic##Operation(WORD, value); }
+    [ForceInline] uint atomicCounter##Name<C : atomic_uint>(C counter, uint value) { return __atomic##Operation(WORD, value); }
 COUNTER(Add, Add) COUNTER(Subtract, Sub) COUNTER(Min, Min) COUNTER(Max, Max)
 COUNTER(And, And) COUNTER(Or, Or) COUNTER(Xor, Xor) COUNTER(Exchange, Exchange)
-[ForceInline] uint atomicCounter(atomic_uint counter) { return atomicCounterOr(counter, 0); }
-[ForceInline] uint atomicCounterIncrement(atomic_uint counter) { return atomicCounterAdd(counter, 1); }
-[ForceInline] uint atomicCounterDecrement(atomic_uint counter) { return atomicCounterSubtract(counter, 1) - 1; }
-[ForceInline] uint atomicCounterCompSwap(atomic_uint counter, uint compare, uint value) { return atomicCompSwap(WORD, compare, value); }
+[ForceInline] uint atomicCounter<C : atomic_uint>(C counter) { return atomicCounterOr(counter, 0); }
+[ForceInline] uint atomicCounterIncrement<C : atomic_uint>(C counter) { return atomicCounterAdd(counter, 1); }
+[ForceInline] uint atomicCounterDecrement<C : atomic_uint>(C counter) { return atomicCounterSubtract(counter, 1) - 1; }
+[ForceInline] uint atomicCounterCompSwap<C : atomic_uint>(C counter, uint compare, uint value) { return atomicCompSwap(WORD, compare, value); }
 
 [ForceInline] [require(fragment)] void beginInvocationInterlockARB() { beginInvocationInterlock(); }
 [ForceInline] [require(fragment)] void endInvocationInterlockARB() { endInvocationInterlock(); }

@@ -21,6 +21,15 @@ static int64_t stated_number(Parser *parser, const Declarator *counter, Word nam
     return 0;
 }
 
+static Syntax *sized_type(Parser *parser, const char *name, Syntax *length)
+{
+    Syntax *generic = parser_new_syntax(parser, SYNTAX_NAME, length->location, NULL);
+    generic->id = ir_c_string(parser->pool, name);
+    Syntax *type = parser_new_syntax(parser, SYNTAX_GENERIC, length->location, generic);
+    VEC_PUSH(parser->arena, &type->items, length);
+    return type;
+}
+
 static Id buffer_of(Parser *parser, const Declarator *counter, int64_t binding)
 {
     Pool *pool = parser->pool;
@@ -31,12 +40,9 @@ static Id buffer_of(Parser *parser, const Declarator *counter, int64_t binding)
     if (found.count)
         return found.items[0];
     Location location = counter->location;
-    Syntax *generic = parser_new_syntax(parser, SYNTAX_NAME, location, NULL);
-    generic->id = ir_c_string(pool, "RWStructuredBuffer");
+    Syntax *length = parser_node_syntax(parser, ir_int(pool, 1), location);
     Declarator buffer = {name, location, MODIFIER_UNIFORM | MODIFIER_CONST,
-                         .type = parser_new_syntax(parser, SYNTAX_GENERIC, location, generic)};
-    VEC_PUSH(parser->arena, &buffer.type->items,
-             parser_node_syntax(parser, ir_basic_type(pool, TYPE_UINT32), location));
+                         .type = sized_type(parser, "__CounterBuffer", length)};
     VEC_PUSH(parser->arena, &buffer.attributes,
              *syntax_attribute(pool, &counter->attributes, WORD_vk_binding));
     return parser_declare(parser, DECL_VARIABLE, (Prefix){buffer});
@@ -55,6 +61,11 @@ static void declare_counter(Parser *parser, Declarator counter, Id buffer, int64
     counter.modifiers =
         (counter.modifiers & MODIFIERS_OF_VISIBILITY) | MODIFIER_STATIC | MODIFIER_CONST;
     counter.attributes = (AttributeVec){0};
+    // The buffer and its counters share the syntax of its length, which grows.
+    Syntax *length = declarator_of(parser, buffer)->type->items.items[0];
+    if (index >= ir_integer_value(pool, length->id))
+        length->id = ir_int(pool, index + 1);
+    counter.type = sized_type(parser, "__Counter", length);
     counter.initializer = parser_new_syntax(parser, SYNTAX_LIST, counter.location, NULL);
     IR_FOR_EACH (part, IDS(buffer, ir_int(pool, index)))
         VEC_PUSH(parser->arena, &counter.initializer->items,
@@ -78,7 +89,7 @@ bool glsl_parse_counters(Parser *parser, Prefix prefix)
         ir_error(pool, counter.location, E_BAD_BINDING,
                  "the offset of an atomic counter must be a multiple of %d", COUNTER_SIZE);
     Id buffer = buffer_of(parser, &counter, binding);
-    counter.type = parse_type(parser);
+    parser_next(parser);
     do {
         counter.location = parser->at->location;
         counter.name = parser_expect_name(parser);
