@@ -1,5 +1,7 @@
 // Checks the instructions of a body, and the rules of ir/body.h that ir_validate leaves out.
+#include "ir/spirv/assembly.h"
 #include "serialize/checks.h"
+#include "symbols/symbols.h"
 
 typedef struct Construct {
     uint32_t opener;
@@ -69,6 +71,19 @@ static bool is_divider(Checker *checker, uint32_t index, Ids operands)
     return opener == IR_BLOCK || construct->default_count == 1;
 }
 
+static bool is_assembly(const Pool *pool, Ids operands)
+{
+    uint32_t count;
+    const AssemblyPart *parts = assembly_parts(pool, operands.items[0], &count);
+    for (uint32_t i = 0; i < count; i++) {
+        bool names_id = parts[i].kind == ASSEMBLY_NAME || parts[i].kind == ASSEMBLY_DEFINITION;
+        if ((!i && parts[i].kind > ASSEMBLY_DECLARATION) || (names_id && parts[i].value > count) ||
+            (parts[i].kind >= ASSEMBLY_VALUE && parts[i].value >= operands.count))
+            return false;
+    }
+    return true;
+}
+
 static bool is_in_place(Checker *checker, uint32_t index)
 {
     const Instruction *instruction = &checker->body->instructions[index];
@@ -83,6 +98,9 @@ static bool is_in_place(Checker *checker, uint32_t index)
     if (ir_op_opens_construct(op)) {
         VEC_PUSH(&checker->pool->scratch, &checker->open,
                  {index, .expansion_depth = checker->expansion_depth});
+        if (op == IR_LOOP)
+            return (uint64_t)ir_integer_value(checker->pool, operands.items[0]) <=
+                   LOOP_FORCE_UNROLL;
         return op != IR_SWITCH || op_at(checker, index + 1) == IR_CASE;
     }
     if (ir_op_is(op, OP_STRUCTURE))
@@ -105,6 +123,11 @@ static bool is_in_place(Checker *checker, uint32_t index)
                 return false;
         }
         return true;
+    case IR_PACK_PART:
+        return (uint64_t)ir_integer_value(checker->pool, operands.items[1]) <= PACK_TRIM_LAST;
+    case IR_SPIRV:
+    case IR_SPIRV_VALUE:
+        return is_assembly(checker->pool, operands);
     case IR_TARGET_CASE:
         return ir_items(checker->pool, operands.items[0]).count == 3;
     default:

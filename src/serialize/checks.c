@@ -77,6 +77,12 @@ static bool is_attribute(const Pool *pool, Ids operands)
     case WORD___derivative:
         return forms_match(pool, NULL, "ir[f", arguments) &&
                (uint64_t)ir_integer_value(pool, arguments.items[0]) < DERIVATIVE_KIND_COUNT;
+    case WORD_numthreads:
+        IR_FOR_EACH (size, arguments) {
+            if (!forms_match_first(pool, "v", size) && !forms_match_first(pool, "R", size))
+                return false;
+        }
+        return true;
     case WORD___requirement:
         return forms_match(pool, NULL, "x", arguments) &&
                is_requirement(pool, ir_operand(pool, arguments.items[0], 1));
@@ -201,7 +207,7 @@ bool checks_decl(const Pool *pool, Id id)
     }
     const Decl *parent = depth ? ir_decl(pool, decl->parent) : NULL;
     return decl->key[0] & 1 && has_generics(pool, decl, parent) && can_be_inside(decl, parent) &&
-           (!decl->intrinsic || (decl->kind == DECL_FUNCTION && ir_op_arity(decl->intrinsic)));
+           !decl->intrinsic;
 }
 
 // The forms of a declaration's type and of its value, and the kind of its members.
@@ -256,14 +262,6 @@ static bool has_value(const Pool *pool, const Decl *decl)
     return definition->kind == decl->kind && definition->generic_count == decl->generic_count;
 }
 
-static bool fits_intrinsic(const Pool *pool, const Decl *decl)
-{
-    bool has_this =
-        ir_kind(pool, decl->parent) == NODE_DECL && !(decl->modifiers & MODIFIER_STATIC);
-    return !decl->intrinsic ||
-           ir_items(pool, decl->parameters).count + has_this == ir_op_arity(decl->intrinsic);
-}
-
 bool checks_decl_part(const Pool *pool, Id id, DeclPart part)
 {
     const Decl *decl = ir_decl(pool, id);
@@ -272,7 +270,7 @@ bool checks_decl_part(const Pool *pool, Id id, DeclPart part)
         return forms_match(pool, NULL, "[c", IDS(decl->constraints));
     case PART_SIGNATURE:
         return forms_match(pool, NULL, decl_forms[decl->kind].type, IDS(decl->type)) &&
-               forms_match(pool, NULL, "[f", IDS(decl->parameters)) && fits_intrinsic(pool, decl) &&
+               forms_match(pool, NULL, "[f", IDS(decl->parameters)) &&
                (decl->kind != DECL_ENUM || ir_kind_is_scalar(ir_kind(pool, decl->type)));
     case PART_BASES:
         return forms_match(pool, NULL, "[t", IDS(decl->bases));

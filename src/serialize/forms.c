@@ -64,7 +64,8 @@ static const char forms[IR_OP_COUNT][8] = {
 
 const char *forms_of_op(IrOp op)
 {
-    static const char of_values[][8] = {"?a|v*", "tv", "tvv", "tvvv"};
+    // Nothing fits the first, which is for what only a link makes.
+    static const char of_values[][8] = {"-", "tv", "tvv", "tvvv"};
     return forms[op][0] ? forms[op] : of_values[ir_op_arity(op)];
 }
 
