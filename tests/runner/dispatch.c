@@ -13,6 +13,8 @@
 
 static void dispatch(const Gpu *gpu, const char *shader)
 {
+    for (uint32_t i = 0; i < gpu->buffer_count; i++)
+        require_feature(!gpu->buffers[i].scene || gpu->queries_rays, "ray queries");
     VkComputePipelineCreateInfo info = {
         VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, .layout = gpu->layout,
         .stage = load_stage(gpu, shader, VK_SHADER_STAGE_COMPUTE_BIT)};

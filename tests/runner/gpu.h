@@ -36,7 +36,7 @@ typedef struct Buffer {
 typedef struct Gpu {
     VkPhysicalDevice physical;
     VkDevice device;
-    bool traces_rays, draws_meshes;
+    bool traces_rays, queries_rays, draws_meshes;
     Buffer buffers[MAX_BUFFERS];
     uint32_t buffer_count;
     VkDescriptorSetLayout set_layouts[MAX_SETS];
@@ -122,6 +122,7 @@ static void open_device(Gpu *gpu)
             extensions[device.enabledExtensionCount++] = extensions[i];
     }
     gpu->traces_rays = rays.rayTracingPipeline;
+    gpu->queries_rays = queries.rayQuery;
     gpu->draws_meshes = meshes.meshShader && meshes.taskShader;
     CHECK(vkCreateDevice(gpu->physical, &device, NULL, &gpu->device));
 }

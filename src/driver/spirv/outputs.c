@@ -82,7 +82,7 @@ static Bytes add_debug_file(Run *run, Command *command, OutputFiles *files, cons
                             Bytes code)
 {
     const char *path = debug_path_of(run, output->path);
-    SpirvHalves halves = {0};
+    SpirvHalves halves = {code, code};
     if (output->target != TARGET_SPIRV || !path || (!is_file(path) && !is_file(output->path)))
         diagnostics_error(run->diagnostics, E_BAD_OPTION,
                           "-separate-debug-info needs '-target spirv', and a file for -o or for "
@@ -90,9 +90,8 @@ static Bytes add_debug_file(Run *run, Command *command, OutputFiles *files, cons
     else if (!spirv_separate_debug_info(run->arena, code, &halves))
         diagnostics_error(run->diagnostics, E_BAD_OPTION,
                           "-separate-debug-info cannot be followed by -g0 or -g1");
-    if (run->diagnostics->error_count)
-        return code;
-    command_add_output(run, command, files, path, halves.debug);
+    else
+        command_add_output(run, command, files, path, halves.debug);
     return halves.stripped;
 }
 
