@@ -141,8 +141,8 @@ static bool is_plain(const Flow *flow)
 static void copy_numbers(const Flow *flow)
 {
     IrCopier *copier = flow->copier;
-    const Pool *pool = flow->link->pool;
-    if (flow->is_for_autodiff || flow->kept.count || pool->suspect)
+    Pool *pool = flow->link->pool;
+    if (flow->is_for_autodiff || flow->kept.count)
         return;
     for (; copier->next < copier->source.count; copier->next++) {
         const Instruction *instruction = &copier->source.instructions[copier->next];
@@ -152,6 +152,10 @@ static void copy_numbers(const Flow *flow)
              ir_node(pool, instruction->operands[1])->flags) ||
             !ir_copier_keep_settled(copier, copier->next))
             return;
+        const IrBody *body = &copier->builder->body;
+        if (pool->suspect)
+            ir_require_sound(pool, ir_is_well_typed(pool, body, instruction->op, instruction->type,
+                                                    ir_operands(body, body->count - 1)));
     }
 }
 
