@@ -23,7 +23,7 @@ static void note_uses(const Pool *pool, const IrBody *body, uint32_t index, Usag
                       const WordVec *loops)
 {
     IrOp op = body->instructions[index].op;
-    IR_FOR_EACH (operand, op == IR_MEMBER ? (Ids){0} : ir_operands(body, index)) {
+    IR_FOR_EACH (operand, ir_operands(body, index)) {
         Value root = ir_is_local(operand) ? ir_address_root(body, operand) : 0;
         if (!ir_is_whole_variable(body, root))
             continue;
@@ -49,6 +49,9 @@ static Usage *find_usages(Pool *pool, const IrBody *body)
     WordVec loops = {0};
     for (uint32_t i = 0; i < body->count; i++) {
         IrOp op = body->instructions[i].op;
+        if (ir_op_is(op, OP_COMPONENTWISE) || op == IR_MEMBER ||
+            (op >= IR_CONSTRUCT && op <= IR_SPLAT))
+            continue;
         if (ir_op_opens_construct(op))
             VEC_PUSH(&pool->scratch, &constructs, op);
         if (op == IR_LOOP)
@@ -128,9 +131,27 @@ static void check_fields(Pool *pool, const Decl *constructor, const IrBody *body
     }
 }
 
+// Most functions have no `out` parameter, and give each variable its value at once.
+static bool may_lack_values(const Pool *pool, const Decl *decl, const IrBody *body)
+{
+    IR_FOR_EACH (parameter, ir_items(pool, decl->parameters)) {
+        if ((ir_field(pool, parameter)->modifiers & (MODIFIER_IN | MODIFIER_OUT)) == MODIFIER_OUT)
+            return true;
+    }
+    for (uint32_t i = 0; i + 1 < body->count; i++) {
+        const Instruction *next = &body->instructions[i + 1];
+        if (body->instructions[i].op == IR_VARIABLE &&
+            (next->op != IR_STORE || next->operands[0] != (IR_LOCAL | i)))
+            return true;
+    }
+    return decl->kind == DECL_CONSTRUCTOR;
+}
+
 void prelink_check_initialization(Pool *pool, const Decl *decl)
 {
     IrBody body = ir_body(pool, decl->body);
+    if (!may_lack_values(pool, decl, &body))
+        return;
     ArenaMark mark = arena_mark(&pool->scratch);
     const Usage *usages = find_usages(pool, &body);
     check_outputs(pool, decl, &body, usages);

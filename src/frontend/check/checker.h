@@ -21,8 +21,12 @@ typedef struct Checker {
     uint32_t checked_using_count;
     Map buckets; // see narrowing.c; to the end of a pair in `bucket_links`: an item, the next
     WordVec bucket_links;
-    Map opened_counts;       // for each declaration, so that an edit to one changes no other
-    bool has_all_extensions; // from here on, lookups can be memoized
+    Map opened_counts;        // for each declaration, so that an edit to one changes no other
+    bool has_all_extensions;  // from here on, lookups can be memoized
+    Map builtin_types;        // an owner and a name, to the builtin type that it means there
+    Map reference_lists;      // from a list of globals
+    uint64_t plain_operators; // a bit for each that no module declares
+    bool has_usings, knows_usings;
     Map members, resolved_calls, started_witnesses, derivatives;
     bool calls_with_constexpr;
     Map prototypes;   // the first without a body, by a summary of its signature

@@ -48,12 +48,14 @@ void check_declare_local(Scope *scope, Id name, Location location, Expr *meaning
     Locals *locals = scope->locals;
     if (!name)
         return;
-    uint32_t shadowed = map_get(&locals->by_name, name);
+    uint32_t *number = map_place(scope->arena, &locals->by_name, name);
+    uint32_t shadowed = *number;
+    *number = locals->items.count + 1;
     if (shadowed > locals->block_start)
         check_error(scope, location, E_REDECLARATION, "'%s' is already declared in this scope",
                     ir_chars(scope->pool, name));
     VEC_PUSH(scope->arena, &locals->items, {name, shadowed, meaning, scope->body});
-    map_put(scope->arena, &locals->by_name, name, locals->items.count);
+
     lower_name_variable(scope, name, location, meaning);
 }
 
@@ -143,11 +145,30 @@ static void add_candidate(Scope *scope, Candidates *found, Candidate candidate)
     VEC_PUSH(scope->arena, found, candidate);
 }
 
+static const Id *references_to(Scope *scope, Ids decls)
+{
+    Pool *pool = scope->pool;
+    Id list = ir_id_of_items(pool, decls);
+    Id references = map_get(&scope->checker->reference_lists, list);
+    if (!references) {
+        Id *items = arena_take(scope->arena, decls.count * sizeof(Id));
+        for (uint32_t i = 0; i < decls.count; i++)
+            items[i] = symbols_member_reference(scope->symbols, 0, decls.items[i]);
+        references = ir_list(pool, (Ids){items, decls.count});
+        map_put(&pool->arena, &scope->checker->reference_lists, list, references);
+    }
+    return ir_items(pool, references).items;
+}
+
 static void add_globals(Scope *scope, Id namespace, Id name, uint32_t distance, Candidates *found)
 {
-    Ids decls = narrow_overloads(scope, symbols_find(scope->symbols, namespace, name));
+    Ids all = symbols_find(scope->symbols, namespace, name);
+    Ids decls = narrow_overloads(scope, all);
+    const Id *references =
+        decls.count > 2 && decls.items == all.items ? references_to(scope, all) : NULL;
     VEC_RESERVE(scope->arena, found, decls.count);
-    IR_FOR_EACH (id, decls) {
+    for (uint32_t i = 0; i < decls.count; i++) {
+        Id id = decls.items[i];
         uint32_t module = ir_decl(scope->pool, id)->module;
         if (scope->checker->unit.file_block_count && module == MODULE_OWN &&
             ir_kind(scope->pool, scope->owner) == NODE_DECL &&
@@ -156,9 +177,23 @@ static void add_globals(Scope *scope, Id namespace, Id name, uint32_t distance, 
         uint32_t remoteness = module == MODULE_OWN ? 0 : (module == MODULE_BUILTIN ? 2 : 1);
         if (is_imported(scope->checker, module))
             add_candidate(scope, found,
-                          (Candidate){symbols_member_reference(scope->symbols, 0, id), NULL,
-                                      distance + remoteness});
+                          (Candidate){references ? references[i]
+                                                 : symbols_member_reference(scope->symbols, 0, id),
+                                      NULL, distance + remoteness});
     }
+}
+
+static bool has_usings(Scope *scope)
+{
+    Checker *checker = scope->checker;
+    if (checker->unit.usings.count || !checker->has_all_extensions)
+        return true;
+    if (!checker->knows_usings)
+        checker->has_usings = symbols_find(scope->symbols, ir_name(scope->pool, WORD_AT),
+                                           ir_name(scope->pool, WORD_using))
+                                  .count;
+    checker->knows_usings = true;
+    return checker->has_usings;
 }
 
 // What `using` brings into a namespace or a body. Importers see it only inside a namespace.
@@ -261,7 +296,8 @@ void lookup_name(Scope *scope, Id name, Location location, Candidates *found)
     uint32_t distance = 0;
     for (Id owner = scope->owner; owner && has_only_functions(pool, *found);
          owner = ir_parent(pool, owner), distance += SCOPE_DISTANCE) {
-        add_used_globals(scope, owner, name, distance, found);
+        if (has_usings(scope))
+            add_used_globals(scope, owner, name, distance, found);
         if (ir_kind(pool, owner) == NODE_NAMESPACE) {
             add_globals(scope, owner, name, distance, found);
             if (scope->checker->unit.is_glsl && owner == pool->known->root_namespace)
@@ -297,19 +333,42 @@ static const Local *find_local(const Locals *locals, Id name)
     return number ? &locals->items.items[number - 1] : NULL;
 }
 
-Expr *check_name(Scope *scope, const Syntax *syntax)
+// The outermost owner where a name means what it does in the scope; 0 if that can still change.
+static Id naming_owner(Scope *scope)
 {
-    const char *spelling = ir_chars(scope->pool, syntax->id);
-    const Local *local = syntax->word == WORD_SCOPE ? NULL : find_local(scope->locals, syntax->id);
-    if (local && (local->owner == scope->body || local->meaning->kind <= EXPR_CONSTANT)) {
-        Expr *expr = arena_copy(scope->arena, local->meaning, sizeof *expr);
-        expr->location = syntax->location;
-        return expr;
-    }
+    const Pool *pool = scope->pool;
+    Id owner = scope->owner;
+    if (has_usings(scope) || scope->is_header || scope->environment ||
+        scope->checker->unit.file_block_count)
+        return 0;
+    while (ir_kind(pool, owner) == NODE_DECL && !is_container(pool, owner) &&
+           !ir_decl(pool, owner)->generics)
+        owner = ir_decl(pool, owner)->parent;
+    return owner;
+}
+
+static bool is_plain_builtin(const Pool *pool, Candidates found)
+{
+    const Decl *decl = ir_decl_of(pool, found.items[0].reference);
+    return found.count == 1 && pool->builtins && decl->module == MODULE_BUILTIN &&
+           ir_kind(pool, decl->parent) == NODE_NAMESPACE &&
+           !(decl->modifiers & (MODIFIER_DEPRECATED | MODIFIER_ROW_MAJOR | MODIFIER_COLUMN_MAJOR));
+}
+
+static __attribute__((noinline)) Expr *check_outer_name(Scope *scope, const Syntax *syntax)
+{
+    Checker *checker = scope->checker;
     Expr *captured =
         syntax->word == WORD_SCOPE ? NULL : check_capture(scope, syntax->id, syntax->location);
     if (captured)
         return captured;
+    Id owner = syntax->word == WORD_SCOPE || !ir_is_builtin(scope->pool, syntax->id)
+                   ? 0
+                   : naming_owner(scope);
+    Id type = owner ? map_get(&checker->builtin_types, map_pair(owner, syntax->id)) : 0;
+    if (type)
+        return expr_with_id(scope, EXPR_TYPE, 0, type, syntax->location);
+    uint32_t incomplete_count = scope->symbols->incomplete_count;
     Candidates found = {0};
     if (syntax->word == WORD_SCOPE)
         lookup_in_namespace(scope, scope->pool->known->root_namespace, syntax->id, &found);
@@ -317,8 +376,24 @@ Expr *check_name(Scope *scope, const Syntax *syntax)
         lookup_name(scope, syntax->id, syntax->location, &found);
     if (!found.count)
         return check_error(scope, syntax->location, E_UNDEFINED_NAME, "undefined identifier '%s'%s",
-                           spelling, rules_suggest(scope, 0, syntax->id));
-    return expr_of_candidates(scope, found, syntax->id, syntax->location);
+                           ir_chars(scope->pool, syntax->id), rules_suggest(scope, 0, syntax->id));
+    Expr *expr = expr_of_candidates(scope, found, syntax->id, syntax->location);
+    if (owner && expr->kind == EXPR_TYPE && is_plain_builtin(scope->pool, found) &&
+        incomplete_count == scope->symbols->incomplete_count)
+        map_put(&scope->pool->arena, &checker->builtin_types, map_pair(owner, syntax->id),
+                expr->id);
+    return expr;
+}
+
+Expr *check_name(Scope *scope, const Syntax *syntax)
+{
+    const Local *local = syntax->word == WORD_SCOPE ? NULL : find_local(scope->locals, syntax->id);
+    if (local && (local->owner == scope->body || local->meaning->kind <= EXPR_CONSTANT)) {
+        Expr *expr = arena_copy(scope->arena, local->meaning, sizeof *expr);
+        expr->location = syntax->location;
+        return expr;
+    }
+    return check_outer_name(scope, syntax);
 }
 
 static NameMeaning meaning_of_decl(const Decl *decl)

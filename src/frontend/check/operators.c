@@ -7,6 +7,8 @@
 #include "frontend/rules/rules.h"
 #include "symbols/derivatives.h"
 
+static const unsigned operator_bits = 64;
+
 static bool has_exact_parameters(Scope *scope, Id reference, Exprs operands)
 {
     Pool *pool = scope->pool;
@@ -32,6 +34,8 @@ static bool is_overridden(Scope *scope, Word word, Exprs operands)
     }
     scope->arguments = operands;
     Ids all = narrow_overloads(scope, symbols_find(scope->symbols, ir_name(pool, WORD_AT), name));
+    if (!all.count && word < operator_bits && scope->checker->has_all_extensions)
+        scope->checker->plain_operators |= 1ull << word;
     bool may_be = false;
     IR_FOR_EACH (decl, all)
         may_be |=
@@ -225,9 +229,22 @@ static Expr *apply_binary_rule(Scope *scope, Word word, Expr *left, Expr *right,
                    location, EXPRS(left, right));
 }
 
+// The commonest case: `+ - * /` on two floats, or vectors of them, of one type.
+static bool is_plain_arithmetic(const Scope *scope, Word word, const Expr *left, const Expr *right)
+{
+    const Pool *pool = scope->pool;
+    IrOp op = binary_operator(word).op;
+    return op >= IR_ADD && op <= IR_DIVIDE && left->type == right->type && word < operator_bits &&
+           scope->checker->plain_operators >> word & 1 &&
+           ir_kind(pool, left->type) != TYPE_MATRIX &&
+           ir_kind_is_float(ir_scalar_kind(pool, left->type));
+}
+
 Expr *check_binary(Scope *scope, Word word, Expr *left, Expr *right, Location location)
 {
     Exprs operands = EXPRS(left, right);
+    if (is_plain_arithmetic(scope, word, left, right))
+        return expr_op(scope, binary_operator(word).op, left->type, location, operands);
     if (exprs_have_error(operands))
         return expr_error(scope);
     Expr *as_glsl =

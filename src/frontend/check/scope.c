@@ -63,9 +63,10 @@ Expr *expr_new(Scope *scope, ExprKind kind, Id type, Location location, Exprs op
     Expr *expr = arena_take(scope->arena, sizeof *expr + operands.count * sizeof(Expr *));
     *expr = (Expr){.kind = kind, .type = type, .location = location};
     expr->operands = (Exprs){(Expr **)(expr + 1), operands.count, operands.count};
+    bool is_error = ir_has(scope->pool, type, NODE_HAS_ERROR);
     for (uint32_t i = 0; i < operands.count; i++)
-        expr->operands.items[i] = operands.items[i];
-    if (ir_has(scope->pool, type, NODE_HAS_ERROR) || exprs_have_error(operands)) {
+        is_error |= (((Expr **)(expr + 1))[i] = operands.items[i])->kind == EXPR_ERROR;
+    if (is_error) {
         expr->kind = EXPR_ERROR;
         expr->type = scope->pool->known->error_type;
     }
@@ -74,8 +75,12 @@ Expr *expr_new(Scope *scope, ExprKind kind, Id type, Location location, Exprs op
 
 Expr *expr_with_id(Scope *scope, ExprKind kind, Id type, Id id, Location location)
 {
-    Expr *expr = expr_new(scope, kind, type, location, (Exprs){0});
-    expr->id = id;
+    bool is_error = ir_has(scope->pool, type, NODE_HAS_ERROR);
+    Expr *expr = arena_take(scope->arena, sizeof *expr);
+    *expr = (Expr){.kind = is_error ? EXPR_ERROR : kind,
+                   .type = is_error ? scope->pool->known->error_type : type,
+                   .id = id,
+                   .location = location};
     return expr;
 }
 
@@ -128,7 +133,10 @@ Expr *expr_op(Scope *scope, IrOp op, Id type, Location location, Exprs operands)
 {
     if ((op == IR_CONVERT || op == IR_SPLAT) && operands.items[0]->type == type)
         return operands.items[0];
-    Id folded = ir_op_is(op, OP_PURE) ? fold_operands(scope, op, type, operands) : 0;
+    Id folded =
+        ir_op_is(op, OP_PURE) && (!operands.count || operands.items[0]->kind == EXPR_CONSTANT)
+            ? fold_operands(scope, op, type, operands)
+            : 0;
     if (folded)
         return expr_constant(scope, folded, location);
     Expr *expr = expr_new(scope, EXPR_OP, type, location, operands);
@@ -148,7 +156,9 @@ Expr *expr_at(Scope *scope, Expr *address, bool is_assignable)
 
 Expr *expr_member(Scope *scope, Expr *aggregate, Expr *index, Id type)
 {
-    Id folded = fold_operands(scope, IR_EXTRACT, type, EXPRS(aggregate, index));
+    Id folded = aggregate->kind == EXPR_CONSTANT
+                    ? fold_operands(scope, IR_EXTRACT, type, EXPRS(aggregate, index))
+                    : 0;
     if (folded)
         return expr_constant(scope, folded, index->location);
     Expr *member = expr_new(scope, EXPR_MEMBER, type, index->location, EXPRS(aggregate, index));

@@ -327,7 +327,7 @@ Syntax *parse_keyword_function(Parser *parser)
     return syntax;
 }
 
-static Syntax *parse_unary(Parser *parser)
+static __attribute__((noinline)) Syntax *parse_any_unary(Parser *parser)
 {
     ir_descend(parser->pool, parser->at->location);
     Syntax *syntax;
@@ -351,6 +351,16 @@ static Syntax *parse_unary(Parser *parser)
     return syntax;
 }
 
+static Syntax *parse_unary(Parser *parser)
+{
+    const Token *token = parser->at;
+    if (token->kind != TOKEN_NAME || token->word)
+        return parse_any_unary(parser);
+    Syntax *name = parser_new_syntax(parser, SYNTAX_NAME, token->location, NULL);
+    name->id = parser->at++->text;
+    return parse_postfix(parser, name);
+}
+
 static Syntax *parse_conditional(Parser *parser, Syntax *condition, Location location)
 {
     Syntax *syntax = parser_new_syntax(parser, SYNTAX_CONDITIONAL, location, NULL);
@@ -365,7 +375,8 @@ static Syntax *parse_binary(Parser *parser, Precedence lowest)
 {
     ir_descend(parser->pool, parser->at->location);
     Syntax *left = parse_unary(parser);
-    while (!(parser->stops_at_greater && parser_at(parser, WORD_GREATER))) {
+    while (!parser_at(parser, WORD_SEMICOLON) && !parser_at(parser, WORD_RIGHT_PAREN) &&
+           !(parser->stops_at_greater && parser_at(parser, WORD_GREATER))) {
         uint32_t length;
         Location location = parser->at->location;
         Word word = operator_at(parser->at, parser_second(parser), &length);

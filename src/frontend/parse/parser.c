@@ -91,13 +91,6 @@ const Token *parser_skip_brackets(const Token *open)
     return open;
 }
 
-Syntax *parser_new_syntax(Parser *parser, SyntaxKind kind, Location location, Syntax *left)
-{
-    Syntax *syntax = arena_take(parser->arena, sizeof *syntax);
-    *syntax = (Syntax){.kind = kind, .location = location, .left = left};
-    return syntax;
-}
-
 Syntax *parser_node_syntax(Parser *parser, Id node, Location location)
 {
     Syntax *syntax = parser_new_syntax(parser, SYNTAX_NODE, location, NULL);

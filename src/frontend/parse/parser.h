@@ -117,7 +117,15 @@ void parser_expect(Parser *parser, Word word);
 Id parser_expect_name(Parser *parser);
 // The token after the bracket that matches the one at `open`.
 const Token *parser_skip_brackets(const Token *open);
-Syntax *parser_new_syntax(Parser *parser, SyntaxKind kind, Location location, Syntax *left);
+
+static inline Syntax *parser_new_syntax(Parser *parser, SyntaxKind kind, Location location,
+                                        Syntax *left)
+{
+    Syntax *syntax = arena_take(parser->arena, sizeof *syntax);
+    *syntax = (Syntax){.kind = kind, .location = location, .left = left};
+    return syntax;
+}
+
 Syntax *parser_node_syntax(Parser *parser, Id node, Location location);
 NameMeaning parser_meaning(Parser *parser, const Syntax *name);
 void parser_declare_local(Parser *parser, Id name, NameMeaning meaning);

@@ -208,6 +208,9 @@ static uint32_t use_code(Survey *survey, Region *region, const IrBody *body, uin
     Requirement arms = {0};
     for (uint32_t depth = 0; at < body->count; at++) {
         IrOp op = body->instructions[at].op;
+        if (ir_op_is(op, OP_ACCESSES) || (op >= IR_ADD && op <= IR_ALL) || op == IR_MEMBER ||
+            op == IR_EXTRACT)
+            continue;
         Value condition = op == IR_IF ? ir_operands(body, at).items[0] : 0;
         if (condition && ir_op_of(body, condition) == IR_TARGET_CASE) {
             Region arm = {needs_of_labels(survey, ir_operands(body, ir_index(condition)).items[0])};
