@@ -58,6 +58,9 @@ void spirv_note_instruction(Spirv *spirv, SpvOp op)
         op == SpvOpImageSparseSampleImplicitLod || op == SpvOpImageSparseSampleDrefImplicitLod;
     if (takes_derivatives && spirv_is_first(spirv, IDS(SpvOpDPdx, spirv->function)))
         spirv_request_mode(spirv, SpvOpDPdx, (Ids){0});
+    if ((op == SpvOpControlBarrier || op == SpvOpMemoryBarrier) &&
+        spirv_is_first(spirv, IDS(SpvOpControlBarrier, spirv->function)))
+        spirv_request_mode(spirv, SpvOpControlBarrier, (Ids){0});
 }
 
 bool spirv_has_mode(const Spirv *spirv, SpvId function, SpvExecutionMode mode)
@@ -92,6 +95,27 @@ static void enable_derivatives(Spirv *spirv, const IrEntryPoint *entry_point, Sp
               SpvExecutionModeDerivativeGroupQuadsNV);
 }
 
+static void check_barriers(Spirv *spirv, const IrEntryPoint *entry_point, Id function)
+{
+    if (ir_stage_has_groups(entry_point->stage) || entry_point->stage == STAGE_HULL)
+        return;
+    const WordVec *words = &spirv->sections[SECTION_FUNCTIONS];
+    SpvId current = 0;
+    for (uint32_t i = 0; i < words->count; i += words->items[i] >> SpvWordCountShift) {
+        SpvOp op = (SpvOp)(words->items[i] & SpvOpCodeMask);
+        current = op == SpvOpFunction ? words->items[i + 2] : current;
+        if ((op == SpvOpControlBarrier || op == SpvOpMemoryBarrier) &&
+            current == spirv_function_id(spirv, function) &&
+            words->items[i + 1] == spirv_uint(spirv, SpvScopeWorkgroup))
+            ir_fatal(spirv->pool,
+                     ir_body(spirv->pool, ir_function(spirv->pool, entry_point->function)->body)
+                         .locations[0],
+                     E_BAD_ENTRY_POINT,
+                     "this uses a barrier for a group of threads, which a %s shader does not have",
+                     ir_stage_name(entry_point->stage));
+    }
+}
+
 static void add_requested_modes(Spirv *spirv, const IrEntryPoint *entry_point)
 {
     Map reached = {0};
@@ -103,6 +127,8 @@ static void add_requested_modes(Spirv *spirv, const IrEntryPoint *entry_point)
         mode->words[0] = function;
         if (mode->op == SpvOpDPdx)
             enable_derivatives(spirv, entry_point, function);
+        else if (mode->op == SpvOpControlBarrier)
+            check_barriers(spirv, entry_point, mode->function);
         else
             spirv_put(spirv, SECTION_MODES, mode->op, (Ids){mode->words, mode->count});
     }

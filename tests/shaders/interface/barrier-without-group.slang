@@ -1,0 +1,1 @@
+[shader("fragment")] void main() { GroupMemoryBarrierWithGroupSync(); } // ERROR E38010

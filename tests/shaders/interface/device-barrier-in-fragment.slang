@@ -1,0 +1,2 @@
+// SPIRV: OpMemoryBarrier
+[shader("fragment")] void main() { DeviceMemoryBarrier(); }
