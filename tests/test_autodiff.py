@@ -1,6 +1,7 @@
 """Derivatives agree with finite differences, and cost nothing where none is taken.
 
-SHC_RANDOM_SEEDS=FIRST:END runs more random programs.
+SHC_RANDOM_SEEDS=FIRST:END runs more random programs. Mesa 22.3 gets seed 646 wrong, from SPIR-V
+that Mesa 26 runs correctly.
 """
 
 import json
