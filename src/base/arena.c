@@ -97,14 +97,24 @@ size_t arena_size(const Arena *arena)
     return size;
 }
 
-void arena_free(Arena *arena)
+void arena_empty(Arena *arena, size_t kept_size)
 {
     arena_release(arena, (ArenaMark){0});
-    while (arena->spare) {
-        ArenaBlock *block = arena->spare;
-        arena->spare = block->previous;
+    for (ArenaBlock **link = &arena->spare; *link;) {
+        ArenaBlock *block = *link;
+        if (block->size <= kept_size) {
+            kept_size -= block->size;
+            link = &block->previous;
+            continue;
+        }
+        *link = block->previous;
         blocks_give_back(block, sizeof *block + block->size);
     }
+}
+
+void arena_free(Arena *arena)
+{
+    arena_empty(arena, 0);
 }
 
 void *arena_grow_array(Arena *arena, void *items, uint32_t *capacity, size_t needed,

@@ -97,6 +97,8 @@ static inline void arena_release(Arena *arena, ArenaMark mark)
 
 // How much memory it holds, in use or not.
 size_t arena_size(const Arena *arena);
+// Frees all that was allocated, but keeps up to that much memory for reuse.
+void arena_empty(Arena *arena, size_t kept_size);
 void arena_free(Arena *arena);
 
 #define ARENA_NEW(arena, Type) ((Type *)arena_zeroed(arena, sizeof(Type)))

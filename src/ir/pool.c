@@ -8,7 +8,7 @@
 enum { MAX_POOL_WORDS = 1 << 28, MAX_WORKING_MEMORY = 1 << 30, FIRST_INTERN_CAPACITY = 256 };
 // Up to here, faults on small pages cost less than clearing a large one.
 enum { SMALL_POOL_SIZE = 512 << 10 };
-enum { MAX_FIRST_INTERN_CAPACITY = 4096 };
+enum { MAX_FIRST_INTERN_CAPACITY = 4096, KEPT_ARENA_SIZE = 512 << 10 };
 enum { HEADER_WORDS = sizeof(Node) / sizeof(uint32_t) };
 
 static const char kind_names[][20] = {
@@ -61,11 +61,11 @@ static void refuse_memory(ArenaBudget *budget)
 
 void ir_pool_open(Pool *pool, const Builtins *builtins, Diagnostics *diagnostics, Escape *escape)
 {
-    pool->arena.escape = pool->scratch.escape = escape;
+    pool->arena.escape = pool->code.escape = pool->scratch.escape = escape;
     pool->diagnostics = diagnostics;
     pool->builtins = builtins;
     pool->budget = (ArenaBudget){MAX_WORKING_MEMORY, refuse_memory};
-    pool->arena.budget = pool->scratch.budget = &pool->budget;
+    pool->arena.budget = pool->code.budget = pool->scratch.budget = &pool->budget;
     if (!pool->words) {
         size_t size = MAX_POOL_WORDS * sizeof(uint32_t);
         pool->words = os_reserve_extensible(&size, SMALL_POOL_SIZE);
@@ -91,13 +91,16 @@ void ir_pool_close(Pool *pool)
     os_unreserve(pool->words, pool->word_capacity * sizeof(uint32_t));
     arena_free(&pool->arena);
     arena_free(&pool->scratch);
+    arena_free(&pool->code);
 }
 
 void ir_pool_recycle(Pool *pool)
 {
 
-    arena_release(&pool->arena, (ArenaMark){0});
-    arena_release(&pool->scratch, (ArenaMark){0});
+    // What a large job took may be of more use to another pool.
+    arena_empty(&pool->arena, KEPT_ARENA_SIZE);
+    arena_empty(&pool->scratch, KEPT_ARENA_SIZE);
+    arena_free(&pool->code);
     // The next job is likely to be of the same size.
     uint32_t capacity = FIRST_INTERN_CAPACITY;
     while (capacity < pool->interned.count * 2 && capacity < MAX_FIRST_INTERN_CAPACITY)

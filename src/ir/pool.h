@@ -89,8 +89,9 @@ typedef struct Pool {
     WordVec decls;       // those declared here, as opposed to decoded
     Arena arena;         // lives as long as the pool
     Arena scratch;       // used as a stack, with marks
+    Arena code;          // likewise, for the bodies being lowered, which outlast their statements
     const char *suspect; // null, or the file that is blamed for ill-typed code: see typing.h
-    ArenaBudget budget;  // of both
+    ArenaBudget budget;  // of all three
     Diagnostics *diagnostics;
     const InstanceFrame *instances;
     uint32_t depth; // see ir_descend

@@ -157,12 +157,12 @@ static char *put_location(Writer *writer, char *at, Location location, Location 
 // It is put together apart from the stream, which meanwhile gets what it names.
 static uint32_t write_body(Writer *writer, Id id)
 {
-    enum { INSTRUCTION_ROOM = 2 + (5 + IR_INLINE_OPERANDS) * WORD_ROOM };
+    enum { INSTRUCTION_ROOM = 2 + 5 * WORD_ROOM };
     IrBody body = ir_body(writer->pool, id);
-    VEC_RESERVE(writer->arena, &writer->body,
-                (size_t)body.count * INSTRUCTION_ROOM + (size_t)body.overflow_count * WORD_ROOM +
-                    1);
-    char *at = writer->body.items;
+    Text *text = &writer->body;
+    text->count = 0;
+    VEC_RESERVE(writer->arena, text, body.count * 8ull + 1);
+    char *at = text->items;
     uint64_t hash = mix(NODE_BODY, body.count);
     Location location = {0};
     Id type = 0;
@@ -172,6 +172,12 @@ static uint32_t write_body(Writer *writer, Id id)
         uint32_t count = instruction.count;
         char shape =
             (char)((count < SHAPE_LONG_COUNT ? count : SHAPE_LONG_COUNT) << SHAPE_COUNT_SHIFT);
+        size_t room = INSTRUCTION_ROOM + (size_t)count * WORD_ROOM;
+        if ((size_t)(text->items + text->capacity - at) < room) {
+            text->count = (uint32_t)(at - text->items);
+            VEC_RESERVE(writer->arena, text, room);
+            at = text->items + text->count;
+        }
         char *start = at;
         at += 2;
         hash = mix(hash, map_pair(instruction.op << 1 | (instruction.type != type), count));
@@ -194,10 +200,10 @@ static uint32_t write_body(Writer *writer, Id id)
                                       : hashed_record_of(writer, operand, &hash) << 1);
         }
     }
-    size_t size = (size_t)(at - writer->body.items);
+    size_t size = (size_t)(at - text->items);
     at = image_encode(image_encode(start_record(writer, NODE_BODY, size), body.count),
                       overflow_count);
-    memcpy(at, writer->body.items, size);
+    memcpy(at, text->items, size);
     return number_record(writer, end_record(writer, at + size), hash);
 }
 
@@ -308,7 +314,7 @@ static void write_records(Writer *writer)
     VEC_RESERVE(writer->arena, &writer->offsets, expected_count);
     VEC_RESERVE(writer->arena, &writer->hashes, expected_count);
     VEC_RESERVE(writer->arena, &writer->stream,
-                pool->word_count + writer->table.capacity * sizeof(MapSlot));
+                pool->word_count + published_count * 32 + writer->table.capacity * sizeof(MapSlot));
     keys_assign(keys);
     number_record(writer, 0, 0);
     VEC_FOR_EACH (decl, &pool->decls)

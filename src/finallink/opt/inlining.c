@@ -4,6 +4,7 @@
 
 // Beyond its parameters. A call, its result and the copies of its arguments cost about as much.
 enum { MAX_SMALL_SIZE = 12 };
+enum { MAX_EXPECTED_SIZE = 1 << 20 };
 // A call would keep the array in memory, which costs more than this much code.
 enum { MAX_SIZE_WITH_ARRAYS = 256 };
 
@@ -12,6 +13,7 @@ typedef struct Inliner {
     Pool *pool;
     bool optimizes;
     Map call_counts;
+    Map sizes;                 // of the functions that wait to be inlined, with their callees
     Map uses_static_resources; // itself or through its callees
 } Inliner;
 
@@ -39,6 +41,7 @@ static void count_calls(Inliner *inliner, const IrBody *body)
 
 typedef struct Contents {
     bool has_inlined_calls, uses_static_resources;
+    uint64_t inlined_size; // counting each callee once
 } Contents;
 
 static Contents contents_of(const Inliner *inliner, Id function)
@@ -48,6 +51,7 @@ static Contents contents_of(const Inliner *inliner, Id function)
     IR_FOR_EACH (global, ir_named_globals(pool, ir_function(pool, function)->body)) {
         if (ir_kind(pool, global) == NODE_FUNCTION) {
             contents.has_inlined_calls |= ir_function(pool, global)->must_inline != 0;
+            contents.inlined_size += map_get(&inliner->sizes, global);
             contents.uses_static_resources |= map_get(&inliner->uses_static_resources, global) != 0;
         } else {
             const IrVariable *variable = ir_variable(pool, global);
@@ -111,11 +115,12 @@ static bool refuses_inlining(Link *link, Id function)
                          WORD_noinline);
 }
 
-static IrBody with_calls_inlined(Link *link, IrBody body)
+static IrBody with_calls_inlined(Link *link, IrBody body, uint32_t expected_count)
 {
     IrBuilder builder;
     IrCopier copier;
-    ir_builder_start(&builder, link->pool, &link->pool->scratch, body.count);
+    ir_builder_start(&builder, link->pool, &link->pool->scratch,
+                     expected_count + expected_count / 8);
     for (ir_copier_start(&copier, &builder, &body); ir_copier_next(&copier);)
         link_keep_instruction(link, &copier);
     return builder.body;
@@ -136,17 +141,21 @@ static void optimize_function(Inliner *inliner, Id function)
     Pool *pool = inliner->pool;
     IrBody body = opt_body_of(pool, function);
     Contents contents = contents_of(inliner, function);
+    uint32_t size =
+        body.count + (uint32_t)(contents.inlined_size < MAX_EXPECTED_SIZE ? contents.inlined_size
+                                                                          : MAX_EXPECTED_SIZE);
     uint32_t call_count = map_get(&inliner->call_counts, function);
     bool may_inline = inliner->optimizes && call_count && !refuses_inlining(link, function);
     if (contents.uses_static_resources)
         map_put(&pool->arena, &inliner->uses_static_resources, function, 1);
     if ((may_inline && call_count == 1) || (call_count && contents.uses_static_resources)) {
+        map_put(&pool->arena, &inliner->sizes, function, size);
         ir_function(pool, function)->must_inline = true;
         return;
     }
     Stages stages = opt_start_stages(link, function);
     if (contents.has_inlined_calls || inliner->optimizes)
-        body = opt_end_stage(&stages, "inlining", with_calls_inlined(link, body));
+        body = opt_end_stage(&stages, "inlining", with_calls_inlined(link, body, size));
     if (!call_count && is_entry_point(link, function))
         body = opt_end_stage(
             &stages, "localizing",

@@ -15,10 +15,18 @@ Expr *lower_variable_expr(Scope *scope, Value address, bool is_assignable, Locat
 
 static void begin_body(Scope *scope, Body *body, Location location)
 {
-    *body = (Body){0};
-    ir_builder_start(&body->builder, scope->pool, scope->arena, 32);
+    arena_take(&scope->pool->code, 0); // so that the release keeps a block
+    *body = (Body){.code_mark = arena_mark(&scope->pool->code)};
+    ir_builder_start(&body->builder, scope->pool, &scope->pool->code, 120);
     body->builder.location = location;
     scope->body = body;
+}
+
+static Id end_body(Pool *pool, const Body *body, const IrBody *code)
+{
+    Id stored = ir_store_body(pool, code);
+    arena_release(&pool->code, body->code_mark);
+    return stored;
 }
 
 static Value emit_parameter(Scope *scope, Id type, bool is_address)
@@ -144,7 +152,7 @@ Id lower_end_function(Scope *scope)
         IR_EMIT(&body->builder, IR_RETURN, 0, ir_undefined(pool, decl->type));
     }
     IrBody code = lower_add_debug_values(scope);
-    return ir_store_body(pool, &code);
+    return end_body(pool, body, &code);
 }
 
 void lower_function(Checker *checker, Id function)
@@ -168,5 +176,5 @@ Id lower_computation(Scope *scope, Expr *value)
     Body body;
     begin_body(&inner, &body, value->location);
     IR_EMIT(&body.builder, IR_RETURN, 0, lower_value(&inner, value));
-    return ir_store_body(scope->pool, &body.builder.body);
+    return end_body(scope->pool, &body, &body.builder.body);
 }

@@ -58,6 +58,7 @@ void lower_local_variable(Scope *scope, const Declarator *declarator, bool is_in
 {
     IrBuilder *builder = &scope->body->builder;
     Id type = 0;
+    ArenaMark mark = arena_mark(scope->arena);
     Expr *value = check_declarator(scope, declarator, &type);
     rules_check_local(scope, declarator, type);
     bool is_const = declarator->modifiers & MODIFIER_CONST;
@@ -79,6 +80,7 @@ void lower_local_variable(Scope *scope, const Declarator *declarator, bool is_in
             is_in_switch ? take_switch_variable(scope, type) : ir_emit_variable(builder, type);
         if (initial)
             ir_emit_store(builder, address, initial);
+        lower_forget_exprs(scope, mark);
         meaning = lower_variable_expr(scope, address, !is_const, declarator->location);
     }
     check_declare_local(scope, declarator->name, declarator->location, meaning);

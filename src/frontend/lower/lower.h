@@ -27,6 +27,7 @@ typedef struct Deferred {
 // A function that is being lowered.
 struct Body {
     IrBuilder builder;
+    ArenaMark code_mark;
     Id function;
     Expr *self;   // null in a static function
     Expr *result; // `__return_val`, where the result cannot be copied
@@ -39,6 +40,14 @@ struct Body {
     uint32_t defer_depth;     // inside a deferred statement, from which nothing may jump out
     WordVec switch_variables; // made before a switch, for the variables that its cases share
 };
+
+// Frees the expressions made since the mark, once they are lowered, so that the next ones find
+// their memory in the cache. A lambda keeps some, for its captures.
+static inline void lower_forget_exprs(Scope *scope, ArenaMark mark)
+{
+    if (!scope->body->closure)
+        arena_release(scope->arena, mark);
+}
 
 // values.c
 // 0 for a value of type void.

@@ -57,9 +57,11 @@ void lower_deferred(Scope *scope, uint32_t kept)
 
 static void lower_discarded(Scope *scope, const Syntax *syntax)
 {
+    ArenaMark mark = arena_mark(scope->arena);
     Expr *value = check_value(scope, syntax);
     rules_check_discarded(scope, value);
     lower_effects(scope, value);
+    lower_forget_exprs(scope, mark);
 }
 
 static Value lower_condition(Scope *scope, const Syntax *syntax)
