@@ -36,11 +36,9 @@ extension<T : IDifferentiable> Optional<T> : IDifferentiable
     }
 }
 
-// Takes no space, binding or location if the condition is false.
+// The final link makes it a `T` if the condition holds. Otherwise it takes no space, binding or location.
 struct Conditional<T, let hasValue : bool>
 {
-    T storage[hasValue];
-
     [ForceInline] __init() {}
     [ForceInline] __init(T val) { set(val); }
     [ForceInline] __init(Optional<T> val) { if (val.hasValue) set(val.value); }
@@ -48,7 +46,7 @@ struct Conditional<T, let hasValue : bool>
     [ForceInline] Optional<T> get()
     {
         if (hasValue)
-            return Optional<T>(storage[0]);
+            return Optional<T>(bit_cast<T>(this));
         else
             return none;
     }
@@ -56,7 +54,7 @@ struct Conditional<T, let hasValue : bool>
     [ForceInline] [mutating] void set(T value)
     {
         if (hasValue)
-            storage[0] = value;
+            this = bit_cast<This>(value);
     }
 }
 
