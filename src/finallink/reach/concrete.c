@@ -51,6 +51,9 @@ static Id make_record(Link *link, Id type)
         return link_concrete(link, ir_operand(pool, type, 1));
     if (stored_as && decl->module == MODULE_BUILTIN)
         return link_concrete(link, ir_operand(pool, stored_as, 1));
+    if (decl->module == MODULE_BUILTIN && ir_word(pool, decl->name) == WORD_Conditional &&
+        ir_integer_value(pool, link_concrete(link, ir_operand(pool, type, 2))))
+        return link_value_type(link, ir_operand(pool, type, 1));
     Id record = ir_new_record(pool, type, decl->name);
     map_put(&pool->arena, &link->concrete, type, record);
     ((IrRecord *)ir_record(pool, record))->aux = 1; // while its fields are worked out

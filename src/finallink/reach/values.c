@@ -82,8 +82,8 @@ Value link_default_value(Link *link, IrBuilder *builder, Id type, bool calls_con
         is_zero &= value == ir_zero(pool, ir_value_type(builder, value));
         VEC_PUSH(builder->arena, &fields, value);
     }
-    return is_zero ? ir_zero(pool, concrete)
-                   : ir_emit(builder, IR_CONSTRUCT, concrete, IDS_OF(fields));
+    return is_zero || !fields.count ? ir_zero(pool, concrete)
+                                    : ir_emit(builder, IR_CONSTRUCT, concrete, IDS_OF(fields));
 }
 
 Value link_read_constant(IrBuilder *builder, Value address)
