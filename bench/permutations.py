@@ -17,12 +17,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from axes import AXES
 from measure import PROCESS, Command, CompileFailed
 from run import INNER, ROOT, program
 
 PARTS = ("builds", "library", "farm", "shared")
 FARM_LIGHTS = 391  # times 64 materials and 4 settings of the booleans: just over 100,000
 SHARD_COUNT = 8
+OUTPUT = "generateOutput"
 
 
 def show(what: str, value: str, goal: str = "") -> None:
@@ -62,16 +64,29 @@ def slangc_arguments(slangc: str, folder: Path, flavour: str, setting: dict[str,
     return ["linked.slang", "choice.slang-module"]
 
 
-def slangc_mean(options: argparse.Namespace, folder: Path, flavour: str, timer: str) -> float:
-    """Milliseconds for each permutation, from a sample of them."""
+def slangc_means(options: argparse.Namespace, folder: Path, flavour: str) -> dict[str, float]:
+    """Milliseconds for each permutation, by timer, from a sample of them."""
     rest = ["-entry", "shade", "-target", "spirv", "-O0", "-o", "peer.spv"]
-    times = []
-    for setting in random.Random(0).sample(
-        settings_of(folder / f"{flavour}.json"), options.samples
-    ):
+    settings = settings_of(folder / f"{flavour}.json")
+    runs = []
+    for setting in random.Random(0).sample(settings, options.samples):
         words = [options.slangc, *slangc_arguments(options.slangc, folder, flavour, setting), *rest]
-        times.append(Command([*words, "-report-perf-benchmark"], folder).milliseconds()[timer])
-    return statistics.mean(times)
+        runs.append(Command([*words, "-report-perf-benchmark"], folder).milliseconds())
+    return {timer: statistics.mean(run[timer] for run in runs) for timer in (INNER, OUTPUT)}
+
+
+def peers_of(options: argparse.Namespace, folder: Path) -> dict[str, list[tuple[str, float, str]]]:
+    """For each flavour: what slangc does, in how many milliseconds, and the goal."""
+    if not options.slangc:
+        return {"linked": [], "macros": []}
+    linked, macros = (slangc_means(options, folder, flavour) for flavour in ("linked", "macros"))
+    return {
+        "linked": [
+            (OUTPUT, linked[OUTPUT], "200x"),
+            (f"{OUTPUT} with all 64 imported", macros[OUTPUT], ""),
+        ],
+        "macros": [(INNER, macros[INNER], "100x")],
+    }
 
 
 def cold(build: Command, serial: "itertools.count[int]") -> Command:
@@ -85,7 +100,7 @@ def time_builds(options: argparse.Namespace, folder: Path) -> None:
     serial = itertools.count()
     material = folder / "material7.slang"
     text = material.read_text()
-    for flavour, timer, goal in (("linked", "generateOutput", "200x"), ("macros", INNER, "100x")):
+    for flavour, peers in peers_of(options, folder).items():
         count = len(settings_of(folder / f"{flavour}.json"))
         words = [options.shc, "build", f"{flavour}.json", "-j"]
         rounds = []
@@ -98,13 +113,8 @@ def time_builds(options: argparse.Namespace, folder: Path) -> None:
         single, double, idle, edited = (min(times) for times in zip(*rounds, strict=True))
         show(f"{flavour}: cold build of {count} permutations, -j 1", f"{single:.0f} ms")
         show("  for each permutation", f"{single / count:.3f} ms")
-        if options.slangc:
-            peer = slangc_mean(options, folder, flavour, timer)
-            show(
-                f"  slangc's {timer}, {peer:.0f} ms, over that",
-                f"{peer * count / single:.0f}x",
-                goal,
-            )
+        for what, peer, goal in peers:
+            show(f"  against slangc's {what}", f"{peer:.0f} ms, {peer * count / single:.0f}x", goal)
         show("  -j 2", f"{double:.0f} ms, {single / double:.2f}x", "1.8x")
         show("  with nothing to do", f"{idle:.0f} ms, {idle / single:.1%}", "under 10%")
         show("  after an edit to one material", f"{edited:.0f} ms, {edited / single:.1%}")
@@ -180,11 +190,14 @@ def time_shared(options: argparse.Namespace, folder: Path) -> None:
     setting = settings_of(folder / "macros.json")[-1]
     link = ["linked.slang", "-type", f"Material={setting['MATERIAL']}", "-const", "kLights=8"]
     link += ["-const", "kShadows=true", "-const", "kFog=true", "-target"]
+    for name, text in AXES["huge-function"].files(10).items():
+        (folder / name).write_text(text)
     units = {
         "a shard of 128 permutations": ["build", "linked.json", "--shard", "0/8"],
         "a build of 1024": ["build", "linked.json"],
         "a build of 1024, by macros": ["build", "macros.json"],
         "one link at -O3": [*link, "spirv", "-O3"],
+        "a large shader at -O3": ["main.slang", "-target", "spirv", "-O3"],
         "one link to PTX": [*link, "ptx"],
     }
     for name, words in units.items():

@@ -463,3 +463,12 @@ def test_every_target(shc):
             assert files[entry["file"]] == (shc.folder / f"alone{targets[name]}").read_bytes()
             assert entry["file"].endswith(targets[name])
             assert ("reflection" in entry) == (name not in ("hlsl", "metal"))
+
+
+def test_threads_compile_a_module_once_for_the_macros_that_it_reads(shc):
+    shc.write("lib.slang", "public int get() { return SLOW; }")
+    filler = "".join(f"int f{index}() {{ return {index}; }}" for index in range(300))
+    shc.write("main.slang", storing("get() + FAST", "import lib;" + filler))
+    build = write_manifest(shc, defines={"SLOW": [0, 1, 2, 3], "FAST": list(range(6))})
+    for _ in range(4):
+        assert work(shc, *build, "-no-cache", "-j", "4") == (4 + 6, 24)

@@ -31,8 +31,10 @@ typedef struct Search {
     Compiled *compiled;
     uint32_t input_count, macro_count;
     Hash128 base;
-    VEC(Bytes) name_lists; // each is an array of hashes
-    const char *reason;    // why the last recipe did not hold
+    VEC(Bytes) name_lists;   // each is an array of hashes
+    const char *reason;      // why the last recipe did not hold
+    bool differs_by_imports; // a recipe with the same macros of its own did not hold for these
+                             // imports
 } Search;
 
 uint32_t driver_macro_hash(const char *name)
@@ -283,12 +285,14 @@ static bool repeat_queries(Search *search, Bytes queries)
             query.file = driver_find_include(run, query.kind, query.name, query.from);
         if ((query.module && query.module->is_loading) ||
             (query.file && !driver_read(run, query.file)) ||
-            !hash_equals(image_get_hash(&cursor), answer_of(run, &firsts, &query)))
+            !hash_equals(image_get_hash(&cursor), answer_of(run, &firsts, &query))) {
+            search->differs_by_imports |= query.kind == QUERY_IMPORT;
             return reject(search,
                           query.kind == QUERY_IMPORT
                               ? "'%s' is another file, or imports other modules"
                               : "it includes '%s', which changed",
                           query.name);
+        }
         VEC_PUSH(&run->workspace->arena, &search->compiled->queries, query);
     }
     return true;
@@ -333,6 +337,7 @@ static const Image *follow_recipe(Search *search, uint64_t kind, Bytes names)
     bool is_exact = hash_equals(recipe.imports, imports);
     const Image *image =
         is_exact || uses_nothing_changed(search, &recipe) ? fetch_image(run, recipe.image) : NULL;
+    search->differs_by_imports |= !image && !is_exact;
     if (!image)
         return NULL;
     search->compiled->macro_names = recipe.macro_names;
@@ -399,12 +404,20 @@ static const Image *compile_and_file(Search *search, const char *name)
     return image;
 }
 
-// Runs that agree on every macro that the module is known to read would compile the same thing.
+// Runs that agree on the macros which the module always reads may well compile the same thing. If
+// it turns on its imports, so that waiting is likely to be in vain, any macro that it has read
+// counts.
 static uint64_t claim_key(const Search *search)
 {
     Hash128 key = search->base;
-    VEC_FOR_EACH (names, &search->name_lists)
-        hash_add_hash(&key, driver_hash_macros(search->run, *names));
+    for (uint32_t i = 0; i < search->macro_count; i++) {
+        const MacroHash *macro = &search->run->workspace->macros[i];
+        uint32_t count = 0;
+        VEC_FOR_EACH (names, &search->name_lists)
+            count += driver_has_name(*names, macro->name);
+        if (count && (count == search->name_lists.count || search->differs_by_imports))
+            hash_add_hash(&key, macro->definition);
+    }
     return key.low | 1;
 }
 
