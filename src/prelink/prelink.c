@@ -16,35 +16,34 @@ static void check_divisions(Pool *pool, const Decl *decl)
     }
 }
 
+static void validate(Pool *pool, const Decl *decl)
+{
+    IrBody body = ir_body(pool, decl->body);
+    const char *fault = ir_validate(pool, &body);
+    if (fault) {
+        ir_print_body(&pool->diagnostics->output, pool, &body);
+        ir_fatal(pool, decl->location, E_UNSUPPORTED, "internal error after lowering: %s", fault);
+    }
+}
+
 void prelink_check(Symbols *symbols, PrelinkOptions options)
 {
     Pool *pool = symbols->pool;
-    for (uint32_t i = 0; options.validates_ir && i < pool->decls.count; i++) {
-        const Decl *decl = ir_decl(pool, pool->decls.items[i]);
+    uint32_t error_count = pool->diagnostics->error_count;
+    VEC_FOR_EACH (id, &pool->decls) {
+        const Decl *decl = ir_decl(pool, *id);
         if (!decl->body)
             continue;
-        IrBody body = ir_body(pool, decl->body);
-        const char *fault = ir_validate(pool, &body);
-        if (fault) {
-            ir_print_body(&pool->diagnostics->output, pool, &body);
-            ir_fatal(pool, decl->location, E_UNSUPPORTED, "internal error after lowering: %s",
-                     fault);
+        if (options.validates_ir)
+            validate(pool, decl);
+        if (pool->builtins && !(decl->modifiers & MODIFIER_SYNTHESIZED)) {
+            prelink_check_initialization(pool, decl);
+            check_divisions(pool, decl);
         }
-    }
-    uint32_t error_count = pool->diagnostics->error_count;
-    for (uint32_t i = 0; pool->builtins && i < pool->decls.count; i++) {
-        const Decl *decl = ir_decl(pool, pool->decls.items[i]);
-        if (!decl->body || decl->modifiers & MODIFIER_SYNTHESIZED)
-            continue;
-        prelink_check_initialization(pool, decl);
-        check_divisions(pool, decl);
+        prelink_remove_locals(pool, decl->body);
     }
     if (pool->diagnostics->error_count > error_count)
         ir_abandon(pool);
-    VEC_FOR_EACH (decl, &pool->decls) {
-        if (ir_decl(pool, *decl)->body)
-            prelink_remove_locals(pool, ir_decl(pool, *decl)->body);
-    }
 }
 
 Bytes prelink_module(Symbols *symbols, const ModuleSummary *summary, PrelinkOptions options,
