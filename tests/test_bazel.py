@@ -5,7 +5,8 @@ import json
 import re
 import subprocess
 
-from conftest import BUILD, Buffer
+from conftest import Buffer
+from installations import install
 from projects import FILES, MANIFEST, contents, edit
 from servers import nginx, stay_on_loopback
 
@@ -45,10 +46,7 @@ FOLDERS = {"shading.slang": "base", "forward.slang": "."}
 @contextlib.contextmanager
 def checkout(shc, name, cache):
     """Each has its own copy of the compiler and its own output folder. Yields its `bazel build`."""
-    root = shc.folder / f"{name}-tools"
-    install = ["meson", "install", "-C", BUILD, "--no-rebuild", "--quiet", "--destdir", root]
-    subprocess.run(install, check=True)
-    (rules,) = root.rglob("share/shc/bazel")
+    rules = install(shc.folder / f"{name}-tools") / "share/shc/bazel"
     shc.write(f"{name}/WORKSPACE", f'local_repository(name = "shc", path = "{rules}")')
     shc.write(f"{name}/build.json", json.dumps(MANIFEST))
     for file, text in FILES.items():
