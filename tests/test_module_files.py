@@ -1,6 +1,8 @@
 """.slang-module files, as inputs and as imports."""
 
+import ctypes
 import random
+import struct
 
 import pytest
 from projects import counts, edit, storing
@@ -91,6 +93,23 @@ def test_damaged_files_are_refused(library):
         result = library.attempt("main.slang", "-o", "out.spv")
         assert "scaling.slang-module" in result.stderr or not result.returncode
         assert (library.folder / "out.spv").read_bytes() == expected
+
+
+def from_a_newer_format(data):
+    xxh3 = ctypes.CDLL("libxxhash.so.0").XXH3_64bits
+    xxh3.restype, xxh3.argtypes = ctypes.c_uint64, [ctypes.c_char_p, ctypes.c_size_t]
+    start = data.index(b"SHCMOD")
+    header = data[start : start + 8] + struct.pack("<I", 1000) + data[start + 12 : start + 64]
+    return data[:start] + header + struct.pack("<Q", xxh3(header, 64)) + data[start + 72 :]
+
+
+@pytest.mark.parametrize("name", ["a.slang-module", "a.shcpack"])
+def test_file_of_a_newer_format(shc, name):
+    shc.write("a.slang", storing(1))
+    shc(*(["precompile"] if name.endswith("pack") else []), "a.slang", "-o", name)
+    shc.write(name, from_a_newer_format((shc.folder / name).read_bytes()))
+    for command in ([name, "-entry", "main", "-o", "a.spv"], ["inspect", name]):
+        assert f"'{name}': it was written by a newer version" in shc.attempt(*command).stderr
 
 
 def test_file_of_slangc(shc):

@@ -32,6 +32,7 @@ static bool carries(const Checker *checker, uint32_t opener, uint64_t position, 
 
 static bool is_jump(const Checker *checker, uint32_t index, Ids operands)
 {
+
     uint32_t target = ir_index(operands.items[0]);
     const Construct *construct = &VEC_LAST(&checker->open);
     bool is_innermost = construct->opener == target;
@@ -57,6 +58,7 @@ static bool is_jump(const Checker *checker, uint32_t index, Ids operands)
 
 static bool is_divider(Checker *checker, uint32_t index, Ids operands)
 {
+
     Construct *construct = &VEC_LAST(&checker->open);
     IrOp op = op_at(checker, index);
     IrOp opener = op_at(checker, construct->opener);
@@ -104,9 +106,9 @@ static bool is_in_place(Checker *checker, uint32_t index)
         return op != IR_SWITCH || op_at(checker, index + 1) == IR_CASE;
     }
     if (ir_op_is(op, OP_STRUCTURE))
-        return is_divider(checker, index, operands);
+        return checker->open.items && is_divider(checker, index, operands);
     if (ir_op_is_jump(op))
-        return is_jump(checker, index, operands);
+        return checker->open.items && is_jump(checker, index, operands);
     switch (op) {
     case IR_PARAMETER:
         return !index || op_at(checker, index - 1) == IR_PARAMETER;

@@ -142,7 +142,7 @@ static bool is_list(const Pool *pool, Id id, char letter)
 
 static bool fits(const Pool *pool, const IrBody *body, const char *form, Value operand)
 {
-    if (ir_is_local(operand)) {
+    if (body && ir_is_local(operand)) {
         const Instruction *instruction = &body->instructions[ir_index(operand)];
         return *form == 'v' ? instruction->type
                             : *form == 'L' && ir_op_opens_construct(instruction->op);

@@ -9,11 +9,9 @@ executable('starved-host', 'starved_host.c', include_directories: includes,
   link_with: [back, front, core], dependencies: libraries,
   link_args: '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=mmap64')
 
-# tests/fuzz/run sets up such a build.
-if '-fsanitize=fuzzer-no-link' in get_option('c_args')
-  foreach target : ['preprocessor', 'parser', 'checker', 'manifest', 'image']
-    executable('fuzz-' + target, 'fuzz_@0@.c'.format(target), 'harness.c', 'images.c',
-      include_directories: includes, link_with: [back, front, core], dependencies: libraries,
-      link_args: '-fsanitize=fuzzer')
-  endforeach
-endif
+# These need the build that tests/fuzz/run sets up.
+foreach target : ['preprocessor', 'parser', 'checker', 'manifest', 'image']
+  executable('fuzz-' + target, 'fuzz_@0@.c'.format(target), 'harness.c', 'images.c',
+    include_directories: includes, link_with: [back, front, core], dependencies: libraries,
+    link_args: '-fsanitize=fuzzer', build_by_default: false)
+endforeach
