@@ -173,6 +173,14 @@ def test_push_constants_are_pointers(shc, host):
 
 
 @on_each_host
+def test_a_handle_measures_as_on_other_targets(shc, host):
+    body = (
+        "result[0] = sizeof(StructuredBuffer<int>.Handle); result[1] = alignof(Texture2D.Handle);"
+    )
+    assert results(shc, host, compute(body), 2) == [8, 4]
+
+
+@on_each_host
 def test_halves_round_as_ieee_says(shc, host):
     floats = [0.0, -0.0, 1e-8, 3e-8, 6.1e-5, 1.00048828125, 1.00146484375, 0.1, -65519, math.inf]
     given = struct.unpack(f"{len(floats)}i", struct.pack(f"{len(floats)}f", *floats))
@@ -410,11 +418,13 @@ def test_cuda_kernels_and_device_functions(shc):
         [CudaKernel] void fill(TensorView<float> tensor, float step) {
             uint i = cudaBlockIdx().x * cudaBlockDim().x + cudaThreadIdx().x;
             int sign;
+            step *= WorkgroupSize().y;
             if (i < tensor.size(0)) tensor[i] = scaled(float3(1, i * step, 0), sign);
         }""",
     )
     text = shc(source, "-target", "cuda").stdout
     assert re.search(r"__device__ float scaled\(float3 \w+, int\* \w+\)", text)
+    assert "blockIdx" in text
     kernel = Cuda(shc, source)
     buffer, read = kernel.buffer("f", [0] * 6)
     tensor = buffer[:8] + struct.pack("11I4x", 4, 0, 0, 0, 0, 5, 0, 0, 0, 0, 1)
@@ -481,6 +491,7 @@ def test_text_for_the_target(shc, host):
         ("cuda", compute("InterlockedAdd(t[0], 1);", "RWTexture1D<int> t;"), "on a texel"),
         ("cuda", compute("spirv_asm { OpEmitVertex };"), "OpEmitVertex"),
         ("c", compute("result[0] = spirv_asm { result:$$int = OpConstant 0 };"), "inline SPIR-V"),
+        ("cuda", compute("result[0] = StructuredBuffer<int>.Handle(uint2(i))[0];"), "as bytes"),
         ("c", compute('printf("%n", i);'), "unknown conversion"),
         ("c", compute('printf("%s", i);'), "does not suit"),
         ("c", compute('printf("%d %d", i);'), "needs more values"),
