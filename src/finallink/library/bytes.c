@@ -273,9 +273,11 @@ Value link_bit_cast(Link *link, IrBuilder *builder, Id type, Value value)
         ir_fatal(pool, builder->location, E_TYPE_MISMATCH,
                  "the %u bytes of '%s' cannot be cast to the %u of '%s'", from_size,
                  ir_describe(pool, from), size, ir_describe(pool, type));
-    // A resource has a size, and so gets here, only for CUDA and the CPU.
+    IrLayouts *layouts = &link->program->layouts;
+    Id handle = ir_kind_is_opaque(ir_kind(pool, from)) ? from : type;
     bool has_handle =
-        size && (ir_kind_is_opaque(ir_kind(pool, from)) || ir_kind_is_opaque(ir_kind(pool, type)));
+        layouts->host_rule && ir_kind_is_opaque(ir_kind(pool, handle)) &&
+        ir_extent(layouts, handle, (IrPacking){layouts->host_rule, true}).size == size;
     return has_handle || (is_plain(pool, from) && is_plain(pool, type))
                ? IR_EMIT(builder, IR_BIT_CAST, type, value)
                : repack(link, builder, type, value, true);
