@@ -129,8 +129,8 @@ Ids ir_named_globals(Pool *pool, Id body);
 // Appends to a body that has room.
 Value ir_add_instruction(IrBody *body, IrOp op, Id type, Ids operands, Location location);
 
-// For a pass that only leaves instructions out: appends one of `from` to `to`, which must have room
-// and may lie over `from`. `values` has what each earlier instruction became.
+// For a pass that only leaves instructions out: appends one of `from` to `to`, which must have
+// room. `values` has what each earlier instruction became.
 static inline Value ir_move_instruction(IrBody *to, const IrBody *from, uint32_t index,
                                         const Value *values)
 {

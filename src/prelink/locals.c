@@ -8,7 +8,8 @@
 typedef struct Local {
     uint32_t variable, last_store, last_read;
     uint32_t region, depth; // of the last store
-    bool is_rewritten, has_members, stays;
+    bool is_rewritten, has_inner_members, has_early_member, stays;
+
 } Local;
 
 typedef struct Survey {
@@ -16,6 +17,7 @@ typedef struct Survey {
     IrBody body;
     VEC(Local) locals; // the first stays
     uint32_t *numbers; // for each address of a variable or of its member, an index into `locals`
+    uint32_t insert_count;
     WordVec regions, loops; // those that are open, by the instruction that starts each
 } Survey;
 
@@ -24,19 +26,30 @@ static inline uint32_t number_of(const Survey *survey, Value value)
     return ir_is_local(value) ? survey->numbers[ir_index(value)] : 0;
 }
 
+// Whether the last store is on every way to here.
+static bool is_at_hand(const Survey *survey, const Local *local)
+{
+    return local->last_store && local->depth <= survey->regions.count &&
+           survey->regions.items[local->depth - 1] == local->region;
+}
+
 static void note_read(const Survey *survey, Local *local, uint32_t at)
 {
-    local->stays |= !local->last_store || local->depth > survey->regions.count ||
-                    survey->regions.items[local->depth - 1] != local->region;
+    local->stays |= !is_at_hand(survey, local);
     local->last_read = at;
 }
 
-static void note_store(const Survey *survey, Local *local, const Instruction *store, uint32_t at)
+static void note_store(Survey *survey, Local *local, const Instruction *store, uint32_t at)
 {
     Id type = survey->body.instructions[local->variable - 1].type;
-    local->stays |= ir_index(store->operands[0]) + 1 != local->variable ||
-                    ir_type_of(survey->pool, &survey->body, store->operands[1]) !=
-                        ir_pointee(survey->pool, type);
+    Value address = store->operands[0];
+    local->stays |= ir_type_of(survey->pool, &survey->body, store->operands[1]) !=
+                    ir_pointee(survey->pool, ir_type_of(survey->pool, &survey->body, address));
+    if (ir_index(address) + 1 != local->variable) { // it reads the rest
+        local->stays |= ir_kind(survey->pool, ir_pointee(survey->pool, type)) != TYPE_VECTOR;
+        note_read(survey, local, at);
+        survey->insert_count++;
+    }
     // The next iteration of a loop would read this store, and the first reads the last.
     for (uint32_t i = survey->loops.count;
          i-- && survey->loops.items[i] > local->last_store && !local->stays;)
@@ -79,9 +92,11 @@ static void note_instruction(Survey *survey, uint32_t index)
         note_store(survey, local, instruction, index + 1);
         escaping = ids_from(escaping, 1);
     } else if (op == IR_MEMBER && ir_is_integer(survey->pool, instruction->operands[1])) {
-        note_read(survey, local, index + 1);
         survey->numbers[index] = number;
-        local->has_members = true;
+        if (number && ir_op_of(&survey->body, escaping.items[0]) == IR_MEMBER) {
+            local->has_inner_members = true;
+        }
+        local->has_early_member |= !is_at_hand(survey, local);
         return;
     } else if (ir_op_is(op, OP_STRUCTURE) || op == IR_EXPAND || op == IR_EXPANDED) {
         follow_regions(survey, op, index + 1);
@@ -101,39 +116,79 @@ static void find_locals(Survey *survey)
         if (!ir_op_is(op, OP_COMPONENTWISE) && op != IR_EXTRACT)
             note_instruction(survey, i);
     }
-    // The address of a member stands for its value where it is made, not where it is loaded.
+    // A member's member is taken where its address is made, so its variable must never change.
     VEC_FOR_EACH (local, &survey->locals)
-        local->stays |= local->has_members && local->is_rewritten;
+        local->stays |=
+            local->has_inner_members && (local->is_rewritten || local->has_early_member);
 }
 
-void prelink_remove_locals(Pool *pool, Id id)
+typedef struct Remover {
+    const Survey *survey;
+    IrBody kept;
+    Value *values; // an address that is removed has the value stored there
+} Remover;
+
+static Value copy_of(const Remover *remover, Value value)
+{
+    return ir_is_local(value) ? remover->values[ir_index(value)] : value;
+}
+
+static Value extract(Remover *remover, const Instruction *member, Location location)
+{
+    return ir_add_instruction(
+        &remover->kept, IR_EXTRACT, ir_pointee(remover->survey->pool, member->type),
+        IDS(copy_of(remover, member->operands[0]), member->operands[1]), location);
+}
+
+// The instruction makes, loads or stores that address, which is removed.
+static void replace_access(Remover *remover, uint32_t index, Value address)
+{
+    const Survey *survey = remover->survey;
+    const Instruction *instruction = &survey->body.instructions[index];
+    const Instruction *place = &survey->body.instructions[ir_index(address)];
+    Location location = survey->body.locations[index];
+    bool has_value = place->op == IR_VARIABLE ||
+                     survey->locals.items[number_of(survey, address)].has_inner_members;
+    if (instruction->op == IR_LOAD) {
+        remover->values[index] =
+            has_value ? copy_of(remover, address) : extract(remover, place, location);
+    } else if (instruction->op == IR_MEMBER && has_value) {
+        remover->values[index] = extract(remover, place, location);
+    } else if (instruction->op == IR_STORE && has_value) {
+        remover->values[ir_index(address)] = copy_of(remover, instruction->operands[1]);
+    } else if (instruction->op == IR_STORE) {
+        Value *whole = &remover->values[ir_index(place->operands[0])];
+        *whole = ir_add_instruction(
+            &remover->kept, IR_INSERT, ir_type_of(survey->pool, &remover->kept, *whole),
+            IDS(*whole, place->operands[1], copy_of(remover, instruction->operands[1])), location);
+    }
+}
+
+Id prelink_remove_locals(Pool *pool, Id id)
 {
     const IrBody body = ir_body(pool, id);
     if (!(body.flags & OP_DECLARES))
-        return;
-    ArenaMark mark = arena_mark(&pool->scratch);
+        return id;
+    Arena *scratch = &pool->scratch;
+    ArenaMark mark = arena_mark(scratch);
     Survey survey = {pool, body};
     find_locals(&survey);
-    // An address that is removed has the value stored there.
-    Value *values = arena_take(&pool->scratch, body.count * sizeof(Value));
-    IrBody kept = {body.instructions, body.locations, body.overflow};
+    Remover remover = {
+        &survey,
+        {arena_take(scratch, body.count * sizeof(Instruction)),
+         arena_take(scratch, body.count * sizeof(Location)),
+         arena_take(scratch, (body.overflow_count + survey.insert_count * 3ull) * sizeof(Value))},
+        arena_take(scratch, body.count * sizeof(Value))};
     for (uint32_t i = 0; i < body.count; i++) {
-        Instruction *instruction = (Instruction *)&body.instructions[i];
+        const Instruction *instruction = &body.instructions[i];
         Value address =
             ir_op_is(instruction->op, OP_ACCESSES) ? instruction->operands[0] : IR_LOCAL | i;
-        if (survey.locals.items[number_of(&survey, address)].stays) {
-            values[i] = instruction->op ? ir_move_instruction(&kept, &body, i, values) : 0;
-        } else if (instruction->op == IR_LOAD) {
-            values[i] = values[ir_index(address)];
-        } else if (instruction->op == IR_STORE) {
-            Value value = instruction->operands[1];
-            values[ir_index(address)] = ir_is_local(value) ? values[ir_index(value)] : value;
-        } else if (instruction->op == IR_MEMBER) {
-            instruction->op = IR_EXTRACT;
-            instruction->type = ir_pointee(pool, instruction->type);
-            values[i] = ir_move_instruction(&kept, &body, i, values);
-        }
+        if (!survey.locals.items[number_of(&survey, address)].stays)
+            replace_access(&remover, i, address);
+        else if (instruction->op != IR_NOP)
+            remover.values[i] = ir_move_instruction(&remover.kept, &body, i, remover.values);
     }
-    ir_replace_body(pool, id, &kept);
-    arena_release(&pool->scratch, mark);
+    id = ir_replace_body(pool, id, &remover.kept);
+    arena_release(scratch, mark);
+    return id;
 }

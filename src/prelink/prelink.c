@@ -40,7 +40,7 @@ void prelink_check(Symbols *symbols, PrelinkOptions options)
             prelink_check_initialization(pool, decl);
             check_divisions(pool, decl);
         }
-        prelink_remove_locals(pool, decl->body);
+        ir_decl(pool, *id)->body = prelink_remove_locals(pool, decl->body);
     }
     if (pool->diagnostics->error_count > error_count)
         ir_abandon(pool);

@@ -16,5 +16,5 @@ void prelink_check_initialization(Pool *pool, const Decl *decl);
 // Checks, then returns the image, which lives in `arena`.
 Bytes prelink_module(Symbols *symbols, const ModuleSummary *summary, PrelinkOptions options,
                      Arena *arena);
-// Rewrites a body in place, once nothing is left to check in it.
-void prelink_remove_locals(Pool *pool, Id body);
+// Replaces a body, once nothing is left to check in it.
+Id prelink_remove_locals(Pool *pool, Id body);

@@ -3,6 +3,7 @@
 
 // Copying in a builtin function this small costs less than calling it.
 enum { MAX_INLINED_BUILTIN_SIZE = 48 };
+
 // `AddressSpace.GroupShared` in the builtin library.
 enum { GROUP_SHARED_ADDRESS_SPACE = 1 };
 
@@ -31,14 +32,19 @@ IrBody opt_end_stage(const Stages *stages, const char *pass, IrBody body)
     return ir_body(pool, *stored);
 }
 
-static IrBody run_passes(const Stages *stages, IrBody body, unsigned flags)
+static IrBody promoted(const Stages *stages, IrBody body)
 {
     Pool *pool = stages->link->pool;
     body = validated(stages->link, stages->function, "copying", body);
     body = validated(stages->link, stages->function, "legalizing exits",
                      opt_legalize_exits(pool, body));
-    body = opt_end_stage(stages, "promoting", opt_promote_variables(pool, body));
-    return opt_end_stage(stages, "simplifying", opt_simplify(pool, body, flags));
+    return opt_end_stage(stages, "promoting", opt_promote_variables(pool, body));
+}
+
+static IrBody run_passes(const Stages *stages, IrBody body, unsigned flags)
+{
+    return opt_end_stage(stages, "simplifying",
+                         opt_simplify(stages->link->pool, promoted(stages, body), flags));
 }
 
 IrBody opt_run_passes(const Stages *stages, IrBody body)
@@ -132,11 +138,22 @@ static bool needs_inlining(Link *link, const IrFunction *function)
     return needs || needs_true_arguments(pool, &body);
 }
 
+// Whether its dead code can stay until the whole program is optimized: straight arithmetic has
+// little, and decides nothing before then unless its result is constant.
+static bool can_wait(const Link *link, const IrBody *body)
+{
+    return link->options->optimization_level &&
+           !(body->flags & (OP_STRUCTURE | OP_RARE | OP_CALLS)) &&
+           ir_is_local(body->instructions[body->count - 1].operands[0]);
+}
+
 void link_finish_function(Link *link, Id function, IrBody body)
 {
     Pool *pool = link->pool;
     Stages stages = opt_start_stages(link, function);
-    body = run_passes(&stages, body, 0);
+    body = promoted(&stages, body);
+    if (!can_wait(link, &body))
+        body = opt_end_stage(&stages, "simplifying", opt_remove_dead_code(pool, body));
     ir_function(pool, function)->must_inline |= link_fix_operands(pool, &body);
     body = opt_end_stage(&stages, "unrolling", opt_unroll_loops(pool, body));
     ir_function(pool, function)->is_pure = opt_is_pure(pool, &body);
