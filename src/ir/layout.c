@@ -76,9 +76,12 @@ static bool is_always_row_major(const Pool *pool, Id type)
             ir_integer_argument(pool, type, 1) == 1 || ir_integer_argument(pool, type, 2) == 1);
 }
 
-// A buffer or an unsized array is a pointer and a count.
+// A buffer or an unsized array is a pointer and a count. To `sizeof`, as in slangc, each is the two
+// words of a descriptor's handle.
 static IrExtent handle_extent(const Pool *pool, Id type, IrRule rule)
 {
+    if (!is_host_rule(rule))
+        return (IrExtent){8, 4};
     NodeKind kind = ir_kind(pool, type);
     bool is_pair = kind == TYPE_BUFFER || kind == TYPE_ARRAY ||
                    (kind == TYPE_TEXTURE && rule == RULE_CPU && ir_texture(pool, type).is_combined);
@@ -97,7 +100,7 @@ IrExtent ir_extent(IrLayouts *layouts, Id type, IrPacking packing)
     NodeKind kind = ir_kind(pool, type);
     if (layouts->host_rule && (ir_kind_is_opaque(kind) || kind == TYPE_STRING ||
                                (kind == TYPE_ARRAY && ir_element_count(pool, type) < 0)))
-        return handle_extent(pool, type, layouts->host_rule);
+        return handle_extent(pool, type, packing.rule);
     switch (kind) {
     case TYPE_VECTOR:
         return vector_extent(ir_scalar_kind(pool, type), (uint32_t)ir_element_count(pool, type),
