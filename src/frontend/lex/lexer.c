@@ -269,8 +269,8 @@ static inline const struct RecentSpelling *find_spelling(Lexer *lexer, const cha
 }
 
 // Takes the token from `start` to `end`.
-static inline Token take_token(Lexer *lexer, const char *start, const char *end, unsigned kind,
-                               unsigned flags)
+static inline __attribute__((always_inline)) Token
+take_token(Lexer *lexer, const char *start, const char *end, unsigned kind, unsigned flags)
 {
     lexer->at = end;
     if (lexer->is_skipping && lexer->state != LEXER_AT_DIRECTIVE)
@@ -299,8 +299,8 @@ static void lex_joined(Lexer *lexer, Token *token)
     for (size_t window = 16; !length; window *= 2) {
         Lexer ahead = *lexer;
         Text joined = take_joined(&ahead, window);
-        length = (size_t)(end_of_token(joined.items, joined.items + joined.count, &token->kind) -
-                          joined.items);
+        const char *start = text_string(&joined);
+        length = (size_t)(end_of_token(start, start + joined.count, &token->kind) - start);
         length = length + LOOKAHEAD > window ? 0 : length;
     }
     spell(lexer, token, take_joined(lexer, length).items, length);
