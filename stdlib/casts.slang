@@ -31,13 +31,38 @@ __intrinsic(bit_cast) int64_t __floatAsInt(constexpr double value);
     high = words.y;
 }
 
+// `&&` and `||` for each component, with both sides evaluated.
+#define LOGICAL(name) \
+    __intrinsic(name) bool name(bool left, bool right); \
+    __intrinsic(name) vector<bool, N> name<let N : int>(vector<bool, N> left, vector<bool, N> right); \
+    [ForceInline] [OverloadRank(-1)] vector<bool, N> name<T : __BuiltinType, let N : int>(vector<T, N> left, vector<T, N> right) \
+    { \
+        return name(vector<bool, N>(left), vector<bool, N>(right)); \
+    }
+LOGICAL(and)
+LOGICAL(or)
+#undef LOGICAL
+
+[ForceInline] vector<T, N> __vectorReshape<let N : int, T, let M : int>(vector<T, M> value)
+{
+    vector<T, N> result = {};
+    [ForceUnroll] for (int i = 0; i < N && i < M; i++)
+        result[i] = value[i];
+    return result;
+}
+
 [ForceInline] void unused<T>(inout T value) {}
 [ForceInline] void unmodified<T>(out T value) {}
 
 #define TEST(name, condition) [ForceInline] bool name<T>() { return condition; }
+[ForceInline] bool __type_equals<T, U>() { return T is U && U is T; }
+[ForceInline] bool __type_equals<T, U>(T first, U second) { return __type_equals<T, U>(); }
 TEST(__isBool, T is bool)
 TEST(__isHalf, T is half)
 TEST(__isFloat, T is __BuiltinFloatingPointType)
 TEST(__isInt, T is __BuiltinIntegerType)
 TEST(__isSignedInt, T is __BuiltinIntegerType && T is __BuiltinSignedArithmeticType)
 TEST(__isUnsignedInt, T is __BuiltinIntegerType && !(T is __BuiltinSignedArithmeticType))
+
+[ForceInline] T __default<T>() { T value = {}; return value; }
+[ForceInline] T asDynamicUniform<T>(T value) { return value; }

@@ -35,6 +35,19 @@ def many_overloads():
     return types + main("Heir heir; result[0] = f(S299()) + f(heir) + f(1);"), 1306
 
 
+def overloads_on_numbers():
+    types = "".join(f"int f(float a[{i}], int k) {{ return {i}; }}\n" for i in range(1, 300))
+    types += (
+        "int f(float x, int k, int more = 5) { return 1000; } int f(int x, int k) { return 2000; }"
+    )
+    types += "struct S {" + "".join(
+        f"static int g(int a[{i}]) {{ return 1; }}" for i in range(1, 30)
+    )
+    types += "private static int g(int x) { return 2; } static int g(float x) { return 10000; } }\n"
+    calls = "f(a, 1) + f(a, 1u) + f(1.0, 1) + f(1, 1) + S.g(1)"
+    return types + main(f"float a[7] = {{}}; result[0] = {calls};"), 13014
+
+
 def overloads_on_a_later_generic_argument():
     types = "".join(
         f"struct S{i}<T> {{}} int f<T>(int k, S{i}<T> s) {{ return {i}; }}\n" for i in range(300)
@@ -82,6 +95,7 @@ def many_extensions():
         nested_generics,
         deep_interfaces,
         many_overloads,
+        overloads_on_numbers,
         overloads_on_a_later_generic_argument,
         many_constructors,
         stacked_diamonds,

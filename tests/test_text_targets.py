@@ -299,3 +299,19 @@ def test_pointers_to_structs_in_glsl(shc):
     compile_back(shc, "a.glsl", "comp")
     result = shc.attempt("a.slang", "-DBODY=head.next[0] = head.next[1]", "-o", "a.glsl")
     assert "copied whole" in result.stderr
+
+
+def test_the_geometry_index_in_glsl(shc):
+    source = """struct Payload { uint index; }
+        [shader("closesthit")] void main(inout Payload p) { p.index = GeometryIndex(); }"""
+    shc(shc.write("a.slang", source), "-o", "a.glsl")
+    code = compile_back(shc, "a.glsl", "rchit")
+    assert "BuiltIn RayGeometryIndexKHR" in shc.execute("spirv-dis", code).stdout
+
+
+def test_glsl_asks_for_maximal_reconvergence(shc):
+    source = """RWStructuredBuffer<uint> sums;
+        [shader("compute")] [MaximallyReconverges] void main() { sums[0] = WaveActiveSum(1u); }"""
+    text = shc(shc.write("a.slang", source), "-target", "glsl").stdout
+    assert "#extension GL_EXT_maximal_reconvergence : require" in text
+    assert "void main() [[maximally_reconverges]]\n" in text

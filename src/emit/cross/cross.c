@@ -146,14 +146,39 @@ static CrossJob describe(const IrProgram *program, const CrossRepairs *repairs,
     return job;
 }
 
+// The first match that is not inside a string, or null.
+static const char *find_in_code(const char *text, const char *mark)
+{
+    const char *at = strstr(text, mark);
+    while (at && memchr(at, '"', strcspn(at, "\n")))
+        at = strstr(at + 1, mark);
+    return at;
+}
+
+static const char *replace_in_code(Arena *arena, const char *text, const char *old, const char *new)
+{
+    Text result = {.arena = arena};
+    for (const char *at; (at = find_in_code(text, old)); text = at + strlen(old))
+        text_add(&result, string_format(arena, "%.*s%s", (int)(at - text), text, new));
+    text_add(&result, text);
+    return text_string(&result);
+}
+
+// Adds what older versions of SPIRV-Cross do not know.
+static const char *complete_glsl(Arena *arena, const char *text, const CrossRepairs *repairs)
+{
+    text = replace_in_code(arena, text, "gl_BuiltIn_5352", "gl_GeometryIndexEXT");
+    return repairs->reconverges ? replace_in_code(arena, text, "\nvoid main()\n",
+                                                  "\nvoid main() [[maximally_reconverges]]\n")
+                                : text;
+}
+
 // What SPIRV-Cross writes, and reports no error for, where it does not know the SPIR-V.
 static const char *find_gap(Arena *arena, const char *text)
 {
     static const char *const marks[] = {"// unimplemented ", "gl_BuiltIn_", "unknown_type", "???"};
     for (size_t i = 0; i < COUNT_OF(marks); i++) {
-        const char *at = strstr(text, marks[i]);
-        while (at && memchr(at, '"', strcspn(at, "\n"))) // inside a string
-            at = strstr(at + 1, marks[i]);
+        const char *at = find_in_code(text, marks[i]);
         if (at)
             return string_format(arena, "it leaves a gap, '%.*s'", (int)strcspn(at, ";\n"), at);
     }
@@ -178,6 +203,8 @@ static const char *translate(const IrProgram *part, Bytes spirv, CrossOptions op
         job = describe(part, &repairs, &options);
         succeeded = cross_run(pool, &job, &text);
     }
+    if (succeeded && options.language == IR_TARGET_GLSL)
+        text = complete_glsl(&pool->arena, text, &repairs);
     const char *fault = succeeded ? find_gap(&pool->arena, text) : text;
     if (fault)
         ir_fatal(pool, location_of(pool, part->entry_points.items), E_UNSUPPORTED,

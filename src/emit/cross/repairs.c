@@ -10,7 +10,7 @@
 // NOLINTNEXTLINE(readability-redundant-declaration)
 extern inline void SpvHasResultAndType(SpvOp opcode, bool *hasResult, bool *hasResultType);
 
-enum { HEADER_WORDS = 5, BOUND_WORD = 3 };
+enum { HEADER_WORDS = 5, BOUND_WORD = 3, MAXIMALLY_RECONVERGES = 6023 };
 
 // Of a numeric type, and of each value of it.
 typedef struct Shape {
@@ -65,6 +65,10 @@ static void note_declaration(Repairer *repairer, uint32_t op, const uint32_t *at
                                   at[1] == SpvCapabilityAtomicFloat32MinMaxEXT ||
                                   at[1] == SpvCapabilityAtomicFloat64MinMaxEXT))
         need_extension(repairer, "GL_EXT_shader_atomic_float2");
+    if (op == SpvOpExecutionMode && at[2] == MAXIMALLY_RECONVERGES) {
+        need_extension(repairer, "GL_EXT_maximal_reconvergence");
+        repairer->repairs.reconverges = true;
+    }
     if (op == SpvOpTypeInt || op == SpvOpTypeFloat) {
         repairer->shapes[at[1]] =
             (Shape){(uint8_t)at[2], 1, op == SpvOpTypeFloat, op == SpvOpTypeInt && at[3]};

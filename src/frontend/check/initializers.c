@@ -105,6 +105,17 @@ Expr *expr_default(Scope *scope, Id type, Location location)
     return called ? called : expr_op(scope, IR_DEFAULT, type, location, (Exprs){0});
 }
 
+// What a list leaves out of an array: fields get their initial values, but no constructor runs.
+static Expr *default_of_elements(Scope *scope, Id type, Location location)
+{
+    if (ir_kind(scope->pool, ir_innermost_element(scope->pool, type)) != TYPE_STRUCT)
+        return expr_default(scope, type, location);
+    if (!check_may_default(scope, type, location))
+        return expr_error(scope);
+    return expr_op(scope, IR_DEFAULT, type, location,
+                   EXPRS(expr_constant(scope, ir_bool(scope->pool, true), location)));
+}
+
 static Expr *default_of_field(Scope *scope, Id field, Location location)
 {
     Id initial = symbols_decl_of(scope->symbols, field, PART_VALUE)->value;
@@ -206,7 +217,7 @@ static Expr *take_elements(Scope *scope, Items *items, Id type)
         items->at += is_argument;
     }
     Expr *rest = elements.count < count
-                     ? expr_once(scope, expr_default(scope, element, items->location))
+                     ? expr_once(scope, default_of_elements(scope, element, items->location))
                      : NULL;
     while (elements.count < count)
         VEC_PUSH(scope->arena, &elements, rest);
@@ -381,7 +392,8 @@ Expr *check_list(Scope *scope, Expr *list, Id type)
                            "this list gives the resource '%s' no value",
                            ir_describe(pool, omitted_resource(scope, type, items)));
     if (!items.count)
-        return expr_default(scope, type, list->location);
+        return kind == TYPE_ARRAY ? default_of_elements(scope, type, list->location)
+                                  : expr_default(scope, type, list->location);
     if (kind == TYPE_TUPLE)
         return check_construction(scope, type, items, list->location);
     if (items.count == 1 &&

@@ -5,13 +5,17 @@
 
 enum { FEW = 16, MAX_SORTED_POSITION = 8 };
 
+static Id decl_of(const Pool *pool, Id function)
+{
+    return ir_kind(pool, function) == NODE_DECL ? function : ir_operand(pool, function, 0);
+}
+
 // The struct or enum that a function's argument must be or derive from, or only its declaration if
 // the parameter's type is generic. 0 if others may do.
 static Id required_type(Scope *scope, Id function, uint32_t position)
 {
     Pool *pool = scope->pool;
-    if (ir_kind(pool, function) != NODE_DECL)
-        function = ir_operand(pool, function, 0);
+    function = decl_of(pool, function);
     if (!ir_is_decl(pool, function, DECL_FUNCTION) && !ir_is_decl(pool, function, DECL_CONSTRUCTOR))
         return 0;
     Ids parameters =
@@ -43,6 +47,14 @@ static void add_bucket(Scope *scope, Id set, Id type, WordVec *narrowed)
     for (uint32_t at = map_get(&checker->buckets, map_pair(set, type)); at;
          at = checker->bucket_links.items[at - 1])
         VEC_PUSH(scope->arena, narrowed, checker->bucket_links.items[at - 2]);
+}
+
+static void add_to_bucket(Checker *checker, uint64_t key, uint32_t item)
+{
+    Arena *arena = &checker->pool->arena;
+    VEC_PUSH(arena, &checker->bucket_links, item);
+    VEC_PUSH(arena, &checker->bucket_links, map_get(&checker->buckets, key));
+    map_put(arena, &checker->buckets, key, checker->bucket_links.count);
 }
 
 // The argument that tells the most overloads apart.
@@ -77,20 +89,85 @@ static uint32_t index_overloads(Scope *scope, Id set, Ids all)
     uint32_t position = best_position(&plain, all);
     for (uint32_t i = all.count; i--;) {
         uint64_t key = map_pair(set, required_type(&plain, all.items[i], position));
-        VEC_PUSH(&pool->arena, &checker->bucket_links, all.items[i]);
-        VEC_PUSH(&pool->arena, &checker->bucket_links, map_get(&checker->buckets, key));
-        map_put(&pool->arena, &checker->buckets, key, checker->bucket_links.count);
+        add_to_bucket(checker, key, all.items[i]);
     }
     map_put(&pool->arena, &checker->buckets, map_pair(set, set), position + 1);
     return position;
 }
 
+// A scalar, a vector, a matrix, or an array of them with a known size.
+static bool is_made_of_numbers(const Pool *pool, Id type)
+{
+    for (; ir_kind(pool, type) == TYPE_ARRAY; type = ir_operand(pool, type, 1)) {
+        if (ir_element_count(pool, type) < 0)
+            return false;
+    }
+    return ir_kind_is_scalar(ir_scalar_kind(pool, type)) &&
+           !ir_has(pool, type, NODE_HAS_PARAMETER | NODE_HAS_LATE_VALUE);
+}
+
+// The list of a function's parameter types, if only arguments of just those types fit it at no
+// cost, and nothing else can keep it from being called. Otherwise 0.
+static Id exact_signature(Scope *scope, Id function)
+{
+    Pool *pool = scope->pool;
+    function = decl_of(pool, function);
+    if (!ir_is_decl(pool, function, DECL_FUNCTION) && !ir_is_decl(pool, function, DECL_CONSTRUCTOR))
+        return 0;
+    const Decl *decl = symbols_decl(scope->symbols, function, PART_SIGNATURE);
+    if (decl->generic_count || scope->checker->unit.file_block_count)
+        return 0;
+    WordVec types = {0};
+    IR_FOR_EACH (parameter, ir_items(pool, decl->parameters)) {
+        const IrField *field = ir_field(pool, parameter);
+        if (field->initial || !is_made_of_numbers(pool, field->type))
+            return 0;
+        VEC_PUSH(scope->arena, &types, field->type);
+    }
+    return ir_list(pool, IDS_OF(types));
+}
+
+static bool can_call(Scope *scope, Id function)
+{
+    uint32_t module = ir_decl(scope->pool, function)->module;
+    return (module < FIRST_LOADED_MODULE || map_get(&scope->checker->visible_modules, module)) &&
+           check_is_visible(scope, function);
+}
+
+// Numbers convert to one another, so the overloads for them can be narrowed only where one fits
+// exactly. The result is empty if none does.
+static Ids exact_overloads(Scope *scope, Id set, Ids all)
+{
+    Checker *checker = scope->checker;
+    Pool *pool = scope->pool;
+    WordVec types = {0};
+    VEC_FOR_EACH (argument, &scope->arguments) {
+        if (!is_made_of_numbers(pool, (*argument)->type))
+            return (Ids){0};
+        VEC_PUSH(scope->arena, &types, (*argument)->type);
+    }
+    Id exact_set = ir_list(pool, IDS(set));
+    if (!map_get(&checker->buckets, map_pair(exact_set, set))) {
+        for (uint32_t i = all.count; i--;)
+            add_to_bucket(checker, map_pair(exact_set, exact_signature(scope, all.items[i])),
+                          all.items[i]);
+        map_put(&pool->arena, &checker->buckets, map_pair(exact_set, set), 1);
+    }
+    WordVec narrowed = {0};
+    add_bucket(scope, exact_set, ir_list(pool, IDS_OF(types)), &narrowed);
+    bool can_call_one = false;
+    VEC_FOR_EACH (function, &narrowed)
+        can_call_one |= can_call(scope, decl_of(pool, *function));
+    if (!can_call_one)
+        return (Ids){0};
+    add_bucket(scope, exact_set, 0, &narrowed);
+    return IDS_OF(narrowed);
+}
+
 static bool is_all_builtin(const Pool *pool, Ids all)
 {
     IR_FOR_EACH (function, all) {
-        if (!ir_is_builtin(pool, ir_kind(pool, function) == NODE_DECL
-                                     ? function
-                                     : ir_operand(pool, function, 0)))
+        if (!ir_is_builtin(pool, decl_of(pool, function)))
             return false;
     }
     return true;
@@ -103,6 +180,9 @@ Ids narrow_overloads(Scope *scope, Ids all)
         is_all_builtin(pool, all))
         return all;
     Id set = ir_id_of_items(pool, all);
+    Ids exact = exact_overloads(scope, set, all);
+    if (exact.count)
+        return exact;
     uint32_t position = index_overloads(scope, set, all);
     Id type = position < scope->arguments.count ? scope->arguments.items[position]->type : 0;
     if (!type || ir_has(pool, type, NODE_HAS_LATE_VALUE) ||
@@ -134,9 +214,7 @@ static Id index_facets(Scope *scope, Ids facets)
     for (uint32_t i = map_get(&checker->buckets, map_pair(set, set)) ? 0 : facets.count; i--;) {
         Id decl = ir_operand(pool, ir_operand(pool, facets.items[i], 0), 0);
         uint64_t key = map_pair(set, is_own_container(pool, facets.items[i]) ? 0 : decl);
-        VEC_PUSH(&pool->arena, &checker->bucket_links, i);
-        VEC_PUSH(&pool->arena, &checker->bucket_links, map_get(&checker->buckets, key));
-        map_put(&pool->arena, &checker->buckets, key, checker->bucket_links.count);
+        add_to_bucket(checker, key, i);
     }
     map_put(&pool->arena, &checker->buckets, map_pair(set, set), 1);
     return set;

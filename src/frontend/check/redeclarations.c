@@ -1,6 +1,11 @@
 // Matches prototypes with definitions, and reports what is declared twice.
 #include "frontend/check/declarations.h"
 
+static bool is_postfix(Checker *checker, Id id)
+{
+    return symbols_attribute(checker->symbols, id, WORD___postfix);
+}
+
 static bool have_same_parameters(Checker *checker, Id first, Id second)
 {
     Pool *pool = checker->pool;
@@ -9,6 +14,10 @@ static bool have_same_parameters(Checker *checker, Id first, Id second)
     Ids parameters = ir_items(pool, one->parameters);
     if (one->kind != other->kind || one->generic_count != other->generic_count ||
         parameters.count != ir_items(pool, other->parameters).count)
+        return false;
+    Word word = ir_word(pool, one->name);
+    if ((word == WORD_PLUS_PLUS || word == WORD_MINUS_MINUS) &&
+        is_postfix(checker, first) != is_postfix(checker, second))
         return false;
     Id own = symbols_own_reference(checker->symbols, first);
     for (uint32_t i = 0; i < parameters.count; i++) {

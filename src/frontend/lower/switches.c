@@ -40,6 +40,27 @@ static void lower_switch_child(Scope *scope, const Statement *statement)
     }
 }
 
+static bool has_label(const Statement *block)
+{
+    VEC_FOR_EACH (child, &block->children) {
+        if ((*child)->kind == STATEMENT_CASE ||
+            ((*child)->kind == STATEMENT_BLOCK && has_label(*child)))
+            return true;
+    }
+    return false;
+}
+
+// The braces around labels are dropped.
+static void add_children(Scope *scope, Statement *flat, const Statement *block)
+{
+    VEC_FOR_EACH (child, &block->children) {
+        if ((*child)->kind == STATEMENT_BLOCK && has_label(*child))
+            add_children(scope, flat, *child);
+        else
+            VEC_PUSH(scope->arena, &flat->children, *child);
+    }
+}
+
 void lower_switch(Scope *scope, const Statement *statement)
 {
     Body *body = scope->body;
@@ -59,7 +80,9 @@ void lower_switch(Scope *scope, const Statement *statement)
     Switch state = {.type = selector->type};
     Value value = lower_value(scope, selector);
     uint32_t variable_count = body->switch_variables.count;
-    VEC_FOR_EACH (child, &statement->children) {
+    Statement flat = {0};
+    add_children(scope, &flat, statement);
+    VEC_FOR_EACH (child, &flat.children) {
         for (uint32_t i = 0; (*child)->kind == STATEMENT_SEQUENCE && i < (*child)->children.count;
              i++)
             VEC_PUSH(scope->arena, &body->switch_variables,
@@ -68,8 +91,8 @@ void lower_switch(Scope *scope, const Statement *statement)
     Value construct = IR_EMIT(&body->builder, IR_SWITCH, 0, value);
     lower_push_target(scope, statement, construct, IR_NOP, 0);
     BlockMark mark = lower_enter_block(scope);
-    Statement *const *at = statement->children.items;
-    for (Statement *const *end = at ? at + statement->children.count : at; at != end;) {
+    Statement *const *at = flat.children.items;
+    for (Statement *const *end = at ? at + flat.children.count : at; at != end;) {
         if ((*at)->kind != STATEMENT_CASE) {
             lower_switch_child(scope, *at++);
             continue;

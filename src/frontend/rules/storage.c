@@ -93,10 +93,29 @@ static void check_buffer(Scope *scope, Id type, Location location)
                     ir_describe(pool, element));
 }
 
+// Only the last fields are followed, so a type that contains itself is left to its declaration.
+static bool ends_unsized(Scope *scope, Id type)
+{
+    for (uint32_t depth = 0; depth < MAX_STRUCT_DEPTH; depth++) {
+        Ids fields = check_fields_of(scope, type);
+        if (!fields.count)
+            break;
+        type = symbols_type(scope->symbols,
+                            symbols_member_reference(scope->symbols, type, VEC_LAST(&fields)));
+    }
+    return ir_kind(scope->pool, type) == TYPE_ARRAY &&
+           contents_of(scope, type, 0) & HOLDS_UNSIZED_DATA;
+}
+
 void rules_check_storage(Scope *scope, Id type, Site site, Location location)
 {
     Pool *pool = scope->pool;
     NodeKind kind = ir_kind(pool, type);
+    if ((kind == TYPE_CONSTANT_BUFFER || kind == TYPE_PARAMETER_BLOCK) && site == SITE_GLOBAL &&
+        ends_unsized(scope, ir_pointee(pool, type)))
+        check_error(scope, location, E_BAD_TYPE,
+                    "a constant buffer cannot hold the unsized type '%s'",
+                    ir_describe(pool, ir_pointee(pool, type)));
     if (kind != TYPE_ARRAY && kind != TYPE_STRUCT && kind != TYPE_BUFFER)
         return;
     unsigned contents = contents_of(scope, type, 0);
