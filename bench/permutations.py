@@ -25,6 +25,7 @@ PARTS = ("builds", "library", "farm", "shared")
 FARM_LIGHTS = 391  # times 64 materials and 4 settings of the booleans: just over 100,000
 SHARD_COUNT = 8
 OUTPUT = "generateOutput"
+WHOLE = "whole"  # the linked flavour, in a program of all materials, as an engine would load them
 
 
 def show(what: str, value: str, goal: str = "") -> None:
@@ -52,7 +53,8 @@ def settings_of(manifest: Path) -> list[dict[str, str]]:
 def slangc_arguments(slangc: str, folder: Path, flavour: str, setting: dict[str, str]) -> list[str]:
     if flavour == "macros":
         return [f"-D{name}={value}" for name, value in setting.items()] + ["macros.slang"]
-    modules = ["common", *re.findall(r"Material\d+", setting["Material"])]
+    types = str(shader_of(folder / "linked.json")) if flavour == WHOLE else setting["Material"]
+    modules = ["common", *sorted(set(re.findall(r"Material\d+", types)))]
     (folder / "choice.slang").write_text(
         "".join(f"import {module.lower()};\n" for module in modules)
         + f"export struct Material : IMaterial = {setting['Material']};\n"
@@ -67,7 +69,7 @@ def slangc_arguments(slangc: str, folder: Path, flavour: str, setting: dict[str,
 def slangc_means(options: argparse.Namespace, folder: Path, flavour: str) -> dict[str, float]:
     """Milliseconds for each permutation, by timer, from a sample of them."""
     rest = ["-entry", "shade", "-target", "spirv", "-O0", "-o", "peer.spv"]
-    settings = settings_of(folder / f"{flavour}.json")
+    settings = settings_of(folder / ("macros.json" if flavour == "macros" else "linked.json"))
     runs = []
     for setting in random.Random(0).sample(settings, options.samples):
         words = [options.slangc, *slangc_arguments(options.slangc, folder, flavour, setting), *rest]
@@ -79,11 +81,13 @@ def peers_of(options: argparse.Namespace, folder: Path) -> dict[str, list[tuple[
     """For each flavour: what slangc does, in how many milliseconds, and the goal."""
     if not options.slangc:
         return {"linked": [], "macros": []}
-    linked, macros = (slangc_means(options, folder, flavour) for flavour in ("linked", "macros"))
+    linked, whole, macros = (
+        slangc_means(options, folder, kind) for kind in ("linked", WHOLE, "macros")
+    )
     return {
         "linked": [
             (OUTPUT, linked[OUTPUT], "200x"),
-            (f"{OUTPUT} with all 64 imported", macros[OUTPUT], ""),
+            (f"{OUTPUT} with all 64 imported", whole[OUTPUT], "200x"),
         ],
         "macros": [(INNER, macros[INNER], "100x")],
     }

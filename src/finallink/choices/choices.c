@@ -4,11 +4,7 @@
 
 static NameReader reader_of(Link *link, const Choice *choice, const char *text)
 {
-    static const char *const options[] = {"-const", "-type", "-specialize", "-conformance"};
-    const char *written =
-        string_format(&link->pool->arena, "%s %s%s%s", options[choice->kind],
-                      choice->name ? choice->name : "", choice->name ? "=" : "", choice->value);
-    return (NameReader){link->symbols, text, written};
+    return (NameReader){link->symbols, text, choice};
 }
 
 static bool can_be_chosen(const Decl *decl, ChoiceKind kind)
@@ -154,8 +150,7 @@ Id link_entry_point_reference(Link *link, Id id, uint32_t request)
                      ir_chars(pool, ir_decl(pool, generics.items[i])->name));
         }
     }
-    NameReader whole = {link->symbols, "",
-                        string_format(&pool->arena, "-entry %s", ir_chars(pool, decl->name))};
+    NameReader whole = {link->symbols, "", NULL, ir_chars(pool, decl->name)};
     Id reference = names_complete(&whole, id, &arguments);
     for (uint32_t i = generics.count, next = 0; i < readers.count; i++) {
         NameReader *reader = &readers.items[i];

@@ -8,13 +8,18 @@
 
 void names_fail(const NameReader *reader, const char *format, ...)
 {
+    static const char *const options[] = {"-const", "-type", "-specialize", "-conformance"};
+    const Choice *choice = reader->choice;
     Pool *pool = reader->symbols->pool;
     Text text = {.arena = &pool->arena};
     va_list arguments;
     va_start(arguments, format);
     text_format_list(&text, format, arguments);
     va_end(arguments);
-    ir_fatal(pool, (Location){0}, E_BAD_OPTION, "in '%s': %s", reader->option, text_string(&text));
+    const char *name = choice ? choice->name : NULL;
+    ir_fatal(pool, (Location){0}, E_BAD_OPTION, "in '%s %s%s%s': %s",
+             choice ? options[choice->kind] : "-entry", name ? name : "", name ? "=" : "",
+             choice ? choice->value : reader->entry_point, text_string(&text));
 }
 
 // Quotes count as space, since slangc takes them off.

@@ -1,12 +1,15 @@
 // Reads the names, types and constants of choices, without the front end. A fault ends the link.
 #pragma once
 
+#include "finallink/choices/options.h"
 #include "symbols/symbols.h"
 
 typedef struct NameReader {
     Symbols *symbols;
     const char *at;
-    const char *option; // as it was written, for diagnostics
+    // For diagnostics: what is being read, or else the entry point whose arguments are checked
+    const Choice *choice;
+    const char *entry_point;
 } NameReader;
 
 _Noreturn void names_fail(const NameReader *reader, const char *format, ...) PRINTF_LIKE(2);
