@@ -57,10 +57,7 @@ static inline InternClass ir_intern_class(NodeKind kind, unsigned flags)
 typedef struct Builtins {
     const uint32_t *words;
     uint32_t word_count, symbol_count;
-    union {
-        InternTable interned; // the strings
-        InternTable tables[INTERN_CLASS_COUNT];
-    };
+    InternTable tables[INTERN_CLASS_COUNT];
     Map index, decls_by_key; // the index has lists, not cells
     const Known *known;
 } Builtins;

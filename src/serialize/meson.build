@@ -4,6 +4,7 @@ core_sources += files(
   'checks.c',
   
   'forms.c',
+  'decoder.c',
   'image.c',
   'keys.c',
   'loader.c',

@@ -330,8 +330,7 @@ static bool sweep(Pool *pool, IrBody *body, unsigned flags, bool is_first)
                        .is_live = ARENA_ARRAY(scratch, bool, body->count),
                        .scanned_from = body->count};
 
-    if (body->flags & OP_STRUCTURE)
-        sweeper.first_positions = arena_take(scratch, body->count * sizeof(uint32_t));
+    sweeper.first_positions = arena_take(scratch, body->count * sizeof(uint32_t));
     if (is_first && flags & OPT_FORWARDS_STORES && body->flags & OP_ACCESSES)
         opt_forward_stores(pool, body, &sweeper.replacements);
     survey(&sweeper);

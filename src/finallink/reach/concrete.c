@@ -161,10 +161,12 @@ static void check_dimensions(Link *link, Id type)
 // The numbers in a builtin type choose from tables. A digit is the largest that an argument may be.
 static void check_choices(Link *link, Id type)
 {
-    static const char largest[][10] = {
-        [TYPE_POINTER - TYPE_POINTER] = ".22", [TYPE_CONSTANT_BUFFER - TYPE_POINTER] = "..3",
-        [TYPE_BUFFER - TYPE_POINTER] = "..31", [TYPE_TEXTURE - TYPE_POINTER] = ".611.311",
-        [TYPE_SAMPLER - TYPE_POINTER] = "1",   [TYPE_HANDLE - TYPE_POINTER] = "4"};
+    static const char largest[][10] = {[0] = ".22",
+                                       [TYPE_CONSTANT_BUFFER - TYPE_POINTER] = "..3",
+                                       [TYPE_BUFFER - TYPE_POINTER] = "..31",
+                                       [TYPE_TEXTURE - TYPE_POINTER] = ".611.311",
+                                       [TYPE_SAMPLER - TYPE_POINTER] = "1",
+                                       [TYPE_HANDLE - TYPE_POINTER] = "4"};
     Pool *pool = link->pool;
     size_t row = ir_kind(pool, type) - TYPE_POINTER;
     for (uint32_t i = 0;

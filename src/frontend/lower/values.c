@@ -2,6 +2,8 @@
 #include "frontend/autodiff/autodiff.h"
 #include "frontend/lower/lower.h"
 
+#include <assert.h>
+
 typedef enum PlaceKind { PLACE_VALUE, PLACE_ADDRESS, PLACE_PART } PlaceKind;
 
 // A PLACE_PART is what `expr` makes of `base`: a member, a swizzle, a conversion or an accessor.
@@ -193,6 +195,7 @@ static Value read_place(Scope *scope, Place *place)
     if (place->kind != PLACE_PART)
         return place->kind == PLACE_VALUE ? place->value : ir_emit_load(builder, place->value);
     const Expr *expr = place->expr;
+    assert(expr);
     switch (expr->kind) {
     case EXPR_MEMBER:
         return IR_EMIT(builder, IR_EXTRACT, expr->type, read_place(scope, place->base),
