@@ -137,7 +137,7 @@ static bool is_in_place(Checker *checker, uint32_t index)
     }
 }
 
-bool checks_body(Pool *pool, const IrBody *body)
+static bool is_sound(Pool *pool, const IrBody *body)
 {
     for (uint32_t i = 0; i < body->count; i++) {
         const char *form = forms_of_op(body->instructions[i].op);
@@ -153,4 +153,28 @@ bool checks_body(Pool *pool, const IrBody *body)
             return false;
     }
     return !checker.expansion_depth;
+}
+
+// These alone depend on the imports, which may be others in each link.
+static bool has_sound_references(const Pool *pool, const IrBody *body)
+{
+    for (uint32_t i = 0; i < body->count; i++) {
+        IrOp op = body->instructions[i].op;
+        if ((op == IR_CALL || op == IR_GLOBAL) &&
+            !forms_match_first(pool, forms_after_first(forms_of_op(op)),
+                               ir_operands(body, i).items[0]))
+            return false;
+    }
+    return true;
+}
+
+bool checks_body(Pool *pool, const IrBody *body, const Image *image, uint32_t record)
+{
+    atomic_uchar *bits = &image->sound_bodies[record / 8];
+    if (atomic_load_explicit(bits, memory_order_relaxed) >> record % 8 & 1)
+        return has_sound_references(pool, body);
+    if (!is_sound(pool, body))
+        return false;
+    atomic_fetch_or_explicit(bits, 1 << record % 8, memory_order_relaxed);
+    return true;
 }

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "ir/typing.h"
+#include "serialize/image.h"
 
 // What is to be interned.
 bool checks_node(const Pool *pool, NodeKind kind, unsigned aux, Ids operands);
@@ -14,7 +15,8 @@ bool checks_decl(const Pool *pool, Id decl);
 bool checks_decl_part(const Pool *pool, Id decl, DeclPart part);
 // The items of an entry of the index. Which entry it is tells what they must be.
 bool checks_entry(const Pool *pool, Id owner, Id key, Id items);
-bool checks_body(Pool *pool, const IrBody *body);
+// The image remembers which of its records have passed, so later links pay less.
+bool checks_body(Pool *pool, const IrBody *body, const Image *image, uint32_t record);
 
 // --- forms.c
 //
