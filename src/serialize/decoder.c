@@ -120,7 +120,7 @@ static inline Value take_operand(const Reader *reader, ImageCursor *cursor, uint
     return IR_LOCAL | (index - (number >> 1));
 }
 
-static __attribute__((noinline)) Id decode_body(Reader *reader)
+static __attribute__((noinline)) Id decode_body(Reader *reader, uint32_t record)
 {
     uint32_t count = get_count(reader);
     Id id = ir_new_body(reader->pool, count, get_count(reader));
@@ -166,7 +166,7 @@ static __attribute__((noinline)) Id decode_body(Reader *reader)
             ((Value *)body.overflow)[overflow_count++] = take_operand(reader, &cursor, i);
     }
     body.flags = flags;
-    REQUIRE_OF_FILE(reader, checks_body(reader->pool, &body));
+    REQUIRE_OF_FILE(reader, checks_body(reader->pool, &body, &reader->module->image, record));
     return ir_replace_body(reader->pool, id, &body);
 }
 
@@ -236,7 +236,7 @@ Id loader_decode_new(const Reader *from, uint32_t record)
     } else if (tag == RECORD_ENTRY) {
         id = decode_entry(&reader);
     } else if (tag == NODE_BODY) {
-        id = decode_body(&reader);
+        id = decode_body(&reader, record);
     } else {
         require(&reader, tag && tag < NODE_KIND_COUNT);
         id = decode_interned(&reader, tag);

@@ -40,6 +40,7 @@ typedef struct Image {
     ImageHeader header;
     Bytes file;
     char *stream;               // chunks appear here as they are first read
+    atomic_uchar *sound_bodies; // a bit for each record: see checks_body
     atomic_uchar *chunk_states; // all zeros at first
     const char *name;
     VEC(ImageImport) imports; // the direct ones come first

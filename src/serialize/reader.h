@@ -38,7 +38,6 @@ static inline Reader decoder_of(Loader *loader, uint32_t number)
     Reader reader = reader_of(loader, number);
     const ImageSections *sections = &reader.module->image.header.sections;
     Id ***pages = &loader->decoded.items[number - FIRST_LOADED_MODULE];
-    require(&reader, sections->record_count <= sections->stream_size);
     if (!*pages)
         *pages = ARENA_ARRAY(&reader.pool->arena, Id *, sections->record_count / PAGE_RECORDS + 1);
     reader.pages = *pages;
