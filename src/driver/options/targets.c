@@ -67,10 +67,27 @@ static bool add_output(OptionParser *parser)
     return parser->value[0];
 }
 
+// `main<int, 3>` is `main -specialize int -specialize 3`.
 static bool add_entry_point(OptionParser *parser)
 {
-    VEC_PUSH(parser->arena, &parser->options->link.entry_points, {parser->value, STAGE_NONE});
-    return true;
+    LinkOptions *link = &parser->options->link;
+    const char *start = parser->value + strcspn(parser->value, "<");
+    const char *name = arena_string(parser->arena, parser->value, (size_t)(start - parser->value));
+    VEC_PUSH(parser->arena, &link->entry_points, {name, STAGE_NONE});
+    int depth = 0;
+    for (const char *at = start; *at; at++) {
+        depth += (*at == '<') - (*at == '>');
+        if (!depth && at[1])
+            return false;
+        if (depth && (depth > 1 || *at != ','))
+            continue;
+        VEC_PUSH(parser->arena, &link->choices,
+                 {CHOICE_ARGUMENT, NULL,
+                  arena_string(parser->arena, start + 1, (size_t)(at - start - 1)),
+                  link->entry_points.count - 1});
+        start = at;
+    }
+    return !depth;
 }
 
 static bool give_stage(Options *options, IrStage stage)

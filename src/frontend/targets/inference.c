@@ -183,13 +183,22 @@ static Requirement needs_of_labels(Survey *survey, Id cases)
     return needs;
 }
 
+// As in slangc, a call is not held to what its default arguments need.
+static bool is_default_argument(const Pool *pool, Id callee)
+{
+    const Decl *decl = ir_decl_of(pool, callee);
+    return ir_word(pool, decl->name) == WORD___default &&
+           ir_is_decl(pool, decl->parent, DECL_FUNCTION);
+}
+
 static void use_instruction(Survey *survey, Region *region, const IrBody *body, uint32_t index)
 {
     Pool *pool = survey->pool;
     const Instruction *instruction = &body->instructions[index];
     Location location = body->locations[index];
     Value callee = instruction->op == IR_CALL ? ir_operands(body, index).items[0] : IR_LOCAL;
-    if (!ir_is_local(callee) && ir_kind(pool, callee) == NODE_REFERENCE) {
+    if (!ir_is_local(callee) && ir_kind(pool, callee) == NODE_REFERENCE &&
+        !is_default_argument(pool, callee)) {
         use_decl(survey, region, ir_operand(pool, callee, 0), location);
         IR_FOR_EACH (argument, ir_arguments(pool, callee))
             use_type(survey, region, argument, location);
