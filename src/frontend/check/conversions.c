@@ -269,7 +269,7 @@ static unsigned pack_cost(Scope *scope, Exprs values, Id to)
 {
     Pool *pool = scope->pool;
     Ids types = ir_kind(pool, to) == TYPE_PACK ? ir_items(pool, to) : (Ids){&to, 1};
-    unsigned cost = types.count == values.count ? COST_NONE : COST_IMPOSSIBLE;
+    unsigned cost = types.count == values.count ? COST_DEFAULT : COST_IMPOSSIBLE;
     for (uint32_t i = 0; i < values.count && cost < COST_EXPLICIT; i++)
         cost += conversion_cost(scope, values.items[i], types.items[i]);
     return cost;
@@ -348,6 +348,10 @@ static Expr *apply(Scope *scope, Method method, Expr *value, Id to)
     unsigned cost;
     switch (method) {
     case METHOD_NUMERIC:
+        // A constant of an enum has the range of the tag.
+        if (ir_kind(pool, to) == TYPE_ENUM && value->type != symbols_type(scope->symbols, to))
+            value = expr_op(scope, IR_CONVERT, symbols_type(scope->symbols, to), location,
+                            EXPRS(value));
         return reshape(scope,
                        expr_op(scope, IR_CONVERT,
                                ir_with_scalar(pool, value->type, ir_scalar_of(pool, to)), location,

@@ -210,6 +210,19 @@ static int specificity(const Pool *pool, const Decl *decl)
     return count;
 }
 
+// In slangc, fewer type parameters without a constraint win, and then fewer parameters of any kind.
+// The builtin library's overloads do not rely on that.
+static int64_t looseness(const Pool *pool, const Decl *decl)
+{
+    int64_t total = 0;
+    IR_FOR_EACH (generic, ir_items(pool, decl->module == MODULE_BUILTIN ? 0 : decl->generics)) {
+        bool is_free = ir_is_decl(pool, generic, DECL_TYPE_PARAMETER) &&
+                       !symbols_mentions(pool, decl->constraints, generic);
+        total += is_free ? 1ll << 32 : 1 << 16;
+    }
+    return total;
+}
+
 // How many supertypes the constraints promise: more means a narrower overload.
 static int constraint_weight(Scope *scope, const Decl *decl)
 {
@@ -254,7 +267,7 @@ static int64_t preference(Scope *scope, const Match *match, int which)
     case PREFERENCE_BY_DISTANCE:
         return match->candidate->distance;
     case 6:
-        return decl->generics ? -specificity(pool, decl) : 0;
+        return decl->generics ? looseness(pool, decl) - specificity(pool, decl) : 0;
     case 7:
         return ir_items(pool, decl->generics).count * 1000 - constraint_weight(scope, decl);
     case 8:

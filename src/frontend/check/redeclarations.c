@@ -6,13 +6,27 @@ static bool is_postfix(Checker *checker, Id id)
     return symbols_attribute(checker->symbols, id, WORD___postfix);
 }
 
+// Whether each generic parameter is of the same sort in both: a type, a value or a pack.
+static bool have_same_generics(const Pool *pool, const Decl *first, const Decl *second)
+{
+    Ids mine = ir_items(pool, first->generics);
+    Ids theirs = ir_items(pool, second->generics);
+    for (uint32_t i = 0; i < mine.count && i < theirs.count; i++) {
+        const Decl *one = ir_decl(pool, mine.items[i]);
+        const Decl *other = ir_decl(pool, theirs.items[i]);
+        if (one->kind != other->kind || (one->modifiers ^ other->modifiers) & MODIFIER_PACK)
+            return false;
+    }
+    return first->generic_count == second->generic_count;
+}
+
 static bool have_same_parameters(Checker *checker, Id first, Id second)
 {
     Pool *pool = checker->pool;
     const Decl *one = symbols_decl(checker->symbols, first, PART_SIGNATURE);
     const Decl *other = symbols_decl(checker->symbols, second, PART_SIGNATURE);
     Ids parameters = ir_items(pool, one->parameters);
-    if (one->kind != other->kind || one->generic_count != other->generic_count ||
+    if (one->kind != other->kind || !have_same_generics(pool, one, other) ||
         parameters.count != ir_items(pool, other->parameters).count)
         return false;
     Word word = ir_word(pool, one->name);

@@ -1,8 +1,8 @@
 // `none`, and the implicit conversions to `Optional` and `Conditional`.
 #include "frontend/dynamic/dynamic.h"
 
-// Dearer than any conversion between numbers, so that `f(float)` wins over `f(Optional<int>)`.
-enum { COST_TO_OPTIONAL = COST_NARROWING + 50 };
+// For an `int`, `f(Optional<int>)` wins over `f(float)`, and ties with `f(int64_t)`.
+enum { COST_TO_OPTIONAL = COST_PROMOTION };
 enum { FIELD_VALUE, FIELD_HAS_VALUE };
 
 static bool is_builtin_struct(Scope *scope, Id type, Word name)

@@ -111,8 +111,10 @@ void rules_check_storage(Scope *scope, Id type, Site site, Location location)
 {
     Pool *pool = scope->pool;
     NodeKind kind = ir_kind(pool, type);
-    if ((kind == TYPE_CONSTANT_BUFFER || kind == TYPE_PARAMETER_BLOCK) && site == SITE_GLOBAL &&
-        ends_unsized(scope, ir_pointee(pool, type)))
+    // Storage blocks are of the same kind as constant buffers, but have other declarations.
+    bool is_uniform = (kind == TYPE_CONSTANT_BUFFER || kind == TYPE_PARAMETER_BLOCK) &&
+                      ir_operand(pool, type, 0) == pool->known->decls[kind];
+    if (is_uniform && site == SITE_GLOBAL && ends_unsized(scope, ir_pointee(pool, type)))
         check_error(scope, location, E_BAD_TYPE,
                     "a constant buffer cannot hold the unsized type '%s'",
                     ir_describe(pool, ir_pointee(pool, type)));
