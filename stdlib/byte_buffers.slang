@@ -1,5 +1,13 @@
 // Buffers that are addressed in bytes. Each is a buffer of words that holds values of any type.
 
+interface IPhysicalBuffer
+{
+    T LoadByteOffset<T>(int offset);
+    Ptr<uint[]> GetBufferPointer();
+}
+
+interface IRWPhysicalBuffer : IPhysicalBuffer { void StoreByteOffset<T>(int offset, T element); }
+
 #define WITH_STATUS(T, name) \
     [ForceInline] T name(uint location, out uint status) { status = __bufferStatus(); return name(location); }
 
@@ -15,6 +23,11 @@
     __intrinsic(load_bytes) T Load<T>(uint location); \
     __intrinsic(load_bytes) T LoadAligned<T>(uint location, uint alignment = 0); \
     [ForceInline] T LoadByteOffset<T>(int offset) { return Load<T>(offset); } \
+    [ForceInline] Ptr<uint[]> GetBufferPointer() \
+    { \
+        static_assert(false, "a descriptor does not give its buffer's address; pass a pointer instead"); \
+        return nullptr; \
+    } \
     WITH_STATUS(uint, Load) WORDS(2) WORDS(3) WORDS(4)
 
 #define STORE_WORDS(count) \
@@ -33,8 +46,8 @@
 #define BYTES(Name, access) \
     __magic(buffer) struct Name<__Word = uint, __Layout = Std430DataLayout, let __access : int = access, let __raw : bool = true>
 
-BYTES(ByteAddressBuffer, 0) { READS }
-BYTES(RWByteAddressBuffer, 1) { READS WRITES }
+BYTES(ByteAddressBuffer, 0) : IPhysicalBuffer { READS }
+BYTES(RWByteAddressBuffer, 1) : IRWPhysicalBuffer { READS WRITES }
 BYTES(RasterizerOrderedByteAddressBuffer, 2) { READS WRITES }
 
 __intrinsic(buffer_view) StructuredBuffer<T> __getEquivalentStructuredBuffer<T>(ByteAddressBuffer buffer);

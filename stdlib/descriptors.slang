@@ -24,6 +24,7 @@ interface IOpaqueDescriptor
     static const DescriptorKind kind;
     static const DescriptorAccess descriptorAccess;
     static This __fromHandle(uint2 handle, BindlessDescriptorOptions options);
+    static This __fromHeap(uint2 handle);
 }
 
 struct UntypedResourceHandle { uint index; }
@@ -86,13 +87,19 @@ T defaultGetDescriptorFromHandle<T : IOpaqueDescriptor>(
     case cuda:
         return bit_cast<T>(handle);
     case spvDescriptorHeapEXT:
+        return T.__fromHeap(uint2(handle));
     case spvBindlessTextureNV:
-        static_assert(false, "handles are not implemented for spvDescriptorHeapEXT and spvBindlessTextureNV");
-        break;
+        if (T.kind == DescriptorKind.Sampler)
+            return spirv_asm { result:$$T = OpConvertUToSamplerNV $(uint64_t(handle)) };
+        else if (T.kind == DescriptorKind.CombinedTextureSampler)
+            return spirv_asm { result:$$T = OpConvertUToSampledImageNV $(uint64_t(handle)) };
+        else if (T.kind == DescriptorKind.Texture || T.kind >= DescriptorKind.UniformTexelBuffer)
+            return spirv_asm { result:$$T = OpConvertUToImageNV $(uint64_t(handle)) };
+        else
+            return T.__fromHandle(uint2(handle), options);
     default:
-        break;
+        return T.__fromHandle(uint2(handle), options);
     }
-    return T.__fromHandle(uint2(handle), options);
 }
 
 extern T getDescriptorFromHandle<T : IOpaqueDescriptor>(DescriptorHandle<T> handle)
@@ -101,6 +108,10 @@ extern T getDescriptorFromHandle<T : IOpaqueDescriptor>(DescriptorHandle<T> hand
 }
 
 struct __Heap<T, let binding : int> { [__heap(binding)] static T items[]; }
+
+// The heaps of SPV_EXT_descriptor_heap have no binding.
+#define FROM_DEVICE_HEAP(T, index) __Heap<T, -1>.items[index]
+#define ONE_DESCRIPTOR static This __fromHeap(uint2 handle) { return FROM_DEVICE_HEAP(This, handle.x); }
 
 #define DESCRIPTOR(family, Untyped, kindValue, accessValue) \
     typealias Handle = DescriptorHandle<This>; \
@@ -132,21 +143,30 @@ extension<T : ITexelElement, let shape : int, let isArray : int, let isMS : int,
              : shape != __ShapeBuffer ? DescriptorKind.Texture
              : access == 0 ? DescriptorKind.UniformTexelBuffer : DescriptorKind.StorageTexelBuffer, ACCESS(access))
     IN_HEAP(isCombined != 0 ? 1 : (shape == __ShapeBuffer ? 4 : 2) + (access == 0 ? 0 : 1))
+
+    static This __fromHeap(uint2 handle)
+    {
+        typealias Image = _Texture<T, shape, isArray, isMS, sampleCount, access, isShadow, 0, format>;
+        if (isCombined == 0)
+            return FROM_DEVICE_HEAP(This, handle.x);
+        else
+            return spirv_asm { result:$$This = OpSampledImage $(FROM_DEVICE_HEAP(Image, handle.x)) $(FROM_DEVICE_HEAP(SamplerState, handle.y)) };
+    }
 }
 
 extension<let isComparison : int> __Sampler<isComparison> : IOpaqueDescriptor, __IDynamicResourceCastable<__DynamicResourceKind.Sampler>
 {
     DESCRIPTOR(Sampler, UntypedSamplerHandle, DescriptorKind.Sampler, DescriptorAccess.Read)
-    IN_HEAP(0)
+    IN_HEAP(0) ONE_DESCRIPTOR
 }
 
 extension<T, L : IBufferDataLayout> ConstantBuffer<T, L> : GENERAL
 {
     RESOURCE(DescriptorKind.ConstantBuffer, DescriptorAccess.Read)
-    IN_HEAP(6)
+    IN_HEAP(6) ONE_DESCRIPTOR
 }
 
-#define STORAGE(access) : GENERAL { RESOURCE(DescriptorKind.StorageBuffer, DescriptorAccess.access) IN_HEAP(7) }
+#define STORAGE(access) : GENERAL { RESOURCE(DescriptorKind.StorageBuffer, DescriptorAccess.access) IN_HEAP(7) ONE_DESCRIPTOR }
 extension<T, L : IBufferDataLayout> StructuredBuffer<T, L> STORAGE(Read)
 extension<T, L : IBufferDataLayout> RWStructuredBuffer<T, L> STORAGE(ReadWrite)
 extension<T, L : IBufferDataLayout> RasterizerOrderedStructuredBuffer<T, L> STORAGE(RasterizerOrdered)
@@ -159,6 +179,7 @@ extension RasterizerOrderedByteAddressBuffer STORAGE(RasterizerOrdered)
 extension RaytracingAccelerationStructure : GENERAL
 {
     RESOURCE(DescriptorKind.AccelerationStructure, DescriptorAccess.Read)
+    ONE_DESCRIPTOR
     static This __fromHandle(uint2 handle, BindlessDescriptorOptions options)
     {
         return spirv_asm { result:$$This = OpConvertUToAccelerationStructureKHR $handle };

@@ -170,7 +170,11 @@ def test_shifts_move_each_register_class(shc):
         uniform float loose;
         Texture2D implied;
         Texture2D stated : register(t3, space1);
-        [[vk::binding(2)]] Texture2D fixed;
+        [[vk::binding(2)]] Sampler2D fixed;
+        [[vk::binding(3, 2)]] Texture2D moved;
+        [[vk::binding(4, 2)]] Texture2D registered : register(t2, space3);
+        struct Mixed { Texture2D shifted; Sampler2D kept; }
+        [[vk::binding(9, 4)]] Mixed mixed;
         SamplerState smooth : register(s4);
         RWByteAddressBuffer bytes;
     """
@@ -180,6 +184,10 @@ def test_shifts_move_each_register_class(shc):
         "implied": (0, 10),
         "stated": (1, 43),
         "fixed": (0, 2),
+        "moved": (0, 11),
+        "registered": (3, 12),
+        "mixed_shifted": (0, 12),
+        "mixed_kept": (4, 9),
         "smooth": (0, 1),
         "bytes": (0, 20),
     }

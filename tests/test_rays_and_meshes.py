@@ -166,7 +166,9 @@ def test_spheres_are_read_in_pipelines_queries_and_hit_objects(shc):
                     + query.CandidateSphereObjectPositionAndRadiusNV();
         }
     """
-    shc(shc.write("main.slang", SHARED + source), "-o", "out.spv")
+    path = shc.write("main.slang", SHARED + source)
+    assert "spvShaderInvocationReorderNV" in shc.attempt(path, "-o", "out.spv").stderr
+    shc(path, "-capability", "spvShaderInvocationReorderNV", "-o", "out.spv")
     assert b"SPV_NV_linear_swept_spheres" in (shc.folder / "out.spv").read_bytes()
     check_if_known(shc, "541[89]")
 
@@ -183,9 +185,10 @@ def test_hit_objects_use_the_extension_that_is_asked_for(shc):
     """
     path = shc.write("main.slang", SHARED + source)
     both = "spvShaderInvocationReorderNV+spvShaderInvocationReorderEXT"
-    for flags in ([], ["-capability", both]):
+    for flags in (["-capability", "ser_nv"], ["-capability", both]):
         assert b"SPV_NV_shader_invocation_reorder" in shc.spirv(path, *flags).read_bytes()
-    shc(path, "-capability", "spvShaderInvocationReorderEXT", "-o", "out.spv")
-    code = (shc.folder / "out.spv").read_bytes()
-    assert b"SPV_EXT_shader_invocation_reorder" in code and b"SPV_NV" not in code
-    check_if_known(shc, 5388)
+    for flags in ([], ["-capability", "spvShaderInvocationReorderEXT"]):
+        shc(path, *flags, "-o", "out.spv")
+        code = (shc.folder / "out.spv").read_bytes()
+        assert b"SPV_EXT_shader_invocation_reorder" in code and b"SPV_NV" not in code
+        check_if_known(shc, 5388)

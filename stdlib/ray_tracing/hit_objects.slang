@@ -3,15 +3,28 @@
 
 struct __HitObjectAttributes<T> { [__vulkanHitObjectAttributes] static T value; }
 
+#define VENDOR_ONLY static_assert(__hasVendorHitObjects(), "this needs '-capability spvShaderInvocationReorderNV'");
+#define PORTABLE_ONLY static_assert(!__hasVendorHitObjects(), "the hit objects of spvShaderInvocationReorderNV cannot do this");
+#define VENDOR_GET(Type, name, Part) Type name() { VENDOR_ONLY return spirv_asm { result:$$Type = OpHitObject##Part##NV $__object }; }
 #define GET(Type, name, Part) Type name() { return spirv_asm { result:$$Type = OpHitObject##Part##NV $__object }; }
 #define MAKE(Instruction, ...) \
     HitObject made; \
     spirv_asm { OpHitObjectRecord##Instruction##NV &made.__object __VA_ARGS__ }; \
     return made;
 #define MAKE_HIT(Instruction, ...) \
+    VENDOR_ONLY \
     __HitObjectAttributes<T>.value = attributes; \
     MAKE(Instruction, $structure $instance $primitive $geometry $kind __VA_ARGS__ &(__HitObjectAttributes<T>.value))
 #define HIT_PARAMETERS RaytracingAccelerationStructure structure, uint instance, uint geometry, uint primitive, uint kind
+
+[ForceInline] bool __hasVendorHitObjects()
+{
+    __target_switch
+    {
+    case spvShaderInvocationReorderNV: return true;
+    default: return false;
+    }
+}
 
 struct HitObject
 {
@@ -52,6 +65,15 @@ struct HitObject
     }
 
     static HitObject MakeMiss(uint missIndex, RayDesc ray) { MAKE(Miss, $missIndex RAY) }
+    static HitObject MakeMiss(uint rayFlags, uint missIndex, RayDesc ray)
+    {
+        if (__hasVendorHitObjects()) // which have no way to read the flags
+            return MakeMiss(missIndex, ray);
+        HitObject made;
+        spirv_asm { OpHitObjectRecordMissEXT &made.__object $rayFlags $missIndex RAY };
+        return made;
+    }
+
     static HitObject MakeMotionMiss(uint missIndex, RayDesc ray, float time) { MAKE(MissMotion, $missIndex RAY $time) }
     static HitObject MakeNop() { MAKE(Empty, ) }
 
@@ -66,6 +88,18 @@ struct HitObject
     {
         spirv_asm { OpHitObjectGetAttributesNV $__object &(__HitObjectAttributes<T>.value) };
         return __HitObjectAttributes<T>.value;
+    }
+
+    uint GetRayFlags()
+    {
+        PORTABLE_ONLY
+        return spirv_asm { result:$$uint = OpHitObjectGetRayFlagsEXT $__object };
+    }
+
+    [mutating] void SetShaderTableIndex(uint record)
+    {
+        PORTABLE_ONLY
+        spirv_asm { OpHitObjectSetShaderBindingTableRecordIndexEXT &__object $record };
     }
 
     GET(bool, IsHit, IsHit)
@@ -83,17 +117,17 @@ struct HitObject
     GET(uint, GetGeometryIndex, GetGeometryIndex)
     GET(uint, GetPrimitiveIndex, GetPrimitiveIndex)
     GET(uint, GetHitKind, GetHitKind)
-    GET(int, GetClusterID, GetClusterId)
+    VENDOR_GET(int, GetClusterID, GetClusterId)
     GET(uint, GetShaderTableIndex, GetShaderBindingTableRecordIndex)
     GET(uint2, GetShaderRecordBufferHandle, GetShaderRecordBufferHandle)
     GET(float4x3, GetObjectToWorld, GetObjectToWorld)
     GET(float4x3, GetWorldToObject, GetWorldToObject)
-    GET(bool, IsSphereHit, IsSphereHit)
-    GET(bool, IsLssHit, IsLSSHit)
-    GET(float3, __spherePosition, GetSpherePosition)
-    GET(float, __sphereRadius, GetSphereRadius)
+    VENDOR_GET(bool, IsSphereHit, IsSphereHit)
+    VENDOR_GET(bool, IsLssHit, IsLSSHit)
+    VENDOR_GET(float3, __spherePosition, GetSpherePosition)
+    VENDOR_GET(float, __sphereRadius, GetSphereRadius)
     float4 GetSpherePositionAndRadius() { return float4(__spherePosition(), __sphereRadius()); }
-    float2x4 GetLssPositionsAndRadii() { SWEPT_SPHERE(OpHitObjectGetLSSPositionsNV $__object, OpHitObjectGetLSSRadiiNV $__object) }
+    float2x4 GetLssPositionsAndRadii() { VENDOR_ONLY SWEPT_SPHERE(OpHitObjectGetLSSPositionsNV $__object, OpHitObjectGetLSSRadiiNV $__object) }
     float4x3 GetObjectToWorld4x3() { return GetObjectToWorld(); }
     float4x3 GetWorldToObject4x3() { return GetWorldToObject(); }
     float3x4 GetObjectToWorld3x4() { return transpose(GetObjectToWorld()); }

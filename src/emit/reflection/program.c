@@ -44,11 +44,11 @@ static Extent extent_of(Reflector *reflector, const IrParameter *parameter, Plac
     Extent extent = {.usage = parameter->usage, .places = parameter->places, .is_used = IR_UNSET};
     for (IrResource resource = 0; resource < RESOURCE_COUNT; resource++)
         extent.places.first[resource] -= parameter->scope.first[resource];
-    extent.places.set -= parameter->scope.set;
+
     if (parameter->block.is_stated) {
         ir_add_usage(&extent.usage, RESOURCE_SLOT, 1);
         extent.places.first[RESOURCE_SLOT] = parameter->block.first_binding;
-        extent.places.set = parameter->block.set;
+        extent.places.sets[RESOURCE_SLOT] = parameter->block.set;
     }
     if (parameter->payload)
         ir_add_usage(&extent.usage, parameter->payload, reflect_payload_count(pool, placed.type));

@@ -166,7 +166,8 @@ static void add_entry_point(Table *table, uint32_t index)
     VEC(Row) rows = {0};
     VEC_FOR_EACH (variable, &variables) {
         IrStorage storage = ir_variable(pool, *variable)->storage;
-        if (storage >= STORAGE_DESCRIPTOR && storage <= STORAGE_SHADER_RECORD)
+        if (storage >= STORAGE_DESCRIPTOR && storage <= STORAGE_SHADER_RECORD &&
+            !ir_is_heap(ir_variable(pool, *variable)))
             VEC_PUSH(&pool->arena, &rows, row_of(pool, *variable, made.stage));
     }
     VEC_FOR_EACH (parameter, &program->parameters) {

@@ -91,8 +91,8 @@ static void add_binding(Json *json, const char *key, IrResource resource, const 
 {
     json_open_flat(json, key, '{');
     json_add_string(json, "kind", resource_names[resource]);
-    if (resource <= RESOURCE_U && extent->places.set)
-        json_add_integer(json, "space", extent->places.set);
+    if (resource <= RESOURCE_U && extent->places.sets[resource])
+        json_add_integer(json, "space", extent->places.sets[resource]);
     if (resource == RESOURCE_SET && extent->nested_set)
         json_add_integer(json, "space", extent->nested_set);
     if (resource == RESOURCE_OUTPUT && extent->blend_index)

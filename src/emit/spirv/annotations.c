@@ -86,7 +86,7 @@ void spirv_annotate_variables(Spirv *spirv, Ids variables)
     IR_FOR_EACH (id, variables) {
         const IrVariable *variable = ir_variable(pool, id);
         map_put(spirv->arena, &used, id, 1);
-        if (variable->storage != STORAGE_DESCRIPTOR ||
+        if (variable->storage != STORAGE_DESCRIPTOR || ir_is_heap(variable) ||
             !spirv_is_first(spirv, IDS(SpvDecorationUserTypeGOOGLE, id)))
             continue;
         spirv_require_extension(spirv, "SPV_GOOGLE_user_type");

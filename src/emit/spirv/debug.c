@@ -282,7 +282,7 @@ void spirv_debug_program(Spirv *spirv)
     SpvId zero = spirv_uint(spirv, 0);
     VEC_FOR_EACH (id, &variables) {
         const IrVariable *variable = ir_variable(pool, *id);
-        if (!variable->name || variable->storage == STORAGE_SPECIALIZATION)
+        if (!variable->name || variable->storage == STORAGE_SPECIALIZATION || ir_is_heap(variable))
             continue;
         SpvId name = string_of(spirv, variable->name);
         DECLARE(spirv, DebugGlobalVariable, name, debug_type(spirv, variable->type),

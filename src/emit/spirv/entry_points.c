@@ -262,7 +262,8 @@ static void emit_entry_point(Spirv *spirv, const IrEntryPoint *entry_point)
         IrStorage storage = ir_variable(pool, *variable)->storage;
         spirv_decorate_varying(spirv, *variable, entry_point->stage);
         if (storage == STORAGE_INPUT || storage == STORAGE_OUTPUT ||
-            (lists_all && storage != STORAGE_SPECIALIZATION))
+            (lists_all && storage != STORAGE_SPECIALIZATION &&
+             !ir_is_heap(ir_variable(pool, *variable))))
             VEC_PUSH(spirv->arena, &interface, spirv_global(spirv, *variable).id);
     }
     for (uint32_t i = 0; lists_all && i < spirv->private_constants.count; i++)

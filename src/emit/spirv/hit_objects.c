@@ -37,7 +37,7 @@ static SpvOp successor_of(Spirv *spirv, SpvOp op)
             return (SpvOp)opcodes[i].after;
     }
     ir_fatal(spirv->pool, (Location){0}, E_UNSUPPORTED,
-             "'HitObject.MakeHit' needs spvShaderInvocationReorderNV");
+             "an instruction on hit objects needs '-capability spvShaderInvocationReorderNV'");
 }
 
 // The two extensions' names take as many words.

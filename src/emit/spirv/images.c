@@ -143,8 +143,10 @@ Emitted spirv_emit_texel(Spirv *spirv, Id scalar, Ids operands)
     SpvId pointer = spirv_pointer_type(spirv, texel.storage, spirv_type(spirv, scalar));
     SpvId sample =
         operands.count > 2 ? spirv_value(spirv, operands.items[2]) : spirv_uint(spirv, 0);
-    texel.id = SPIRV_OP(spirv, SpvOpImageTexelPointer, pointer, image.source,
-                        spirv_value(spirv, operands.items[1]), sample);
+    SpvId place = spirv_value(spirv, operands.items[1]);
+    texel.id = spirv_heap_texel(spirv, image.source, place, sample);
+    if (!texel.id)
+        texel.id = SPIRV_OP(spirv, SpvOpImageTexelPointer, pointer, image.source, place, sample);
     spirv_mark_non_uniform(spirv, texel);
     return texel;
 }

@@ -56,6 +56,8 @@ void spirv_note_instruction(Spirv *spirv, SpvOp op)
         (op >= SpvOpImageSampleImplicitLod && op <= SpvOpImageSampleProjDrefImplicitLod &&
          (op - SpvOpImageSampleImplicitLod) % 2 == 0) ||
         op == SpvOpImageSparseSampleImplicitLod || op == SpvOpImageSparseSampleDrefImplicitLod;
+    spirv->uses_texture_handles |=
+        op >= SpvOpConvertUToImageNV && op <= SpvOpConvertSampledImageToUNV;
     if (takes_derivatives && spirv_is_first(spirv, IDS(SpvOpDPdx, spirv->function)))
         spirv_request_mode(spirv, SpvOpDPdx, (Ids){0});
     if ((op == SpvOpControlBarrier || op == SpvOpMemoryBarrier) &&
@@ -149,6 +151,8 @@ void spirv_settle_requirements(Spirv *spirv)
         if (!is_met)
             spirv_require(spirv, choice.items[0]);
     }
+    if (spirv->heaps[0] && spirv->heaps[1])
+        spirv_recombine_textures(spirv);
     if (spirv->program->has_portable_hit_objects &&
         has_capability(spirv, SpvCapabilityShaderInvocationReorderNV))
         spirv_translate_hit_objects(spirv);

@@ -123,7 +123,9 @@ Emitted spirv_global(Spirv *spirv, Id id)
     Pool *pool = spirv->pool;
     const IrVariable *variable = ir_variable(pool, id);
     Emitted global = memory_of(spirv, variable);
-    global.id = map_get(&spirv->globals, id);
+    global.is_heap = ir_is_heap(variable);
+    global.id =
+        global.is_heap ? spirv_heap(spirv, variable->built_in) : map_get(&spirv->globals, id);
     if (global.id)
         return global;
     global.id = spirv_new_id(spirv);

@@ -77,7 +77,7 @@ static void state_place(Binder *binder, IrParameter *parameter, IrResource resou
     ranges_reserve(&binder->unreserved, space, (int32_t)first + 1, is_short ? count - 1 : 0);
     binder->has_block_in_first_set |= resource == RESOURCE_SET && !first;
     if (is_descriptor(resource)) {
-        parameter->places.set = (int32_t)set;
+        parameter->places.sets[resource] = (int32_t)set;
         ranges_reserve(&binder->ranges, RESOURCE_SET, (int32_t)set, 1);
     }
 }
@@ -119,7 +119,8 @@ static void state_register(Binder *binder, IrParameter *parameter, Id attribute)
             index = (int32_t)strtol(word + 1, NULL, 10);
         }
     }
-    if (resource == RESOURCE_COUNT)
+    bool has_binding = ir_find_attribute(pool, parameter->field.attributes, WORD_vk_binding);
+    if (resource == RESOURCE_COUNT || (has_binding && resource == RESOURCE_SLOT))
         return;
     if (ir_kind(pool, parameter->field.type) != TYPE_PARAMETER_BLOCK) {
         state_place(binder, parameter, resource, index + shift_of(binder, resource, (int32_t)set),
@@ -154,12 +155,14 @@ static void state_places(Binder *binder, IrParameter *parameter)
     if (ir_exceeds_limit(&parameter->usage))
         ir_fatal(pool, parameter->location, E_LIMIT, "'%s' takes more than %d bindings",
                  ir_chars(pool, parameter->field.name), IR_MAX_RESOURCES);
-    bool has_binding = ir_find_attribute(pool, attributes, WORD_vk_binding);
+    // As in slangc, `vk::binding` does not reach a register class that is shifted.
+    Id binding = ir_find_attribute(pool, attributes, WORD_vk_binding);
+    if (binding)
+        state_binding(binder, parameter, binding);
     IR_FOR_EACH (attribute, ir_items(pool, attributes)) {
         Word name = ir_word(pool, ir_operand(pool, attribute, 0));
-        if (name == WORD_vk_binding)
-            state_binding(binder, parameter, attribute);
-        else if (name == WORD_register && !has_binding && !parameter->entry_point)
+        if (name == WORD_register && (!binding || parameter->counting.shifted) &&
+            !parameter->entry_point)
             state_register(binder, parameter, attribute);
         else if (name == WORD_vk_constant_id || name == WORD_vk_input_attachment_index)
             state_place(binder, parameter,
@@ -171,13 +174,12 @@ static void state_places(Binder *binder, IrParameter *parameter)
 // Finds room for the resources whose places are not stated.
 static void take_places(Binder *binder, const IrUsage *usage, unsigned stated, IrPlaces *places)
 {
-    if (!(stated & ((2u << RESOURCE_U) - 1)))
-        places->set = 0;
+
     for (uint32_t i = 0; i < usage->kind_count; i++) {
         IrResource resource = usage->order[i];
-        int32_t lowest = shift_of(binder, resource, places->set);
+        int32_t lowest = shift_of(binder, resource, 0);
         if (!(stated >> resource & 1))
-            places->first[resource] = ranges_take(&binder->ranges, space_of(resource, places->set),
+            places->first[resource] = ranges_take(&binder->ranges, space_of(resource, 0),
                                                   lowest > 0 ? lowest : 0, usage->counts[resource]);
     }
 }
@@ -250,7 +252,8 @@ static Id bind_loose_data(Binder *binder, IrParameter *first, uint32_t count)
         rule = RULE_STD430;
     buffer.type = ir_magic_type(pool, TYPE_CONSTANT_BUFFER, IDS(record, ir_int(pool, rule)));
     IrResource resource = RESOURCE_B;
-    IrPlaces places = {.first[RESOURCE_B] = options->globals_binding, .set = options->globals_set};
+    IrPlaces places = {.first[RESOURCE_B] = options->globals_binding,
+                       .sets[RESOURCE_B] = options->globals_set};
     if (first->entry_point)
         resource =
             ir_stage_traces_rays(link->program->entry_points.items[first->entry_point - 1].stage)
@@ -286,7 +289,8 @@ static void place_scope(Binder *binder, IrParameter *first, uint32_t count)
             take_places(binder, &first[i].usage, stated[i], &first[i].places);
         const IrPlaces *places = &first[i].places;
         if (!stated[i] &&
-            !ranges_are_free(&binder->unreserved, space_of(RESOURCE_SLOT, places->set),
+            !ranges_are_free(&binder->unreserved,
+                             space_of(RESOURCE_SLOT, places->sets[RESOURCE_SLOT]),
                              places->first[RESOURCE_SLOT], first[i].usage.counts[RESOURCE_SLOT]))
             warn_of_overlap(binder->pool, &first[i]);
         for (IrResource resource = 0; resource < RESOURCE_COUNT; resource++)
@@ -308,18 +312,18 @@ static void bind_scope(Binder *binder, IrParameter *first, uint32_t count)
     }
 }
 
-// NVIDIA's extension can do all that the other can, so it wins if both are named.
-static bool prefers_portable_hit_objects(const Link *link)
+static void apply_options(Link *link)
 {
-    bool prefers = false;
-    VEC_FOR_EACH (name, &link->options->capabilities) {
-        if (!strcasestr(*name, "reorder"))
-            continue;
-        if (strstr(*name, "NV"))
-            return false;
-        prefers = true;
-    }
-    return prefers;
+    IrProgram *program = link->program;
+    const InterfaceOptions *options = &link->options->interface;
+    program->keeps_unused_descriptors = options->preserves_parameters;
+    program->has_portable_hit_objects =
+        !link->options->capabilities.count || !link_target_is(link, "spvShaderInvocationReorderNV");
+    program->infers_formats = !options->leaves_formats_unknown;
+    program->heap_strides = options->heap_strides;
+    if (options->heap_strides.is_unified && options->heap_strides.resources)
+        ir_error(link->pool, (Location){0}, E_BAD_BINDING,
+                 "a unified heap stride cannot go with '-spirv-resource-heap-stride'");
 }
 
 void link_bind_parameters(Link *link)
@@ -333,9 +337,7 @@ void link_bind_parameters(Link *link)
                      .ranges.arena = &pool->arena,
                      .unreserved.arena = &pool->arena,
                      .stated = ARENA_ARRAY(&pool->arena, unsigned, count)};
-    program->keeps_unused_descriptors = link->options->interface.preserves_parameters;
-    program->has_portable_hit_objects = prefers_portable_hit_objects(link);
-    program->infers_formats = !link->options->interface.leaves_formats_unknown;
+    apply_options(link);
     for (uint32_t i = 0; i < count; i++) {
         if (parameters[i].variable)
             state_places(&binder, &parameters[i]);

@@ -24,7 +24,7 @@ static Id place_descriptor(Link *link, Id id, IrResource resource, IrPlaces *pla
     IrVariable *variable = ir_variable(pool, id);
     variable->storage = storage;
     if (storage == STORAGE_DESCRIPTOR) {
-        variable->set = places->set;
+        variable->set = places->sets[resource];
         variable->binding = places->first[resource]++;
     }
     VEC_PUSH(&pool->arena, &link->program->descriptors, id);
@@ -102,7 +102,8 @@ static void bind_container(Link *link, Binding *binding, IrField field, Cursor *
     Cursor outer = *at;
     bool is_block = ir_kind(pool, field.type) == TYPE_PARAMETER_BLOCK;
     if (is_block) {
-        at->places.set = at->block.set ? at->block.set : at->places.first[RESOURCE_SET];
+        at->places.sets[RESOURCE_SLOT] =
+            at->block.set ? at->block.set : at->places.first[RESOURCE_SET];
         at->places.first[RESOURCE_SET] +=
             ir_container_usage(layouts, field.type, at->counting).counts[RESOURCE_SET];
         at->places.first[RESOURCE_SLOT] = at->block.first_binding;
@@ -116,7 +117,7 @@ static void bind_container(Link *link, Binding *binding, IrField field, Cursor *
     bind(link, binding->parts, (IrField){.name = field.name, .type = contents}, at);
     at->counting = outer.counting;
     if (is_block) {
-        at->places.set = outer.places.set;
+        at->places.sets[RESOURCE_SLOT] = outer.places.sets[RESOURCE_SLOT];
         at->places.first[RESOURCE_SLOT] = outer.places.first[RESOURCE_SLOT];
     }
 }
@@ -207,6 +208,23 @@ void link_add_descriptors(Link *link, IrParameter *parameter)
                     is_one_descriptor(link->pool, parameter->field.type) ? parameter->variable : 0);
 }
 
+// A heap of SPV_EXT_descriptor_heap has no set and no binding.
+static void move_to_heap(Link *link, const IrParameter *array)
+{
+    Pool *pool = link->pool;
+    Id element = ir_innermost_element(pool, array->field.type);
+    if (!is_one_descriptor(pool, element))
+        ir_fatal(pool, link->location, E_BAD_BINDING,
+                 "a '%s' holds resources, so it cannot be in a descriptor heap",
+                 ir_describe(pool, element));
+    for (uint32_t i = array->first_descriptor; i < array->descriptor_end; i++) {
+        IrVariable *variable = ir_variable(pool, link->program->descriptors.items[i]);
+        variable->set = variable->binding = IR_UNSET;
+        variable->built_in =
+            ir_kind(pool, element) == TYPE_SAMPLER ? IR_SAMPLER_HEAP : IR_RESOURCE_HEAP;
+    }
+}
+
 BoundParameter link_bound_parameter(Link *link, Id variable)
 {
     Pool *pool = link->pool;
@@ -214,13 +232,15 @@ BoundParameter link_bound_parameter(Link *link, Id variable)
     if (!map_get(&interface->bound_numbers, variable)) {
         IrParameter heap = {.field = link_field_of(pool, variable),
                             .variable = variable,
-                            .places.set = link->program->bindless_set};
+                            .places.sets[RESOURCE_SLOT] = link->program->bindless_set};
         Id attribute = ir_find_attribute(pool, heap.field.attributes, WORD___heap);
         if (!attribute)
             ir_fatal(pool, link->location, E_BAD_DECLARATION, "'%s' cannot be a shader parameter",
                      ir_chars(pool, heap.field.name));
         heap.places.first[RESOURCE_SLOT] = (int32_t)ir_attribute_integer(pool, attribute, 0, 0);
         add_descriptors(link, &heap, 0);
+        if (ir_attribute_integer(pool, attribute, 0, 0) < 0)
+            move_to_heap(link, &heap);
     }
     return interface->bound.items[map_get(&interface->bound_numbers, variable) - 1];
 }

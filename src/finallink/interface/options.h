@@ -26,6 +26,7 @@ typedef struct InterfaceOptions {
     bool places_globals; // the implicit constant buffer is at the next two
     int32_t globals_binding, globals_set;
     int32_t first_bindless_set;
+    IrHeapStrides heap_strides;
     bool negates_position_y, inverts_position_w;
     bool preserves_parameters;
     bool leaves_formats_unknown;

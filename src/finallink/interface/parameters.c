@@ -75,8 +75,7 @@ void link_declare_uniform(Link *link, Id variable, Location location)
             IDS(ir_pointee(pool, field->type), ir_int(pool, program->layouts.storage_buffer_rule)));
     VEC_FOR_EACH (shift, &link->options->interface.shifts)
         parameter.counting.shifted |= 1u << shift->class;
-    if (ir_find_attribute(pool, field->attributes, WORD_vk_binding))
-        parameter.counting.shifted = 0;
+
     parameter.usage = ir_usage(&program->layouts, field->type, parameter.counting);
     if (ir_variable(pool, variable)->storage == STORAGE_SPECIALIZATION) {
         ir_add_usage(&parameter.usage, RESOURCE_SPECIALIZATION, 1);
