@@ -66,10 +66,10 @@ bool ir_is_ordered_resource(const Pool *pool, Id type);
 // Whether the type is the builtin library's struct of that name.
 bool ir_is_builtin_record(const Pool *pool, Id type, const char *name);
 
-// The first of each resource, and the descriptor set.
+// The first of each resource, and the set of each that is a descriptor.
 typedef struct IrPlaces {
     int32_t first[RESOURCE_COUNT];
-    int32_t set;
+    int32_t sets[RESOURCE_U + 1];
 } IrPlaces;
 
 // Varying data of one direction, as a tree whose leaves are scalars, vectors, matrices and arrays

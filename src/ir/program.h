@@ -134,6 +134,19 @@ typedef struct IrHashedString {
     int32_t hash;
 } IrHashedString;
 
+// The `built_in` of an array of descriptors that is a heap of SPV_EXT_descriptor_heap.
+enum { IR_SAMPLER_HEAP = 5122, IR_RESOURCE_HEAP = 5123 };
+
+static inline bool ir_is_heap(const IrVariable *variable)
+{
+    return variable->storage == STORAGE_DESCRIPTOR && variable->built_in != IR_UNSET;
+}
+
+typedef struct IrHeapStrides {
+    int32_t resources, samplers; // in bytes; 0 for the size of the descriptor
+    bool is_unified;             // that size is the same for images and buffers
+} IrHeapStrides;
+
 typedef struct IrProgram {
     Pool *pool;
     VEC(IrEntryPoint) entry_points;
@@ -145,6 +158,7 @@ typedef struct IrProgram {
     bool keeps_unused_descriptors;
     VEC(IrHashedString) hashed_strings; // one for each `getStringHash` that is reached
     int32_t bindless_set;
+    IrHeapStrides heap_strides;
     bool infers_formats;
     bool has_ordered_resources;    // a descriptor is rasterizer-ordered
     bool has_portable_hit_objects; // those of SPV_EXT_shader_invocation_reorder

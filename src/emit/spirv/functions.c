@@ -121,6 +121,8 @@ static Emitted emit_instruction(Flow *flow, uint32_t index)
         spirv_emit_flow(flow, index);
     else if (op == IR_DEMOTE)
         emit_demote(spirv);
+    else if (op == IR_ABORT)
+        spirv_emit_abort(spirv, operands.items[0], operands.items[1]);
     else if (op == IR_DEBUG_VALUE)
         spirv_debug_value(spirv, operands);
     else if (op != IR_NOP && op != IR_STATIC_ASSERT)

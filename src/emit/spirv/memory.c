@@ -5,6 +5,8 @@
 
 Emitted spirv_chain(Spirv *spirv, Emitted base, Id type, SpvId index)
 {
+    if (base.is_heap)
+        return spirv_heap_element(spirv, base, type, index);
     SpvId pointer =
         spirv_pointer_type(spirv, base.storage, spirv_stored_type(spirv, type, base.packing));
     base.id = SPIRV_OP(spirv, SpvOpAccessChain, pointer, base.id, index);

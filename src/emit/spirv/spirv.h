@@ -37,6 +37,7 @@ typedef struct Emitted {
     IrPacking packing;   // RULE_DEFAULT for the logical form
     bool is_non_uniform; // it comes from `NonUniformResourceIndex`
     bool is_pointer;     // a pointer that is not a number: see pointers.c
+    bool is_heap;        // a descriptor heap, as an array of one type
     SpvId block;         // the type at the address, if that is a block
     SpvId index;         // of a pointer, in the array at `source`
     SpvId source;        // the address that a texture is loaded from, or that a variable stands for
@@ -71,6 +72,8 @@ typedef struct Spirv {
     Map types, constants, globals, constant_arrays;
     WordVec private_constants; // variables that every entry point lists
     bool uses_pointers, uses_texture_handles;
+    SpvId heaps[2]; // of resources and of samplers
+    Map heap_types; // of a descriptor's type, its array; of a descriptor's address, its type
     SpvId math_import;
     struct {
         Id type;
@@ -142,6 +145,16 @@ void spirv_annotate_variables(Spirv *spirv, Ids variables);
 // These two rewrite the finished sections.
 void spirv_order_fragments(Spirv *spirv, const IrEntryPoint *entry_point);
 void spirv_translate_hit_objects(Spirv *spirv);
+
+// --- heaps.c, aborts.c
+
+SpvId spirv_heap(Spirv *spirv, int32_t built_in);
+Emitted spirv_heap_element(Spirv *spirv, Emitted heap, Id type, SpvId index);
+// The address of a texel, or 0 if the image at that address is not in a heap.
+SpvId spirv_heap_texel(Spirv *spirv, SpvId image, SpvId place, SpvId sample);
+// Rewrites the finished functions.
+void spirv_recombine_textures(Spirv *spirv);
+void spirv_emit_abort(Spirv *spirv, Value format, Value arguments);
 
 // --- images.c
 

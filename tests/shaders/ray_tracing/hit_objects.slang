@@ -1,3 +1,4 @@
+// FLAGS: -capability spvShaderInvocationReorderNV
 // SPIRV: OpHitObjectTraceRayNV (%\w+)[\s\S]*OpReorderThreadWithHitObjectNV \1[\s\S]*OpHitObjectExecuteShaderNV \1
 // SPIRV: OpHitObjectGetAttributesNV
 RaytracingAccelerationStructure scene;
