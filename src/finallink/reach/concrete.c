@@ -49,6 +49,9 @@ static Id make_record(Link *link, Id type)
     if (stored_as && link->program->layouts.host_rule &&
         ir_word(pool, decl->name) == WORD_DescriptorHandle)
         return link_concrete(link, ir_operand(pool, type, 1));
+    if (stored_as && ir_word(pool, decl->name) == WORD_DescriptorHandle &&
+        link_target_is(link, "spvBindlessTextureNV"))
+        return ir_basic_type(pool, TYPE_UINT64);
     if (stored_as && decl->module == MODULE_BUILTIN)
         return link_concrete(link, ir_operand(pool, stored_as, 1));
     if (decl->module == MODULE_BUILTIN && ir_word(pool, decl->name) == WORD_Conditional &&
