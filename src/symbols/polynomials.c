@@ -19,20 +19,28 @@ typedef struct Polynomial {
 } Polynomial;
 
 // Depends on no ID, since types from different modules must agree.
-static uint64_t order_of(const Pool *pool, Id id)
+static uint64_t order_to_depth(const Pool *pool, Id id, uint32_t depth)
 {
     const Node *node = ir_node(pool, id);
     if (node->kind == NODE_DECL)
-        return order_of(pool, ir_decl(pool, id)->name);
+        return order_to_depth(pool, ir_decl(pool, id)->name, depth);
     if (node->kind == NODE_STRING)
         return ir_string_hash(pool, id);
     uint64_t order = map_pair(node->kind, node->aux);
-    for (uint32_t i = 0;
-         i < node->count && node->kind != NODE_VALUE_PARAMETER && node->kind != TYPE_PARAMETER; i++)
-        order =
-            hash_combine(order, i < ir_id_operand_count(node) ? order_of(pool, node->operands[i])
-                                                              : node->operands[i]);
+    for (uint32_t i = 0; depth && i < node->count && node->kind != NODE_VALUE_PARAMETER &&
+                         node->kind != TYPE_PARAMETER;
+         i++)
+        order = hash_combine(order, i < ir_id_operand_count(node)
+                                        ? order_to_depth(pool, node->operands[i], depth - 1)
+                                        : node->operands[i]);
     return order;
+}
+
+// Constants can be chained, so a walk of the whole tree would be slow.
+static uint64_t order_of(const Pool *pool, Id id)
+{
+    enum { DEPTH = 8 };
+    return order_to_depth(pool, id, DEPTH);
 }
 
 static bool add_term(Polynomial *sum, Term term)

@@ -301,6 +301,13 @@ Expr *check_array_type(Scope *scope, Id element, Exprs dimensions, Location loca
         !rules_holds_resource(scope, element))
         return check_error(scope, location, E_BAD_ARRAY_SIZE,
                            "only the outermost dimension of an array can be unsized");
+    enum { MAX_DIMENSIONS = 1000 };
+    uint32_t depth = 1;
+    for (Id inner = element; ir_kind(pool, inner) == TYPE_ARRAY; inner = ir_operand(pool, inner, 1))
+        depth++;
+    if (depth > MAX_DIMENSIONS)
+        ir_fatal(pool, location, E_LIMIT, "types hold one another more than %d deep",
+                 MAX_DIMENSIONS);
     if (!dimensions.count)
         return expr_type(scope, ir_array_type(pool, element, IR_UNSIZED), location);
     Expr *length = check_as_specialized(scope, dimensions.items[0]);
