@@ -1,6 +1,9 @@
 vulkan = dependency('vulkan', required: false)
 if vulkan.found()
   executable('dispatch', 'runner/dispatch.c', dependencies: vulkan)
+  # Only for the linters: bench/gpu/kernels.py builds its own.
+  executable('time_vulkan', '../bench/gpu/time_vulkan.c', dependencies: vulkan,
+    build_by_default: false)
 endif
 executable('client', 'library/client.c', include_directories: includes,
   link_with: shared_builds['shc'], dependencies: dependency('threads'))

@@ -19,6 +19,14 @@ static bool holds_numbers(const Pool *pool, Id type)
     return ir_kind_is_scalar(kind) || kind == TYPE_ENUM;
 }
 
+// Whether the load is of a whole interface value, whose members are used at once.
+static bool is_opened(const IrBody *body, uint32_t load)
+{
+    return load + 1 < body->count && body->instructions[load + 1].op == IR_OPEN &&
+           ir_operands(body, load + 1).items[0] == (IR_LOCAL | load) &&
+           ir_op_of(body, ir_operands(body, load).items[0]) == IR_VARIABLE;
+}
+
 static void note_uses(const Pool *pool, const IrBody *body, uint32_t index, Usage *usages,
                       const WordVec *loops)
 {
@@ -34,7 +42,8 @@ static void note_uses(const Pool *pool, const IrBody *body, uint32_t index, Usag
             usage->is_written = true;
             usage->early_read = is_in_same_loop ? 0 : usage->early_read;
         } else if (!usage->is_written && !usage->early_read &&
-                   holds_numbers(pool, body->instructions[index].type)) {
+                   (holds_numbers(pool, body->instructions[index].type) ||
+                    is_opened(body, index))) {
             usage->early_read = index + 1;
             usage->loop =
                 loops->count > usage->loop_depth ? loops->items[usage->loop_depth] + 1 : 0;
@@ -160,8 +169,12 @@ void prelink_check_initialization(Pool *pool, const Decl *decl)
     for (uint32_t i = 0; i < body.count; i++) {
         if (body.instructions[i].op != IR_VARIABLE || !usages[i].early_read)
             continue;
-        ir_warning(pool, body.locations[usages[i].early_read - 1], W_UNINITIALIZED,
-                   "this variable is read before it has a value");
+        if (is_opened(&body, usages[i].early_read - 1))
+            ir_error(pool, body.locations[usages[i].early_read - 1], E_DYNAMIC_RESOURCE,
+                     "this interface variable is used before it has a value");
+        else
+            ir_warning(pool, body.locations[usages[i].early_read - 1], W_UNINITIALIZED,
+                       "this variable is read before it has a value");
         ir_note(pool, body.locations[i], "it is declared here");
     }
     arena_release(&pool->scratch, mark);

@@ -286,12 +286,14 @@ const char *image_open(Image *image, Arena *arena, Bytes file, ImageInflater *in
     ImageSections sections = header->sections;
     size_t count = chunk_count(sections.stream_size);
     size_t table_end = sizeof *header + count * sizeof(ChunkEntry);
-    if (header->file_size != file.size || table_end > file.size || !sections.table_capacity ||
+    if (header->file_size != file.size || sections.record_count > sections.stream_size / 4 ||
+        table_end > file.size || !sections.table_capacity ||
         sections.table_capacity & (sections.table_capacity - 1))
         return damaged;
     bool is_plain = file.size - table_end == sections.stream_size;
     image->stream =
         is_plain ? (char *)file.data + table_end : arena_take(arena, sections.stream_size);
     image->chunk_states = ARENA_ARRAY(arena, atomic_uchar, count);
+    image->sound_bodies = ARENA_ARRAY(arena, atomic_uchar, sections.record_count / 8 + 1);
     return read_summary(image, arena, inflater) ? NULL : damaged;
 }

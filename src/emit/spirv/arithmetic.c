@@ -235,10 +235,55 @@ static SpvId transpose(Spirv *spirv, Id result, Id type, SpvId matrix)
     return spirv_construct(spirv, result, (Ids){columns, count});
 }
 
+// A vector counts as a single row on the left, and as a single column on the right.
+static SpvId factor_at(Spirv *spirv, Id type, SpvId factor, uint32_t row, uint32_t column)
+{
+    if (ir_kind(spirv->pool, type) == TYPE_VECTOR)
+        return spirv_extract(spirv, type, factor, row + column);
+    return spirv_extract(spirv, ir_element_type(spirv->pool, type, 0),
+                         spirv_extract(spirv, type, factor, row), column);
+}
+
+// SPIR-V has no matrices with one row or one column.
+static SpvId multiply_by_elements(Spirv *spirv, Id type, Ids types, Ids operands)
+{
+    Pool *pool = spirv->pool;
+    Id left = types.items[0];
+    Id right = types.items[1];
+    Id scalar = ir_scalar_of(pool, type);
+    uint32_t row_count =
+        ir_kind(pool, left) == TYPE_MATRIX ? (uint32_t)ir_element_count(pool, left) : 1;
+    uint32_t column_count =
+        ir_kind(pool, right) == TYPE_MATRIX ? (uint32_t)ir_integer_argument(pool, right, 2) : 1;
+    SpvId sums[16];
+    for (uint32_t at = 0; at < row_count * column_count; at++) {
+        for (uint32_t i = 0; i < ir_element_count(pool, right); i++) {
+            SpvId first = factor_at(spirv, left, operands.items[0], at / column_count, i);
+            SpvId second = factor_at(spirv, right, operands.items[1], i, at % column_count);
+            SpvId term = spirv_componentwise(spirv, IR_MULTIPLY, scalar, IDS(scalar, scalar),
+                                             IDS(first, second));
+            sums[at] = i ? spirv_componentwise(spirv, IR_ADD, scalar, IDS(scalar, scalar),
+                                               IDS(sums[at], term))
+                         : term;
+        }
+    }
+    if (ir_kind(pool, type) == TYPE_VECTOR)
+        return spirv_construct(spirv, type, (Ids){sums, row_count * column_count});
+    SpvId rows[4];
+    for (uint32_t i = 0; i < row_count; i++)
+        rows[i] = spirv_construct(spirv, ir_element_type(pool, type, 0),
+                                  (Ids){sums + (size_t)i * column_count, column_count});
+    return spirv_construct(spirv, type, (Ids){rows, row_count});
+}
+
 // SPIR-V's matrices are the transposes of the source's, so the factors change places.
 static SpvId multiply_matrices(Spirv *spirv, Id type, Ids types, Ids operands)
 {
     Pool *pool = spirv->pool;
+    IR_FOR_EACH (factor, types) {
+        if (ir_kind(pool, factor) == TYPE_MATRIX && !spirv_is_native_matrix(pool, factor))
+            return multiply_by_elements(spirv, type, types, operands);
+    }
     SpvOp op = SpvOpMatrixTimesMatrix;
     if (ir_kind(pool, types.items[0]) == TYPE_VECTOR)
         op = SpvOpMatrixTimesVector;

@@ -41,3 +41,5 @@ void link_finish_library_ops(Link *link, Id function);
 void link_replace_layout_type(Link *link, const Node *node, Id *operands);
 // The value of `size_of` or `align_of`, given concrete operands.
 uint32_t link_measure(Link *link, IrOp op, Ids operands);
+// Whether a linked type is an `Optional`.
+bool link_is_optional(const Pool *pool, Id type);

@@ -23,6 +23,14 @@ void link_replace_layout_type(Link *link, const Node *node, Id *operands)
     operands[at] = ir_int(link->pool, rule_of(link, operands[at]));
 }
 
+bool link_is_optional(const Pool *pool, Id type)
+{
+    Id source = ir_kind(pool, type) == TYPE_RECORD ? ir_record(pool, type)->source : 0;
+    return ir_kind(pool, source) == TYPE_STRUCT &&
+           ir_is_builtin(pool, ir_operand(pool, source, 0)) &&
+           ir_word(pool, ir_decl_of(pool, source)->name) == WORD_Optional;
+}
+
 // To `sizeof`, a bool is one byte under the rules that come from C.
 static Id with_bools_as_bytes(Link *link, Id type)
 {
@@ -43,8 +51,11 @@ static Id with_bools_as_bytes(Link *link, Id type)
         field.type = with_bools_as_bytes(link, field.type);
         VEC_PUSH(&pool->arena, &fields, ir_make_field(pool, field));
     }
+    // It also counts the flag of an `Optional` before the value.
+    bool is_reversed = link_is_optional(pool, type) && fields.count == 2;
     record = ir_new_record(pool, 0, ir_record(pool, type)->name);
-    ir_set_record_fields(pool, record, IDS_OF(fields));
+    ir_set_record_fields(pool, record,
+                         is_reversed ? IDS(fields.items[1], fields.items[0]) : IDS_OF(fields));
     map_put(&pool->arena, &link->library.byte_bool_records, type, record);
     return record;
 }

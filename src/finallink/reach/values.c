@@ -42,10 +42,12 @@ static Value initial_value(Link *link, IrBuilder *builder, Id initial)
     return link_materialize(link, builder, initial);
 }
 
-static Value default_array(Link *link, IrBuilder *builder, Id type, Id concrete)
+static Value default_array(Link *link, IrBuilder *builder, Id type, Id concrete,
+                           bool calls_constructor)
 {
     Pool *pool = link->pool;
-    Value element = link_default_value(link, builder, ir_element_type(pool, type, 0), true);
+    Value element =
+        link_default_value(link, builder, ir_element_type(pool, type, 0), calls_constructor);
     int64_t count = ir_element_count(pool, concrete);
     if (count <= 0 || element == ir_zero(pool, ir_element_type(pool, concrete, 0)))
         return ir_zero(pool, concrete);
@@ -64,7 +66,7 @@ Value link_default_value(Link *link, IrBuilder *builder, Id type, bool calls_con
     Symbols *symbols = link->symbols;
     Id concrete = link_value_type(link, type);
     if (ir_kind(pool, type) == TYPE_ARRAY)
-        return default_array(link, builder, type, concrete);
+        return default_array(link, builder, type, concrete, calls_constructor);
     if (ir_kind(pool, type) != TYPE_STRUCT)
         return ir_zero(pool, concrete);
     Id constructor = calls_constructor ? symbols_default_constructor(symbols, type) : 0;
