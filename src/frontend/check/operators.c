@@ -118,7 +118,7 @@ static Id operation_type(Scope *scope, IrOp op, Id type)
     bool is_bitwise = op >= IR_AND && op <= IR_NOT;
     bool is_shift = op == IR_SHIFT_LEFT || op == IR_SHIFT_RIGHT;
     if (kind == TYPE_ENUM)
-        return is_bitwise || ir_op_is_comparison(op) ? type : 0;
+        return is_bitwise || op == IR_EQUAL || op == IR_NOT_EQUAL ? type : 0;
     if (kind == TYPE_POINTER)
         return ir_op_is_comparison(op) ? scope_basic_type(scope, TYPE_UINT64) : 0;
     NumberClass class = check_number_class(scope, type);
@@ -284,6 +284,9 @@ static Expr *apply_unary_rule(Scope *scope, Word word, Expr *operand, Location l
     if (!type)
         return NULL;
     operand = check_cast(scope, operand, type);
+    if (ir_kind(scope->pool, type) == TYPE_ENUM) // only the tag knows how many bits there are
+        return check_cast(
+            scope, apply_unary_rule(scope, word, as_number(scope, operand, true), location), type);
     return word == WORD_PLUS ? operand : expr_op(scope, op, type, location, EXPRS(operand));
 }
 
