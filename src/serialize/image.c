@@ -35,11 +35,6 @@ void image_put_number(Text *stream, uint64_t number)
     stream->count = (uint32_t)(image_encode(stream->items + stream->count, number) - stream->items);
 }
 
-void image_put_key(Text *stream, uint64_t key)
-{
-    text_append(stream, &key, sizeof key);
-}
-
 uint64_t image_get_long_number(ImageCursor *cursor)
 {
     uint64_t number = 0;

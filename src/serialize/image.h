@@ -96,8 +96,7 @@ static inline char *image_encode(char *at, uint64_t number)
 }
 
 void image_put_number(Text *stream, uint64_t number);
-// Keys and other hashes are eight plain bytes.
-void image_put_key(Text *stream, uint64_t key);
+
 void image_put_bytes(Text *stream, Bytes bytes);
 void image_put_string(Text *stream, const char *string);
 void image_put_hash(Text *stream, Hash128 hash);
@@ -127,6 +126,7 @@ static inline uint64_t image_get_number(ImageCursor *cursor)
     return (at[0] & 0x7Fu) | (unsigned)at[1] << 7;
 }
 
+// Keys and other hashes are eight plain bytes.
 static inline uint64_t image_get_key(ImageCursor *cursor)
 {
     uint64_t key = 0;
