@@ -59,6 +59,7 @@ static const char forms[IR_OP_COUNT][8] = {
     [IR_TARGET_CASE] = "t[u",
     [IR_REQUIRE] = "0[A",
     [IR_PRELUDE] = "0x",
+    [IR_ABORT] = "0vv",
     [IR_TARGET_TEXT] = "?ax|v*",
 };
 
