@@ -93,7 +93,7 @@ static uint64_t divide(IrOp op, bool is_signed, uint64_t a, uint64_t b)
 
 static uint64_t compute(IrOp op, NodeKind kind, uint64_t a, uint64_t b)
 {
-    bool is_signed = ir_kind_is_signed(kind);
+    bool is_signed = ir_kind_is_signed(kind) || kind == TYPE_ENUM;
     bool less = is_signed ? (int64_t)a < (int64_t)b : a < b;
     unsigned shift = b & (ir_scalar_bits(kind) == 64 ? 63 : 31);
     switch (op) {
