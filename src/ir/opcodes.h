@@ -177,7 +177,8 @@ typedef enum IrOpFlag {
     X(REQUIRE, require, OP_EFFECT, 0)          /* a list with a requirement's attribute; before linking */ \
     X(PRELUDE, prelude, OP_EFFECT, 0)          /* text for the top of the output */ \
     X(TARGET_TEXT, target_text, OP_EFFECT, 0)  /* see target_text.h */ \
-    X(CALL_IMPORTED, call_imported, OP_EFFECT, 0) /* linkage name, arguments; only after linking */
+    X(CALL_IMPORTED, call_imported, OP_EFFECT, 0) /* linkage name, arguments; only after linking */ \
+    X(ABORT, abort, OP_EFFECT, 0)              /* a format, a pack of values */
 
 typedef enum IrOp {
 #define X(opcode, name, flags, fold) IR_##opcode,

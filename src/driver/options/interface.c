@@ -76,6 +76,16 @@ static bool set_bindless_set(OptionParser *parser)
     return parse_number(parser->value, 0, &interface_of(parser)->first_bindless_set);
 }
 
+static bool set_resource_stride(OptionParser *parser)
+{
+    return parse_number(parser->value, 0, &interface_of(parser)->heap_strides.resources);
+}
+
+static bool set_sampler_stride(OptionParser *parser)
+{
+    return parse_number(parser->value, 0, &interface_of(parser)->heap_strides.samplers);
+}
+
 const Option interface_options[] = {
     {"-matrix-layout-row-major", NULL, SETS(link.interface.is_row_major),
      "Store matrices row by row."},
@@ -97,6 +107,11 @@ const Option interface_options[] = {
      "Bind the constant buffer of the global uniforms there."},
     {"-bindless-space-index", "SET", set_bindless_set, 0,
      "Put the bindless arrays in the first free descriptor set from this one."},
+    {"-spirv-resource-heap-stride", "BYTES", set_resource_stride, 0,
+     "With spvDescriptorHeapEXT, the distance between resource descriptors."},
+    {"-spirv-sampler-heap-stride", "BYTES", set_sampler_stride, 0, "The same for samplers."},
+    {"-spirv-unified-descriptor-heap-stride", NULL, SETS(link.interface.heap_strides.is_unified),
+     "Give images and buffers one stride, the larger of their sizes."},
     {"-fvk-invert-y", NULL, SETS(link.interface.negates_position_y),
      "Negate the y of SV_Position where it is written."},
     {"-fvk-use-dx-position-w", NULL, SETS(link.interface.inverts_position_w),
