@@ -6,6 +6,7 @@
 
 #include "emit/downstream/downstream.h"
 
+#include <spirv/unified1/spirv.h>
 #include <string.h>
 
 static bool needs_spirv_tools(const Options *options, Target target)
@@ -48,6 +49,25 @@ static Bytes read_source(void *context, const char *path)
     return (Bytes){0};
 }
 
+// SPIRV-Tools 2023.1 folds casts of 8- and 16-bit constants wrongly, and merges blocks so that
+// other lanes take part in a wave operation. The capabilities come first in a module.
+static bool is_safe_to_optimize(Bytes code)
+{
+    enum { HEADER_WORDS = 5, CAPABILITY = 2 << 16 | SpvOpCapability };
+    const uint32_t *words = (const uint32_t *)code.data;
+    for (size_t at = HEADER_WORDS; at + 1 < code.size / 4 && words[at] == CAPABILITY; at += 2) {
+        uint32_t capability = words[at + 1];
+        if (capability == SpvCapabilityInt8 || capability == SpvCapabilityInt16 ||
+            capability == SpvCapabilityFloat16 ||
+            capability == SpvCapabilityGroupNonUniformPartitionedNV ||
+            capability == SpvCapabilityGroupNonUniformRotateKHR ||
+            (capability >= SpvCapabilityGroupNonUniform &&
+             capability <= SpvCapabilityGroupNonUniformQuad))
+            return false;
+    }
+    return true;
+}
+
 Bytes driver_generate(Run *run, IrProgram *program, Target target)
 {
     if (target_is_translated(target))
@@ -61,7 +81,7 @@ Bytes driver_generate(Run *run, IrProgram *program, Target target)
     Bytes code = bytes_copy(run->arena, emit_spirv(program, &spirv));
     if (!driver_join_embedded_code(run, &code))
         ir_abandon(program->pool);
-    if (options->downstream_level)
+    if (options->downstream_level && is_safe_to_optimize(code))
         code = pass_downstream(run, program->pool, SPIRV_TOOLS_OPTIMIZE, code);
     if (options->validates_spirv)
         pass_downstream(run, program->pool, SPIRV_TOOLS_VALIDATE, code);

@@ -161,7 +161,7 @@ static Place place_of_element(Memory *memory, Id type, Place whole, uint32_t ind
             part.packing =
                 ir_field_packing(layouts, ir_record_field(pool, type, index), whole.packing.rule);
     } else if (ir_kind(pool, type) == TYPE_MATRIX && !whole.packing.is_row_major &&
-               ir_kind_is_float(ir_scalar_kind(pool, type))) {
+               (!memory->buffer || ir_kind_is_float(ir_scalar_kind(pool, type)))) {
         Id scalar = ir_scalar_of(pool, type);
         Id column = ir_vector_type(pool, scalar, (uint32_t)ir_element_count(pool, type));
         part.offset += index * size_of_scalar(pool, scalar);
