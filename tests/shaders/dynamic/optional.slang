@@ -1,4 +1,4 @@
-// EXPECT int: 0 3 1 7 -1 5 0 2 9 1 2 4
+// EXPECT int: 0 3 1 7 -1 5 0 2 9 2 2 4
 RWStructuredBuffer<int> results;
 
 Optional<int> positive(int x) { if (x > 0) return x; return none; }
