@@ -165,6 +165,22 @@ def test_entry_point_resources_share_one_range(shc):
     assert places(shc, source) == {"global": (0, 1), "a": (0, 2), "b": (0, 3)}
 
 
+def test_with_a_shift_only_the_first_register_counts_and_only_if_its_class_is_shifted(shc):
+    source = """
+        struct Pair { Texture2D input; RWTexture2D<float> output; }
+        Texture2D plain : register(t4, space1);
+        Pair first : register(u6, space3) : register(t2, space3);
+        Pair second : register(t6, space2) : register(u1, space2);
+    """
+    assert places(shc, source + MAIN, "-fvk-u-shift", 20, "all") == {
+        "plain": (0, 0),
+        "first_input": (0, 1),
+        "first_output": (3, 26),
+        "second_input": (0, 2),
+        "second_output": (0, 20),
+    }
+
+
 def test_shifts_move_each_register_class(shc):
     source = """
         uniform float loose;

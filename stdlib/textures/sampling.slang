@@ -58,19 +58,19 @@
 #define GATHERS(name, Sampler, Instruction, operand, ARGUMENTS, ...) \
     __Gathered name(WITH(Sampler) __VA_ARGS__) \
     { \
-        return spirv_asm { BIND TEXEL_OF(__Gathered, Instruction, BOUND $location operand) }; \
+        return spirv_asm { BIND TEXEL_OF(__Gathered, Instruction, BOUND $(__gatherable(location)) operand) }; \
     } \
     __Gathered name(WITH(Sampler) __VA_ARGS__, out uint status) \
     { \
-        return spirv_asm { BIND SPARSE_TEXEL_OF(__Gathered, Instruction, BOUND $location operand) }; \
+        return spirv_asm { BIND SPARSE_TEXEL_OF(__Gathered, Instruction, BOUND $(__gatherable(location)) operand) }; \
     } \
     __Gathered name(WITH(Sampler) __VA_ARGS__, __Offset offset) \
     { \
-        return spirv_asm { BIND TEXEL_OF(__Gathered, Instruction, BOUND $location operand None __offset(__allowed(offset))) }; \
+        return spirv_asm { BIND TEXEL_OF(__Gathered, Instruction, BOUND $(__gatherable(location)) operand None __offset(__allowed(offset))) }; \
     } \
     __Gathered name(WITH(Sampler) __VA_ARGS__, __Offset offset, out uint status) \
     { \
-        return spirv_asm { BIND SPARSE_TEXEL_OF(__Gathered, Instruction, BOUND $location operand None __offset(__allowed(offset))) }; \
+        return spirv_asm { BIND SPARSE_TEXEL_OF(__Gathered, Instruction, BOUND $(__gatherable(location)) operand None __offset(__allowed(offset))) }; \
     } \
     __Gathered name(WITH(Sampler) __VA_ARGS__, __Offset offset1, __Offset offset2, __Offset offset3, __Offset offset4) \
     { \
@@ -102,6 +102,7 @@
 #define LEVEL_OF_DETAIL(name, Sampler, component) \
     float name(WITH(Sampler) __Direction location) \
     { \
+        static_assert(shape <= __ShapeCube, "a buffer has no levels of detail"); \
         return spirv_asm { \
             BIND %levels : $$float2 = OpImageQueryLod BOUND $location; \
             result : $$float = OpCompositeExtract %levels component \

@@ -47,6 +47,12 @@ __magic(texture) struct _Texture<T : ITexelElement, let shape : int, let isArray
         return offset;
     }
 
+    [ForceInline] static __Location __gatherable(__Location location)
+    {
+        static_assert(shape == __Shape2D || shape == __ShapeCube, "only a 2D or a cube texture can be gathered");
+        return location;
+    }
+
     [ForceInline] static float __compared(float value)
     {
         static_assert(shape != __Shape3D, "a 3D texture cannot be sampled with a comparison");

@@ -450,6 +450,11 @@ static void describe_stage_type(Reflector *reflector, Placed placed)
         reflect_type(reflector, "elementType", placed);
         json_open(&reflector->json, "containerVarLayout", '{');
         json_close(&reflector->json, '}');
+        json_open(&reflector->json, "elementVarLayout", '{');
+        json_open(&reflector->json, "type", '{');
+        json_add_string(&reflector->json, "kind", "None");
+        json_close(&reflector->json, '}');
+        json_close(&reflector->json, '}');
     }
     add_sizes(reflector, placed);
 }

@@ -97,9 +97,11 @@ SpvId spirv_image_type(Spirv *spirv, Id type)
 SpvId spirv_texture_type(Spirv *spirv, Id type)
 {
     SpvId image = spirv_image_type(spirv, type);
-    return ir_texture(spirv->pool, type).is_combined
-               ? spirv_declare(spirv, SpvOpTypeSampledImage, 0, IDS(image))
-               : image;
+    IrTexture texture = ir_texture(spirv->pool, type);
+    if (texture.is_combined && texture.access != ACCESS_READ)
+        ir_fatal(spirv->pool, spirv->location, E_TYPE_MISMATCH,
+                 "in Vulkan, a texture that can be written cannot be combined with a sampler");
+    return texture.is_combined ? spirv_declare(spirv, SpvOpTypeSampledImage, 0, IDS(image)) : image;
 }
 
 SpvId spirv_image_of(Spirv *spirv, Id type, Emitted texture)

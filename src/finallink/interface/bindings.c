@@ -119,10 +119,12 @@ static void state_register(Binder *binder, IrParameter *parameter, Id attribute)
             index = (int32_t)strtol(word + 1, NULL, 10);
         }
     }
-    bool has_binding = ir_find_attribute(pool, parameter->field.attributes, WORD_vk_binding);
-    if (resource == RESOURCE_COUNT || (has_binding && resource == RESOURCE_SLOT))
+    bool is_block = ir_kind(pool, parameter->field.type) == TYPE_PARAMETER_BLOCK;
+    // As in slangc, once a class is shifted, the registers of the others have no effect.
+    bool is_unshifted = parameter->counting.shifted && resource == RESOURCE_SLOT;
+    if (resource == RESOURCE_COUNT || (is_unshifted && !is_block))
         return;
-    if (ir_kind(pool, parameter->field.type) != TYPE_PARAMETER_BLOCK) {
+    if (!is_block) {
         state_place(binder, parameter, resource, index + shift_of(binder, resource, (int32_t)set),
                     set);
     } else if (is_in_range(binder, parameter, index, set)) {
@@ -159,12 +161,14 @@ static void state_places(Binder *binder, IrParameter *parameter)
     Id binding = ir_find_attribute(pool, attributes, WORD_vk_binding);
     if (binding)
         state_binding(binder, parameter, binding);
+    Id first_register = ir_find_attribute(pool, attributes, WORD_register);
+    bool is_block = ir_kind(pool, parameter->field.type) == TYPE_PARAMETER_BLOCK;
+    if (first_register && !parameter->entry_point &&
+        (!binding || (parameter->counting.shifted && !is_block)))
+        state_register(binder, parameter, first_register);
     IR_FOR_EACH (attribute, ir_items(pool, attributes)) {
         Word name = ir_word(pool, ir_operand(pool, attribute, 0));
-        if (name == WORD_register && (!binding || parameter->counting.shifted) &&
-            !parameter->entry_point)
-            state_register(binder, parameter, attribute);
-        else if (name == WORD_vk_constant_id || name == WORD_vk_input_attachment_index)
+        if (name == WORD_vk_constant_id || name == WORD_vk_input_attachment_index)
             state_place(binder, parameter,
                         name == WORD_vk_constant_id ? RESOURCE_SPECIALIZATION : RESOURCE_ATTACHMENT,
                         ir_attribute_integer(pool, attribute, 0, 0), 0);
