@@ -51,6 +51,8 @@ interface IDifferentiable
     static Differential dadd(Differential left, Differential right);
 }
 
+interface IDifferentiableArithmetic : IArithmetic, IDifferentiable {}
+
 interface IFloat : IArithmetic, IDifferentiable
 {
     __init(float value);

@@ -33,19 +33,20 @@ void check_place_bit_field(Checker *checker, Id id, BitStorage *storage, WordVec
         return;
     }
     if (!width) {
-        *storage = (BitStorage){0};
+        *storage = (BitStorage){.count = storage->count};
         return;
     }
     bool is_msvc = checker->unit.job->options->packs_bits_as_msvc;
     unsigned widened = storage->width > type_width ? storage->width : type_width;
     if (!storage->field || storage->used + width > widened ||
         (is_msvc && storage->width != type_width)) {
-        const char *name = string_format(&pool->arena, "$bit_field_backing_%u", members->count);
+        const char *name = string_format(&pool->arena, "$bit_field_backing_%u", storage->count);
         Declarator hidden = {.name = ir_c_string(pool, name),
                              .location = decl->location,
                              .modifiers = MODIFIER_TRANSPARENT};
         *storage =
-            (BitStorage){.field = check_new_variable(checker, DECL_FIELD, decl->parent, hidden, 0)};
+            (BitStorage){.field = check_new_variable(checker, DECL_FIELD, decl->parent, hidden, 0),
+                         .count = storage->count + 1};
         ir_decl(pool, storage->field)->index = members->count;
         VEC_PUSH(&pool->arena, members, storage->field);
         widened = type_width;

@@ -225,7 +225,7 @@ static void check_members(Checker *checker, Id id)
         if (is_bit_field && decl->kind == DECL_STRUCT)
             check_place_bit_field(checker, *child, &bits, &members);
         else if (member->kind == DECL_FIELD)
-            bits = (BitStorage){0};
+            bits = (BitStorage){.count = bits.count};
         // An extension may redeclare a field as `extern`, to give it attributes.
         if ((member->kind == DECL_FIELD || is_bit_field) && decl->kind != DECL_STRUCT &&
             !(member->modifiers & MODIFIER_EXTERN))

@@ -19,6 +19,7 @@ void check_prototypes_agree(Checker *checker, Id function);
 typedef struct BitStorage {
     Id field;
     unsigned width, used;
+    uint32_t count; // of the hidden fields so far, which reflection numbers
 } BitStorage;
 
 bool check_is_bit_field(const Checker *checker, Id decl);

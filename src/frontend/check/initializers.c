@@ -342,8 +342,21 @@ static Id hidden_field(Scope *scope, Id type)
     return 0;
 }
 
-// A field that is a resource, has no initial value, and comes after those that have items; or 0.
-static Id omitted_resource(Scope *scope, Id type, Exprs items)
+static bool is_user_constructed(Scope *scope, Id type)
+{
+    return ir_kind(scope->pool, type) == TYPE_STRUCT &&
+           ir_decl_of(scope->pool, type)->module != MODULE_BUILTIN &&
+           declares_constructor(scope, type);
+}
+
+static bool needs_arguments(Scope *scope, Id type)
+{
+    return is_user_constructed(scope, type) && !symbols_default_constructor(scope->symbols, type) &&
+           !has_defaulted_constructor(scope, type);
+}
+
+// A field that needs a value, has no initial one, and comes after those that have items; or 0.
+static Id omitted_field(Scope *scope, Id type, Exprs items)
 {
     Pool *pool = scope->pool;
     Ids fields = check_fields_of(scope, type);
@@ -352,10 +365,13 @@ static Id omitted_resource(Scope *scope, Id type, Exprs items)
         ir_decl_of(pool, type)->module == MODULE_BUILTIN || declares_constructor(scope, type))
         return 0;
     uint32_t position = 0;
+    bool follows_initial = false;
     IR_FOR_EACH (field, fields) {
         const Decl *decl = symbols_decl(scope->symbols, field, PART_SIGNATURE);
+        follows_initial |= symbols_decl(scope->symbols, field, PART_VALUE)->value != 0;
         if (takes_argument(scope, field) && position++ >= items.count && !decl->value &&
-            ir_kind_is_opaque(ir_kind(pool, decl->type)))
+            (ir_kind_is_opaque(ir_kind(pool, decl->type)) ||
+             (!follows_initial && needs_arguments(scope, ir_innermost_element(pool, decl->type)))))
             return field;
     }
     return 0;
@@ -375,8 +391,7 @@ Expr *check_list(Scope *scope, Expr *list, Id type)
                        : NULL;
     if (called)
         return called;
-    if (!items.count && kind == TYPE_STRUCT && ir_decl_of(pool, type)->module != MODULE_BUILTIN &&
-        declares_constructor(scope, type))
+    if (!items.count && is_user_constructed(scope, type))
         called = call_constructor(scope, type, items, list->location, false);
     else if (items.count && ir_kind_is_shaped(kind))
         called = construct_by_spreading(scope, type, items, list->location);
@@ -387,10 +402,11 @@ Expr *check_list(Scope *scope, Expr *list, Id type)
             scope, list->location, E_BAD_INITIALIZER,
             "a list cannot initialize '%s' here, as '%s' is not visible and has no initial value",
             ir_describe(pool, type), ir_describe(pool, hidden_field(scope, type)));
-    if (omitted_resource(scope, type, items))
+    Id omitted = omitted_field(scope, type, items);
+    if (omitted)
         return check_error(scope, list->location, E_BAD_INITIALIZER,
-                           "this list gives the resource '%s' no value",
-                           ir_describe(pool, omitted_resource(scope, type, items)));
+                           "this list needs an item of type '%s', which has no default value",
+                           ir_describe(pool, ir_decl(pool, omitted)->type));
     if (!items.count)
         return kind == TYPE_ARRAY ? default_of_elements(scope, type, list->location)
                                   : expr_default(scope, type, list->location);
@@ -480,7 +496,8 @@ Expr *check_cast_syntax(Scope *scope, Id type, Expr *value, Location location)
         return expr_new(scope, EXPR_SEQUENCE, type, location, EXPRS(value));
     // `(S)0` is HLSL's way to write a struct of zeros.
     if (value->kind == EXPR_CONSTANT && value->id == ir_int(scope->pool, 0) &&
-        (kind == TYPE_STRUCT || kind == TYPE_ARRAY || kind == TYPE_PARAMETER))
+        (kind == TYPE_STRUCT || kind == TYPE_ARRAY || kind == TYPE_PARAMETER) &&
+        !is_user_constructed(scope, type))
         return expr_default(scope, type, location);
 
     return check_construction(scope, type, EXPRS(value), location);
