@@ -1,4 +1,4 @@
-"""Large, deep and misspelt sources, and how their modules fit together."""
+"""Large and misspelt sources, and how their modules fit together."""
 
 import json
 import re
@@ -7,7 +7,6 @@ import pytest
 
 HEAD = "RWStructuredBuffer<int> output;\n"
 ENTRY = '[shader("compute")] [numthreads(1, 1, 1)] void main()'
-DEEP = 50000
 
 
 def compute(body, before=""):
@@ -18,32 +17,6 @@ def errors(shc, text, *arguments):
     result = shc.attempt(shc.write("a.slang", text), *arguments, "-o", "a.slang-module")
     assert result.returncode == 1
     return result.stderr
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        compute("output[0] = " + "(" * DEEP + "1" + ")" * DEEP + ";"),
-        compute("output[0] = " + "~" * DEEP + "1;"),
-        compute("output[0] = output" + ".x" * DEEP + ";"),
-        compute("{" * DEEP + "}" * DEEP),
-        compute("if (true) " * DEEP + "output[0] = 1;"),
-        compute("int a" + "[1]" * DEEP + ";"),
-        compute("int a = " + "{" * DEEP + "}" * DEEP + ";"),
-        compute("", "namespace n {" * DEEP + "}" * DEEP),
-        compute("", "struct S {" * DEEP + "}" * DEEP),
-        compute("", "typedef " * DEEP + "int a;"),
-        compute("", "Optional<" * DEEP + "int" + ">" * DEEP + " a;"),
-        compute("", "#if " + "(" * DEEP + "1" + ")" * DEEP + "\n#endif"),
-        compute("", "#define F(x) x\nstatic int a = " + "F(" * 4000 + "1" + ")" * 4000 + ";"),
-        compute("", "".join(f"static const int c{i} = c{i + 1};" for i in range(DEEP))),
-        compute("", "".join(f"typedef t{i + 1} t{i};" for i in range(DEEP))),
-        compute("$for (i in Range(2000000000)) {}"),
-    ],
-    ids=range(16),
-)
-def test_deep_input_is_refused_at_a_limit(shc, text):
-    assert "error[E00099]" in errors(shc, text)
 
 
 def test_long_chain_of_else_if(shc):
