@@ -175,3 +175,9 @@ def test_only_the_portable_hit_objects_have_flags(shc):
     assert [module.constants[id] for id in (flags, miss, index)] == [5, 1, 3]
     assert hit == changed == module.all(get_flags)[0][2]
     assert "cannot do this" in failure(shc, source, "-capability", "spvShaderInvocationReorderNV")
+
+
+def test_an_extension_that_spirv_tools_lacks_does_not_stop_optimized_builds(shc):
+    source = """[shader("raygeneration")] void main() { ReorderThread(1, 2); }"""
+    reorder_with_hint = 5314
+    assert Module(shc, source, "-O2").all(reorder_with_hint)

@@ -31,6 +31,15 @@ SpirvTools *downstream_load(Diagnostics *diagnostics)
     return NULL;
 }
 
+PRINTF_LIKE(2) static void warn(Diagnostics *diagnostics, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    diagnostics_report_list(diagnostics, SEVERITY_WARNING, W_NOT_OPTIMIZED, (SourcePlace){0},
+                            format, arguments);
+    va_end(arguments);
+}
+
 bool downstream_run(Diagnostics *diagnostics, SpirvToolsTask task, Bytes *code)
 {
     static const char *const failures[] = {
@@ -53,6 +62,12 @@ bool downstream_run(Diagnostics *diagnostics, SpirvToolsTask task, Bytes *code)
     if (!copy)
         longjmp(arena->escape->target, ESCAPE_OUT_OF_MEMORY);
     copy[size] = 0;
+    if (!succeeded && task == SPIRV_TOOLS_OPTIMIZE && strstr(copy, "Invalid capability operand")) {
+        warn(
+            diagnostics,
+            "SPIRV-Tools is older than an extension that this code uses, so only shc optimizes it");
+        return true;
+    }
     if (!succeeded)
         diagnostics_error(diagnostics, E_UNSUPPORTED, "%s: %s", failures[task], copy);
     *code = (Bytes){copy, size};

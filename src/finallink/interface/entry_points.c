@@ -69,7 +69,8 @@ static IrStage stage_of(Link *link, const Decl *decl, Id attributes, IrStage req
     Id declared = ir_attribute_string(pool, ir_find_attribute(pool, attributes, WORD_shader), 0);
     IrStage stage = requested ? requested : ir_stage_named(ir_chars(pool, declared));
     if (!stage && ir_find_attribute(pool, attributes, WORD_numthreads))
-        stage = STAGE_COMPUTE;
+        stage =
+            ir_find_attribute(pool, attributes, WORD_outputtopology) ? STAGE_MESH : STAGE_COMPUTE;
     if (!stage)
         ir_fatal(pool, decl->location, E_NO_ENTRY_POINT,
                  "the entry point '%s' has no stage; give it '[shader(...)]' or use -stage",
