@@ -8,6 +8,7 @@ typedef enum DiagnosticCode {
     E_CANNOT_WRITE_FILE = 4,
     E_BAD_OPTION = 17,
     E_BAD_MODULE_FILE = 88,
+    W_NOT_OPTIMIZED = 97,
     W_SHARED_CACHE = 98,
     E_LIMIT = 99,
 
