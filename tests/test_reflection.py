@@ -133,3 +133,10 @@ def test_a_geometry_input_counts_all_its_vertices(shc):
     """
     corners = reflect(shc, source)["entryPoints"][0]["parameters"][0]
     assert corners["binding"] == {"kind": "varyingInput", "index": 0, "count": 3}
+
+
+def test_the_position_of_a_sample_makes_a_shader_run_for_each(shc):
+    source = '[shader("fragment")] float2 main(float2 at : {}) : SV_Target {{ return at; }}'
+    for semantic, expected in (("SV_VulkanSamplePosition", True), ("SV_PointCoord", None)):
+        [entry_point] = reflect(shc, source.format(semantic))["entryPoints"]
+        assert entry_point.get("usesAnySampleRateInput") == expected

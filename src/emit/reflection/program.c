@@ -118,6 +118,7 @@ static bool is_for_each_sample(const Pool *pool, const IrVarying *varying)
         is |= is_for_each_sample(pool, &varying->parts[i]);
     return is || (varying->variable &&
                   (ir_variable(pool, varying->variable)->built_in == SpvBuiltInSampleId ||
+                   ir_variable(pool, varying->variable)->built_in == SpvBuiltInSamplePosition ||
                    ir_find_attribute(pool, varying->field.attributes, WORD_sample)));
 }
 
