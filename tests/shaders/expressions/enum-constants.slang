@@ -1,4 +1,4 @@
-// EXPECT int: 1 0 1 1 240 1 1 1
+// EXPECT int: 1 0 1 1 240 1 1 1 1 224 -1
 RWStructuredBuffer<int> output;
 
 enum Side { Left = -1, Middle }
@@ -16,4 +16,7 @@ void main()
     output[5] = Mask(0x10F) == Mask.Low;
     output[6] = Side(0xFFFFFFFFu) == Side.Left;
     output[7] = Huge.One < Huge.Top;
+    output[8] = Mask.Low.bitNot() == Mask.High;
+    output[9] = int(Mask.High.shl(1));
+    output[10] = int(Side.Left.shr(1));
 }
