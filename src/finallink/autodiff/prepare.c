@@ -179,6 +179,9 @@ static Value prepare_call(Preparer *preparer, Routine *callee, Ids arguments)
 
 static void copy_instruction(Preparer *preparer, IrCopier *copier)
 {
+    if (copier->op == IR_ABORT && preparer->kind == DERIVATIVE_BACKWARD)
+        ir_fatal(preparer->autodiff->pool, preparer->builder.location, E_NOT_DIFFERENTIABLE,
+                 "'abort' cannot be in a function that is differentiated backwards");
     Value first = copier->op == IR_CALL ? copier->operands.items[0] : 0;
     Routine *callee = first ? autodiff_callee(preparer->autodiff, first) : NULL;
     if (callee && first == callee->stub)
