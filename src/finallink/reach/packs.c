@@ -86,10 +86,5 @@ Value link_specialize_pack_op(Specializer *specializer, Id type, Ids operands)
                    ? ir_emit_member(builder, operands.items[0], index)
                    : ir_emit_extract(builder, operands.items[0], index);
     }
-    case IR_STATIC_ASSERT:
-        return operands.items[0] == ir_bool(pool, true)
-                   ? 0
-                   : IR_EMIT(builder, IR_STATIC_ASSERT, 0, operands.items[0], operands.items[1],
-                             ir_instance_chain(pool));
     }
 }

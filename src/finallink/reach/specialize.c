@@ -84,6 +84,11 @@ Value link_specialize_instruction(Specializer *specializer, Id type, Ids operand
     case IR_EXPANDED:
     case IR_EACH:
         return link_specialize_pack_op(specializer, type, operands);
+    case IR_STATIC_ASSERT:
+        return operands.items[0] == ir_bool(pool, true)
+                   ? 0
+                   : IR_EMIT(builder, IR_STATIC_ASSERT, 0, operands.items[0], operands.items[1],
+                             ir_instance_chain(pool));
     case IR_TYPE_IS:
         return ir_bool(pool,
                        symbols_is_subtype(link->symbols, operands.items[0], operands.items[1], 0));
