@@ -5,6 +5,7 @@ import re
 
 import pytest
 from conftest import Buffer
+from translations import compile_back, run
 
 KERNEL = """
 interface IShape { float area(); }
@@ -50,24 +51,6 @@ Sampler2D picture;
 """
 
 
-def compile_back(shc, name, stage, entry="main"):
-    language = ["-D", "-e", entry] if name.endswith(".hlsl") else []
-    result = shc.execute(
-        *("glslangValidator", "--target-env", "vulkan1.2", "-S", stage, *language),
-        *(name, "-o", "back.spv"),
-    )
-    assert result.returncode == 0, result.stdout + (shc.folder / name).read_text()
-    return shc.folder / "back.spv"
-
-
-def run(shc, name, entry, buffers):
-    code = compile_back(shc, name, "comp", entry)
-    # The runner starts at `main`.
-    text = shc.execute("spirv-dis", code).stdout.replace(f'"{entry}"', '"main"')
-    shc.execute("spirv-as", "--target-env", "vulkan1.2", shc.write("back.txt", text), "-o", code)
-    return shc.dispatch(code, buffers)[0]
-
-
 @pytest.mark.parametrize("level", ["-O0", "-O1"])
 @pytest.mark.parametrize("language", ["glsl", "hlsl"])
 def test_a_kernel_gives_its_values(shc, language, level):
@@ -93,6 +76,21 @@ def test_each_language_has_its_own_layout(shc, language, wanted):
         Buffer("float", counting, binding=2),
     ]
     assert run(shc, f"out.{language}", "main", buffers) == wanted
+
+
+@pytest.mark.parametrize("language", ["glsl", "hlsl"])
+def test_a_loop_gives_its_value_by_either_exit(shc, language):
+    source = """
+        RWStructuredBuffer<int> results;
+        [shader("compute")] [numthreads(2, 1, 1)]
+        void main(uint thread : SV_GroupIndex)
+        {
+            int sum = 1, count = results[thread];
+            for (int i = 0; i < count; i++) { sum += i; if (sum > 20) break; }
+            results[thread] = sum;
+        }"""
+    shc(shc.write("a.slang", source), "-o", f"out.{language}")
+    assert run(shc, f"out.{language}", "main", [Buffer("int", [4, 100])]) == [7, 22]
 
 
 def test_what_spirv_cross_would_get_wrong(shc):

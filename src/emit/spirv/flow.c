@@ -4,6 +4,7 @@
 #include "ir/print.h"
 
 #include <assert.h>
+#include <string.h>
 
 static void start_block(Spirv *spirv, SpvId label)
 {
@@ -72,14 +73,31 @@ void spirv_finish_header(Flow *flow)
                                                   [LOOP_DONT_UNROLL] = SpvLoopControlDontUnrollMask,
                                                   [LOOP_FORCE_UNROLL] = SpvLoopControlUnrollMask};
     Spirv *spirv = flow->spirv;
-    const Construct *loop = &VEC_LAST(&flow->open);
+    Construct *loop = &VEC_LAST(&flow->open);
     int64_t hint = ir_integer_value(spirv->pool, ir_operands(&spirv->body, loop->opener).items[0]);
-    SpvId body = spirv_new_id(spirv);
+    loop->body = spirv_new_id(spirv);
+    loop->merge_position = spirv->sections[SECTION_CODE].count;
     SPIRV_PUT(spirv, SECTION_CODE, SpvOpLoopMerge, loop->merge.label, loop->next.label,
               controls[hint]);
-    SPIRV_PUT(spirv, SECTION_CODE, SpvOpBranch, body);
-    start_block(spirv, body);
+    SPIRV_PUT(spirv, SECTION_CODE, SpvOpBranch, loop->body);
+    start_block(spirv, loop->body);
     flow->is_in_header = false;
+}
+
+// Makes the current block, the loop's first, a part of its header. Otherwise SPIRV-Cross, which
+// MoltenVK and many engines use, would lose the values that the block's test carries out.
+static void join_with_header(Spirv *spirv, const Construct *loop)
+{
+    enum { MERGE_WORDS = 4, BRANCH_AND_LABEL_WORDS = 4 };
+    WordVec *code = &spirv->sections[SECTION_CODE];
+    uint32_t *at = code->items + loop->merge_position;
+    uint32_t merge[MERGE_WORDS];
+    memcpy(merge, at, sizeof merge);
+    code->count -= BRANCH_AND_LABEL_WORDS;
+    uint32_t count = code->count - loop->merge_position - MERGE_WORDS;
+    memmove(at, at + MERGE_WORDS + BRANCH_AND_LABEL_WORDS, count * sizeof *at);
+    memcpy(at + count, merge, sizeof merge);
+    spirv->label = loop->header;
 }
 
 static void emit_repeat(Spirv *spirv, const Construct *loop, Ids carried)
@@ -151,6 +169,8 @@ static void emit_if(Flow *flow, SpvId condition, SpvId first)
     // A test that only leaves a loop, or goes on, is not a construct.
     bool is_test = targets[0] && targets[1] &&
                    (targets[0] == &construct->merge) != (targets[1] == &construct->merge);
+    if (is_test && construct[-1].body == spirv->label)
+        join_with_header(spirv, construct - 1);
     for (int i = 0; i < 2; i++) {
         if (!is_test && (targets[i] != &construct->merge || labels[0] != first))
             continue;

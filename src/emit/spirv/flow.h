@@ -16,9 +16,12 @@ typedef struct Construct {
     Join next; // an `if`'s else, a loop's continue target, or a switch's next case
     SpvId header;
     bool is_divided;
-    WordVec
-        header_phis; // of a loop: where in the code each phi awaits its back edge, and its position
     SpvId *case_labels;
+    // Of a loop
+    SpvId body;              // the block after its header
+    uint32_t merge_position; // in the code
+    WordVec header_phis;     // where in the code each phi awaits its back edge, and its position
+
 } Construct;
 
 typedef struct Flow {
