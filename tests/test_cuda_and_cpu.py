@@ -530,6 +530,41 @@ def test_the_compiler_gets_its_arguments_and_is_in_the_key(shc):
     assert not list(temporary.iterdir())
 
 
+@pytest.mark.parametrize("target", ["shader-sharedlib", pytest.param("ptx", marks=needs_nvrtc)])
+@pytest.mark.parametrize("way", ["prelude", "argument"])
+@pytest.mark.parametrize("command", ["compile", "build"])
+def test_an_edited_header_changes_the_result(shc, target, way, command):
+    header = shc.folder / "edited.h"
+    include = f'__requirePrelude("#include \\"{header}\\"");' if way == "prelude" else ""
+    flags = ["-Xgcc", f"-include{header}", "-Xnvrtc", f"--pre-include={header}"] * (not include)
+    # A large module makes the whole command worth replaying.
+    filler = "".join(f"int unused{i}(int x) {{ return x * {i}; }}\n" for i in range(2000))
+    shc.write("a.slang", compute(f"{include} result[0] = 1;", filler))
+    shc.write("all.json", json.dumps({"shaders": [{"file": "a.slang"}]}))
+    start = (
+        ["a.slang", "-o", "out/a"] if command == "compile" else ["build", "all.json", "-o", "out"]
+    )
+    (shc.folder / "out").mkdir()
+    qualifier = "__device__" if target == "ptx" else ""
+    for name in ("first_name", "second_name"):
+        header.write_text(f"{qualifier} int {name} = 1;")
+        shc(*start, "-target", target, *flags)
+        assert any(name.encode() in path.read_bytes() for path in (shc.folder / "out").iterdir())
+
+
+@on_each_host
+def test_one_place_may_be_used_as_two_types(shc, host):
+    body = (
+        """float* real = (float*)words; words[0] = 1; real[given[0]] = 2.0; result[0] = words[0];"""
+    )
+    kernel = host(shc, shc.write("a.slang", compute(body, "uniform int* words;")), "-O2")
+    assert "may_alias" in shc("a.slang", "-target", "cuda").stdout
+    result, read = kernel.buffer("i", [0])
+    words, given = (kernel.buffer("i", [0])[0] for _ in range(2))
+    kernel.run({"result": result, "given": given, "words": words[:8]})
+    assert read() == [0x40000000]
+
+
 FAKE_NVRTC = """#include <string.h>
 int nvrtcVersion(int *major, int *minor) { *major = VERSION; *minor = 0; return 0; }
 int nvrtcGetPTXSize(void *program, size_t *size) { *size = 2; return 0; }

@@ -64,12 +64,17 @@ Bytes driver_generate_for_host(Run *run, IrProgram *program, Target target)
                         .writes_lines = lines == LINES_ALWAYS || (lines == LINES_WITH_DEBUG_INFO &&
                                                                   run->options.spirv.debug_level)};
     // Only text of the user's own needs C++, which is slower to compile.
-    if (target == TARGET_SHARED_LIBRARY && !c_has_target_text(program))
+    bool has_text = c_has_target_text(program);
+    if (target == TARGET_SHARED_LIBRARY && !has_text)
         options.language = IR_TARGET_C;
     Bytes code = emit_c(program, &options);
     if (target != TARGET_PTX && target != TARGET_SHARED_LIBRARY)
         return bytes_copy(run->arena, code);
     CTool tool = tool_for(run, target);
+    // The user's text can include a header, and neither compiler says which files it looked for.
+    run->counts.links_not_cached +=
+        has_text ||
+        (target == TARGET_PTX ? nvrtc_may_read_files : c_compiler_may_read_files)(&tool);
     if (target == TARGET_PTX ? !nvrtc_compile(&tool, &code)
                              : !c_compiler_build(&tool, options.language == IR_TARGET_CPP, &code))
         ir_abandon(program->pool);

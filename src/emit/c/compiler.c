@@ -62,6 +62,19 @@ bool c_compiler_add_to_key(const CTool *tool, Hash128 *key)
     return true;
 }
 
+// Any option but the plainest may name a file, or ask about this machine.
+bool c_compiler_may_read_files(const CTool *tool)
+{
+    static const char search_paths[][16] = {"CPATH", "C_INCLUDE_PATH", "COMPILER_PATH",
+                                            "GCC_EXEC_PREFIX"};
+    bool may = false;
+    for (size_t i = 0; i < COUNT_OF(search_paths); i++)
+        may |= os_environment(search_paths[i]) != NULL;
+    VEC_FOR_EACH (argument, &tool->arguments)
+        may |= !string_starts_with(*argument, "-D") && !string_starts_with(*argument, "-O");
+    return may;
+}
+
 bool c_compiler_build(const CTool *tool, bool is_cpp, Bytes *code)
 {
     Arena *arena = tool->arena;

@@ -164,19 +164,17 @@ static CValue fetch(Printer *printer, CValue address, Id type)
     return c_call(printer, helper.name, type, CVALUES(address));
 }
 
-// Bytes may be read and written whatever type they were last given.
-static COperation copy_bytes(bool is_store)
+// Reads or writes memory whatever type it was last given. NVIDIA's compiler would turn `memcpy`
+// into single bytes, but it has GCC's attribute.
+static COperation copy_bytes(const Printer *printer, bool is_store)
 {
-    if (is_store)
-        return (COperation){"store", "\nmemcpy(a, &b, sizeof b);", .is_whole = true};
-    return (COperation){"load", "\n$R value;\nmemcpy(&value, a, sizeof value);\nreturn value;",
-                        .is_whole = true};
-}
-
-// NVIDIA's compiler does not tell memory apart by its type, and would copy a byte at a time.
-static bool needs_bytes(const Printer *printer, CValue address)
-{
-    return address.may_alias && !printer->is_cuda;
+#define ANY_TYPE "\nstruct __attribute__((may_alias)) Any { $T value; };"
+    const char *code = is_store ? "\nmemcpy(a, &b, sizeof b);"
+                                : "\n$R value;\nmemcpy(&value, a, sizeof value);\nreturn value;";
+    if (printer->is_cuda)
+        code =
+            is_store ? ANY_TYPE "\n((Any*)a)->value = b;" : ANY_TYPE "\nreturn ((Any*)a)->value;";
+    return (COperation){is_store ? "store" : "load", code, .is_whole = true};
 }
 
 CValue c_load(Printer *printer, CValue address)
@@ -190,8 +188,8 @@ CValue c_load(Printer *printer, CValue address)
     if (address.is_transposed)
         return c_transpose(printer, c_load(printer, untransposed(printer, address)));
     CValue value = {0};
-    if (needs_bytes(printer, address))
-        value = c_apply(printer, copy_bytes(false), type, CVALUES(address));
+    if (address.may_alias)
+        value = c_apply(printer, copy_bytes(printer, false), type, CVALUES(address));
     else if (address.is_read_only && printer->is_cuda)
         value = fetch(printer, address, type);
     if (!value.text)
@@ -214,8 +212,9 @@ void c_store(Printer *printer, CValue address, CValue value)
                     c_element(printer, value, i));
     } else if (address.is_transposed) {
         c_store(printer, untransposed(printer, address), c_transpose(printer, value));
-    } else if (needs_bytes(printer, address)) {
-        c_line(printer, "%v;", c_apply(printer, copy_bytes(true), 0, CVALUES(address, value)));
+    } else if (address.may_alias) {
+        c_line(printer, "%v;",
+               c_apply(printer, copy_bytes(printer, true), 0, CVALUES(address, value)));
     } else {
         c_line(printer, "%v = %v;", address, value);
     }

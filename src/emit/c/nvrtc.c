@@ -128,6 +128,16 @@ bool nvrtc_add_to_key(const CTool *tool, Hash128 *key)
     return true;
 }
 
+// Such as `--pre-include` and `--use-pch`. A folder to search matters only to an `#include`.
+bool nvrtc_may_read_files(const CTool *tool)
+{
+    bool may = false;
+    VEC_FOR_EACH (argument, &tool->arguments)
+        may |=
+            strstr(*argument, "include") || strstr(*argument, "pch") || strstr(*argument, "file");
+    return may;
+}
+
 bool nvrtc_compile(const CTool *tool, Bytes *code)
 {
     Nvrtc nvrtc;

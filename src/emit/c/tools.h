@@ -17,11 +17,14 @@ typedef struct CTool {
 // --- nvrtc.c
 
 bool nvrtc_add_to_key(const CTool *tool, Hash128 *key);
+// Whether its settings can lead it to files that the source does not name.
+bool nvrtc_may_read_files(const CTool *tool);
 // Replaces source, which must end in a zero byte, by PTX.
 bool nvrtc_compile(const CTool *tool, Bytes *code);
 
 // --- compiler.c
 
 bool c_compiler_add_to_key(const CTool *tool, Hash128 *key);
+bool c_compiler_may_read_files(const CTool *tool);
 // Replaces source by a shared library.
 bool c_compiler_build(const CTool *tool, bool is_cpp, Bytes *code);
