@@ -10,6 +10,7 @@
     X("modules_from_cache", modules_from_cache) \
     X("links", links) \
     X("links_from_cache", links_from_cache) \
+    X("links_not_cached", links_not_cached) \
     X("remote_hits", remote_hits) \
     X("files_lexed", files_lexed) \
     X("resolutions_from_cache", resolutions_from_cache) \
@@ -22,6 +23,7 @@
 typedef struct Counts {
     uint32_t modules_compiled, modules_from_cache, links, links_from_cache, downstream_loaded;
     uint32_t remote_hits, files_lexed, resolutions_from_cache;
+    uint32_t links_not_cached; // another compiler may have read files that no key covers
     LinkCounts link;
     Timers timers;
 } Counts;
