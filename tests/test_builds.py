@@ -1,10 +1,12 @@
 """`shc build`."""
 
+import itertools
 import json
 import os
 import pty
 import random
 import shutil
+import signal
 import subprocess
 import threading
 import time
@@ -128,6 +130,8 @@ def test_depfile_and_own_target(built):
         ({"exclude": [{"FOG": 5}]}, "no value 5"),
         ({"defines": {f"M{bit}": [0, 1] for bit in range(70)}}, "limit"),
         ({"flags": ["-o", "x.spv"]}, "ask for files"),
+        ({"flags": ["--shard", "0/2"]}, "$.shaders[0].flags cannot have --shard"),
+        ({"flags": ["-I lib"]}, "$.shaders[0].flags[0] has an option and its value"),
         ({"file entry": 1}, "is not a key"),
         ({"flags": ["-O0", 1]}, "$.shaders[0].flags[1] must be a string"),
         ({"flags": ["-fast"]}, "$.shaders[0].flags has a mistake: there is no option '-fast'"),
@@ -172,6 +176,13 @@ def test_watch(built):
             assert index(built)[0]["file"] == first[0]["file"]
             built.write("src/tuning.h", "#define GOLD_GAIN 9\n")
             await_index(lambda entries: entries[0]["file"] != first[0]["file"])
+            # As a copy does that keeps times.
+            status = (built.folder / "src/tuning.h").stat()
+            watcher.send_signal(signal.SIGSTOP)
+            header = built.write("src/tuning.h", "#define GOLD_GAIN 2\n")
+            os.utime(header, ns=(status.st_atime_ns, status.st_mtime_ns))
+            watcher.send_signal(signal.SIGCONT)
+            await_index(lambda entries: entries == first)
         finally:
             watcher.terminate()
 
@@ -472,3 +483,60 @@ def test_threads_compile_a_module_once_for_the_macros_that_it_reads(shc):
     build = write_manifest(shc, defines={"SLOW": [0, 1, 2, 3], "FAST": list(range(6))})
     for _ in range(4):
         assert work(shc, *build, "-no-cache", "-j", "4") == (4 + 6, 24)
+
+
+def test_module_file_does_not_hide_the_macros_of_a_build(shc):
+    shc.write("gain.slang", "public int gain() { return GAIN; }")
+    shc.write("main.slang", storing("gain()", "import gain;"))
+    shc("gain.slang", "-DGAIN=2", "-o", "gain.slang-module")
+    assert shc("main.slang", "-DGAIN=2", "-DUNREAD", "-o", "a.spv").stderr == ""
+    assert "the source is used" in shc(*write_manifest(shc, defines={"GAIN": [1, 2, 3]})).stderr
+    for entry in listed(shc):
+        code = shc.folder / "out" / entry["file"]
+        assert shc.dispatch(code, [Buffer("int", [0])]) == [[entry["defines"]["GAIN"]]]
+
+
+def test_module_file_does_not_hide_a_header_that_has_appeared(shc):
+    body = '\n#if __has_include("local.h")\n2\n#else\n1\n#endif\n'
+    shc.write("gain.slang", f"public int gain() {{ return {body}; }}")
+    shc.write("main.slang", storing("gain()", "import gain;"))
+    shc("gain.slang", "-o", "gain.slang-module")
+    assert shc("main.slang", "-o", "a.spv").stderr == ""
+    shc.write("local.h", "")
+    assert shc.results("main.slang") == [2]
+
+
+def test_command_line_overrides_flags_and_axes_override_both(shc):
+    shc.write("main.slang", storing("A + FROM\n#ifdef B\n+ B\n#endif\n", '#include "from.h"'))
+    shc.write("given/from.h", "#define FROM 100")
+    shc.write("listed/from.h", "#define FROM 200")
+    flags = ["-target", "cuda", "-I", "listed", "-DA=1", "-DB=50"]
+    build = write_manifest(shc, flags=flags, defines={"B": [None, 10, 10]})
+    assert shc(*build, "-target", "spirv", "-I", "given", "-DA=2", "-DB=60").stderr == ""
+    codes = [shc.folder / "out" / entry["file"] for entry in listed(shc)]
+    assert [shc.dispatch(code, [Buffer("int", [0])]) for code in codes] == [[[102]], [[112]]]
+
+
+def test_exclusions_leave_what_no_rule_names(shc):
+    shc.write("main.slang", storing(1))
+    axes = {"A": [0, 1, None], "ONE": [7], "B": ["x", "y"], "C": [0, 1, 2, 3]}
+    rules = [{"A": [None], "C": [1, 3]}, {"B": ["x"], "A": [0, 1], "ONE": [7]}, {"C": [0]}]
+    shc(*write_manifest(shc, defines=axes, exclude=rules))
+    every = (dict(zip(axes, each, strict=True)) for each in itertools.product(*axes.values()))
+    assert [entry["defines"] for entry in listed(shc)] == [
+        each for each in every if not any(all(each[k] in rule[k] for k in rule) for rule in rules)
+    ]
+
+
+def test_explain_tells_what_changed(shc):
+    def reason(*flags):
+        return shc("main.slang", "-explain", *flags).stderr.removeprefix("compiled 'main.slang': ")
+
+    shc.write("main.slang", storing("A"))
+    assert reason("-DA=1") == "it is new\n"
+    assert reason("-DA=2") == "the macros that it reads have new values\n"
+    assert reason("-DA=2", "-I", "more") == "the search paths changed\n"
+    assert reason("-DA=2", "-I", "more", "-zero-initialize") == "its options changed\n"
+    shc.write("main.slang", storing("A + 1"))
+    assert reason("-DA=2") == "its source changed\n"
+    assert reason("-DA=2") == ""

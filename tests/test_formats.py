@@ -87,6 +87,8 @@ def test_a_module_beside_its_source_is_current(shc, kept):
     shutil.copytree(kept / "sources", shc.folder, dirs_exist_ok=True)
     shutil.copy(kept / "library.slang-module", shc.folder)
     assert shc("client.slang", "-o", "a.spv").stderr == ""
+    assert "library.slang-module" in shc("client.slang", "-DBUILT=1", "-o", "a.spv").stderr
+    assert shc("client.slang", "-DBUILT=2", "-DUNREAD", "-o", "a.spv").stderr == ""
     shc.write("scale.slangh", "#define SCALE 101\n")
     assert "library.slang-module" in shc("client.slang", "-o", "a.spv").stderr
 

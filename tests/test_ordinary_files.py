@@ -1,6 +1,7 @@
 """Files as users save them give the same bytes as clean ones, and their paths stay text."""
 
 import json
+import os
 
 import pytest
 from projects import storing
@@ -71,10 +72,38 @@ def test_path_stays_text_in_generated_source(shc, folder):
     assert shc.results("again.slang") == expected
 
 
-@pytest.mark.parametrize("folder", ["my shaders é 着色", "$(x) #1 %s", "a:b"])
+@pytest.mark.parametrize(
+    "folder", ["my shaders é 着色", "$(x) #1 %s", "a:b", "a;b;c", "a|b", "a=b"]
+)
 def test_path_stays_text_in_depfiles(shc, folder):
     outputs(shc, folder)
     shc(f"{folder}/main.slang", "-o", "out.spv", "-depfile", "out.d")
     shc.write("Makefile", "out.spv:\n\t@echo stale\ninclude out.d\n")
     assert shc.execute("make", "-q").returncode == 0
     assert shc.execute("make", "-W", f"{folder}/inner/one.h").stdout == "stale\n"
+
+
+@pytest.mark.parametrize("name", ["a\nb", "a;b", "a\\"])
+def test_a_name_that_make_would_misread_is_refused(shc, name):
+    outputs(shc, "src")
+    result = shc.attempt("src/main.slang", "-target", "spirv", "-o", name, "-depfile", "out.d")
+    assert "a depfile cannot name" in result.stderr and not (shc.folder / "out.d").exists()
+
+
+def test_a_percent_sign_makes_no_pattern_rule(shc):
+    outputs(shc, "src")
+    shc("src/main.slang", "-o", "50%.spv", "-depfile", "out.d")
+    shc.write("Makefile", "%.spv:\n\t@echo stale\ninclude out.d\n")
+    assert shc.execute("make", "-W", "src/inner/one.h", "50%.spv").stdout == "stale\n"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "latin-1"])
+def test_shards_merge_whatever_bytes_a_file_name_has(shc, encoding):
+    name = "café.h".encode(encoding)
+    shc.write(os.fsdecode(name), "")
+    entry = b'[shader("compute")] [numthreads(1, 1, 1)] void main() {}'
+    shc.write("a.slang", b'#include "' + name + b'"\n' + entry)
+    shc.write("m.json", '{"shaders": [{"file": "a.slang"}]}')
+    shc("build", "m.json", "--shard", "0/1", "-o", "part")
+    shc("merge", "part", "-o", "out")
+    assert "café.h" in json.loads((shc.folder / "part/index.json").read_bytes())["shard"]["sources"]

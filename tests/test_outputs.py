@@ -1,5 +1,6 @@
 """Outputs appear whole or not at all, and shc removes only what it wrote."""
 
+import fcntl
 import json
 import os
 import random
@@ -125,3 +126,59 @@ def test_build_and_clear_spare_the_files_of_others(project):
     left = contents(project.folder / "out")
     assert others.items() <= left.items() and "shc.mdb" not in left
     assert (project.folder / "main.slang").exists()
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "precompile user.slang six.shcpack -o six.shcpack",
+        "user.slang six.shcpack -o a.spv -reflection-json six.shcpack",
+        "user.slang -o six.slang-module",
+        "-target spirv -o user.slang main.slang",
+        "main.slang -o a.spv -depfile out/../a.spv",
+    ],
+)
+def test_no_output_replaces_an_input_or_another_output(project, command):
+    source = project.write("six.slang", "public int six() { return 6; }")
+    project.write("user.slang", storing("six()", "import six;"))
+    project("precompile", source, "-o", "six.shcpack")
+    project(source, "-o", "six.slang-module")
+    before = {path: path.read_bytes() for path in project.folder.glob("*.*")}
+    assert "cannot write" in project.attempt(*command.split()).stderr
+    assert {path: path.read_bytes() for path in project.folder.glob("*.*")} == before
+
+
+@pytest.mark.parametrize("command", [("build", "build.json"), ("merge", "part")])
+def test_the_index_of_another_program_is_spared(project, command):
+    write_manifest(project, 2)
+    project("build", "build.json", "--shard", "0/1", "-o", "part")
+    others = {"index.json": b'{"assets": []}', "0" * 32 + ".json": b"{}"}
+    for name, data in others.items():
+        project.write(f"out/{name}", data)
+    assert "shc did not make it" in project.attempt(*command, "-o", "out").stderr
+    assert contents(project.folder / "out") == others
+
+
+@pytest.mark.parametrize("damage", [lambda data: b"", lambda data: bytes(len(data))])
+def test_the_next_build_repairs_a_loss_of_power(project, damage):
+    write_manifest(project, 3)
+    project("build", "build.json")
+    before = contents(project.folder / "out")
+    for path in [*project.folder.glob("out/*"), project.folder / "cache/shc.mdb"]:
+        path.write_bytes(damage(path.read_bytes()))
+    project("build", "build.json")
+    assert contents(project.folder / "out") == before
+    project.write("out/index.json", "garbage")
+    project("build", "build.json")
+    assert contents(project.folder / "out") == before
+
+
+def test_builds_into_one_folder_take_turns(project):
+    write_manifest(project, 2)
+    folder = os.open(project.folder / "out", os.O_RDONLY)
+    fcntl.flock(folder, fcntl.LOCK_EX)
+    with start(project, "build", "build.json", stderr=subprocess.PIPE) as build:
+        message, early = build.stderr.readline(), contents(project.folder / "out")
+        os.close(folder)
+    assert b"waiting for another build" in message and not early
+    assert build.returncode == 0 and (project.folder / "out/index.json").exists()

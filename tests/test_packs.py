@@ -188,8 +188,29 @@ def test_many_variants(shc):
     shc.write("main.slang", storing("A * 10\n#if A == 2\n+ B\n#endif\n"))
     shader = {"file": "main.slang", "defines": {"A": list(range(12)), "B": [1, 2]}}
     shc.write("m.json", json.dumps({"shaders": [shader]}))
-    assert work(shc, "precompile", "m.json", "-o", "v.shcpack") == (13, 0)
+    assert work(shc, "precompile", "m.json", "-o", "v.shcpack", "-j", 1) == (13, 0)
     link = ("v.shcpack", "-entry", "main")
     assert shc.results(*link, "-DA=11") == [110]
     assert shc.results(*link, "-DA=2", "-DB=2") == [22]
     assert "no variant" in shc.attempt(*link, "-DA=12", "-o", "a.spv").stderr
+
+
+def test_a_module_file_beside_its_source_is_not_packed(packed):
+    packed.write("more/six.slang", "public int six() { return SIX; }")
+    packed.write("more/user.slang", storing("six()", "import six;"))
+    packed("more/six.slang", "-DSIX=6", "-o", "more/six.slang-module")
+    shader = {"file": "more/user.slang", "defines": {"SIX": [6, 7]}}
+    packed.write("m.json", json.dumps({"shaders": [shader]}))
+    packed("precompile", "m.json", "-o", "m.shcpack")
+    assert packed.results("m.shcpack", "-entry", "main", "-DSIX=7") == [7]
+    packed("precompile", "more", "-DSIX=6", "-o", "more.shcpack")
+    assert packed.results("more/user.slang", "more.shcpack") == [6]
+
+
+def test_a_pack_that_is_named_twice_counts_once(shc):
+    for number in (1, 2):
+        shc.write("a.slang", storing(number))
+        shc("precompile", "a.slang", "-o", f"{number}.shcpack")
+    assert shc.results("1.shcpack", "./1.shcpack", "-entry", "main") == [1]
+    errors = shc.attempt("1.shcpack", "2.shcpack", "-entry", "main", "-o", "a.spv").stderr
+    assert "'a.slang' of '1.shcpack', 'a.slang' of '2.shcpack'" in errors

@@ -59,6 +59,8 @@ def stored_numbers() -> list[str]:
 def builtin_symbols(build: Path) -> list[str]:
     """A key, a hash of the declaration's shape and a name on each line."""
     lines = output_of(build / "tests/list-builtins").splitlines()
+    # These only lend their names to an error, and go as the real ones come.
+    lines = [line for line in lines if " __unimplemented." not in line]
     return sorted(lines, key=lambda line: (line.split(" ", 2)[2], line))
 
 
@@ -66,7 +68,7 @@ def keep(build: Path, folder: Path) -> None:
     sources = folder / "sources"
     shutil.copytree(ROOT / "tests/formats/sources", sources)
     for words in (
-        ["library.slang", "-o", "../library.slang-module"],
+        ["library.slang", "-DBUILT=2", "-o", "../library.slang-module"],
         ["program.slang", "-DMARKED=0", "-o", "../program.slang-module"],
         ["precompile", "pack.json", "-o", "../all.shcpack"],
         ["precompile", "client.slang", "../all.shcpack", "-o", "../client.shcpack"],

@@ -1,6 +1,8 @@
 // Appending to text buffers.
 #include "base/text.h"
 
+#include <errno.h>
+#include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -50,14 +52,33 @@ void text_format(Text *text, const char *format, ...)
     va_end(arguments);
 }
 
+static bool is_utf8(const Arena *arena, const char *string)
+{
+    errno = 0;
+    json_t *value = json_string(string);
+    if (!value && errno == ENOMEM)
+        longjmp(arena->escape->target, ESCAPE_OUT_OF_MEMORY);
+    bool is_valid = value;
+    json_decref(value);
+    return is_valid;
+}
+
+// JSON has no way to hold bytes that are not UTF-8, so each is written as a character.
 void text_add_json(Text *text, const char *string)
 {
+    bool is_checked = false;
+    bool is_valid = true;
     text_add_char(text, '"');
     for (const char *at = string; *at; at++) {
-        if (*at == '"' || *at == '\\')
+        unsigned byte = (unsigned char)*at;
+        if (byte > 0x7F && !is_checked) {
+            is_checked = true;
+            is_valid = is_utf8(text->arena, at);
+        }
+        if (byte == '"' || byte == '\\')
             text_add_char(text, '\\');
-        if ((unsigned char)*at < ' ')
-            text_format(text, "\\u%04x", *at);
+        if (byte < ' ' || (byte > 0x7F && !is_valid))
+            text_format(text, "\\u%04x", byte);
         else
             text_add_char(text, *at);
     }

@@ -243,6 +243,9 @@ static bool obey(Run *run, void *context)
     command.output.arena = run->arena;
     CommandFunction *perform = command_choose(&command.arguments);
     driver_add_arguments(run, command.arguments);
+    if (perform != command_build && (run->options.watches || run->options.shard))
+        diagnostics_error(run->diagnostics, E_BAD_OPTION,
+                          "--watch and --shard are for `shc build`");
     if (run->diagnostics->error_count)
         return false;
     bool succeeded = true;

@@ -1,6 +1,7 @@
 // Reads and writes .slang-module files. The trailer of such a file has embedded SPIR-V, usually
-// none, and lists its sources: for each, the kind of query and the name that found it, the index of
-// the source that asked, and a hash.
+// none; the set of names that its source could take for macros; a hash of each -D among them; and
+// its sources: for each, the kind of query and the name that it asked for, the index of the source
+// that asked, and a hash, which is 0 if there was no such file.
 #include "driver/driver.h"
 
 #include "serialize/trace.h"
@@ -67,6 +68,22 @@ const LoadedModule *driver_load_module_file(Run *run, const File *file, LoadedMo
                                                           : NULL;
 }
 
+// A macro that is not given counts as it was, so that only the maker of a module needs its macros.
+static bool has_other_macros(Run *run, ImageCursor *trailer)
+{
+    Bytes names = image_get_bytes(trailer);
+    ImageCursor definitions = image_cursor(image_get_bytes(trailer));
+    Map given = {0};
+    while (definitions.at < definitions.end && !definitions.has_failed)
+        map_put(run->arena, &given, image_get_number(&definitions) | 1, 1);
+    for (uint32_t i = 0; i < run->options.frontend.macros.count; i++) {
+        const MacroHash *macro = &run->workspace->macros[i];
+        if (driver_has_name(names, macro->name) && !map_get(&given, macro->definition.low | 1))
+            return true;
+    }
+    return false;
+}
+
 bool driver_is_stale(Run *run, const File *binary, const File *source)
 {
     const Image *image;
@@ -76,6 +93,8 @@ bool driver_is_stale(Run *run, const File *binary, const File *source)
     const char *root = source->path;
     ImageCursor cursor = image_cursor(image->trailer);
     image_get_bytes(&cursor);
+    if (has_other_macros(run, &cursor))
+        return true;
     while (cursor.at < cursor.end && !cursor.has_failed) {
         uint32_t kind = (uint32_t)image_get_number(&cursor);
         const char *name = image_get_string(&cursor);
@@ -93,20 +112,30 @@ bool driver_is_stale(Run *run, const File *binary, const File *source)
     return cursor.has_failed;
 }
 
-static Bytes list_sources(Run *run, const Compiled *compiled, Bytes embedded)
+static Bytes make_trailer(Run *run, const Compiled *compiled, Bytes embedded)
 {
     Text list = {.arena = run->arena};
     image_put_bytes(&list, embedded);
+    Text definitions = {.arena = run->arena};
+    for (uint32_t i = 0; i < run->options.frontend.macros.count; i++) {
+        const MacroHash *macro = &run->workspace->macros[i];
+        if (driver_has_name(compiled->macro_names, macro->name))
+            image_put_number(&definitions, macro->definition.low);
+    }
+    image_put_bytes(&list, compiled->macro_names);
+    image_put_bytes(&list, text_bytes(&definitions));
     Map indices = {0};
     uint32_t count = 0;
     VEC_FOR_EACH (query, &compiled->queries) {
-        if (!query->file)
+        if (query->kind == QUERY_IMPORT)
             continue;
         image_put_number(&list, query->kind);
         image_put_string(&list, query->name);
         image_put_number(&list, map_get(&indices, hash_of_string(query->from)));
-        image_put_hash(&list, query->file->hash);
-        map_put(run->arena, &indices, hash_of_string(query->file->path), count++);
+        image_put_hash(&list, query->file ? query->file->hash : (Hash128){0});
+        if (query->file)
+            map_put(run->arena, &indices, hash_of_string(query->file->path), count);
+        count++;
     }
     return text_bytes(&list);
 }
@@ -115,7 +144,7 @@ Bytes driver_module_file(Run *run, const LoadedModule *module, Bytes embedded)
 {
     const Image *image = &module->module.image;
     Bytes file = image_compress(run->arena, image,
-                                module->compiled ? list_sources(run, module->compiled, embedded)
+                                module->compiled ? make_trailer(run, module->compiled, embedded)
                                                  : image->trailer,
                                 &run->inflater);
     if (!file.size)

@@ -80,21 +80,13 @@ static const LoadedModule *load_variant(Run *run, const NamedPack *pack, uint32_
     return module->needs_other_packs ? driver_check_imports(run, module) : module;
 }
 
-static const char *macro_value(const Run *run, const char *name)
-{
-    const char *value = NULL;
-    VEC_FOR_EACH (macro, &run->options.frontend.macros)
-        value = strcmp(macro->name, name) ? value : macro->value;
-    return value;
-}
-
 typedef enum Fit { FIT_NONE, FIT_BUT_FOR_OMISSIONS, FIT_EXACT } Fit;
 
 static Fit fit_of(const Run *run, const PackChoice *choice)
 {
     Fit fit = FIT_EXACT;
     VEC_FOR_EACH (condition, &choice->conditions) {
-        const char *value = macro_value(run, condition->name);
+        const char *value = driver_macro_value(run, condition->name);
         if (value && (!condition->value || strcmp(value, condition->value) != 0))
             return FIT_NONE;
         if (!value && condition->value)
@@ -151,7 +143,7 @@ static const LoadedModule *load_packed(Run *run, PackedModule packed)
     // Most variants of a module read the same macros.
     PackChoice wanted = pack_first_choice(&reader, packed.module);
     VEC_FOR_EACH (condition, &wanted.conditions)
-        condition->value = macro_value(run, condition->name);
+        condition->value = driver_macro_value(run, condition->name);
     uint32_t variant =
         wanted.conditions.count ? pack_find_choice(&reader, packed.module, &wanted) : 0;
     if (variant)
@@ -161,6 +153,17 @@ static const LoadedModule *load_packed(Run *run, PackedModule packed)
     return variant ? load_variant(run, packed.pack, variant) : NULL;
 }
 
+static bool repeats_a_pack(PackedModules found, const NamedPack *pack)
+{
+    VEC_FOR_EACH (other, &found) {
+        const Pack *pair[] = {other->pack->pack, pack->pack};
+        if (pair[0]->directory.header.checksum == pair[1]->directory.header.checksum &&
+            bytes_equal(pair[0]->images, pair[1]->images))
+            return true;
+    }
+    return false;
+}
+
 PackedModules driver_find_packed(Run *run, PackIndex index, const char *name)
 {
     PackedModules found = {0};
@@ -168,6 +171,8 @@ PackedModules driver_find_packed(Run *run, PackIndex index, const char *name)
         PackReader reader = reader_of(run, pack);
         WordVec modules = pack_find(&reader, index, name);
         is_sound(run, pack, &reader);
+        if (modules.count && repeats_a_pack(found, pack))
+            continue;
         VEC_FOR_EACH (module, &modules)
             VEC_PUSH(run->arena, &found, {pack, *module});
     }
@@ -182,12 +187,13 @@ const LoadedModule *driver_load_packed(Run *run, PackedModules found, const char
     Text places = {.arena = run->arena};
     VEC_FOR_EACH (packed, &found) {
         PackReader reader = reader_of(run, packed->pack);
-        text_format(&places, "%s'%s'", places.count ? ", " : "",
-                    pack_module_path(&reader, packed->module));
+        text_format(&places, "%s'%s' of '%s'", places.count ? ", " : "",
+                    pack_module_path(&reader, packed->module), packed->pack->name);
     }
-    diagnostics_error(run->diagnostics, E_BAD_OPTION,
-                      "the %s '%s' is ambiguous: it is in %s; name one module with -with", what,
-                      name, places.items);
+    diagnostics_error(run->diagnostics, E_BAD_OPTION, "the %s '%s' is ambiguous: it is in %s; %s",
+                      what, name, places.items,
+                      strcmp(what, "module") ? "name one module with -with"
+                                             : "name it with its folder, or leave out a pack");
     return NULL;
 }
 

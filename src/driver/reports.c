@@ -28,20 +28,33 @@ Bytes driver_stats_json(Arena *arena, const Counts *counts)
     return text_bytes(&json);
 }
 
-static bool add_make_name(Run *run, Text *rule, const char *name)
+// What make needs before a character of a name, for it to stay text. Null if nothing will do.
+static const char *make_escape(const char *at, bool is_target)
 {
-    if (strpbrk(name, "\r\n")) {
-        diagnostics_error(run->diagnostics, E_CANNOT_WRITE_FILE,
-                          "a depfile cannot name '%s', which has a line break in it", name);
-        return false;
-    }
+    if (strchr("\r\n", *at) || (*at == '\\' && (!at[1] || at[1] == ';')))
+        return NULL;
+    if (*at == ';') // a rule is searched twice for its recipe
+        return is_target ? NULL : "\\\\\\";
+    if (*at == '$')
+        return "$";
+    return strchr(" \t#:", *at) || *at == (is_target ? '%' : '|') ? "\\" : "";
+}
+
+static bool add_make_name(Run *run, Text *rule, const char *name, bool is_target)
+{
     for (const char *at = name; *at; at++) {
-        bool is_special = strchr(" \t#:", *at);
+        const char *escape = make_escape(at, is_target);
+        if (!escape) {
+            diagnostics_error(run->diagnostics, E_CANNOT_WRITE_FILE,
+                              "a depfile cannot name '%s', since make would not read it as a name",
+                              name);
+            return false;
+        }
         // Backslashes escape each other only before a character that needs one.
-        for (const char *before = at; is_special && before > name && before[-1] == '\\'; before--)
+        for (const char *before = at; *escape == '\\' && before > name && before[-1] == '\\';
+             before--)
             text_add_char(rule, '\\');
-        if (is_special || *at == '$')
-            text_add_char(rule, is_special ? '\\' : '$');
+        text_add(rule, escape);
         text_add_char(rule, *at);
     }
     return true;
@@ -51,12 +64,15 @@ Bytes driver_depfile(Run *run, Strings targets, Strings files)
 {
     Text rules = {.arena = run->arena};
     VEC_FOR_EACH (target, &targets) {
-        if (!add_make_name(run, &rules, *target))
+        if (!add_make_name(run, &rules, *target, true))
             return (Bytes){0};
         text_add_char(&rules, ':');
+        // Else make would take the rule for an assignment. Here it and ninja read `$^` as nothing.
+        if (files.count && strchr(files.items[0], '=') && !strchr(*target, '='))
+            text_add(&rules, " $^");
         VEC_FOR_EACH (file, &files) {
             text_add_char(&rules, ' ');
-            if (!add_make_name(run, &rules, *file))
+            if (!add_make_name(run, &rules, *file, false))
                 return (Bytes){0};
         }
         text_add_char(&rules, '\n');

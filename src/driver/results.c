@@ -124,7 +124,7 @@ static void file_in_store(Run *run, Linking *linking)
         set_hash(product, piece, hash);
         image_put_hash(&hashes, hash);
     }
-    if (run->session->has_disk_store)
+    if (run->session->has_disk_store && !run->counts.links_not_cached)
         put_record(run, linking, text_bytes(&hashes));
 }
 
@@ -182,7 +182,7 @@ static bool is_worth_sharing(const Run *run, const Linking *linking)
 {
     Target target = linking->product->target;
     bool is_spirv = target == TARGET_SPIRV || target == TARGET_SPIRV_ASSEMBLY;
-    return run->session->remote &&
+    return run->session->remote && !run->counts.links_not_cached &&
            (target == TARGET_PTX || (is_spirv && run->options.downstream_level));
 }
 

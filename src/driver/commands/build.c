@@ -99,14 +99,11 @@ static bool write_index(Run *run, Build *build)
 {
     const Manifest *manifest = &build->manifest;
     Bytes text = index_make(run, manifest, build->built, shard_describe(run, build));
-    Strings read = command_dependencies(run);
-    Strings dependencies = {0};
-    VEC_PUSH(run->arena, &dependencies, run->options.inputs.items[0]);
-    VEC_FOR_EACH (path, &read)
-        VEC_PUSH(run->arena, &dependencies, *path);
+    Strings manifests = {0};
+    VEC_PUSH(run->arena, &manifests, run->options.inputs.items[0]);
     return index_write(run, build->command, manifest->output, text,
                        index_files(run->arena, build->built, manifest->permutations.count),
-                       dependencies);
+                       command_dependencies(run, manifests));
 }
 
 // Covers all but paths that can change the results.
@@ -170,7 +167,7 @@ static bool build_once(Run *run, void *context)
     if (run->options.outputs.count)
         build.manifest.output = run->options.outputs.items[0].path;
     build.identity = identify(run, &build);
-    build.folder = folder_open(run, build.manifest.output);
+    build.folder = index_claim_folder(run, command, build.manifest.output);
     if (!build.folder)
         return false;
     uint32_t failure_count = make_permutations(run, &build);

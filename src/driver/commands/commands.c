@@ -31,9 +31,8 @@ void command_add_output(Run *run, Command *command, OutputFiles *files, const ch
         VEC_PUSH(run->arena, files, {path, contents, NULL});
 }
 
-Strings command_dependencies(Run *run)
+Strings command_dependencies(Run *run, Strings paths)
 {
-    Strings paths = {0};
     Files files = driver_used_files(run, FILE_READ);
     VEC_FOR_EACH (file, &files) {
         if (!(*file)->fault)
@@ -42,19 +41,39 @@ Strings command_dependencies(Run *run)
     return paths;
 }
 
-static const char *check_destination(const StagedFile *file, OutputFiles files,
-                                     Strings dependencies, Run *run)
+// The same for all paths to one name in one folder.
+static uint64_t place_of(Arena *arena, const char *path)
 {
-    for (const StagedFile *other = files.items; other < file; other++) {
-        if (strcmp(other->path, file->path) == 0 && !string_starts_with(file->path, "/dev/"))
+    FileStatus folder = os_file_status(path_join(arena, path_directory(arena, path), "."));
+    return hash_combine(hash_combine(folder.device, folder.inode),
+                        hash_of_string(path_file_name(path)));
+}
+
+static uint64_t identity_of(FileStatus status)
+{
+    return hash_combine(status.device, status.inode);
+}
+
+// Returns null, or why `*refused` must not be written.
+static const char *check_destinations(Run *run, OutputFiles files, Strings dependencies,
+                                      const StagedFile **refused)
+{
+    Map inputs = {0};
+    Map places = {0};
+    VEC_FOR_EACH (path, &dependencies)
+        map_put(run->arena, &inputs, identity_of(driver_file(run, *path)->status), 1);
+    VEC_FOR_EACH (file, &files) {
+        *refused = file;
+        if (files.count > 1 && !string_starts_with(file->path, "/dev/") &&
+            (*map_place(run->arena, &places, place_of(run->arena, file->path)))++)
             return "it is named for two outputs";
-    }
-    FileStatus status = os_file_status(file->path);
-    for (uint32_t i = 0; status.size && i < dependencies.count; i++) {
-        const File *input = driver_file(run, dependencies.items[i]);
-        if (input->status.inode == status.inode && input->status.device == status.device &&
-            !driver_is_binary(input->path))
+        FileStatus status = os_file_status(file->path);
+        if (status.size && map_get(&inputs, identity_of(status)))
             return "it is one of the sources";
+        // Most likely the name of the output was forgotten.
+        if (status.size && string_ends_with(file->path, ".slang") &&
+            !run->options.only_preprocesses)
+            return "it is a source file";
     }
     return NULL;
 }
@@ -62,12 +81,11 @@ static const char *check_destination(const StagedFile *file, OutputFiles files,
 // What cannot be staged is written first, as that is what can still fail.
 static bool write_all(Run *run, OutputFiles files, Strings dependencies)
 {
-    const char *fault = NULL;
     const StagedFile *last = NULL;
+    const char *fault = check_destinations(run, files, dependencies, &last);
     for (uint32_t i = 0; i < files.count && !fault; i++) {
         last = &files.items[i];
-        fault = check_destination(last, files, dependencies, run);
-        fault = fault ? fault : os_stage_file(run->arena, &files.items[i]);
+        fault = os_stage_file(run->arena, &files.items[i]);
     }
     for (int is_staged = 0; is_staged <= 1; is_staged++) {
         for (uint32_t i = 0; i < files.count && !fault; i++) {

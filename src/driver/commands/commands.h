@@ -28,8 +28,8 @@ void command_add_output(Run *run, Command *command, OutputFiles *files, const ch
                         Bytes contents);
 // Adds what -depfile and -stats-json ask for, and writes all of the files or none.
 bool command_write(Run *run, Command *command, OutputFiles files, Strings dependencies);
-// The paths of the files that the command has read.
-Strings command_dependencies(Run *run);
+// Appends the paths of the files that the command has read.
+Strings command_dependencies(Run *run, Strings paths);
 // Appends what -explain and -report-perf-benchmark ask for to the diagnostics.
 void command_add_reports(Run *run);
 

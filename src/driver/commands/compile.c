@@ -171,16 +171,14 @@ bool command_compile(Run *run, Command *command)
     options_settle(&run->options, run->diagnostics);
     if (!run->options.inputs.count)
         diagnostics_error(run->diagnostics, E_BAD_OPTION, "there is no input file; see -help");
-    if (run->options.watches || run->options.shard)
-        diagnostics_error(run->diagnostics, E_BAD_OPTION,
-                          "--watch and --shard are for `shc build`");
+
     if (run->diagnostics->error_count)
         return false;
     OutputFiles files = {0};
     bool succeeded =
         (run->options.only_preprocesses ? preprocess : generate_or_replay)(run, command, &files) &&
         !run->diagnostics->error_count &&
-        command_write(run, command, files, command_dependencies(run));
+        command_write(run, command, files, command_dependencies(run, (Strings){0}));
     if (!succeeded)
         command->output.count = 0;
     timers_add(&run->counts.timers, TIMER_COMPILE, command->start);

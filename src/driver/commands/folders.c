@@ -55,10 +55,27 @@ const char *output_read(Run *run, const char *folder, OutputName name, Bytes *co
 
 static void free_folder(void *folder)
 {
+    shared_file_close(&((Folder *)folder)->lock);
     arena_free(&((Folder *)folder)->arena);
 }
 
-Folder *folder_open(Run *run, const char *path)
+// One build would otherwise remove files that another has found there. Not every file system has
+// locks.
+static void lock(Run *run, const ShcObserver *observer, Folder *folder)
+{
+    enum { PATIENCE = 1000 * 1000 * 1000 };
+    uint64_t deadline = os_nanoseconds() + PATIENCE;
+    if (!shared_file_open(&folder->lock, path_join(run->arena, folder->path, "."), false) ||
+        shared_file_lock(&folder->lock, deadline) || os_nanoseconds() < deadline)
+        return;
+    if (observer->report && !run->options.has_json_diagnostics)
+        observer->report(
+            observer->context,
+            string_format(run->arena, "waiting for another build into '%s'\n", folder->path));
+    shared_file_lock(&folder->lock, UINT64_MAX);
+}
+
+Folder *folder_open(Run *run, const Command *command, const char *path)
 {
     Folder *folder = ARENA_NEW(run->arena, Folder);
     driver_defer(run, free_folder)->resource = folder;
@@ -70,6 +87,8 @@ Folder *folder_open(Run *run, const char *path)
     if (fault)
         diagnostics_error(run->diagnostics, E_CANNOT_WRITE_FILE, "cannot make the folder '%s': %s",
                           path, fault);
+    else
+        lock(run, &command->observer, folder);
     return fault ? NULL : folder;
 }
 
@@ -98,6 +117,18 @@ bool folder_has(Run *run, Folder *folder, OutputName name)
     if (is_present)
         note_present(folder, name);
     return is_present;
+}
+
+bool folder_has_outputs(Run *run, Folder *folder)
+{
+    Strings names = {0};
+    os_list_directory(run->arena, folder->path, &names);
+    VEC_FOR_EACH (text, &names) {
+        OutputName name;
+        if (output_parse_name(*text, &name) && folder_has(run, folder, name))
+            return true;
+    }
+    return false;
 }
 
 bool folder_put(Run *run, Folder *folder, OutputName name, Bytes contents)

@@ -57,7 +57,7 @@ void footprint_take(Run *run, Footprint *footprint, Bytes results)
 
 void footprint_store(Run *run, const Footprint *footprint)
 {
-    if (!run->session->has_disk_store)
+    if (!run->session->has_disk_store || run->counts.links_not_cached)
         return;
     store_put(run->session->store, footprint->key, footprint->results);
     store_put(run->session->store, footprint->command, footprint->paths);

@@ -71,6 +71,20 @@ const char *index_open(Run *run, const char *folder, IndexReader *reader)
     return fault;
 }
 
+// A loss of power can leave an index empty, or all zeros.
+Folder *index_claim_folder(Run *run, const Command *command, const char *path)
+{
+    Folder *folder = folder_open(run, command, path);
+    IndexReader reader;
+    if (!folder || index_open(run, path, &reader) || !reader.is_damaged || !reader.text.data[0] ||
+        folder_has_outputs(run, folder))
+        return folder;
+    diagnostics_error(run->diagnostics, E_CANNOT_WRITE_FILE,
+                      "cannot write '%s': shc did not make it; remove it, or choose another folder",
+                      path_join(run->arena, path, index_name));
+    return NULL;
+}
+
 static const char *string_in(json_t *object, const char *key)
 {
     return json_string_value(json_object_get(object, key));

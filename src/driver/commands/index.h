@@ -34,6 +34,8 @@ typedef struct ListedPermutation {
 
 // The text lasts as long as the run's action. Returns null, or why the file cannot be read.
 const char *index_open(Run *run, const char *folder, IndexReader *reader);
+// Opens a folder for output, unless its index.json is someone else's. Null after an error.
+Folder *index_claim_folder(Run *run, const Command *command, const char *path);
 // False at the end, or if the reader is damaged.
 bool index_next(IndexReader *reader, ListedPermutation *entry);
 

@@ -73,6 +73,17 @@ static bool read_path(Reader reader, const char **path)
     return true;
 }
 
+static const char *find_command_option(const Options *options)
+{
+    if (options->thread_count || options->cache_capacity)
+        return options->thread_count ? "-j" : "-cache-size";
+    if (options->watches || options->shard)
+        return options->watches ? "--watch" : "--shard";
+    const RemoteOptions *remote = &options->remote;
+    return remote->url || remote->timeout || remote->writes ? "an option of the shared cache"
+                                                            : driver_find_file_option(options);
+}
+
 static bool read_flags(Reader reader, Strings *flags)
 {
     Arena *arena = reader.run->arena;
@@ -82,14 +93,22 @@ static bool read_flags(Reader reader, Strings *flags)
         const char *flag = json_string_value(json_array_get(reader.value, i));
         if (!flag)
             return complain(item_of(reader, i), "must be a string");
+        if (flag[0] == '-' && flag[1] && flag[2] == ' ')
+            return complain(item_of(reader, i),
+                            "has an option and its value; make them two strings");
         VEC_PUSH(arena, flags, string_copy(arena, flag));
     }
     Options options;
     Diagnostics diagnostics = {.output.arena = arena};
     options_start(&options);
     options_add(&options, &diagnostics, *flags, "");
+    const char *refused = find_command_option(&options);
     if (!diagnostics.error_count)
-        return true;
+        return !refused ||
+               complain(reader, string_format(arena,
+                                              "cannot have %s: they are for one permutation and "
+                                              "one target, and cannot ask for files",
+                                              refused));
     const char *message = strchr(diagnostics.output.items, ' ') + 1;
     return complain(
         reader, string_format(arena, "has a mistake: %.*s", (int)strcspn(message, "\n"), message));
@@ -135,6 +154,12 @@ static AxisValue value_of(Arena *arena, AxisKind kind, json_t *value)
     return (AxisValue){digits, digits};
 }
 
+static uint64_t value_key(const AxisValue *value)
+{
+    return value->text ? hash_of_string(value->text) : 2;
+}
+
+// A value that is given twice counts once.
 static bool read_values(Reader reader, Axis *axis)
 {
     Arena *arena = reader.run->arena;
@@ -151,7 +176,10 @@ static bool read_values(Reader reader, Axis *axis)
             value.argument = axis->kind == AXIS_ENTRY
                                  ? value.text
                                  : string_format(arena, "%s=%s", axis->name, value.text);
-        VEC_PUSH(arena, &axis->values, value);
+        if (!map_get(&axis->numbers, value_key(&value))) {
+            VEC_PUSH(arena, &axis->values, value);
+            map_put(arena, &axis->numbers, value_key(&value), axis->values.count);
+        }
     }
     return axis->values.count || complain(reader, "has no values");
 }
@@ -189,37 +217,51 @@ static bool read_group(Reader group, Shader *shader, AxisKind kind)
     return true;
 }
 
-// For each axis, which of its values the rule names; null if it does not name the axis.
-typedef const bool **Rule;
+typedef struct Exclusions {
+    const Shader *shader;
 
-static bool read_rule_part(Reader reader, const Axis *axis, const bool **part)
+    bool *is_excluded; // for each combination
+} Exclusions;
+
+static bool read_rule_part(Reader reader, const Axis *axis, WordVec *indices)
 {
     Axis named = {axis->kind, axis->name};
     if (!read_values(reader, &named))
         return false;
-    bool *is_named = ARENA_ARRAY(reader.run->arena, bool, axis->values.count);
-    *part = is_named;
     VEC_FOR_EACH (value, &named.values) {
-        bool is_known = false;
-        for (uint32_t i = 0; i < axis->values.count; i++) {
-            const char *text = axis->values.items[i].text;
-            bool is_same =
-                text && value->text ? strcmp(text, value->text) == 0 : text == value->text;
-            is_named[i] |= is_same;
-            is_known |= is_same;
-        }
-        if (!is_known)
+        uint32_t number = map_get(&axis->numbers, value_key(value));
+        if (!number)
             return complain(reader, string_format(reader.run->arena, "has no value %s to exclude",
                                                   value->json));
+        VEC_PUSH(reader.run->arena, indices, number - 1);
     }
     return true;
 }
 
-static Rule read_rule(Reader reader, const Shader *shader)
+// A rule has, for each axis, the indices of the values that it names, or none for all of them.
+static void exclude(const Exclusions *exclusions, const WordVec *rule, uint32_t first_axis,
+                    uint32_t combination)
 {
-    Rule rule = ARENA_ARRAY(reader.run->arena, const bool *, shader->axes.count);
-    bool is_valid =
-        json_object_size(reader.value) || complain(reader, "must be an object with keys");
+    const Shader *shader = exclusions->shader;
+    while (first_axis < shader->axes.count && shader->axes.items[first_axis].values.count == 1)
+        first_axis++;
+    if (first_axis == shader->axes.count) {
+        exclusions->is_excluded[combination] = true;
+        return;
+    }
+    const Axis *axis = &shader->axes.items[first_axis];
+    WordVec named = rule[first_axis];
+    for (uint32_t i = 0; i < (named.count ? named.count : axis->values.count); i++)
+        exclude(exclusions, rule, first_axis + 1,
+                combination + (named.count ? named.items[i] : i) * axis->stride);
+}
+
+static bool apply_rule(Reader reader, const Exclusions *exclusions)
+{
+    const Shader *shader = exclusions->shader;
+    WordVec *rule = ARENA_ARRAY(reader.run->arena, WordVec, shader->axes.count);
+    if (!json_object_size(reader.value))
+        return complain(reader, "must be an object with keys");
     const char *name;
     json_t *values;
     json_object_foreach(reader.value, name, values)
@@ -228,22 +270,25 @@ static Rule read_rule(Reader reader, const Shader *shader)
         while (i < shader->axes.count && strcmp(shader->axes.items[i].name, name) != 0)
             i++;
         Reader part = member_of(reader, name);
-        is_valid =
-            is_valid && (i < shader->axes.count
-                             ? read_rule_part(part, &shader->axes.items[i], &rule[i])
-                             : complain(part, "is not a macro, constant or type of this shader"));
-    }
-    return is_valid ? rule : NULL;
-}
-
-static bool excludes(Rule rule, const Shader *shader, uint32_t combination)
-{
-    for (uint32_t i = 0; i < shader->axes.count; i++) {
-        const Axis *axis = &shader->axes.items[i];
-        if (rule[i] && !rule[i][manifest_value(axis, combination) - axis->values.items])
+        if (i == shader->axes.count)
+            return complain(part, "is not a macro, constant or type of this shader");
+        if (!read_rule_part(part, &shader->axes.items[i], &rule[i]))
             return false;
     }
+    exclude(exclusions, rule, 0, 0);
     return true;
+}
+
+// Null after an error.
+static const bool *read_exclusions(Reader reader, const Shader *shader, uint32_t count)
+{
+    Arena *arena = reader.run->arena;
+    Exclusions exclusions = {shader, ARENA_ARRAY(arena, bool, count)};
+    for (size_t i = 0; reader.value && i < item_count(reader); i++) {
+        if (!apply_rule(item_of(reader, i), &exclusions))
+            return NULL;
+    }
+    return exclusions.is_excluded;
 }
 
 static bool list_permutations(Reader reader, Shader *shader)
@@ -263,22 +308,14 @@ static bool list_permutations(Reader reader, Shader *shader)
         return complain(reader,
                         string_format(arena, "takes the manifest past its limit of %d permutations",
                                       MAX_PERMUTATIONS));
-    Reader exclusions = member_of(reader, "exclude");
-    VEC(Rule) rules = {0};
-    for (size_t i = 0; exclusions.value && i < item_count(exclusions); i++) {
-        VEC_PUSH(arena, &rules, read_rule(item_of(exclusions, i), shader));
-        if (!VEC_LAST(&rules))
-            return false;
-    }
-    for (uint32_t combination = 0; combination < count; combination++) {
-        bool is_excluded = false;
-        VEC_FOR_EACH (rule, &rules)
-            is_excluded = is_excluded || excludes(*rule, shader, combination);
-        if (!is_excluded)
+    const bool *is_excluded =
+        read_exclusions(member_of(reader, "exclude"), shader, (uint32_t)count);
+    for (uint32_t combination = 0; is_excluded && combination < count; combination++) {
+        if (!is_excluded[combination])
             VEC_PUSH(arena, &reader.manifest->permutations,
                      {reader.manifest->shaders.count, combination});
     }
-    return true;
+    return is_excluded;
 }
 
 static bool read_shader(Reader reader)

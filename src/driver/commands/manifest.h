@@ -24,6 +24,7 @@ typedef struct Axis {
     AxisKind kind;
     const char *name, *json_name;
     VEC(AxisValue) values;
+    Map numbers;     // the hash of a text, to 1 + an index
     uint32_t stride; // how far the number of a combination moves with each value
 } Axis;
 

@@ -195,8 +195,7 @@ static Bytes join_entries(Arena *arena, const Merge *merge)
 bool command_merge(Run *run, Command *command)
 {
     const Options *options = &run->options;
-    if (!options->inputs.count || options->outputs.count != 1 || options->shard ||
-        options->watches) {
+    if (!options->inputs.count || options->outputs.count != 1) {
         diagnostics_error(run->diagnostics, E_BAD_OPTION,
                           "`shc merge` takes the folders of all shards, and one -o FOLDER");
         return false;
@@ -204,7 +203,7 @@ bool command_merge(Run *run, Command *command)
     Merge merge = {0};
     if (!read_shards(run, &merge))
         return false;
-    merge.folder = folder_open(run, options->outputs.items[0].path);
+    merge.folder = index_claim_folder(run, command, options->outputs.items[0].path);
     Strings indices = {0};
     VEC_FOR_EACH (folder, &options->inputs) {
         // A shard's own folder may become the whole.

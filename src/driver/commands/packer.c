@@ -90,11 +90,10 @@ static void add_choice(Adding *adding, Added added)
     PackChoice choice = {.variant = added.variant};
     uint64_t key = hash_combine(added.module, 0);
     for (uint32_t i = 0; i < packer->macros.count; i++) {
-        PackCondition condition = {packer->macros.items[i], NULL};
         if (!added.reads[i])
             continue;
-        VEC_FOR_EACH (macro, &run->options.frontend.macros)
-            condition.value = strcmp(macro->name, condition.name) ? condition.value : macro->value;
+        const char *name = packer->macros.items[i];
+        PackCondition condition = {name, driver_macro_value(run, name)};
         key = hash_combine(key + i, condition.value ? hash_of_string(condition.value) : 0);
         VEC_PUSH(run->arena, &choice.conditions, condition);
     }

@@ -17,7 +17,7 @@ typedef struct Task {
 typedef struct Precompilation {
     Command *command;
     VEC(Task) tasks;
-    Strings folders;
+    Strings folders, manifests;
     Map seen_folders;
     Packer packer;
     const Task *packed_task;
@@ -50,6 +50,7 @@ static bool add_manifest(Run *run, Precompilation *work, const char *path)
     Manifest *manifest = ARENA_NEW(run->arena, Manifest);
     if (!manifest_read(run, path, manifest))
         return false;
+    VEC_PUSH(run->arena, &work->manifests, path);
     run->session->has_variants = true;
     uint64_t last = 0;
     VEC_FOR_EACH (permutation, &manifest->permutations) {
@@ -203,16 +204,13 @@ bool command_precompile(Run *run, Command *command)
                           "`shc precompile` writes one file, whose name ends in .shcpack");
         return false;
     }
-    if (options->watches || options->shard) {
-        diagnostics_error(run->diagnostics, E_BAD_OPTION,
-                          "--watch and --shard are for `shc build`");
-        return false;
-    }
+
     if (pack_path && options->files.embeds_code) {
         diagnostics_error(run->diagnostics, E_BAD_OPTION,
                           "a pack cannot embed SPIR-V; write module files");
         return false;
     }
+    run->session->prefers_sources = true;
     Precompilation work = {command};
     if (!list_tasks(run, &work))
         return false;
@@ -226,16 +224,8 @@ bool command_precompile(Run *run, Command *command)
         VEC_PUSH(run->arena, &files, {pack_path, make_pack(run, batch, &work), NULL});
         succeeded = files.items[0].contents.size;
     }
-    Strings dependencies = {0};
-    VEC_FOR_EACH (path, &options->inputs) {
-        if (string_ends_with(*path, ".json"))
-            VEC_PUSH(run->arena, &dependencies, *path);
-    }
-    Strings read = command_dependencies(run);
-    VEC_FOR_EACH (path, &read)
-        VEC_PUSH(run->arena, &dependencies, *path);
-
-    succeeded = succeeded && command_write(run, command, files, dependencies);
+    succeeded =
+        succeeded && command_write(run, command, files, command_dependencies(run, work.manifests));
     timers_add(&run->counts.timers, TIMER_COMPILE, command->start);
     command_add_reports(run);
     if (command->observer.summary && succeeded)

@@ -152,7 +152,8 @@ bool replay_find(Run *run, Build *build)
 
 void replay_file(Run *run, const Build *build)
 {
-    if (!run->session->has_disk_store && !remote_writes(run->session->remote))
+    if (run->counts.links_not_cached ||
+        (!run->session->has_disk_store && !remote_writes(run->session->remote)))
         return;
     Text results = {.arena = run->arena};
     image_put_number(&results, run->counts.modules_compiled + run->counts.modules_from_cache);
