@@ -43,7 +43,7 @@ static Value opened_value(Dispatch *dispatch, Id opened)
     if (!value)
         ir_fatal(pool, dispatch->builder->location, E_UNRESOLVED_SYMBOL,
                  "which type this '%s' holds is not known here", ir_describe(pool, opened));
-    if (box_of(flow->link, ir_value_type(dispatch->builder, value))->alternatives.count < 2)
+    if (box_required(flow->link, ir_value_type(dispatch->builder, value))->alternatives.count < 2)
         return value;
     if (!ids_contain(IDS_OF(flow->kept), opened)) {
         VEC_PUSH(&pool->arena, &flow->kept, opened);
@@ -113,8 +113,12 @@ static Value convert(Dispatch *dispatch, Value value, Id from, Id to)
         return unwrap_value(link, builder, value, to);
     if (dynamic_is_boxed(pool, to))
         return wrap_value(link, builder, from, value);
+    int64_t count = ir_element_count(pool, ir_value_type(builder, value));
+    require_parts(link, ir_value_type(builder, value), count);
+    IR_FOR_EACH (source, IDS(from, to))
+        require_parts(link, link_concrete(link, source), count);
     WordVec parts = {0};
-    for (uint32_t i = 0; i < ir_element_count(pool, ir_value_type(builder, value)); i++)
+    for (uint32_t i = 0; i < count; i++)
         VEC_PUSH(builder->arena, &parts,
                  convert(dispatch, ir_emit_element(builder, value, i), source_part(link, from, i),
                          source_part(link, to, i)));
@@ -123,6 +127,9 @@ static Value convert(Dispatch *dispatch, Value value, Id from, Id to)
 
 static Value load(Dispatch *dispatch, Value address)
 {
+    Pool *pool = dispatch->link->pool;
+    ir_require_sound(pool,
+                     ir_kind(pool, ir_value_type(dispatch->builder, address)) == TYPE_ADDRESS);
     return ir_emit_load(dispatch->builder, flow_address(dispatch->flow, address));
 }
 
@@ -221,7 +228,7 @@ static void branch(Dispatch *dispatch, Id type, Id *sources)
         value = operand_of_type(dispatch, sources, opened);
         value = value ? value : opened_value(dispatch, opened);
     }
-    if (box_of(link, ir_value_type(dispatch->builder, value))->alternatives.count > 1)
+    if (box_required(link, ir_value_type(dispatch->builder, value))->alternatives.count > 1)
         check_may_branch(dispatch, opened);
     for (Cases cases = cases_of(link, dispatch->builder, value); cases_next(&cases);) {
         Id *known = ARENA_ARRAY(dispatch->builder->arena, Id, count);

@@ -11,7 +11,7 @@ Id flow_type_of(const Flow *flow, Value value)
     return ir_value_type(flow->copier->builder, value);
 }
 
-static bool is_value(const Pool *pool, Value operand)
+bool flow_is_value(const Pool *pool, Value operand)
 {
     NodeKind kind = ir_is_local(operand) ? NODE_INTEGER : ir_kind(pool, operand);
     return kind >= NODE_INTEGER && !ir_kind_is_type(kind);
@@ -20,7 +20,7 @@ static bool is_value(const Pool *pool, Value operand)
 bool flow_has_boxes(const Flow *flow, Value operand)
 {
     const Pool *pool = flow->link->pool;
-    return is_value(pool, operand) && is_dynamic(pool, flow_type_of(flow, operand));
+    return flow_is_value(pool, operand) && is_dynamic(pool, flow_type_of(flow, operand));
 }
 
 Value flow_emit_plain(Flow *flow, const Operation *operation)
@@ -126,6 +126,8 @@ static Value emit_unwrap(Flow *flow, Value value, Id from, Id to)
     if (!symbols_is_subtype(link->symbols, from, to, 0))
         return ir_zero(pool, link_concrete(link, to));
     while (from != to) { // to a base struct, which is the first field
+        ir_require_sound(pool, ir_kind(pool, flow_type_of(flow, value)) == TYPE_RECORD &&
+                                   ir_element_count(pool, flow_type_of(flow, value)));
         value = ir_emit_element(builder, value, 0);
         from = ir_record(pool, flow_type_of(flow, value))->source;
     }
@@ -156,6 +158,7 @@ Value flow_emit(Flow *flow, const Operation *operation)
     const Value *operands = operation->operands;
     Ids all = {operands, operation->count};
     Id type = link_concrete(link, operation->type);
+    require_sound_operation(flow, operation, type);
     switch (operation->op) {
     case IR_NOP:
         return operands[0];
@@ -301,7 +304,8 @@ static Operation read_operation(Flow *flow, Id type)
         ARENA_ARRAY(&pool->scratch, Id, written.count)};
     for (uint32_t i = 0; i < written.count; i++) {
         Value operand = written.items[i];
-        if (!is_value(pool, operand) || !is_value(pool, operation.operands[i])) {
+
+        if (!flow_is_value(pool, operand) || !flow_is_value(pool, operation.operands[i])) {
             operation.sources[i] = operation.operands[i];
             continue;
         }
@@ -336,6 +340,8 @@ static bool involves_boxes(Flow *flow, Id type)
 bool dynamic_take_instruction(Flow *flow, Id type)
 {
     IrCopier *copier = flow->copier;
+    if (flow->link->pool->suspect && !copier->builder->is_dead)
+        require_sound_operands(flow);
     if (flow->kept.count && !flow->has_declared_kept && copier->op != IR_PARAMETER)
         dispatch_declare_kept(flow);
     if (copier->builder->is_dead || !involves_boxes(flow, type))

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "finallink/link.h"
+#include "ir/typing.h"
 
 typedef struct Alternative {
     Id source, type;
@@ -121,12 +122,25 @@ typedef struct Operation {
     Id *sources; // the type of each operand; for a type or a reference, itself
 } Operation;
 
+// As opposed to a type or a reference.
+bool flow_is_value(const Pool *pool, Value operand);
 Id flow_type_of(const Flow *flow, Value value);
 bool flow_has_boxes(const Flow *flow, Value operand);
 // The walk's own way with an instruction, which knows only stored boxes.
 Value flow_emit_plain(Flow *flow, const Operation *operation);
 // One that needs no dispatch.
 Value flow_emit(Flow *flow, const Operation *operation);
+
+// --- soundness.c: each abandons the link if code from a file breaks its rule.
+
+const Box *box_required(const Link *link, Id type);
+// Two boxes, or aggregates of one kind and length. Their parts are not looked at.
+void require_one_shape(const Link *link, Id first, Id second);
+void require_parts(const Link *link, Id aggregate, int64_t count);
+// Of the current instruction: a callee may not have given what its call says.
+void require_sound_operands(const Flow *flow);
+// For one that needs no dispatch, with its linked type.
+void require_sound_operation(const Flow *flow, const Operation *operation, Id type);
 
 // --- calls.c
 
