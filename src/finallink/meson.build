@@ -24,6 +24,7 @@ back_sources += files(
   'dynamic/dispatch.c',
   'dynamic/flow.c',
   'dynamic/slots.c',
+  'dynamic/soundness.c',
   'dynamic/stored.c',
   'dynamic/values.c',
   'finallink.c',

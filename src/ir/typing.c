@@ -208,6 +208,17 @@ bool ir_takes_arguments(const Pool *pool, Id callee_body, const IrBody *body, Id
     return count == arguments.count;
 }
 
+bool ir_returns(const Pool *pool, const IrBody *body, Id type)
+{
+    for (uint32_t i = 0; i < body->count; i++) {
+        const Instruction *exit = &body->instructions[i];
+        if (exit->op == IR_RETURN && (exit->count ? ir_type_of(pool, body, exit->operands[0])
+                                                  : 0) != ir_result_type(pool, type))
+            return false;
+    }
+    return true;
+}
+
 bool ir_is_well_typed(Pool *pool, const IrBody *body, IrOp op, Id type, Ids operands)
 {
     const Typing *typing = &(Typing){pool, body, type, operands};
