@@ -1,5 +1,6 @@
 // Makes one instance of each function and global that is reached, for each list of arguments.
 #include "finallink/link.h"
+#include "ir/typing.h"
 
 // Generic calls can double their number at each level.
 enum { MAX_INSTANCES = 1 << 19 };
@@ -24,7 +25,10 @@ static Id instantiate(Link *link, Id reference, Id generic_body, Id result, Loca
         ir_descend(pool, use);
     InstanceFrame frame = {pool->instances, reference, use};
     pool->instances = arena_copy(&pool->scratch, &frame, sizeof frame);
-    link_finish_function(link, id, link_specialize(link, generic_body, reference));
+    IrBody body = link_specialize(link, generic_body, reference);
+    if (pool->suspect)
+        ir_require_sound(pool, ir_returns(pool, &body, ir_function(pool, id)->result));
+    link_finish_function(link, id, body);
     pool->instances = frame.outer;
     pool->depth -= 4;
     arena_release(&pool->scratch, mark);
@@ -44,6 +48,7 @@ Id link_function(Link *link, Id reference, Location use)
     if (id)
         return id;
     const Decl *decl = symbols_decl_of(symbols, reference, PART_BODY);
+    ir_require_sound(pool, decl->kind >= DECL_FUNCTION && decl->kind <= DECL_ACCESSOR);
     if (!decl->body || decl->modifiers & MODIFIER_TARGET_DEFINED)
         id = link_instruction_function(link, reference);
     id = decl->body || id ? id : link_derivative_function(link, reference, use);
