@@ -159,7 +159,7 @@ FileStatus os_file_status(const char *path)
     if (stat(path, &status))
         return (FileStatus){0};
     return (FileStatus){status.st_dev, status.st_ino, (uint64_t)status.st_size,
-                        (uint64_t)status.st_mtim.tv_sec * 1000000000u + status.st_mtim.tv_nsec,
+                        (uint64_t)status.st_ctim.tv_sec * 1000000000u + status.st_ctim.tv_nsec,
                         S_ISDIR(status.st_mode) ? FILE_DIRECTORY : FILE_PLAIN};
 }
 

@@ -45,8 +45,8 @@ void os_unmap_file(Bytes contents);
 
 typedef struct FileStatus {
     uint64_t device, inode; // together, equal for all paths to one file
-    uint64_t size, modified;
-    uint64_t kind; // a FileKind, as wide as the rest so that there is no padding
+    uint64_t size, changed; // the time of any change, which a copy cannot keep
+    uint64_t kind;          // a FileKind, as wide as the rest so that there is no padding
 } FileStatus;
 
 typedef enum FileKind { FILE_ABSENT, FILE_PLAIN, FILE_DIRECTORY } FileKind;

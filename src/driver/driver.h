@@ -224,24 +224,30 @@ LoadedModule *driver_find_retained(Run *run, const File *file);
 const LoadedModule *driver_load_module_file(Run *run, const File *file, LoadedModule *module);
 // Fails the module, with an error, if its imports are not what it was compiled against.
 const LoadedModule *driver_check_imports(Run *run, LoadedModule *module);
-// Whether a module file was made from other text than `source` and what that includes now have.
+// Whether a module file was made from other text than `source` and what that includes now have, or
+// without a -D that it reads.
 bool driver_is_stale(Run *run, const File *binary, const File *source);
 // Empty after reporting an error.
 Bytes driver_module_file(Run *run, const LoadedModule *module, Bytes embedded);
 
-// --- recipes.c
+// --- reuse.c
 
 // Takes a module from the store, or compiles it. `compiled` has its inputs, and gains the rest.
 const Image *driver_obtain_image(Run *run, const char *name, Compiled *compiled);
 ModuleList driver_imports_of(Run *run, const Compiled *compiled);
 // The first of the modules, or of their imports, for which a trace no longer holds; else null.
 const Module *driver_find_change(Run *run, ModuleList modules, Bytes trace);
+
+// --- macros.c
+
 // A set of names is a hash table of the low halves of their hashes, in which 0 is an empty slot.
 Bytes driver_name_set(Arena *arena, WordVec hashes);
 bool driver_has_name(Bytes set, uint32_t hash);
 uint32_t driver_macro_hash(const char *name);
 // Covers the definition of each -D that is in the set.
 Hash128 driver_hash_macros(const Run *run, Bytes names);
+// Null if no -D defines it.
+const char *driver_macro_value(const Run *run, const char *name);
 
 // --- front_end.c, or no_front_end.c in the library that only links
 
@@ -307,6 +313,8 @@ typedef struct Product {
     Hash128 code_hash, reflection_hash;
 } Product;
 
+// The first of the options that ask for files or name a store, or null.
+const char *driver_find_file_option(const Options *options);
 // For a request of the library or a permutation of a manifest, which has one target and no files
 // to write: settles the options and loads the inputs.
 bool driver_load_request(Run *run, Target *target);

@@ -240,13 +240,14 @@ static const File *find_on_disk(Run *run, const char *name, const char *from, ui
         map_put(&workspace->arena, &workspace->found_numbers, request,
                 workspace->found_files.count);
     }
-    if (!binary || !source)
-        return binary ? binary : source;
+    if (!binary || !source || run->session->prefers_sources)
+        return source ? source : binary;
     if (!driver_is_stale(run, binary, source))
         return binary;
     if (!driver_loaded(run, hash_of_string(source->identity)))
         driver_warn(run->diagnostics, E_BAD_MODULE_FILE,
-                    "'%s' was not made by shc from '%s' as it is now, so the source is used",
+                    "'%s' was not made by shc from '%s' as it is now, with these macros, so the "
+                    "source is used",
                     binary->path, source->path);
     return source;
 }

@@ -16,7 +16,8 @@ static void warn_if_stale(Run *run, const LoadedModule *module)
                        string_format(run->arena, "%s.slang", module->module.image.name)));
     if (source->status.kind == FILE_PLAIN && driver_is_stale(run, driver_file(run, path), source))
         driver_warn(run->diagnostics, E_BAD_MODULE_FILE,
-                    "'%s' has changed since '%s' was made from it", source->path, path);
+                    "'%s', or a macro that it reads, has changed since '%s' was made from it",
+                    source->path, path);
 }
 
 // As in slangc, all source files together are one module.
@@ -75,16 +76,38 @@ bool driver_load_inputs(Run *run)
     return workspace->is_reusable;
 }
 
+const char *driver_find_file_option(const Options *options)
+{
+    const struct {
+        bool is_given;
+        const char *name;
+    } rows[] = {
+        {options->outputs.count, "-o"},
+        {options->reflection_path, "-reflection-json"},
+        {options->depfile_path, "-depfile"},
+        {options->stats_path, "-stats-json"},
+        {options->only_preprocesses, "-E"},
+        {options->targets.count > 1, "a second -target"},
+        {options->files.embed_style, "-source-embed-style"},
+        {options->files.separates_debug_info || options->files.debug_path, "-separate-debug-info"},
+        {options->cache_directory, "-cache-dir"},
+        {options->has_no_cache, "-no-cache"}};
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        if (rows[i].is_given)
+            return rows[i].name;
+    }
+    return NULL;
+}
+
 bool driver_load_request(Run *run, Target *target)
 {
     Options *options = &run->options;
-    if (options->outputs.count || options->reflection_path || options->depfile_path ||
-        options->stats_path || options->only_preprocesses || options->targets.count > 1 ||
-        options->files.embed_style || options->files.separates_debug_info ||
-        options->files.debug_path || options->cache_directory || options->has_no_cache)
-        diagnostics_error(
-            run->diagnostics, E_BAD_OPTION,
-            "these flags can have one target, and cannot ask for files or name a store");
+    const char *refused = driver_find_file_option(options);
+    if (refused)
+        diagnostics_error(run->diagnostics, E_BAD_OPTION,
+                          "%s cannot be used here: a permutation has one target, and cannot ask "
+                          "for files or name a store",
+                          refused);
     options_settle(options, run->diagnostics);
     *target = options->targets.count ? options->targets.items[0] : TARGET_SPIRV;
     return !run->diagnostics->error_count && driver_load_inputs(run);

@@ -85,6 +85,7 @@ typedef struct ShcSession {
                                          // Changes only while no run is active
     bool is_batch;                       // the runs are the jobs of one command
     bool has_many_threads, has_variants; // of a batch; a file may be compiled in several ways
+    bool prefers_sources;                // to the module files beside them
     Arena lasting_arena;
     VEC(SessionPack *) packs;
     // Under the mutex

@@ -275,8 +275,7 @@ const char *image_open(Image *image, Arena *arena, Bytes file, ImageInflater *in
     memcpy(header, file.data, sizeof *header);
     if (header->version > IMAGE_FORMAT_VERSION) // its header may be longer
         return "it was written by a newer version of shc, or is damaged";
-    if (header->version < IMAGE_FORMAT_VERSION ||
-        header->checksum != hash_bytes(header, offsetof(ImageHeader, checksum)))
+    if (!header->version || header->checksum != hash_bytes(header, offsetof(ImageHeader, checksum)))
         return damaged;
     ImageSections sections = header->sections;
     size_t count = chunk_count(sections.stream_size);
