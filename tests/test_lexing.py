@@ -91,3 +91,8 @@ def test_short_numbers_round_as_long_ones(shc):
     )
     rounded = [struct.unpack("f", struct.pack("f", float(n.rstrip("fF"))))[0] for n in numbers]
     assert shc.results("a.slang", type="float", count=len(numbers)) == rounded
+
+
+def test_skipped_lines_keep_their_comments_and_joins(shc):
+    text = '#if 0\na # b\nc /*\n#endif\n*/\nd \\\n#endif\ne "/*"\nf\r#else\nkept\n#endif\n'
+    assert expansion(shc, text) == ["kept"]

@@ -21,6 +21,7 @@ static struct {
     FreeRange *free;
     char *fresh; // what has never been handed out, and so is not yet touched
     size_t fresh_size;
+    char *large; // where the large pages of the first region start
 } heap;
 
 void blocks_use_large_pages(void)
@@ -28,6 +29,18 @@ void blocks_use_large_pages(void)
 #ifndef __SANITIZE_ADDRESS__
     heap.is_in_use = true;
 #endif
+}
+
+void blocks_expect(size_t size)
+{
+    if (!heap.is_in_use || size < FIRST_SMALL_PAGES)
+        return;
+    mutex_lock(&heap.mutex);
+    if (heap.large && heap.fresh < heap.large) {
+        heap.fresh_size -= (size_t)(heap.large - heap.fresh);
+        heap.fresh = heap.large;
+    }
+    mutex_unlock(&heap.mutex);
 }
 
 static size_t aligned(size_t size)
@@ -56,6 +69,7 @@ static void *take_fresh(size_t size)
         char *region = os_reserve_for_growth(region_size, heap.fresh ? 0 : FIRST_SMALL_PAGES);
         if (!region || region_size - size <= heap.fresh_size)
             return region;
+        heap.large = heap.fresh ? NULL : region + FIRST_SMALL_PAGES;
         heap.fresh = region;
         heap.fresh_size = region_size;
     }

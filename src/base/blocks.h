@@ -10,3 +10,5 @@ void blocks_give_back(void *block, size_t size);
 // A fault for each small page is a fifth of a large compile's time. After this call, blocks come
 // from large pages, and are reused but never returned to the system. Call it before any is taken.
 void blocks_use_large_pages(void);
+// Says that about this much will soon be needed, so that no small pages are used up first.
+void blocks_expect(size_t size);

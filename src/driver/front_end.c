@@ -1,11 +1,14 @@
 // Runs the front end and prelink on one module.
 #include "driver/front_end.h"
 
+#include "base/blocks.h"
 #include "ir/body.h"
 #include "prelink/prelink.h"
 #include "serialize/trace.h"
 
 #include <string.h>
+
+enum { MEMORY_PER_SOURCE_BYTE = 100 };
 
 // Recording costs half as much again as lexing. So a file is recorded when it is read a second
 // time, or at once if a batch is likely to do that.
@@ -154,6 +157,7 @@ static void compile(Run *run, Symbols *symbols, void *context)
     Host *host = context;
     Compiled *compiled = host->compiled;
     WordVec looked_up = {0};
+    blocks_expect(compiled->queries.items[0].file->contents.size * MEMORY_PER_SOURCE_BYTE);
     host->pool = symbols->pool;
     FrontendJob job = driver_frontend_job(host);
     job.looked_up = &looked_up;

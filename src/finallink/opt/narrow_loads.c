@@ -80,5 +80,5 @@ IrBody opt_narrow_loads(Pool *pool, IrBody body)
         else if (!copier.values[copier.index])
             ir_copier_keep(&copier);
     }
-    return opt_remove_dead_code(pool, builder.body);
+    return builder.folded_count ? opt_remove_dead_code(pool, builder.body) : builder.body;
 }

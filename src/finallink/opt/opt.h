@@ -26,6 +26,7 @@ IrBody opt_narrow_loads(Pool *pool, IrBody body);
 // Unrolls the `[ForceUnroll]` loops that end at a known iteration, and leaves the others. The body
 // must be promoted and have legal exits, and so is the result.
 IrBody opt_unroll_loops(Pool *pool, IrBody body);
+bool opt_has_forced_loop(const Pool *pool, const IrBody *body);
 bool opt_is_forced_loop(const Pool *pool, const IrBody *body, uint32_t index);
 // Turns a choice between resources into a choice between the instructions that use them.
 IrBody opt_branch_on_resources(Pool *pool, IrBody body);

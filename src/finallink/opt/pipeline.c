@@ -138,12 +138,20 @@ static bool needs_inlining(Link *link, const IrFunction *function)
     return needs || needs_true_arguments(pool, &body);
 }
 
-// Whether its dead code can stay until the whole program is optimized: straight arithmetic has
-// little, and decides nothing before then unless its result is constant.
-static bool can_wait(const Link *link, const IrBody *body)
+// Whether its dead code can stay until the whole program is optimized. It decides nothing before
+// then in a function that is only called; nor in straight arithmetic, unless the result is
+// constant.
+static bool can_wait(const Link *link, Id function, const IrBody *body)
 {
-    return link->options->optimization_level &&
-           !(body->flags & (OP_STRUCTURE | OP_RARE | OP_CALLS)) &&
+    Pool *pool = link->pool;
+    if (!link->options->optimization_level || body->flags & OP_RARE)
+        return false;
+    Id source = ir_function(pool, function)->source;
+    const Decl *decl = source ? ir_decl_of(pool, source) : NULL;
+    if (decl && decl->module != MODULE_BUILTIN && !(decl->modifiers & MODIFIER_INLINE) &&
+        !ir_function(pool, function)->must_inline)
+        return !opt_has_forced_loop(pool, body);
+    return !(body->flags & (OP_STRUCTURE | OP_CALLS)) &&
            ir_is_local(body->instructions[body->count - 1].operands[0]);
 }
 
@@ -152,7 +160,7 @@ void link_finish_function(Link *link, Id function, IrBody body)
     Pool *pool = link->pool;
     Stages stages = opt_start_stages(link, function);
     body = promoted(&stages, body);
-    if (!can_wait(link, &body))
+    if (!can_wait(link, function, &body))
         body = opt_end_stage(&stages, "simplifying", opt_remove_dead_code(pool, body));
     ir_function(pool, function)->must_inline |= link_fix_operands(pool, &body);
     body = opt_end_stage(&stages, "unrolling", opt_unroll_loops(pool, body));

@@ -111,13 +111,19 @@ static void copy_instruction(Unroller *unroller)
     ir_copier_keep(copier);
 }
 
+bool opt_has_forced_loop(const Pool *pool, const IrBody *body)
+{
+    for (uint32_t i = 0; body->flags & OP_LOOPS && i < body->count; i++) {
+        if (opt_is_forced_loop(pool, body, i))
+            return true;
+    }
+    return false;
+}
+
 // Returns whether it unrolled any loop.
 static bool unroll_known_loops(Pool *pool, IrBody *body)
 {
-    uint32_t first = body->flags & OP_LOOPS ? 0 : body->count;
-    while (first < body->count && !opt_is_forced_loop(pool, body, first))
-        first++;
-    if (first == body->count)
+    if (!opt_has_forced_loop(pool, body))
         return false;
     bool *is_refused = ARENA_ARRAY(&pool->scratch, bool, body->count);
     for (;;) {

@@ -25,6 +25,7 @@ typedef struct Checker {
     bool has_all_extensions;  // from here on, lookups can be memoized
     Map builtin_types;        // an owner and a name, to the builtin type that it means there
     Map reference_lists;      // from a list of globals
+    Map used_namespaces;      // by the list of all `using`s and an owner
     uint64_t plain_operators; // a bit for each that no module declares
     bool has_usings, knows_usings;
     Map members, resolved_calls, started_witnesses, derivatives;

@@ -163,6 +163,8 @@ static const Id *references_to(Scope *scope, Ids decls)
 static void add_globals(Scope *scope, Id namespace, Id name, uint32_t distance, Candidates *found)
 {
     Ids all = symbols_find(scope->symbols, namespace, name);
+    if (!all.count)
+        return;
     Ids decls = narrow_overloads(scope, all);
     const Id *references =
         decls.count > 2 && decls.items == all.items ? references_to(scope, all) : NULL;
@@ -196,27 +198,56 @@ static bool has_usings(Scope *scope)
     return checker->has_usings;
 }
 
+// Adds what is used in a namespace or a body, unless it is in the list already.
+static void add_used(Scope *scope, Ids usings, Id owner, WordVec *namespaces, Map *listed)
+{
+    IR_FOR_EACH (used, usings) {
+        Id namespace = ir_operand(scope->pool, used, 1);
+        if (ir_operand(scope->pool, used, 0) != owner || map_get(listed, namespace))
+            continue;
+        map_put(scope->arena, listed, namespace, 1);
+        VEC_PUSH(scope->arena, namespaces, namespace);
+    }
+}
+
 // What `using` brings into a namespace or a body. Importers see it only inside a namespace.
+static Ids used_namespaces(Scope *scope, Id owner)
+{
+    Pool *pool = scope->pool;
+    Id key = ir_name(pool, WORD_using);
+    Id list_owner = ir_name(pool, WORD_AT);
+    Ids all = symbols_find(scope->symbols, list_owner, key);
+    if (!all.count)
+        return all;
+    uint64_t question = map_pair(ir_id_of_items(pool, all), owner);
+    Id known = map_get(&scope->checker->used_namespaces, question);
+    if (known)
+        return ir_items(pool, known == SYMBOLS_KNOWN_EMPTY ? 0 : known);
+    Map users = {0};
+    IR_FOR_EACH (used, all)
+        map_put(scope->arena, &users, ir_operand(pool, used, 0), 1);
+    Map listed = {0};
+    WordVec namespaces = {0};
+    map_put(scope->arena, &listed, owner, 1);
+    add_used(scope,
+             owner == pool->known->root_namespace
+                 ? symbols_find_in(scope->symbols, MODULE_OWN, list_owner, key)
+                 : all,
+             owner, &namespaces, &listed);
+    for (uint32_t i = 0; i < namespaces.count; i++) {
+        if (map_get(&users, namespaces.items[i]))
+            add_used(scope, all, namespaces.items[i], &namespaces, &listed);
+    }
+    known = ir_list(pool, IDS_OF(namespaces));
+    map_put(&pool->arena, &scope->checker->used_namespaces, question,
+            known ? known : SYMBOLS_KNOWN_EMPTY);
+    return ir_items(pool, known);
+}
+
 static void add_used_globals(Scope *scope, Id owner, Id name, uint32_t distance, Candidates *found)
 {
-    Id key = ir_name(scope->pool, WORD_using);
-    Id list_owner = ir_name(scope->pool, WORD_AT);
-    Ids all = symbols_find(scope->symbols, list_owner, key);
-    if (all.count && owner == scope->pool->known->root_namespace)
-        all = symbols_find_in(scope->symbols, MODULE_OWN, list_owner, key);
-    WordVec namespaces = {0};
-    if (all.count)
-        VEC_PUSH(scope->arena, &namespaces, owner);
-    for (uint32_t i = 0; i < namespaces.count; i++) {
-        IR_FOR_EACH (used, i ? symbols_find(scope->symbols, list_owner, key) : all) {
-            Id namespace = ir_operand(scope->pool, used, 1);
-            if (ir_operand(scope->pool, used, 0) != namespaces.items[i] ||
-                ids_contain(IDS_OF(namespaces), namespace))
-                continue;
-            VEC_PUSH(scope->arena, &namespaces, namespace);
-            add_globals(scope, namespace, name, distance + 3, found);
-        }
-    }
+    IR_FOR_EACH (namespace, used_namespaces(scope, owner))
+        add_globals(scope, namespace, name, distance + 3, found);
 }
 
 void lookup_in_namespace(Scope *scope, Id namespace, Id name, Candidates *found)

@@ -467,6 +467,15 @@ Token lexer_scan(Lexer *lexer)
     return take_word(lexer, at, TOKEN_DIRECTIVE, flags, WORD_HASH);
 }
 
+void lexer_skip_plain_text(Lexer *lexer)
+{
+    if (lexer->state != LEXER_IN_TEXT)
+        return;
+    const char *end = lexer->at + strcspn(lexer->at, "\r\n\\/\"'");
+    if (line_break_length(end))
+        lexer->at = end;
+}
+
 bool lexer_take_plain_line(Lexer *lexer, Bytes *text)
 {
     if (lexer->recorded)

@@ -78,6 +78,9 @@ Token lexer_scan(Lexer *lexer);
 // line.
 bool lexer_take_plain_line(Lexer *lexer, Bytes *text);
 
+// After a token, passes the rest of its line, if that has no comment, literal or joined line.
+void lexer_skip_plain_text(Lexer *lexer);
+
 // recordings.c
 
 // Makes a lexer that has just started read what frontend_record_tokens gave for its text.

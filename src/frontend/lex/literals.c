@@ -59,7 +59,7 @@ static double before_narrowing(const char *digits, double nearest, NodeKind type
 static bool read_short_real(const char *at, double *value)
 {
     uint64_t digits = 0;
-    double scale = 1;
+    uint64_t scale = 1;
     bool has_dot = false;
     for (const char *start = at; at - start < DBL_DIG - 1; at++) {
         if (*at >= '0' && *at <= '9') {
@@ -68,7 +68,7 @@ static bool read_short_real(const char *at, double *value)
         } else if (*at == '.' && !has_dot) {
             has_dot = true;
         } else {
-            *value = (double)digits / scale;
+            *value = (double)(int64_t)digits / (double)(int64_t)scale;
             return has_dot && !at[(*at | 32) == 'f'];
         }
     }

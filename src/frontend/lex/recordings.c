@@ -81,9 +81,10 @@ Token lexer_skip_to_directive(Lexer *lexer)
         lexer->recorded++;
     lexer->is_skipping = true;
     Token token;
-    do
-        token = lexer_next(lexer);
-    while (token.kind != TOKEN_END && token.kind != TOKEN_DIRECTIVE);
+    while ((token = lexer_next(lexer)).kind != TOKEN_END && token.kind != TOKEN_DIRECTIVE) {
+        if (token.flags & TOKEN_STARTS_LINE)
+            lexer_skip_plain_text(lexer);
+    }
     lexer->is_skipping = false;
     return token;
 }

@@ -5,6 +5,7 @@
 
 static Syntax *parse_binary(Parser *parser, Precedence lowest);
 static Syntax *parse_unary(Parser *parser);
+static Id literal_value(Parser *parser);
 
 static Syntax *parse_with_greater(Parser *parser, Precedence lowest, bool stops_at_greater)
 {
@@ -22,6 +23,10 @@ Syntax *parse_expression(Parser *parser)
 
 Syntax *parse_argument(Parser *parser)
 {
+    // Tables have thousands of these.
+    const Token *token = parser->at;
+    if (token->kind == TOKEN_NUMBER && token[1].word == WORD_COMMA)
+        return parser_node_syntax(parser, literal_value(parser), token->location);
     return parse_with_greater(parser, PRECEDENCE_ASSIGNMENT, false);
 }
 

@@ -118,8 +118,9 @@ void parser_declare_local(Parser *parser, Id name, NameMeaning meaning)
 {
     if (!name)
         return;
-    VEC_PUSH(parser->arena, &parser->shadowed, {name, map_get(&parser->local_meanings, name)});
-    map_put(parser->arena, &parser->local_meanings, name, meaning);
+    uint32_t *place = map_place(parser->arena, &parser->local_meanings, name);
+    VEC_PUSH(parser->arena, &parser->shadowed, {name, *place});
+    *place = meaning;
 }
 
 // An address would change a requirement's signature, and that of a derivative.
