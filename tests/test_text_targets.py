@@ -93,6 +93,35 @@ def test_a_loop_gives_its_value_by_either_exit(shc, language):
     assert run(shc, f"out.{language}", "main", [Buffer("int", [4, 100])]) == [7, 22]
 
 
+@pytest.mark.parametrize("language", ["glsl", "hlsl"])
+def test_arrays_are_copied_to_and_from_buffers(shc, language):
+    source = """
+        struct Item { int list[2]; int grid[2][2]; int2x2 square; }
+        RWStructuredBuffer<Item> items;
+        [shader("compute")] [numthreads(1, 1, 1)]
+        void main()
+        {
+            items[1] = items[0];
+            items[0].list = items[1].grid[1];
+            items[0].grid = { items[1].list, items[1].list };
+            items[0].square++;
+        }"""
+    shc(shc.write("a.slang", source), "-o", f"out.{language}")
+    first = list(range(10))
+    words = run(shc, f"out.{language}", "main", [Buffer("int", first + [0] * 10)])
+    assert words == [4, 5, 0, 1, 0, 1, 7, 8, 9, 10, *first]
+
+
+def test_glsl_refuses_a_struct_with_both_matrix_orders(shc):
+    source = """struct Pair { row_major float2x2 first; float2x2 second; }
+        RWStructuredBuffer<float> results;
+        %s pair;
+        [shader("compute")] void main() { results[0] = pair%s.first[0][1]; }"""
+    shc(shc.write("a.slang", source % ("ConstantBuffer<Pair>", "")), "-o", "a.glsl")
+    shc.write("a.slang", source % ("StructuredBuffer<Pair>", "[0]"))
+    assert "matrices of both orders" in shc.attempt("a.slang", "-o", "a.glsl").stderr
+
+
 def test_what_spirv_cross_would_get_wrong(shc):
     source = """
         RWStructuredBuffer<uint> results;

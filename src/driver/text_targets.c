@@ -65,6 +65,8 @@ Bytes driver_generate_text(Run *run, IrProgram *program)
                             .spirv = run->options.spirv};
     options.version = is_enough ? stated : options.version;
     options.spirv.debug_level = 0;
+    // SPIRV-Cross gets the offsets wrong when it copies an array to or from a byte-address buffer.
+    options.spirv.splits_copies = language == IR_TARGET_HLSL;
     // Register spaces came with shader model 5.1.
     if (language != IR_TARGET_GLSL)
         options.registers =

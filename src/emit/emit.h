@@ -11,6 +11,7 @@ typedef struct SpirvOptions {
     bool is_precise;        // floating-point operations are not fused
     bool includes_source;   // at debug level 1 too
     bool reflects;          // variables are decorated with their semantics and types
+    bool splits_copies;     // structs and arrays go to and from buffers a member at a time
     Denormals denormals[3]; // for floats of 16, 32 and 64 bits
     // The text to embed at debug level 2, or no data. May be null.
     Bytes (*read_source)(void *context, const char *path);

@@ -18,6 +18,7 @@ typedef struct Shape {
     bool is_float, is_signed;
     bool is_collective;                   // a value that comes from other threads
     bool is_struct, is_pointee, is_value; // the last: of a struct that is more than a pointee
+    bool is_block, has_row_major, has_column_major; // of the matrices anywhere inside
 } Shape;
 
 typedef struct Repairer {
@@ -69,6 +70,12 @@ static void note_declaration(Repairer *repairer, uint32_t op, const uint32_t *at
         need_extension(repairer, "GL_EXT_maximal_reconvergence");
         repairer->repairs.reconverges = true;
     }
+    if (op == SpvOpDecorate && at[2] == SpvDecorationBlock)
+        repairer->shapes[at[1]].is_block = true;
+    if (op == SpvOpMemberDecorate) {
+        repairer->shapes[at[1]].has_row_major |= at[3] == SpvDecorationRowMajor;
+        repairer->shapes[at[1]].has_column_major |= at[3] == SpvDecorationColMajor;
+    }
     if (op == SpvOpTypeInt || op == SpvOpTypeFloat) {
         repairer->shapes[at[1]] =
             (Shape){(uint8_t)at[2], 1, op == SpvOpTypeFloat, op == SpvOpTypeInt && at[3]};
@@ -84,13 +91,20 @@ static void note_aggregate(Repairer *repairer, uint32_t op, const uint32_t *at, 
     bool is_pointer = op == SpvOpTypePointer;
     if (op != SpvOpTypeStruct && op != SpvOpTypeArray && op != SpvOpTypeRuntimeArray && !is_pointer)
         return;
-    repairer->shapes[at[1]].is_struct = op == SpvOpTypeStruct;
+    Shape *whole = &repairer->shapes[at[1]];
+    whole->is_struct = op == SpvOpTypeStruct;
     for (uint32_t i = 2 + is_pointer; i < length && at[i] < repairer->bound; i++) {
         Shape *part = &repairer->shapes[at[i]];
         bool is_pointee = is_pointer && at[2] == SpvStorageClassPhysicalStorageBuffer;
         part->is_pointee |= is_pointee;
         part->is_value |= !is_pointee;
+        whole->has_row_major |= !is_pointer && part->has_row_major;
+        whole->has_column_major |= !is_pointer && part->has_column_major;
     }
+    // Only the members of a block can state an order, which holds for all that is inside them.
+    if (repairer->language == IR_TARGET_GLSL && whole->is_struct && !whole->is_block &&
+        whole->has_row_major && whole->has_column_major)
+        repairer->repairs.fault = "a struct in a buffer cannot hold matrices of both orders";
 }
 
 // In GLSL, the struct that a pointer leads to must be a block, and so cannot be anything else.

@@ -15,6 +15,19 @@ Emitted spirv_chain(Spirv *spirv, Emitted base, Id type, SpvId index)
     return base;
 }
 
+static Emitted field_address(Spirv *spirv, Emitted base, Id record, uint32_t field)
+{
+    Pool *pool = spirv->pool;
+    Id type = ir_element_type(pool, record, field);
+    if (base.packing.rule && !ir_has_data(&spirv->program->layouts, type))
+        return (Emitted){spirv_local_variable(spirv, type), SpvStorageClassFunction, LOGICAL};
+    SpvId position = spirv_uint(spirv, spirv_member_index(spirv, record, field, base.packing));
+    if (base.packing.rule)
+        base.packing = ir_field_packing(&spirv->program->layouts,
+                                        ir_record_field(pool, record, field), base.packing.rule);
+    return spirv_chain(spirv, base, type, position);
+}
+
 static Emitted emit_member(Spirv *spirv, Value address, Value index, Id element)
 {
     Pool *pool = spirv->pool;
@@ -24,16 +37,29 @@ static Emitted emit_member(Spirv *spirv, Value address, Value index, Id element)
         return base;
     base.is_non_uniform |=
         ir_has(pool, type, NODE_HAS_OPAQUE) && spirv_emitted(spirv, index).is_non_uniform;
-    if (ir_kind(pool, type) != TYPE_RECORD)
-        return spirv_chain(spirv, base, element, spirv_value(spirv, index));
-    uint32_t field = (uint32_t)ir_integer_value(pool, index);
-    if (base.packing.rule && !ir_has_data(&spirv->program->layouts, element))
-        return (Emitted){spirv_local_variable(spirv, element), SpvStorageClassFunction, LOGICAL};
-    SpvId position = spirv_uint(spirv, spirv_member_index(spirv, type, field, base.packing));
-    if (base.packing.rule)
-        base.packing = ir_field_packing(&spirv->program->layouts,
-                                        ir_record_field(pool, type, field), base.packing.rule);
-    return spirv_chain(spirv, base, element, position);
+    return ir_kind(pool, type) == TYPE_RECORD
+               ? field_address(spirv, base, type, (uint32_t)ir_integer_value(pool, index))
+               : spirv_chain(spirv, base, element, spirv_value(spirv, index));
+}
+
+// How many parts of a value are copied one by one, or 0 if it is copied whole.
+static int64_t copied_part_count(const Spirv *spirv, Emitted address, Id type)
+{
+    const Pool *pool = spirv->pool;
+    if (!spirv->options->splits_copies || !address.packing.rule)
+        return 0;
+    NodeKind kind = ir_kind(pool, type);
+    bool is_split = kind == TYPE_RECORD || kind == TYPE_ARRAY ||
+                    (kind == TYPE_MATRIX && !spirv_is_native_matrix(pool, type));
+    return is_split && ir_element_count(pool, type) > 0 ? ir_element_count(pool, type) : 0;
+}
+
+static Emitted part_address(Spirv *spirv, Emitted base, Id type, uint32_t index)
+{
+    return ir_kind(spirv->pool, type) == TYPE_RECORD
+               ? field_address(spirv, base, type, index)
+               : spirv_chain(spirv, base, ir_element_type(spirv->pool, type, index),
+                             spirv_uint(spirv, index));
 }
 
 // A pointer's target is known to be aligned only as its scalars are.
@@ -49,6 +75,13 @@ static Ids with_alignment(Spirv *spirv, uint32_t *operands, uint32_t count, Emit
 
 static SpvId load(Spirv *spirv, Emitted address, Id type)
 {
+    WordVec parts = {0};
+    for (uint32_t i = 0; i < copied_part_count(spirv, address, type); i++)
+        VEC_PUSH(spirv->arena, &parts,
+                 load(spirv, part_address(spirv, address, type, i),
+                      ir_element_type(spirv->pool, type, i)));
+    if (parts.count)
+        return spirv_op(spirv, SpvOpCompositeConstruct, spirv_type(spirv, type), IDS_OF(parts));
     SpvId stored = address.block ? address.block : spirv_packed_type(spirv, type, address.packing);
     uint32_t operands[3] = {address.id};
     SpvId value =
@@ -58,6 +91,14 @@ static SpvId load(Spirv *spirv, Emitted address, Id type)
 
 static void store(Spirv *spirv, Emitted address, Id type, SpvId value)
 {
+    int64_t part_count = copied_part_count(spirv, address, type);
+    for (uint32_t i = 0; i < part_count; i++) {
+        Id part = ir_element_type(spirv->pool, type, i);
+        SpvId element = SPIRV_OP(spirv, SpvOpCompositeExtract, spirv_type(spirv, part), value, i);
+        store(spirv, part_address(spirv, address, type, i), part, element);
+    }
+    if (part_count)
+        return;
     uint32_t operands[4] = {address.id, spirv_repack(spirv, type, value, address.packing, true)};
     spirv_put(spirv, SECTION_CODE, SpvOpStore, with_alignment(spirv, operands, 2, address, type));
 }
