@@ -4,7 +4,7 @@
 // session or several. A call needs 64 KiB of the thread's stack. Where less than 7 MiB is free, it
 // continues on a stack of its own, and callbacks run there too. Calls copy what they keep of their
 // arguments, unless it is said otherwise. Those that return a result return null only if there is
-// no memory for one, and the functions that take a result accept that null.
+// no memory for one, and the functions that take a result or a session accept that null.
 #ifndef SHC_H
 #define SHC_H
 
@@ -29,7 +29,8 @@ typedef struct ShcResult ShcResult;
 SHC_API bool shc_result_succeeded(const ShcResult *result);
 // Errors, warnings and reports, as lines of text. Never null.
 SHC_API const char *shc_result_diagnostics(const ShcResult *result);
-// The code of a link, aligned to 8 bytes; or what a command has no file for.
+// The code of a link, aligned to 8 bytes; or what a command has no file for. The text of a link
+// is followed by a zero byte, and `size` may be null.
 SHC_API const void *shc_result_output(const ShcResult *result, size_t *size);
 // JSON as from `-reflection-json`, or an empty string if it was not asked for.
 SHC_API const char *shc_result_reflection(const ShcResult *result);

@@ -47,3 +47,8 @@ def test_example(shc):
         "Gold under 4 lights: 48",
         "Layered<Gold,Glass> under 3 lights: 9",
     ], result.stderr
+
+
+def test_units(shc):
+    result = shc.execute(BUILD / "tests/units")
+    assert result.returncode == 0, result.stdout + result.stderr

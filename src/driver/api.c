@@ -54,7 +54,8 @@ const char *shc_result_diagnostics(const ShcResult *result)
 
 const void *shc_result_output(const ShcResult *result, size_t *size)
 {
-    *size = result ? result->output.size : 0;
+    if (size)
+        *size = result ? result->output.size : 0;
     return result ? result->output.data : NULL;
 }
 
@@ -163,16 +164,18 @@ static bool add_pack(Run *run, void *context)
 
 ShcResult *shc_session_add_pack_file(ShcSession *session, const char *path)
 {
-    return call(session, add_pack, &(PackSource){.path = path});
+    return session ? call(session, add_pack, &(PackSource){.path = path}) : NULL;
 }
 
 ShcResult *shc_session_add_pack(ShcSession *session, const void *data, size_t size)
 {
-    return call(session, add_pack, &(PackSource){.bytes = {data, size}});
+    return session ? call(session, add_pack, &(PackSource){.bytes = {data, size}}) : NULL;
 }
 
 void shc_session_reload(ShcSession *session)
 {
+    if (!session)
+        return;
     Run run;
     driver_start(&run, session);
     session_lock_and_reload(&run);
@@ -222,7 +225,7 @@ static bool link_request(Run *run, void *context)
 
 ShcResult *shc_link(ShcSession *session, const ShcLinkRequest *request)
 {
-    ShcResult *result = call(session, link_request, request);
+    ShcResult *result = session ? call(session, link_request, request) : NULL;
     if (result)
         driver_perform(&result->run, command_style_diagnostics, NULL);
     return result;

@@ -1,4 +1,4 @@
-// Checks libshc through its header, for test_library.py.
+// Checks libshc through its header, for test_libshc.py.
 //
 //     client reload                 sources from callbacks, edited between links
 //     client threads FILE           many threads on one session, while it is reloaded
@@ -74,6 +74,8 @@ static void check_reload(void)
     shc_session_free(session);
     REQUIRE(shc_result_count(results[3], "modules_compiled") == 1);
     REQUIRE(!have_same_code(results[0], results[3]));
+    REQUIRE(shc_result_output(results[3], NULL));
+    REQUIRE(strstr(shc_result_diagnostics(shc_link(NULL, &request)), "out of memory"));
     for (int i = 0; i < 4; i++)
         shc_result_free(results[i]);
 }
