@@ -9,6 +9,11 @@ executable('client', 'library/client.c', include_directories: includes,
   link_with: shared_builds['shc'], dependencies: dependency('threads'))
 executable('link-client', 'library/client.c', include_directories: includes,
   link_with: shared_builds['shc-link'], dependencies: dependency('threads'))
+cmocka = dependency('cmocka', required: false)
+if cmocka.found()
+  executable('units', 'library/units.c', include_directories: includes,
+    link_with: [back, front, core], dependencies: libraries + cmocka)
+endif
 subdir('fuzz')
 executable('list-builtins', 'formats/list_builtins.c', include_directories: includes,
   link_with: [back, core], dependencies: libraries)
