@@ -84,6 +84,22 @@ BITWISE(And) BITWISE(Or) BITWISE(Xor)
 #define ORDER MemoryOrder order = MemoryOrder.Relaxed
 #define METHOD [ForceInline] [mutating]
 
+// Slang's own names for these, which libraries call on plain memory.
+#define BY_ORDER(name, Name) \
+    [ForceInline] T __atomic_##name<T : IArithmeticAtomicable>(__ref T place, T value, ORDER) \
+    { \
+        return __atomic##Name(place, value, __semantics(order, true, true)); \
+    }
+BY_ORDER(add, Add) BY_ORDER(sub, Sub) BY_ORDER(min, Min) BY_ORDER(max, Max)
+BY_ORDER(and, And) BY_ORDER(or, Or) BY_ORDER(xor, Xor) BY_ORDER(exchange, Exchange)
+[ForceInline] T __atomic_increment<T : IBitAtomicable>(__ref T place, ORDER) { return __atomic_add(place, T(1), order); }
+[ForceInline] T __atomic_decrement<T : IBitAtomicable>(__ref T place, ORDER) { return __atomic_sub(place, T(1), order); }
+
+[ForceInline] T __atomic_compare_exchange<T : IAtomicable>(__ref T place, T comparand, T value, ORDER, MemoryOrder failOrder = MemoryOrder.Relaxed)
+{
+    return __atomicCompareExchange(place, comparand, value, __semantics(order, true, true), __semantics(failOrder, true, false));
+}
+
 __magic(atomic) struct Atomic<T : IAtomicable>
 {
     [__ref] METHOD T load(ORDER)

@@ -8,20 +8,23 @@ interface IPhysicalBuffer
 
 interface IRWPhysicalBuffer : IPhysicalBuffer { void StoreByteOffset<T>(int offset, T element); }
 
+// As an alignment: a multiple of the size of the value. 0 promises nothing.
+#define NATURAL 0xFFFFFFFF
+
 #define WITH_STATUS(T, name) \
     [ForceInline] T name(uint location, out uint status) { status = __bufferStatus(); return name(location); }
 
 #define WORDS(count) \
     WITH_STATUS(uint##count, Load##count) \
     __intrinsic(load_bytes) uint##count Load##count(uint location); \
-    __intrinsic(load_bytes) uint##count Load##count##Aligned(uint location, uint alignment = 0);
+    __intrinsic(load_bytes) uint##count Load##count##Aligned(uint location, uint alignment = NATURAL);
 
 #define READS \
     __intrinsic(buffer_length) uint __length(); \
     [ForceInline] void GetDimensions(out uint size) { size = 4 * __length(); } \
     __intrinsic(load_bytes) uint Load(uint location); \
     __intrinsic(load_bytes) T Load<T>(uint location); \
-    __intrinsic(load_bytes) T LoadAligned<T>(uint location, uint alignment = 0); \
+    __intrinsic(load_bytes) T LoadAligned<T>(uint location, uint alignment = NATURAL); \
     [ForceInline] T LoadByteOffset<T>(int offset) { return Load<T>(offset); } \
     [ForceInline] Ptr<uint[]> GetBufferPointer() \
     { \
@@ -32,12 +35,12 @@ interface IRWPhysicalBuffer : IPhysicalBuffer { void StoreByteOffset<T>(int offs
 
 #define STORE_WORDS(count) \
     __intrinsic(store_bytes) void Store##count(uint address, uint##count value, uint alignment = 0); \
-    __intrinsic(store_bytes) void Store##count##Aligned(uint address, uint##count value);
+    __intrinsic(store_bytes) void Store##count##Aligned(uint address, uint##count value, uint alignment = NATURAL);
 
 #define WRITES \
     __intrinsic(store_bytes) void Store(uint address, uint value); \
     __intrinsic(store_bytes) void Store<T>(uint address, T value, uint alignment = 0); \
-    __intrinsic(store_bytes) void StoreAligned<T>(uint address, T value); \
+    __intrinsic(store_bytes) void StoreAligned<T>(uint address, T value, uint alignment = NATURAL); \
     [ForceInline] void StoreByteOffset<T>(int offset, T value) { Store<T>(offset, value); } \
     STORE_WORDS(2) STORE_WORDS(3) STORE_WORDS(4) \
     __intrinsic(buffer_view) RWStructuredBuffer<T, Std430DataLayout> __as<T>();

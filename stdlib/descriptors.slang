@@ -135,18 +135,18 @@ struct __Heap<T, let binding : int> { [__heap(binding)] static T items[]; }
 // IrAccess has the last two the other way round.
 #define ACCESS(access) DescriptorAccess(access < 2 ? access : 5 - access)
 
-extension<T : ITexelElement, let shape : int, let isArray : int, let isMS : int, let sampleCount : int, let access : int,
+extension<T : ITexelElement, Shape, let isArray : int, let isMS : int, let sampleCount : int, let access : int,
           let isShadow : int, let isCombined : int, let format : int>
-    _Texture<T, shape, isArray, isMS, sampleCount, access, isShadow, isCombined, format> : GENERAL
+    _Texture<T, Shape, isArray, isMS, sampleCount, access, isShadow, isCombined, format> : GENERAL
 {
     RESOURCE(isCombined != 0 ? DescriptorKind.CombinedTextureSampler
-             : shape != __ShapeBuffer ? DescriptorKind.Texture
+             : __flavor != __ShapeBuffer.flavor ? DescriptorKind.Texture
              : access == 0 ? DescriptorKind.UniformTexelBuffer : DescriptorKind.StorageTexelBuffer, ACCESS(access))
-    IN_HEAP(isCombined != 0 ? 1 : (shape == __ShapeBuffer ? 4 : 2) + (access == 0 ? 0 : 1))
+    IN_HEAP(isCombined != 0 ? 1 : (__flavor == __ShapeBuffer.flavor ? 4 : 2) + (access == 0 ? 0 : 1))
 
     static This __fromHeap(uint2 handle)
     {
-        typealias Image = _Texture<T, shape, isArray, isMS, sampleCount, access, isShadow, 0, format>;
+        typealias Image = __WithoutSampler;
         if (isCombined == 0)
             return FROM_DEVICE_HEAP(This, handle.x);
         else

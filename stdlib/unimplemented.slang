@@ -9,11 +9,6 @@ NAME(coopVecMatMul) NAME(coopVecMatMulPacked) NAME(coopVecMatMulAdd) NAME(coopVe
 NAME(coopVecOuterProductAccumulate) NAME(coopVecReduceSumAccumulate)
 NAME(BFloat16) NAME(FloatE4M3) NAME(FloatE5M2)
 NAME(TorchTensor) NAME(syncTorchCudaStream)
- NAME(saturated_cooperation) NAME(ReportHitOptix)
-NAME(FeedbackTexture2D) NAME(FeedbackTexture2DArray) NAME(SAMPLER_FEEDBACK_MIN_MIP) NAME(SAMPLER_FEEDBACK_MIP_REGION_USED)
+NAME(saturated_cooperation)
 NAME(CoopMatClampMode) NAME(CoopMatMatrixLayout) NAME(CoopMatMatrixUse)
-NAME(GetRenderTargetSampleCount) NAME(GetRenderTargetSamplePosition)
-
-#define FACTORS(Shape) NAME(Process##Shape##TessFactorsAvg) NAME(Process##Shape##TessFactorsMax) NAME(Process##Shape##TessFactorsMin)
-FACTORS(Tri) FACTORS(Quad) FACTORS(2DQuad) NAME(ProcessIsolineTessFactors)
 }

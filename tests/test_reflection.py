@@ -140,3 +140,64 @@ def test_the_position_of_a_sample_makes_a_shader_run_for_each(shc):
     for semantic, expected in (("SV_VulkanSamplePosition", True), ("SV_PointCoord", None)):
         [entry_point] = reflect(shc, source.format(semantic))["entryPoints"]
         assert entry_point.get("usesAnySampleRateInput") == expected
+
+
+OPEN = """
+    interface IShade { float shade(); }
+    type_param First : IShade;
+    type_param Second;
+    struct Holder { Second value; };
+    ParameterBlock<Holder> block;
+    First loose[2];
+    RWStructuredBuffer<int> output;
+    [shader("compute")] void main() { output[0] = VALUE; }
+"""
+
+
+def test_type_params_need_no_type_while_only_parameters_hold_them(shc):
+    program = reflect(shc, OPEN.replace("VALUE", "1"))
+    assert program["typeParams"] == [
+        {"name": "First", "constraints": [{"kind": "Interface", "name": "IShade"}]},
+        {"name": "Second", "constraints": []},
+    ]
+    found = by_name(program["parameters"])
+    assert found["block"]["binding"] == {"kind": "subElementRegisterSpace", "index": 1}
+    assert found["loose"]["binding"] == {"kind": "generic", "index": 0, "count": 2}
+    assert found["loose"]["type"]["elementType"]["kind"] == "GenericTypeParameter"
+    for use in ("sizeof(Second)", "int(loose[0].shade())"):
+        result = shc.attempt(shc.write("use.slang", OPEN.replace("VALUE", use)), "-o", "use.spv")
+        assert "has no definition" in result.stderr
+
+
+def test_interface_values_are_counted(shc):
+    source = """
+        interface IShade { float shade(); }
+        struct Pair { IShade one; IShade many[3]; };
+        ConstantBuffer<Pair> pair;
+        StructuredBuffer<IShade> list;
+        [shader("compute")] void main() {}
+    """
+    program = reflect(shc, source)
+    assert [item["bindings"][1:] for item in program["parameters"]] == [
+        [
+            {"kind": "existentialTypeParam", "index": 0, "count": 2},
+            {"kind": "existentialObjectParam", "index": 0, "count": 4},
+        ],
+        [
+            {"kind": "existentialTypeParam", "index": 2},
+            {"kind": "existentialObjectParam", "index": 4},
+        ],
+    ]
+    assert len(program["typeParams"]) == 3
+
+
+def test_specialization_constants_say_whether_they_are_used(shc):
+    source = """
+        [vk::constant_id(0)] const int read = 1;
+        [vk::constant_id(1)] const int unread = 2;
+        [vk::image_format("bgra8")] RWTexture2D<float4> image;
+        [shader("compute")] void main() { image[0] = read; }
+    """
+    found = by_name(reflect(shc, source)["entryPoints"][0]["bindings"])
+    assert [found[name]["binding"]["used"] for name in found] == [1, 0, 1]
+    assert found["image"]["format"] == "bgra8"

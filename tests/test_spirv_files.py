@@ -202,3 +202,34 @@ def test_an_incomplete_program_imports_what_it_lacks(shc):
     shc(shc.write("main.slang", source), "-incomplete-library", "-o", "out.spv")
     assert shc.execute("spirv-val", "out.spv").returncode == 0
     assert re.search(r'"main.hook.\w+" Import', shc.execute("spirv-dis", "out.spv").stdout)
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "-gdwarf -enable-experimental-passes -report-dynamic-dispatch-sites -no-mangle",
+        "-Xdxc... -HV 2021 -X. -dxc-path tool -file-system os",
+    ],
+)
+def test_options_that_only_slangc_needs_change_nothing(shc, flags):
+    plain = shc.spirv(shc.write("main.slang", SHADER)).read_bytes()
+    assert shc.spirv(*flags.split(), "main.slang", "-no-cache").read_bytes() == plain
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("-trace-coverage", "-trace-coverage is not implemented"),
+        ("-Xspirv-opt... -O -X.", "-Xspirv-opt is not implemented"),
+        ("-Xdxc... -HV", "needs a closing -X."),
+        ("-warnings-as-errors 30081,some-name", "is not a valid value"),
+    ],
+)
+def test_options_that_cannot_be_obeyed_are_errors(shc, flags, message):
+    result = shc.attempt(shc.write("main.slang", SHADER), "-o", "out.spv", *flags.split())
+    assert result.returncode == 1 and message in result.stderr
+
+
+def test_the_name_of_a_stage_file_asks_for_glsl(shc):
+    shc(shc.write("main.slang", '[shader("compute")] void main() {}'), "-o", "out.comp")
+    assert (shc.folder / "out.comp").read_text().startswith("#version")

@@ -2,8 +2,8 @@
 
 // A texel's first component is the place of an atomic operation.
 enum __Component { First }
-extension<T : ITexelElement, let shape : int, let isArray : int, let isMS : int, let format : int>
-    _Texture<T, shape, isArray, isMS, 0, 1, 0, 0, format>
+extension<T : ITexelElement, Shape, let isArray : int, let isMS : int, let format : int>
+    _Texture<T, Shape, isArray, isMS, 0, 1, 0, 0, format>
 {
     __subscript<Place>(Place place, int sample, __Component component) -> T.Element { [nonmutating] __intrinsic(texel) ref; }
 }
@@ -11,10 +11,10 @@ extension<T : ITexelElement, let shape : int, let isArray : int, let isMS : int,
 namespace __glsl
 {
 // `sampler2D(image, sampler)`
-extension<T : ITexelElement, let shape : int, let isArray : int, let isMS : int, let isShadow : int>
-    _Texture<T, shape, isArray, isMS, 0, 0, isShadow, 1, 0>
+extension<T : ITexelElement, Shape, let isArray : int, let isMS : int, let isShadow : int>
+    _Texture<T, Shape, isArray, isMS, 0, 0, isShadow, 1, 0>
 {
-    [ForceInline] __init<U : ITexelElement, let isComparison : int>(_Texture<U, shape, isArray, isMS, 0, 0, 0, 0, 0> image,
+    [ForceInline] __init<U : ITexelElement, let isComparison : int>(_Texture<U, Shape, isArray, isMS, 0, 0, 0, 0, 0> image,
                                                                     __Sampler<isComparison> s)
     {
         return spirv_asm { result:$$This = OpSampledImage $image $s };
@@ -27,9 +27,9 @@ __intrinsic(non_uniform) T nonuniformEXT<T>(T value);
 #define Texel vector<T.Element, 4>
 #define INLINE [ForceInline]
 #define GENERIC <T : ITexelElement>
-#define SAMPLER(shape, isArray) _Texture<T, shape, isArray, 0, 0, 0, 0, 1, 0> s
-#define SHADOW(shape, isArray) _Texture<float, shape, isArray, 0, 0, 0, 1, 1, 0> s
-#define READABLE(shape, isArray, isMS) <T : ITexelElement, let isCombined : int>(_Texture<T, shape, isArray, isMS, 0, 0, 0, isCombined, 0> s
+#define SAMPLER(Shape, isArray) _Texture<T, Shape, isArray, 0, 0, 0, 0, 1, 0> s
+#define SHADOW(Shape, isArray) _Texture<float, Shape, isArray, 0, 0, 0, 1, 1, 0> s
+#define READABLE(Shape, isArray, isMS) <T : ITexelElement, let isCombined : int>(_Texture<T, Shape, isArray, isMS, 0, 0, 0, isCombined, 0> s
 
 // A stage without derivatives samples the base level.
 #define BY_STAGE(implicit, explicit) \
@@ -60,7 +60,7 @@ __intrinsic(non_uniform) T nonuniformEXT<T>(T value);
 #define MOVABLE(HEAD, SETUP, SAMPLE, Proj) \
     PLAIN(HEAD, SETUP, SAMPLE, Proj) LEVELS(HEAD, SETUP, SAMPLE, Proj, Offset, OFFSET_PARAMETER, OFFSET_OPERAND, Direction)
 
-#define Shape __Shape1D
+#define FLAT_SHAPE __Shape1D
 #define Direction float
 #define Step int
 #define DIRECTION x
@@ -68,7 +68,7 @@ __intrinsic(non_uniform) T nonuniformEXT<T>(T value);
 #define DIVISOR y
 #include "glsl/textures.slangh"
 
-#define Shape __Shape2D
+#define FLAT_SHAPE __Shape2D
 #define Direction float2
 #define Step int2
 #define DIRECTION xy
@@ -93,18 +93,18 @@ PLAIN(SHADOW_CUBE, SPLIT_CUBE, DEPTH, ) PLAIN(SHADOW_CUBES, NOTHING, DEPTH, )
 #undef Direction
 #undef Step
 
-#define QUERY_LOD(shape, Direction) \
+#define QUERY_LOD(Shape, Direction) \
     INLINE float2 textureQueryLod<T : ITexelElement, let isArray : int, let isShadow : int>( \
-        _Texture<T, shape, isArray, 0, 0, 0, isShadow, 1, 0> s, Direction p) \
+        _Texture<T, Shape, isArray, 0, 0, 0, isShadow, 1, 0> s, Direction p) \
     { \
         return float2(s.CalculateLevelOfDetail(p), s.CalculateLevelOfDetailUnclamped(p)); \
     }
 QUERY_LOD(__Shape1D, float) QUERY_LOD(__Shape2D, float2) QUERY_LOD(__Shape3D, float3) QUERY_LOD(__ShapeCube, float3)
 
 #define FETCH(...) spirv_asm { TEXEL_OF(Texel, Fetch, __image(s) $place __VA_ARGS__) }
-#define FETCHED(shape, isArray, Place, Offset, ...) \
-    INLINE Texel texelFetch READABLE(shape, isArray, 0), Place place, int level) { return FETCH(Lod $level); } \
-    INLINE Texel texelFetchOffset READABLE(shape, isArray, 0), Place place, int level, Offset offset) \
+#define FETCHED(Shape, isArray, Place, Offset, ...) \
+    INLINE Texel texelFetch READABLE(Shape, isArray, 0), Place place, int level) { return FETCH(Lod $level); } \
+    INLINE Texel texelFetchOffset READABLE(Shape, isArray, 0), Place place, int level, Offset offset) \
     { \
         return texelFetch(s, place + Place(offset __VA_ARGS__), level); \
     }
@@ -123,9 +123,9 @@ INLINE Texel texelFetchOffset READABLE(__Shape2D, 0, 0), int2 place, int2 offset
 #define BY_COMPONENT(...) \
     return component == 0 ? s.GatherRed(__VA_ARGS__) : component == 1 ? s.GatherGreen(__VA_ARGS__) \
          : component == 2 ? s.GatherBlue(__VA_ARGS__) : s.GatherAlpha(__VA_ARGS__);
-#define GATHERED(shape, isArray, Location) \
-    INLINE Texel textureGather GENERIC(SAMPLER(shape, isArray), Location p, int component = 0) { BY_COMPONENT(p) } \
-    INLINE float4 textureGather(SHADOW(shape, isArray), Location p, float depth) { return s.GatherCmp(p, depth); }
+#define GATHERED(Shape, isArray, Location) \
+    INLINE Texel textureGather GENERIC(SAMPLER(Shape, isArray), Location p, int component = 0) { BY_COMPONENT(p) } \
+    INLINE float4 textureGather(SHADOW(Shape, isArray), Location p, float depth) { return s.GatherCmp(p, depth); }
 #define GATHERED_AT(isArray, Location, name, declared, ...) \
     INLINE Texel name GENERIC(SAMPLER(__Shape2D, isArray), Location p, declared, int component = 0) { BY_COMPONENT(p, __VA_ARGS__) } \
     INLINE float4 name(SHADOW(__Shape2D, isArray), Location p, float depth, declared) { return s.GatherCmp(p, depth, __VA_ARGS__); }
@@ -152,41 +152,41 @@ OLD_BIASED(shadow2D, , sampler2DShadow, float3) OLD_BIASED(shadow2D, Proj, sampl
 
 #undef Texel
 #define Texel vector<T, 4>
-#define ANY_TEXTURE(shape, isArray, isMS, ...) \
-    <T : ITexelElement, let isShadow : int, let isCombined : int __VA_ARGS__>(_Texture<T, shape, isArray, isMS, 0, 0, isShadow, isCombined, 0> s
-INLINE int textureQueryLevels ANY_TEXTURE(shape, isArray, 0, , let shape : int, let isArray : int)) { return s.__levelCount(); }
+#define ANY_TEXTURE(Shape, isArray, isMS, ...) \
+    <T : ITexelElement, let isShadow : int, let isCombined : int __VA_ARGS__>(_Texture<T, Shape, isArray, isMS, 0, 0, isShadow, isCombined, 0> s
+INLINE int textureQueryLevels ANY_TEXTURE(Shape, isArray, 0, , Shape : __ITextureShape, let isArray : int)) { return s.__levelCount(); }
 INLINE int textureSamples ANY_TEXTURE(__Shape2D, isArray, 1, , let isArray : int)) { return s.__sampleCount(); }
 
-#define IMAGE(shape, isArray, isMS) <T : __BuiltinType, let format : int>(_Texture<Texel, shape, isArray, isMS, 0, 1, 0, 0, format> image
-#define IMAGE_ATOMIC(name, shape, isArray, isMS, operation, ...) \
+#define IMAGE(Shape, isArray, isMS) <T : __BuiltinType, let format : int>(_Texture<Texel, Shape, isArray, isMS, 0, 1, 0, 0, format> image
+#define IMAGE_ATOMIC(name, Shape, isArray, isMS, operation, ...) \
     INLINE T.Element imageAtomic##name<T : ITexelElement, let format : int>( \
-        _Texture<T, shape, isArray, isMS, 0, 1, 0, 0, format> image, __VA_ARGS__) where T.Element : IArithmeticAtomicable \
+        _Texture<T, Shape, isArray, isMS, 0, 1, 0, 0, format> image, __VA_ARGS__) where T.Element : IArithmeticAtomicable \
     { \
         return operation; \
     }
-#define IMAGE_UPDATE(name, shape, isArray, isMS, place, ...) \
-    IMAGE_ATOMIC(name, shape, isArray, isMS, __atomic##name(place, value), __VA_ARGS__, T.Element value)
-#define IMAGE_FUNCTIONS(shape, isArray, isMS, Size, place, ...) \
-    INLINE Size imageSize IMAGE(shape, isArray, isMS)) { return Size(image.__size(0)); } \
-    IMAGE_UPDATE(Add, shape, isArray, isMS, place(), __VA_ARGS__) \
-    IMAGE_UPDATE(Min, shape, isArray, isMS, place(), __VA_ARGS__) \
-    IMAGE_UPDATE(Max, shape, isArray, isMS, place(), __VA_ARGS__) \
-    IMAGE_UPDATE(And, shape, isArray, isMS, place(), __VA_ARGS__) \
-    IMAGE_UPDATE(Or, shape, isArray, isMS, place(), __VA_ARGS__) \
-    IMAGE_UPDATE(Xor, shape, isArray, isMS, place(), __VA_ARGS__) \
-    IMAGE_UPDATE(Exchange, shape, isArray, isMS, place(), __VA_ARGS__) \
-    IMAGE_ATOMIC(CompSwap, shape, isArray, isMS, __atomicCompareExchange(place(), compare, value), __VA_ARGS__, T.Element compare, T.Element value)
+#define IMAGE_UPDATE(name, Shape, isArray, isMS, place, ...) \
+    IMAGE_ATOMIC(name, Shape, isArray, isMS, __atomic##name(place, value), __VA_ARGS__, T.Element value)
+#define IMAGE_FUNCTIONS(Shape, isArray, isMS, Size, place, ...) \
+    INLINE Size imageSize IMAGE(Shape, isArray, isMS)) { return Size(image.__size(0)); } \
+    IMAGE_UPDATE(Add, Shape, isArray, isMS, place(), __VA_ARGS__) \
+    IMAGE_UPDATE(Min, Shape, isArray, isMS, place(), __VA_ARGS__) \
+    IMAGE_UPDATE(Max, Shape, isArray, isMS, place(), __VA_ARGS__) \
+    IMAGE_UPDATE(And, Shape, isArray, isMS, place(), __VA_ARGS__) \
+    IMAGE_UPDATE(Or, Shape, isArray, isMS, place(), __VA_ARGS__) \
+    IMAGE_UPDATE(Xor, Shape, isArray, isMS, place(), __VA_ARGS__) \
+    IMAGE_UPDATE(Exchange, Shape, isArray, isMS, place(), __VA_ARGS__) \
+    IMAGE_ATOMIC(CompSwap, Shape, isArray, isMS, __atomicCompareExchange(place(), compare, value), __VA_ARGS__, T.Element compare, T.Element value)
 
 #define SINGLE() image[p, 0, __Component.First]
 #define OF_SAMPLE() image[p, sample, __Component.First]
 
-#define SINGLE_SAMPLED(shape, isArray, Size, Place) \
-    IMAGE_FUNCTIONS(shape, isArray, 0, Size, SINGLE, Place p) \
-    INLINE Texel imageLoad IMAGE(shape, isArray, 0), Place p) { return spirv_asm { TEXEL_OF(Texel, Read, $image $p) }; } \
-    INLINE void imageStore IMAGE(shape, isArray, 0), Place p, Texel value) { spirv_asm { OpImageWrite $image $p __convertTexel(value) }; }
-#define LEVELED(shape, isArray, Size, Place) \
-    SINGLE_SAMPLED(shape, isArray, Size, Place) \
-    INLINE Size textureSize ANY_TEXTURE(shape, isArray, 0), int level) { return Size(s.__size(level)); }
+#define SINGLE_SAMPLED(Shape, isArray, Size, Place) \
+    IMAGE_FUNCTIONS(Shape, isArray, 0, Size, SINGLE, Place p) \
+    INLINE Texel imageLoad IMAGE(Shape, isArray, 0), Place p) { return spirv_asm { TEXEL_OF(Texel, Read, $image $p) }; } \
+    INLINE void imageStore IMAGE(Shape, isArray, 0), Place p, Texel value) { spirv_asm { OpImageWrite $image $p __convertTexel(value) }; }
+#define LEVELED(Shape, isArray, Size, Place) \
+    SINGLE_SAMPLED(Shape, isArray, Size, Place) \
+    INLINE Size textureSize ANY_TEXTURE(Shape, isArray, 0), int level) { return Size(s.__size(level)); }
 #define MULTISAMPLED(isArray, Place) \
     IMAGE_FUNCTIONS(__Shape2D, isArray, 1, Place, OF_SAMPLE, Place p, int sample) \
     INLINE Texel imageLoad IMAGE(__Shape2D, isArray, 1), Place p, int sample) { return image.__read(p, sample); } \

@@ -142,3 +142,7 @@ void ReorderThread(HitObject hit, uint hint, uint bitCount)
 {
     spirv_asm { OpReorderThreadWithHitObjectNV $hit.__object $hint $bitCount };
 }
+
+[ForceInline] void MaybeReorderThread(uint hint, uint bitCount) { ReorderThread(hint, bitCount); }
+[ForceInline] void MaybeReorderThread(HitObject hit) { ReorderThread(hit); }
+[ForceInline] void MaybeReorderThread(HitObject hit, uint hint, uint bitCount) { ReorderThread(hit, hint, bitCount); }

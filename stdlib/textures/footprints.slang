@@ -39,8 +39,8 @@ typealias TextureFootprint3D = TextureFootprint<3>;
     QUERY(Which##Grad, isCoarse, Grad $dx $dy, Coords coords, Coords dx, Coords dy) \
     QUERY(Which##GradClamp, isCoarse, Grad|MinLod $dx $dy $lodClamp, Coords coords, Coords dx, Coords dy, float lodClamp)
 
-extension<T : ITexelElement, let shape : int, let sampleCount : int, let isShadow : int, let format : int>
-    _Texture<T, shape, 0, 0, sampleCount, 0, isShadow, 0, format>
+extension<T : ITexelElement, Shape, let sampleCount : int, let isShadow : int, let format : int>
+    _Texture<T, Shape, 0, 0, sampleCount, 0, isShadow, 0, format>
 {
     typealias Coords = __Direction;
     typealias Footprint = TextureFootprint<__dimensions>;

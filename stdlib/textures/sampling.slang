@@ -92,17 +92,10 @@
 #define GATHER_COMPARE(name) \
     GATHERS(name, SamplerComparisonState, DrefGather, $compareValue, LOCATION_AND_VALUE, __Location location, float compareValue)
 
-#define CANNOT_GATHER(name) \
-    __Gathered name<each Rest>(WITH(SamplerComparisonState) __Location location, float compareValue, expand each Rest rest) \
-    { \
-        static_assert(false, "SPIR-V compares only the red component of a texture"); \
-        return {}; \
-    }
-
 #define LEVEL_OF_DETAIL(name, Sampler, component) \
     float name(WITH(Sampler) __Direction location) \
     { \
-        static_assert(shape <= __ShapeCube, "a buffer has no levels of detail"); \
+        static_assert(__flavor <= __ShapeCube.flavor, "a buffer has no levels of detail"); \
         return spirv_asm { \
             BIND %levels : $$float2 = OpImageQueryLod BOUND $location; \
             result : $$float = OpCompositeExtract %levels component \
@@ -117,8 +110,8 @@ uint __firstUnmapped(uint4 codes)
 }
 
 #define EXTEND(isCombined) \
-    extension<T : ITexelElement, let shape : int, let isArray : int, let sampleCount : int, let isShadow : int, \
-              let format : int> _Texture<T, shape, isArray, 0, sampleCount, 0, isShadow, isCombined, format>
+    extension<T : ITexelElement, Shape, let isArray : int, let sampleCount : int, let isShadow : int, \
+              let format : int> _Texture<T, Shape, isArray, 0, sampleCount, 0, isShadow, isCombined, format>
 
 EXTEND(0)
 {

@@ -1,10 +1,10 @@
 // The sizes of textures.
 
-extension<T : ITexelElement, let shape : int, let isArray : int, let isMS : int, let sampleCount : int, let access : int,
+extension<T : ITexelElement, Shape, let isArray : int, let isMS : int, let sampleCount : int, let access : int,
           let isShadow : int, let isCombined : int, let format : int>
-    _Texture<T, shape, isArray, isMS, sampleCount, access, isShadow, isCombined, format>
+    _Texture<T, Shape, isArray, isMS, sampleCount, access, isShadow, isCombined, format>
 {
-    static const bool __hasLevels = access == 0 && isMS == 0 && shape != __ShapeBuffer;
+    static const bool __hasLevels = access == 0 && isMS == 0 && __flavor != __ShapeBuffer.flavor;
 
     __Size __size(uint level)
     {
@@ -48,9 +48,9 @@ extension<T : ITexelElement, let shape : int, let isArray : int, let isMS : int,
         numberOfSamples = U(__sampleCount()); \
     }
 
-#define SIZES(shape, isArray, isMS, METHODS, N) \
+#define SIZES(Shape, isArray, isMS, METHODS, N) \
     extension<T : ITexelElement, let sampleCount : int, let access : int, let isShadow : int, let isCombined : int, \
-              let format : int> _Texture<T, shape, isArray, isMS, sampleCount, access, isShadow, isCombined, format> \
+              let format : int> _Texture<T, Shape, isArray, isMS, sampleCount, access, isShadow, isCombined, format> \
     { \
         METHODS(N, uint) METHODS(N, int) METHODS(N, float) \
     }

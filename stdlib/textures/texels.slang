@@ -13,15 +13,15 @@
 }
 
 #define EXTEND(isMS, access) \
-    extension<T : ITexelElement, let shape : int, let isArray : int, let sampleCount : int, let isShadow : int, \
+    extension<T : ITexelElement, Shape, let isArray : int, let sampleCount : int, let isShadow : int, \
               let isCombined : int, let format : int> \
-        _Texture<T, shape, isArray, isMS, sampleCount, access, isShadow, isCombined, format>
+        _Texture<T, Shape, isArray, isMS, sampleCount, access, isShadow, isCombined, format>
 #define PLACE(value) __resize<__dimensions + isArray>(value)
 #define LAST(value) value[__dimensions + isArray]
 
-extension<T : ITexelElement, let shape : int, let isArray : int, let isMS : int, let sampleCount : int, let access : int,
+extension<T : ITexelElement, Shape, let isArray : int, let isMS : int, let sampleCount : int, let access : int,
           let isShadow : int, let isCombined : int, let format : int>
-    _Texture<T, shape, isArray, isMS, sampleCount, access, isShadow, isCombined, format>
+    _Texture<T, Shape, isArray, isMS, sampleCount, access, isShadow, isCombined, format>
 {
     // `detail` is the sample of a multisampled texture, or the level of one that has levels.
 #define READ(TEXEL) \
@@ -31,14 +31,14 @@ extension<T : ITexelElement, let shape : int, let isArray : int, let isMS : int,
         return spirv_asm { TEXEL(T, Read, __image(this) $place) }; \
     else if (isMS != 0) \
         return spirv_asm { TEXEL(T, Fetch, __image(this) $place Sample $detail) }; \
-    else if (shape == __ShapeBuffer) \
+    else if (__flavor == __ShapeBuffer.flavor) \
         return spirv_asm { TEXEL(T, Fetch, __image(this) $place) }; \
     else \
         return spirv_asm { TEXEL(T, Fetch, __image(this) $place Lod $detail) };
 
     T __read(__Place place, int detail)
     {
-        static_assert(shape != __ShapeCube && shape != __ShapeSubpass, "this texture cannot be read by position");
+        static_assert(__flavor != __ShapeCube.flavor && __flavor != __ShapeSubpass.flavor, "this texture cannot be read by position");
         READ(TEXEL_OF)
     }
 
@@ -53,9 +53,9 @@ extension<T : ITexelElement, let shape : int, let isArray : int, let isMS : int,
     }
 }
 
-#define LEVELS(shape) \
+#define LEVELS(Shape) \
     extension<T : ITexelElement, let isArray : int, let sampleCount : int, let isShadow : int, let isCombined : int, \
-              let format : int> _Texture<T, shape, isArray, 0, sampleCount, 0, isShadow, isCombined, format> \
+              let format : int> _Texture<T, Shape, isArray, 0, sampleCount, 0, isShadow, isCombined, format> \
     { \
         T Load(__PlaceAndLevel location) { return __read(PLACE(location), LAST(location)); } \
         T Load(__PlaceAndLevel location, __Offset offset) { return __read(PLACE(location) + PLACE(offset), LAST(location)); } \
@@ -94,9 +94,9 @@ EXTEND(1, 0)
 }
 
 // For `texture.mips[level][place]` and `texture.sample[index][place]`.
-#define PARAMETERS T : ITexelElement, let shape : int, let isArray : int, let isMS : int, let sampleCount : int, \
+#define PARAMETERS T : ITexelElement, Shape : __ITextureShape, let isArray : int, let isMS : int, let sampleCount : int, \
     let access : int, let isShadow : int, let isCombined : int, let format : int
-#define ARGUMENTS T, shape, isArray, isMS, sampleCount, access, isShadow, isCombined, format
+#define ARGUMENTS T, Shape, isArray, isMS, sampleCount, access, isShadow, isCombined, format
 
 struct __TextureDetail<PARAMETERS>
 {
@@ -114,7 +114,7 @@ struct __TextureDetails<PARAMETERS>
 #define DETAILS(name, isMS) \
     EXTEND(isMS, 0) \
     { \
-        property name : __TextureDetails<T, shape, isArray, isMS, sampleCount, 0, isShadow, isCombined, format> { get { return { this }; } } \
+        property name : __Details { get { return { this }; } } \
     }
 DETAILS(mips, 0) DETAILS(sample, 1)
 
@@ -153,7 +153,7 @@ float __addToTexel(__ref float texel, float value)
     };
 }
 
-extension<let shape : int, let sampleCount : int, let format : int> _Texture<float, shape, 0, 0, sampleCount, 1, 0, 0, format>
+extension<Shape, let sampleCount : int, let format : int> _Texture<float, Shape, 0, 0, sampleCount, 1, 0, 0, format>
 {
     float InterlockedAddF32(__Index location, float value) { return __addToTexel(this[location], value); }
     void InterlockedAddF32(__Index location, float value, out float originalValue)

@@ -17,45 +17,66 @@ extension<T : __BuiltinType, let N : int> vector<T, N> : ITexelElement
     static const int elementCount = N;
 }
 
-// IrShape
-static const int __Shape1D = 0;
-static const int __Shape2D = 1;
-static const int __Shape3D = 2;
-static const int __ShapeCube = 3;
-static const int __ShapeBuffer = 5;
-static const int __ShapeSubpass = 6;
+interface __ITextureShape
+{
+    static const int flavor;
+    // Of a direction or a place within one layer, and of an offset or a size.
+    static const int dimensions;
+    static const int planeDimensions;
+}
+
+interface __ITextureShape1D2D3D : __ITextureShape {}
+
+// The final link replaces these by an IrShape: see ir/resource_names.c.
+#define SHAPE(Name, Interface, number, count, planeCount) \
+    struct __Shape##Name : Interface \
+    { \
+        static const int flavor = number; \
+        static const int dimensions = count; \
+        static const int planeDimensions = planeCount; \
+    }
+SHAPE(1D, __ITextureShape1D2D3D, 1, 1, 1)
+SHAPE(2D, __ITextureShape1D2D3D, 2, 2, 2)
+SHAPE(3D, __ITextureShape1D2D3D, 3, 3, 3)
+SHAPE(Cube, __ITextureShape, 4, 3, 2)
+SHAPE(Buffer, __ITextureShape, 5, 1, 1)
+SHAPE(Subpass, __ITextureShape, 10, 2, 2)
 
 // `access` is an IrAccess, and `format` a SPIR-V image format.
-__magic(texture) struct _Texture<T : ITexelElement, let shape : int, let isArray : int, let isMS : int,
+__magic(texture) struct _Texture<T : ITexelElement, Shape : __ITextureShape, let isArray : int, let isMS : int,
     let sampleCount : int, let access : int, let isShadow : int, let isCombined : int, let format : int>
 {
-    // Of a direction or a place within one layer, of an offset, and of a size.
-    static const int __dimensions = shape > __ShapeCube ? shape - 4 : (shape == __ShapeCube ? 3 : shape + 1);
-    static const int __planeDimensions = shape == __ShapeCube ? 2 : __dimensions;
-    typealias __Location = vector<float, __dimensions + isArray>;
-    typealias __Direction = vector<float, __dimensions>;
-    typealias __Offset = vector<int, __planeDimensions>;
-    typealias __Index = vector<uint, __dimensions + isArray>;
-    typealias __Place = vector<int, __dimensions + isArray>;
-    typealias __PlaceAndLevel = vector<int, __dimensions + isArray + 1>;
-    typealias __Size = vector<uint, __planeDimensions + isArray>;
+    // Extensions use these and leave `Shape` unconstrained, which saves a check for each in every compile.
+    static const int __flavor = Shape.flavor;
+    static const int __dimensions = Shape.dimensions;
+    static const int __planeDimensions = Shape.planeDimensions;
+    typealias __Location = vector<float, Shape.dimensions + isArray>;
+    typealias __Direction = vector<float, Shape.dimensions>;
+    typealias __Offset = vector<int, Shape.planeDimensions>;
+    typealias __Index = vector<uint, Shape.dimensions + isArray>;
+    typealias __Place = vector<int, Shape.dimensions + isArray>;
+    typealias __PlaceAndLevel = vector<int, Shape.dimensions + isArray + 1>;
+    typealias __Size = vector<uint, Shape.planeDimensions + isArray>;
+    typealias TextureCoord = __Direction;
+    typealias __WithoutSampler = _Texture<T, Shape, isArray, isMS, sampleCount, access, isShadow, 0, format>;
+    typealias __Details = __TextureDetails<T, Shape, isArray, isMS, sampleCount, access, isShadow, isCombined, format>;
     typealias __Gathered = vector<T.Element, 4>;
 
     [ForceInline] static __Offset __allowed(__Offset offset)
     {
-        static_assert(shape != __ShapeCube, "a cube texture cannot be sampled with an offset");
+        static_assert(Shape.flavor != __ShapeCube.flavor, "a cube texture cannot be sampled with an offset");
         return offset;
     }
 
     [ForceInline] static __Location __gatherable(__Location location)
     {
-        static_assert(shape == __Shape2D || shape == __ShapeCube, "only a 2D or a cube texture can be gathered");
+        static_assert(Shape.flavor == __Shape2D.flavor || Shape.flavor == __ShapeCube.flavor, "only a 2D or a cube texture can be gathered");
         return location;
     }
 
     [ForceInline] static float __compared(float value)
     {
-        static_assert(shape != __Shape3D, "a 3D texture cannot be sampled with a comparison");
+        static_assert(Shape.flavor != __Shape3D.flavor, "a 3D texture cannot be sampled with a comparison");
         return value;
     }
 }

@@ -1,5 +1,4 @@
-// The options that change no code: reports, the cache, threads, and those that slangc needs and shc
-// does not.
+// The options that change no code: reports, the cache and threads.
 #include "driver/options/table.h"
 
 #include <stdlib.h>
@@ -43,11 +42,6 @@ static bool set_color(OptionParser *parser)
     return false;
 }
 
-static bool ignore(OptionParser *parser)
-{
-    return parser;
-}
-
 const Option run_options[] = {
     {"-depfile", "FILE", SETS(depfile_path), "Write the files that were read, as a rule for make."},
     {"-stats-json", "FILE", SETS(stats_path), "Write counts of the work done."},
@@ -72,13 +66,5 @@ const Option run_options[] = {
     {"-help", NULL, SETS(shows_help), "Print this list."},
     {"-h", NULL, SETS(shows_help), "The same."},
     {"--help", NULL, SETS(shows_help), "The same."},
-    {"-emit-spirv-directly", NULL, ignore, 0, "No effect: SPIR-V is always emitted directly."},
-    {"-skip-spirv-validation", NULL, ignore, 0, "No effect: only -validate-spirv validates."},
-    {"-whole-program", NULL, ignore, 0, "No effect: a sole output has all the entry points."},
-    {"-emit-ir", NULL, ignore, 0, "No effect: a module file always holds IR."},
-    {"-minimum-slang-optimization", NULL, ignore, 0, "No effect: see -O."},
-    {"-disable-non-essential-validations", NULL, ignore, 0, "No effect: all checks run."},
-    {"-experimental-feature", NULL, ignore, 0, "No effect: no feature is hidden."},
-    {"-verbose-paths", NULL, ignore, 0, "No effect: paths are shown as they were found."},
     {0},
 };

@@ -31,12 +31,17 @@ static bool add_module(OptionParser *parser)
     return true;
 }
 
-static void add_codes(OptionParser *parser, WordVec *codes)
+// False if one is not a number. slangc also has names for its warnings, which shc does not know.
+static bool add_codes(OptionParser *parser, WordVec *codes)
 {
+    bool are_numbers = true;
     for (const char *at = parser->value; *at; at += strspn(at, ",")) {
-        VEC_PUSH(parser->arena, codes, (uint32_t)strtoul(at + strspn(at, "E"), NULL, 10));
+        char *end;
+        VEC_PUSH(parser->arena, codes, (uint32_t)strtoul(at + strspn(at, "E"), &end, 10));
         at += strcspn(at, ",");
+        are_numbers &= end == at;
     }
+    return are_numbers;
 }
 
 static bool disable_warnings(OptionParser *parser)
@@ -61,9 +66,9 @@ static bool switch_warning(OptionParser *parser)
 
 static bool promote_warnings(OptionParser *parser)
 {
-    parser->diagnostics->all_warnings_are_errors |= strcmp(parser->value, "all") == 0;
-    add_codes(parser, &parser->diagnostics->warnings_as_errors);
-    return true;
+    bool is_all = strcmp(parser->value, "all") == 0;
+    parser->diagnostics->all_warnings_are_errors |= is_all;
+    return is_all || add_codes(parser, &parser->diagnostics->warnings_as_errors);
 }
 
 const Option source_options[] = {

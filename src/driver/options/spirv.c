@@ -57,12 +57,6 @@ static bool set_line_directives(OptionParser *parser)
     return mode >= 0;
 }
 
-static bool refuse(OptionParser *parser)
-{
-    diagnostics_error(parser->diagnostics, E_UNSUPPORTED, "%s is not implemented", parser->name);
-    return true;
-}
-
 const Option spirv_options[] = {
     {"-separate-debug-info", NULL, separate_debug_info, 0,
      "Write NAME.dbg.spv with full debug information, and NAME.spv with none."},
@@ -88,7 +82,5 @@ const Option spirv_options[] = {
      SCOPE_NONE},
     {"-line-directive-mode", "MODE", set_line_directives, 0,
      "Whether C and CUDA have #line: none, standard, glsl (the same), or default: with -g."},
-    {"-obfuscate", NULL, refuse, 0, "Not implemented."},
-    {"-emit-spirv-via-glsl", NULL, refuse, 0, "Not implemented."},
     {0},
 };

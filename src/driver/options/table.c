@@ -14,7 +14,8 @@ static const struct {
               {"Bindings and layout", interface_options, SCOPE_LINK},
               {"SPIR-V and its files", spirv_options, SCOPE_LINK},
               {"Reports and the cache", run_options, SCOPE_NONE},
-              {"The shared cache", remote_options, SCOPE_NONE}};
+              {"The shared cache", remote_options, SCOPE_NONE},
+              {"For scripts that were written for slangc", compatibility_options, SCOPE_NONE}};
 
 void options_add_help(Text *text)
 {
@@ -116,6 +117,21 @@ static uint32_t take_option(OptionParser *parser, const char *const *arguments, 
     return count;
 }
 
+// `-Xtool... A B -X.` is `-Xtool A -Xtool B`.
+static uint32_t take_tool_arguments(OptionParser *parser, const char *const *arguments,
+                                    uint32_t left)
+{
+    const char *name =
+        arena_string(parser->arena, arguments[0], strlen(arguments[0]) - strlen("..."));
+    for (uint32_t i = 1; i <= left; i++) {
+        if (strcmp(arguments[i], "-X.") == 0)
+            return i;
+        take_option(parser, (const char *const[]){name, arguments[i]}, 1);
+    }
+    diagnostics_error(parser->diagnostics, E_BAD_OPTION, "%s needs a closing -X.", arguments[0]);
+    return left;
+}
+
 static void rebase(Arena *arena, Strings *paths, uint32_t first, const char *directory)
 {
     for (uint32_t i = first; i < paths->count; i++)
@@ -138,6 +154,8 @@ void options_add(Options *options, Diagnostics *diagnostics, Strings arguments,
             VEC_PUSH(arena, &options->inputs, argument);
         else if (strcmp(argument, "--") == 0)
             takes_options = false;
+        else if (argument[1] == 'X' && string_ends_with(argument, "..."))
+            i += take_tool_arguments(&parser, arguments.items + i, arguments.count - i - 1);
         else
             i += take_option(&parser, arguments.items + i, arguments.count - i - 1);
     }

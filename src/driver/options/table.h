@@ -35,4 +35,4 @@ typedef struct Option {
 
 // Each ends with a row that has no name.
 extern const Option source_options[], language_options[], target_options[], interface_options[],
-    choice_options[], spirv_options[], run_options[], remote_options[];
+    choice_options[], spirv_options[], run_options[], remote_options[], compatibility_options[];

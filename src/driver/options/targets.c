@@ -25,6 +25,16 @@ const char *target_extension(Target target)
 
 Target target_of_output(const char *path)
 {
+    static const struct {
+        char extension[8];
+        Target target;
+    } others[] = {{".vert", TARGET_GLSL}, {".frag", TARGET_GLSL}, {".comp", TARGET_GLSL},
+                  {".geom", TARGET_GLSL}, {".tesc", TARGET_GLSL}, {".tese", TARGET_GLSL},
+                  {".cxx", TARGET_CPP}};
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        if (string_ends_with(path, others[i].extension))
+            return others[i].target;
+    }
     for (Target target = TARGET_NONE + 1; target < TARGET_COUNT; target++) {
         if (string_ends_with(path, targets[target].extension))
             return target;

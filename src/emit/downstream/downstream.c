@@ -3,6 +3,7 @@
 
 #include "base/os.h"
 #include "base/process.h"
+#include "emit/spirv/binary.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -62,10 +63,14 @@ bool downstream_run(Diagnostics *diagnostics, SpirvToolsTask task, Bytes *code)
     if (!copy)
         longjmp(arena->escape->target, ESCAPE_OUT_OF_MEMORY);
     copy[size] = 0;
-    if (!succeeded && task == SPIRV_TOOLS_OPTIMIZE && strstr(copy, "Invalid capability operand")) {
-        warn(
-            diagnostics,
-            "SPIRV-Tools is older than an extension that this code uses, so only shc optimizes it");
+    // Its parser stops at a capability or a mode that it does not know.
+    if (!succeeded && task < SPIRV_TOOLS_LINK && string_starts_with(copy, "Invalid ") &&
+        strstr(copy, " operand: ")) {
+        if (task == SPIRV_TOOLS_DISASSEMBLE)
+            *code = spirv_disassemble(arena, *code);
+        else
+            warn(diagnostics, "SPIRV-Tools is older than an extension that this code uses, so %s",
+                 task == SPIRV_TOOLS_OPTIMIZE ? "only shc optimizes it" : "it is not validated");
         return true;
     }
     if (!succeeded)

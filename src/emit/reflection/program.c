@@ -1,6 +1,8 @@
 // Describes the parameters and the entry points.
 #include "emit/reflection/reflector.h"
 
+#include "ir/print.h"
+
 #include <spirv/unified1/spirv.h>
 
 static Placed placed_of(Reflector *reflector, const IrParameter *parameter)
@@ -45,6 +47,13 @@ static Extent extent_of(Reflector *reflector, const IrParameter *parameter, Plac
     for (IrResource resource = 0; resource < RESOURCE_COUNT; resource++)
         extent.places.first[resource] -= parameter->scope.first[resource];
 
+    reflect_add_open_usage(reflector, &extent.usage, placed.type);
+    for (IrResource resource = RESOURCE_GENERIC; resource < RESOURCE_COUNT; resource++) {
+        // Generic slots count from each parameter.
+        extent.places.first[resource] =
+            resource == RESOURCE_GENERIC ? 0 : reflector->open.counts[resource];
+        ir_add_usage(&reflector->open, resource, extent.usage.counts[resource]);
+    }
     if (parameter->block.is_stated) {
         ir_add_usage(&extent.usage, RESOURCE_SLOT, 1);
         extent.places.first[RESOURCE_SLOT] = parameter->block.first_binding;
@@ -102,6 +111,8 @@ static void add_global_use(Reflector *reflector, const IrParameter *parameter, c
         extent.is_used |= ir_variable(reflector->pool, variable)->storage == STORAGE_DESCRIPTOR &&
                           map_get(reached, place_key(reflector->pool, variable));
     }
+    if (placed.also == RESOURCE_SPECIALIZATION)
+        extent.is_used = map_get(reached, parameter->variable) != 0;
     if (placed.varying)
         extent.is_used = placed.varying->variable && map_get(reached, placed.varying->variable);
     json_open_flat(json, NULL, '{');
@@ -168,6 +179,7 @@ static void add_entry_point(Reflector *reflector, uint32_t index)
     json_open(json, NULL, '{');
     json_add_string(json, "name", ir_chars(pool, function->name));
     json_add_string(json, "stage", ir_stage_name(entry_point->stage));
+    reflector->open = (IrUsage){0};
     add_signature(reflector, index);
     if (entry_point->stage == STAGE_COMPUTE) {
         json_open_flat(json, "threadGroupSize", '[');
@@ -180,9 +192,11 @@ static void add_entry_point(Reflector *reflector, uint32_t index)
     ir_collect_reached(pool, entry_point->function, &(Map){0}, &(WordVec){0}, &variables);
     VEC_FOR_EACH (variable, &variables)
         map_put(&pool->arena, &reached,
-                ir_variable(pool, *variable)->location == IR_UNSET ? place_key(pool, *variable)
-                                                                   : *variable,
+                ir_variable(pool, *variable)->storage == STORAGE_DESCRIPTOR
+                    ? place_key(pool, *variable)
+                    : *variable,
                 1);
+    reflector->open = (IrUsage){0};
     json_open(json, "bindings", '[');
     VEC_FOR_EACH (parameter, &reflector->program->parameters) {
         if (!parameter->entry_point)
@@ -206,6 +220,45 @@ static void add_hashed_strings(Reflector *reflector)
     json_close(&reflector->json, '}');
 }
 
+static void add_type_param(Reflector *reflector, const Decl *decl)
+{
+    Pool *pool = reflector->pool;
+    Json *json = &reflector->json;
+    json_open_flat(json, NULL, '{');
+    json_add_string(json, "name", decl ? ir_chars(pool, decl->name) : "");
+    json_open(json, "constraints", '[');
+    IR_FOR_EACH (base, ir_items(pool, decl ? decl->bases : 0)) {
+        json_open(json, NULL, '{');
+        json_add_string(json, "kind", "Interface");
+        json_add_string(json, "name", ir_describe(pool, base));
+        json_close(json, '}');
+    }
+    json_close(json, ']');
+    json_close(json, '}');
+}
+
+// The `type_param`s in the order of the source, then one without a name for each interface.
+static void add_type_params(Reflector *reflector, int32_t interface_count)
+{
+    Pool *pool = reflector->pool;
+    WordVec decls = reflector->program->type_params;
+    for (uint32_t i = 1; i < decls.count; i++) {
+        Id decl = decls.items[i];
+        uint32_t at = i;
+        for (; at && ir_decl(pool, decls.items[at - 1])->location.line >
+                         ir_decl(pool, decl)->location.line;
+             at--)
+            decls.items[at] = decls.items[at - 1];
+        decls.items[at] = decl;
+    }
+    json_open(&reflector->json, "typeParams", '[');
+    VEC_FOR_EACH (decl, &decls)
+        add_type_param(reflector, ir_decl(pool, *decl));
+    for (int32_t i = 0; i < interface_count; i++)
+        add_type_param(reflector, NULL);
+    json_close(&reflector->json, ']');
+}
+
 Bytes emit_reflection_in(IrProgram *program, AttributeSource source, Arena *arena)
 {
     // Pages that are not written cost nothing, and growing would copy.
@@ -220,10 +273,13 @@ Bytes emit_reflection_in(IrProgram *program, AttributeSource source, Arena *aren
             add_parameter(&reflector, parameter);
     }
     json_close(json, ']');
+    int32_t interface_count = reflector.open.counts[RESOURCE_OPEN_TYPE];
     json_open(json, "entryPoints", '[');
     for (uint32_t i = 0; i < program->entry_points.count; i++)
         add_entry_point(&reflector, i);
     json_close(json, ']');
+    if (program->type_params.count || interface_count)
+        add_type_params(&reflector, interface_count);
     if (program->hashed_strings.count)
         add_hashed_strings(&reflector);
     json_add_integer(json, "bindlessSpaceIndex", program->bindless_set);

@@ -1,225 +1,16 @@
 // Describes types, with the places of their fields.
 #include "emit/reflection/reflector.h"
 
-#include "ir/print.h"
-
-#include <ctype.h>
 #include <string.h>
 
 // A struct is spelled out at each of its uses, so a small source can have a vast description.
 enum { MAX_REFLECTION_SIZE = 64 << 20 };
 
-static const char resource_names[RESOURCE_COUNT][24] = {
-#define X(resource, name) name,
-    IR_RESOURCES(X)
-#undef X
-};
-
-static IrLayouts *layouts_of(const Reflector *reflector)
-{
-    return &reflector->program->layouts;
-}
-
-static bool has_data(Reflector *reflector, Placed placed)
-{
-    return placed.packing.rule && ir_has_data(layouts_of(reflector), placed.type);
-}
-
-// slangc counts a payload like varying data: one for each vector.
-int64_t reflect_payload_count(Pool *pool, Id type)
-{
-    NodeKind kind = ir_kind(pool, type);
-    int64_t count = ir_element_count(pool, type);
-    if (kind == TYPE_MATRIX)
-        return ir_integer_argument(pool, type, 2);
-    if (kind == TYPE_ARRAY)
-        return count > 0
-                   ? count * reflect_payload_count(pool, ir_element_type(pool, type, 0)) % INT32_MAX
-                   : 0;
-    if (kind != TYPE_RECORD)
-        return 1;
-    int64_t sum = 0;
-    for (uint32_t i = 0; i < count && sum <= IR_MAX_RESOURCES; i++)
-        sum += reflect_payload_count(pool, ir_element_type(pool, type, i));
-    return sum;
-}
-
-int64_t reflect_location_count(const Pool *pool, Id type, const IrVarying *varying)
-{
-    if (ir_kind(pool, type) == TYPE_ARRAY && ir_operand(pool, type, 1) == varying->field.type)
-        return varying->location_count * ir_element_count(pool, type);
-    return varying->location_count;
-}
-
-static IrUsage usage_of(Reflector *reflector, Placed placed)
-{
-    IrUsage usage = ir_usage(layouts_of(reflector), placed.type, placed.counting);
-    if (placed.varying)
-        ir_add_usage(&usage, placed.direction,
-                     reflect_location_count(reflector->pool, placed.type, placed.varying));
-    else if (placed.direction)
-        ir_add_usage(&usage, placed.direction, reflect_payload_count(reflector->pool, placed.type));
-    if (placed.also)
-        ir_add_usage(&usage, placed.also, placed.varying ? placed.varying->location_count : 1);
-    return usage;
-}
-
-static uint32_t element_stride(Reflector *reflector, Placed placed)
-{
-    NodeKind kind = ir_kind(reflector->pool, placed.type);
-    if (kind != TYPE_VECTOR && kind != TYPE_ARRAY)
-        return 0;
-    Id element = ir_element_type(reflector->pool, placed.type, 0);
-    return kind == TYPE_VECTOR ? ir_extent(layouts_of(reflector), element, placed.packing).size
-                               : ir_stride(layouts_of(reflector), element, placed.packing);
-}
-
-static void add_uniform_binding(Reflector *reflector, const char *key, Placed placed,
-                                uint32_t offset)
-{
-    Json *json = &reflector->json;
-    json_open_flat(json, key, '{');
-    json_add_string(json, "kind", "uniform");
-    json_add_integer(json, "offset", offset);
-    json_add_integer(json, "size",
-                     ir_extent(layouts_of(reflector), placed.type, placed.packing).size);
-    json_add_integer(json, "elementStride", element_stride(reflector, placed));
-    json_close(json, '}');
-}
-
-static void add_binding(Json *json, const char *key, IrResource resource, const Extent *extent)
-{
-    json_open_flat(json, key, '{');
-    json_add_string(json, "kind", resource_names[resource]);
-    if (resource <= RESOURCE_U && extent->places.sets[resource])
-        json_add_integer(json, "space", extent->places.sets[resource]);
-    if (resource == RESOURCE_SET && extent->nested_set)
-        json_add_integer(json, "space", extent->nested_set);
-    if (resource == RESOURCE_OUTPUT && extent->blend_index)
-        json_add_integer(json, "space", extent->blend_index);
-    json_add_integer(json, "index", extent->places.first[resource]);
-    if (extent->usage.counts[resource] != 1)
-        json_add_integer(json, "count", extent->usage.counts[resource]);
-    if ((resource <= RESOURCE_SET || resource >= RESOURCE_INPUT) && extent->is_used != IR_UNSET)
-        json_add_integer(json, "used", extent->is_used);
-    json_close(json, '}');
-}
-
-void reflect_bindings(Reflector *reflector, Placed placed, const Extent *extent)
-{
-    Json *json = &reflector->json;
-    bool is_uniform = has_data(reflector, placed);
-    bool has_data_first = ir_kind(reflector->pool, placed.type) == TYPE_ARRAY;
-    bool is_list = extent->usage.kind_count + is_uniform > 1;
-    const char *key = is_list ? NULL : "binding";
-    if (is_list)
-        json_open(json, "bindings", '[');
-    if (is_uniform && has_data_first)
-        add_uniform_binding(reflector, key, placed, extent->offset);
-    for (uint32_t i = 0; i < extent->usage.kind_count; i++)
-        add_binding(json, key, extent->usage.order[i], extent);
-    if (is_uniform && !has_data_first)
-        add_uniform_binding(reflector, key, placed, extent->offset);
-    if (is_list)
-        json_close(json, ']');
-}
-
-static void add_uniform_size(Reflector *reflector, Placed placed)
-{
-    Json *json = &reflector->json;
-    IrExtent extent = ir_extent(layouts_of(reflector), placed.type, placed.packing);
-    json_open(json, NULL, '{');
-    json_add_string(json, "kind", "uniform");
-    json_add_integer(json, "value", extent.size);
-    json_add_integer(json, "alignment", extent.alignment);
-    json_close(json, '}');
-}
-
-static void add_sizes(Reflector *reflector, Placed placed)
-{
-    Json *json = &reflector->json;
-    IrUsage usage = usage_of(reflector, placed);
-    bool is_uniform = has_data(reflector, placed);
-    bool has_data_first = ir_kind(reflector->pool, placed.type) == TYPE_ARRAY;
-    json_open_flat(json, "sizes", '[');
-    if (is_uniform && has_data_first)
-        add_uniform_size(reflector, placed);
-    for (uint32_t i = 0; i < usage.kind_count; i++) {
-        json_open(json, NULL, '{');
-        json_add_string(json, "kind", resource_names[usage.order[i]]);
-        json_add_integer(json, "value", usage.counts[usage.order[i]]);
-        json_close(json, '}');
-    }
-    if (is_uniform && !has_data_first)
-        add_uniform_size(reflector, placed);
-    json_close(json, ']');
-}
-
-static void add_argument(Reflector *reflector, Id argument)
-{
-    Pool *pool = reflector->pool;
-    Json *json = &reflector->json;
-    if (ir_kind(pool, argument) == NODE_INTEGER)
-        json_add_integer(json, NULL, ir_integer_value(pool, argument));
-    else if (ir_kind(pool, argument) == NODE_FLOAT)
-        json_add_float(json, NULL, ir_float_value(pool, argument));
-    else if (ir_kind(pool, argument) == NODE_TEXT)
-        json_add_string(json, NULL, ir_chars(pool, ir_operand(pool, argument, 1)));
-    else
-        json_add_string(json, NULL, ir_describe(pool, argument));
-}
-
-void reflect_user_attributes(Reflector *reflector, Id attributes)
-{
-    Pool *pool = reflector->pool;
-    Json *json = &reflector->json;
-    bool has_any = false;
-    IR_FOR_EACH (attribute, ir_items(pool, attributes)) {
-        if (!ir_node(pool, attribute)->aux)
-            continue;
-        if (!has_any)
-            json_open(json, "userAttribs", '[');
-        has_any = true;
-        json_open(json, NULL, '{');
-        json_add_string(json, "name", ir_chars(pool, ir_operand(pool, attribute, 0)));
-        json_open_flat(json, "arguments", '[');
-        IR_FOR_EACH (argument, ir_arguments(pool, attribute))
-            add_argument(reflector, argument);
-        json_close(json, ']');
-        json_close(json, '}');
-    }
-    if (has_any)
-        json_close(json, ']');
-}
-
-void reflect_semantic(Reflector *reflector, const IrVarying *varying)
-{
-    if (!varying || !varying->semantic)
-        return;
-    char *name =
-        arena_string(&reflector->pool->arena, varying->semantic, strlen(varying->semantic));
-    for (char *at = name; *at; at++)
-        *at = (char)toupper((unsigned char)*at);
-    json_add_string(&reflector->json, "semanticName", name);
-    if (varying->semantic_index)
-        json_add_integer(&reflector->json, "semanticIndex", varying->semantic_index);
-}
-
-void reflect_format(Reflector *reflector, const IrField *field)
-{
-    Pool *pool = reflector->pool;
-    Id type = ir_innermost_element(pool, field->type);
-    if (ir_kind(pool, type) != TYPE_TEXTURE || ir_texture(pool, type).shape == SHAPE_SUBPASS)
-        return;
-    uint32_t format =
-        ir_texture_format(pool, type, field->attributes, reflector->program->infers_formats);
-    if (format)
-        json_add_string(&reflector->json, "format", ir_format_name(format));
-}
-
-// The name that a type is declared with.
+// The name that a type is declared with. To slangc, an `Optional` is a tuple.
 static const char *name_of(const Pool *pool, Id type)
 {
+    if (ir_is_builtin_record(pool, type, "Optional"))
+        return "Tuple";
     if (ir_kind(pool, type) == TYPE_ATOMIC)
         type = ir_operand(pool, type, 1);
     return ir_chars(pool, ir_kind(pool, type) == TYPE_RECORD ? ir_record(pool, type)->name
@@ -271,18 +62,19 @@ static void add_fields(Reflector *reflector, Placed placed, const IrUsage *first
     json_open(json, "fields", '[');
     const uint32_t *offsets =
         placed.packing.rule
-            ? ir_record_layout(layouts_of(reflector), placed.type, placed.packing.rule).offsets
+            ? ir_record_layout(&reflector->program->layouts, placed.type, placed.packing.rule)
+                  .offsets
             : NULL;
     Ids fields = ir_items(pool, ir_record(pool, placed.type)->fields);
     for (uint32_t i = 0; i < fields.count; i++) {
         const IrField *field = ir_field(pool, fields.items[i]);
         Placed part = {field->type,
-                       ir_field_packing(layouts_of(reflector), field, placed.packing.rule),
+                       ir_field_packing(&reflector->program->layouts, field, placed.packing.rule),
                        ir_inner_counting(pool, placed.type, placed.counting),
                        placed.varying ? &placed.varying->parts[i] : NULL,
                        placed.direction,
                        .also = placed.also};
-        extent.usage = usage_of(reflector, part);
+        extent.usage = reflect_usage(reflector, part);
         extent.nested_set = extent.places.first[RESOURCE_SET] - first->counts[RESOURCE_SET];
         extent.offset = offsets ? offsets[i] : 0;
         if (part.varying) {
@@ -331,7 +123,7 @@ static void describe_buffer(Reflector *reflector, Id buffer, const char *access)
     if (!is_raw)
         reflect_type(reflector, "resultType",
                      (Placed){ir_pointee(pool, buffer),
-                              ir_buffer_packing(layouts_of(reflector), buffer, false)});
+                              ir_buffer_packing(&reflector->program->layouts, buffer, false)});
 }
 
 static void describe_texture(Reflector *reflector, Id type)
@@ -371,11 +163,12 @@ static void describe_record(Reflector *reflector, Placed placed, const IrUsage *
     Id source = ir_record(pool, placed.type)->source;
     if (describe_library_record(reflector, placed.type))
         return;
-    bool is_interface = ir_kind(pool, source) == TYPE_INTERFACE;
-    json_add_string(json, "kind", is_interface ? "Interface" : "struct");
+    const char *kind = ir_kind(pool, source) == TYPE_INTERFACE ? "Interface" : NULL;
+    kind = ir_is_type_param(pool, placed.type) ? "GenericTypeParameter" : kind;
+    json_add_string(json, "kind", kind ? kind : "struct");
     if (!placed.is_anonymous)
         json_add_string(json, "name", name_of(pool, placed.type));
-    if (!is_interface)
+    if (!kind)
         add_fields(reflector, placed, first);
     if (ir_kind(pool, source) == TYPE_STRUCT)
         reflect_user_attributes(reflector,
@@ -397,19 +190,20 @@ static void describe_container(Reflector *reflector, Placed placed)
     json_add_string(json, "kind", kind);
     Placed contents = {.type = ir_pointee(pool, placed.type),
                        .packing =
-                           ir_buffer_packing(layouts_of(reflector), placed.type,
+                           ir_buffer_packing(&reflector->program->layouts, placed.type,
                                              placed.counting.container == RESOURCE_PUSH_CONSTANT),
                        .counting = ir_inner_counting(pool, placed.type, placed.counting),
                        .is_anonymous = placed.is_anonymous};
-    Extent own = {.usage = ir_container_usage(layouts_of(reflector), placed.type, placed.counting),
-                  .is_used = IR_UNSET};
+    Extent own = {
+        .usage = ir_container_usage(&reflector->program->layouts, placed.type, placed.counting),
+        .is_used = IR_UNSET};
     Span written = add_type(reflector, "elementType", contents, &own.usage);
     json_open_flat(json, "containerVarLayout", '{');
     // On a host, the container is itself a pointer in the data around it.
-    reflect_bindings(reflector, layouts_of(reflector)->host_rule ? placed : (Placed){0}, &own);
+    reflect_bindings(reflector, reflector->program->layouts.host_rule ? placed : (Placed){0}, &own);
     json_close(json, '}');
 
-    Extent inner = {.usage = usage_of(reflector, contents), .is_used = IR_UNSET};
+    Extent inner = {.usage = reflect_usage(reflector, contents), .is_used = IR_UNSET};
     memcpy(inner.places.first, own.usage.counts, sizeof inner.places.first);
     // Only the places of resources tell the two descriptions apart.
     bool is_same = !inner.usage.kind_count && ir_kind(pool, contents.type) == TYPE_RECORD;
@@ -436,8 +230,8 @@ static void describe_array(Reflector *reflector, Placed placed)
     json_add_string(json, "kind", "array");
     json_add_integer(json, "elementCount", count < 0 ? 0 : count);
     reflect_type(reflector, "elementType", element);
-    if (has_data(reflector, element))
-        json_add_integer(json, "uniformStride", element_stride(reflector, placed));
+    if (reflect_has_data(reflector, element))
+        json_add_integer(json, "uniformStride", reflect_element_stride(reflector, placed));
 }
 
 // A patch, a stream or an output of a mesh shader.
@@ -456,7 +250,7 @@ static void describe_stage_type(Reflector *reflector, Placed placed)
         json_close(&reflector->json, '}');
         json_close(&reflector->json, '}');
     }
-    add_sizes(reflector, placed);
+    reflect_sizes(reflector, placed);
 }
 
 static void describe(Reflector *reflector, Placed placed, const IrUsage *first)
@@ -533,7 +327,7 @@ static Span add_type(Reflector *reflector, const char *key, Placed placed, const
         describe_stage_type(reflector, placed);
     } else {
         describe(reflector, placed, first);
-        add_sizes(reflector, placed);
+        reflect_sizes(reflector, placed);
     }
     json_close(json, '}');
     Span span = {start, json->text.count};

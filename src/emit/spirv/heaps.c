@@ -28,8 +28,7 @@ SpvId spirv_heap(Spirv *spirv, int32_t built_in)
         return *heap;
     spirv_require(spirv, (SpvCapability)CAPABILITY_UNTYPED_POINTERS);
     spirv_require(spirv, (SpvCapability)CAPABILITY_DESCRIPTOR_HEAP);
-    spirv_require_extension(spirv, "SPV_KHR_untyped_pointers");
-    spirv_require_extension(spirv, "SPV_EXT_descriptor_heap");
+
     *heap = spirv_declare_new(spirv, (SpvOp)OP_UNTYPED_VARIABLE,
                               untyped_pointer(spirv, SpvStorageClassUniformConstant),
                               IDS(SpvStorageClassUniformConstant));

@@ -1,41 +1,22 @@
 // Turns SPV_NV_shader_invocation_reorder, which the builtin library is written in, into its
-// successor, SPV_EXT_shader_invocation_reorder. Older headers lack that, so its numbers are here.
+// successor, SPV_EXT_shader_invocation_reorder.
 #include "emit/spirv/spirv.h"
+
+#include "ir/spirv/grammar.h"
 
 #include <string.h>
 
 enum { CAPABILITY_REORDER = 5388, STORAGE_CLASS_ATTRIBUTES = 5411 };
 
-#define HIT(name, number) \
-    { \
-        SpvOpHitObject##name##NV, number \
-    }
-
-// clang-format off
-static const struct {
-    uint16_t before, after;
-} opcodes[] = {
-    {SpvOpTypeHitObjectNV, 5313}, {SpvOpReorderThreadWithHintNV, 5314},
-    {SpvOpReorderThreadWithHitObjectNV, 5315},
-    HIT(RecordMiss, 5305), HIT(RecordMissMotion, 5306), HIT(TraceRay, 5316),
-    HIT(TraceRayMotion, 5317), HIT(RecordEmpty, 5318), HIT(ExecuteShader, 5319),
-    HIT(GetCurrentTime, 5320), HIT(GetAttributes, 5321), HIT(GetHitKind, 5322),
-    HIT(GetPrimitiveIndex, 5323), HIT(GetGeometryIndex, 5324), HIT(GetInstanceId, 5325),
-    HIT(GetInstanceCustomIndex, 5326), HIT(GetObjectRayOrigin, 5327),
-    HIT(GetObjectRayDirection, 5328), HIT(GetWorldRayDirection, 5329),
-    HIT(GetWorldRayOrigin, 5330), HIT(GetObjectToWorld, 5331), HIT(GetWorldToObject, 5332),
-    HIT(GetRayTMax, 5333), HIT(GetRayTMin, 5347), HIT(GetShaderBindingTableRecordIndex, 5348),
-    HIT(GetShaderRecordBufferHandle, 5349), HIT(IsEmpty, 5350), HIT(IsHit, 5351), HIT(IsMiss, 5352)};
-// clang-format on
-
 static SpvOp successor_of(Spirv *spirv, SpvOp op)
 {
     if (op < SpvOpHitObjectRecordHitMotionNV || op > SpvOpTypeHitObjectNV)
         return op;
-    for (size_t i = 0; i < COUNT_OF(opcodes); i++) {
-        if (opcodes[i].before == op)
-            return (SpvOp)opcodes[i].after;
-    }
+    const char *name = spirv_text + spirv_instruction_numbered(op)->name;
+    const SpirvEntry *successor = spirv_entry_named(
+        string_format(spirv->arena, "%.*sEXT", (int)(strlen(name) - strlen("NV")), name));
+    if (successor)
+        return (SpvOp)successor->value;
     ir_fatal(spirv->pool, (Location){0}, E_UNSUPPORTED,
              "an instruction on hit objects needs '-capability spvShaderInvocationReorderNV'");
 }

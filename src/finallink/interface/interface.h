@@ -49,7 +49,8 @@ typedef struct LinkInterface {
     VEC(VaryingRoot *) roots;
     Map built_ins;                      // entry point, direction and BuiltIn, to its variable
     VEC(GlobalVarying) global_varyings; // those of the program's own modules
-    Id group_size; // the static that `WorkgroupSize()` reads, once it is reached
+    Id group_size;     // the static that `WorkgroupSize()` reads, once it is reached
+    bool is_declaring; // the parameters
     bool has_global_varyings;
     bool has_asked_stage; // some instance depends on it
 } LinkInterface;
@@ -59,6 +60,9 @@ typedef struct LinkInterface {
 // Where a global variable lives, by its modifiers and attributes.
 IrStorage link_storage_of(Link *link, const Decl *decl, Id attributes);
 void link_declare_parameters(Link *link);
+// For an `extern` struct that has no definition: an error, unless it is a `type_param` that only
+// parameters hold.
+void link_leave_type_open(Link *link, Id type);
 // Adds one that is bound like a global, to the entry point that was added last.
 void link_declare_uniform(Link *link, Id variable, Location location);
 IrField link_field_of(const Pool *pool, Id variable);

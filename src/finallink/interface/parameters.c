@@ -78,6 +78,10 @@ void link_declare_uniform(Link *link, Id variable, Location location)
 
     parameter.usage = ir_usage(&program->layouts, field->type, parameter.counting);
     if (ir_variable(pool, variable)->storage == STORAGE_SPECIALIZATION) {
+        if (map_get(&link->initializers, variable))
+            ir_error(pool, location, E_NOT_CONSTANT,
+                     "the default of the specialization constant '%s' must be known when linking",
+                     ir_chars(pool, field->name));
         ir_add_usage(&parameter.usage, RESOURCE_SPECIALIZATION, 1);
         VEC_PUSH(&pool->arena, &program->specialization_constants, variable);
     }
@@ -104,6 +108,16 @@ static void declare_module_parameters(Link *link, uint32_t module)
     }
 }
 
+void link_leave_type_open(Link *link, Id type)
+{
+    Id decl = ir_operand(link->pool, type, 0);
+    if (!link->interface.is_declaring || !symbols_attribute(link->symbols, decl, WORD_type_param))
+        symbols_report_unchosen(link->symbols, type);
+    symbols_decl(link->symbols, decl, PART_BASES);
+    VEC_PUSH(&link->pool->arena, &link->program->type_params, decl);
+    link->program->layouts.has_type_params = true;
+}
+
 static void enqueue(Link *link, const Module *module, WordVec *queue, Map *seen)
 {
     uint32_t number = loader_add(&link->symbols->loader, module);
@@ -120,6 +134,7 @@ void link_declare_parameters(Link *link)
     Map seen = {0};
     if (link->options->interface.exported)
         return;
+    link->interface.is_declaring = true;
     for (uint32_t root = 0, next = 0; root < loader->modules.count; root++) {
         for (enqueue(link, loader->modules.items[root], &queue, &seen); next < queue.count;
              next++) {
@@ -131,4 +146,8 @@ void link_declare_parameters(Link *link)
             }
         }
     }
+    link->interface.is_declaring = false;
+    // Code that names one of them must report it.
+    VEC_FOR_EACH (decl, &link->program->type_params)
+        map_put(&link->pool->arena, &link->concrete, ir_reference(link->pool, *decl, (Ids){0}), 0);
 }

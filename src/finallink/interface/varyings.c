@@ -67,9 +67,7 @@ static Id stored_type(Pool *pool, const IrVarying *leaf)
 {
     Id type = leaf->field.type;
     if (leaf->is_transposed)
-        return ir_magic_type(
-            pool, TYPE_MATRIX,
-            IDS(ir_operand(pool, type, 1), ir_operand(pool, type, 3), ir_operand(pool, type, 2)));
+        return link_transposed_type(pool, type);
     if (ir_scalar_kind(pool, type) == TYPE_BOOL)
         return ir_with_scalar(pool, type, ir_basic_type(pool, TYPE_UINT32));
     return type;

@@ -15,6 +15,7 @@ typedef struct Memory {
     Pool *pool;
     IrBuilder *builder;
     Value buffer, offset;
+    uint32_t alignment;
     Piece *pieces; // for each byte, the scalar that covers it
     uint32_t size;
     bool ignores_order; // every matrix lies row after row
@@ -47,25 +48,62 @@ static Value combine(Memory *memory, IrOp op, Value left, Value right)
     return IR_EMIT(memory->builder, op, ir_value_type(memory->builder, left), left, right);
 }
 
+static Value view_as(Memory *memory, Id element, IrRule rule)
+{
+    Pool *pool = memory->pool;
+    const Node *type = ir_node(pool, ir_value_type(memory->builder, memory->buffer));
+    Id *operands = arena_copy(&pool->arena, type->operands, type->count * sizeof(Id));
+    operands[1] = element;
+    operands[ir_layout_operand(TYPE_BUFFER)] = ir_int(pool, rule);
+    return link_emit_library_op(memory->link, memory->builder, IR_BUFFER_VIEW,
+                                ir_intern(pool, TYPE_BUFFER, 0, (Ids){operands, type->count}),
+                                IDS(memory->buffer));
+}
+
 // The buffer as an array of integers of that size, at the one that is `offset` bytes further on.
 static Value address_in_buffer(Memory *memory, uint32_t size, uint32_t offset)
 {
     Pool *pool = memory->pool;
     Id element = unsigned_type(pool, size);
-    Value buffer = memory->buffer;
-    if (size != WORD_SIZE) {
-        const Node *type = ir_node(pool, ir_value_type(memory->builder, buffer));
-        Id *operands = arena_copy(&pool->arena, type->operands, type->count * sizeof(Id));
-        operands[1] = element;
-        buffer = link_emit_library_op(memory->link, memory->builder, IR_BUFFER_VIEW,
-                                      ir_intern(pool, TYPE_BUFFER, 0, (Ids){operands, type->count}),
-                                      IDS(buffer));
-    }
+    Value buffer = size == WORD_SIZE ? memory->buffer : view_as(memory, element, RULE_STD430);
     Value index = combine(memory, IR_SHIFT_RIGHT, memory->offset,
                           uint_constant(memory, (uint32_t)__builtin_ctz(size)));
     index = offset ? combine(memory, IR_ADD, index, uint_constant(memory, offset / size)) : index;
     return IR_EMIT(memory->builder, IR_BUFFER_ELEMENT, ir_address_type(pool, element), buffer,
                    index);
+}
+
+// A vector or a 64-bit number that is known to be aligned is one element of an array of its like,
+// which a device moves at once. The stride of that array, or 0.
+static uint32_t whole_stride(Memory *memory, Id type, uint32_t offset)
+{
+    Pool *pool = memory->pool;
+    NodeKind scalar = ir_scalar_kind(pool, type);
+    bool is_constant = memory->buffer && ir_is_integer(pool, memory->offset);
+    if (!(is_constant || memory->alignment) || memory->link->options->target != IR_TARGET_SPIRV ||
+        !ir_kind_is_scalar(scalar) || scalar == TYPE_BOOL || ir_kind(pool, type) == TYPE_MATRIX ||
+        (ir_element_count(pool, type) < 2 && ir_scalar_bits(scalar) < 64))
+        return 0;
+    IrLayouts *layouts = &memory->link->program->layouts;
+    IrPacking packing = {layouts->storage_buffer_rule, true};
+    uint32_t stride = ir_stride(layouts, type, packing);
+    uint64_t start = is_constant ? (uint32_t)ir_integer_value(pool, memory->offset) : 0;
+    return (start + offset) % stride == 0 && (is_constant || memory->alignment % stride == 0)
+               ? stride
+               : 0;
+}
+
+// 0 if the value must be moved in parts.
+static Value whole_address(Memory *memory, Id type, uint32_t offset)
+{
+    uint32_t stride = whole_stride(memory, type, offset);
+    if (!stride)
+        return 0;
+    Value start = offset ? combine(memory, IR_ADD, memory->offset, uint_constant(memory, offset))
+                         : memory->offset;
+    Value index = combine(memory, IR_DIVIDE, start, uint_constant(memory, stride));
+    return IR_EMIT(memory->builder, IR_BUFFER_ELEMENT, ir_address_type(memory->pool, type),
+                   view_as(memory, type, RULE_DEFAULT), index);
 }
 
 static Id word_pair_type(Pool *pool)
@@ -188,9 +226,30 @@ static uint32_t count_elements(const Memory *memory, Id type)
     return (uint32_t)count;
 }
 
+// If a matrix lies in columns that can be moved whole, the type that has those as its rows; else 0.
+static Id by_whole_columns(Memory *memory, Id type, Place place)
+{
+    Pool *pool = memory->pool;
+    if (ir_kind(pool, type) != TYPE_MATRIX || place.packing.is_row_major ||
+        !ir_kind_is_float(ir_scalar_kind(pool, type)) || ir_element_count(pool, type) < 2 ||
+        ir_integer_argument(pool, type, 2) < 2)
+        return 0;
+    Id transposed = link_transposed_type(pool, type);
+    return whole_stride(memory, ir_element_type(pool, transposed, 0), place.offset) ? transposed
+                                                                                    : 0;
+}
+
 static Value read_value(Memory *memory, Id type, Place place)
 {
     Pool *pool = memory->pool;
+    Value address = place.step ? 0 : whole_address(memory, type, place.offset);
+    if (address)
+        return ir_emit_load(memory->builder, address);
+    Id transposed = by_whole_columns(memory, type, place);
+    if (transposed) {
+        place.packing.is_row_major = true;
+        return IR_EMIT(memory->builder, IR_TRANSPOSE, type, read_value(memory, transposed, place));
+    }
     if (is_scalar_or_pointer(pool, type))
         return read_scalar(memory, type, place.offset);
     uint32_t count = count_elements(memory, type);
@@ -206,6 +265,17 @@ static Value read_value(Memory *memory, Id type, Place place)
 static void write_value(Memory *memory, Value value, Place place)
 {
     Id type = ir_value_type(memory->builder, value);
+    Value address = place.step ? 0 : whole_address(memory, type, place.offset);
+    if (address) {
+        ir_emit_store(memory->builder, address, value);
+        return;
+    }
+    Id transposed = by_whole_columns(memory, type, place);
+    if (transposed) {
+        place.packing.is_row_major = true;
+        write_value(memory, IR_EMIT(memory->builder, IR_TRANSPOSE, transposed, value), place);
+        return;
+    }
     if (is_scalar_or_pointer(memory->pool, type)) {
         write_scalar(memory, value, place.offset);
         return;
@@ -283,16 +353,16 @@ Value link_bit_cast(Link *link, IrBuilder *builder, Id type, Value value)
                : repack(link, builder, type, value, true);
 }
 
-Value link_load_bytes(Link *link, IrBuilder *builder, Id type, Value buffer, Value offset)
+Value link_load_bytes(Link *link, IrBuilder *builder, Id type, BytePlace place)
 {
-    Memory memory = {link, link->pool, builder, .buffer = buffer, .offset = offset};
+    Memory memory = {link, link->pool, builder, place.buffer, place.offset, place.alignment};
     checked_size(link, builder, type);
     return read_value(&memory, type, start_of(&memory));
 }
 
-void link_store_bytes(Link *link, IrBuilder *builder, Value buffer, Value offset, Value value)
+void link_store_bytes(Link *link, IrBuilder *builder, Value value, BytePlace place)
 {
-    Memory memory = {link, link->pool, builder, .buffer = buffer, .offset = offset};
+    Memory memory = {link, link->pool, builder, place.buffer, place.offset, place.alignment};
     checked_size(link, builder, ir_value_type(builder, value));
     write_value(&memory, value, start_of(&memory));
 }

@@ -18,9 +18,15 @@ typedef struct LinkLibrary {
 Value link_reinterpret(Link *link, IrBuilder *builder, Id type, Value value);
 // The same, but it reports a difference in size, and matrices always lie row after row.
 Value link_bit_cast(Link *link, IrBuilder *builder, Id type, Value value);
+
 // The buffer holds words, and the offset counts bytes.
-Value link_load_bytes(Link *link, IrBuilder *builder, Id type, Value buffer, Value offset);
-void link_store_bytes(Link *link, IrBuilder *builder, Value buffer, Value offset, Value value);
+typedef struct BytePlace {
+    Value buffer, offset;
+    uint32_t alignment; // of the offset, as the code promises it; or 0
+} BytePlace;
+
+Value link_load_bytes(Link *link, IrBuilder *builder, Id type, BytePlace place);
+void link_store_bytes(Link *link, IrBuilder *builder, Value value, BytePlace place);
 
 // --- operations.c
 
@@ -37,9 +43,11 @@ void link_finish_library_ops(Link *link, Id function);
 
 // --- sizes.c
 
-// Where a node has a layout type among its operands, its concrete form has an IrRule.
+// Where a node has a layout or a texture's shape among its operands, its concrete form has an
+// IrRule or an IrShape.
 void link_replace_layout_type(Link *link, const Node *node, Id *operands);
 // The value of `size_of` or `align_of`, given concrete operands.
 uint32_t link_measure(Link *link, IrOp op, Ids operands);
+Id link_transposed_type(Pool *pool, Id matrix);
 // Whether a linked type is an `Optional`.
 bool link_is_optional(const Pool *pool, Id type);

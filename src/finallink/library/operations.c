@@ -20,19 +20,25 @@ static Value hash_string(Link *link, Id type, Value text)
     return ir_integer(pool, type, (int32_t)hash);
 }
 
-// An alignment is only a promise, and 0 makes none.
-static void check_alignment(const IrBuilder *builder, Id type, Ids stated)
+// 0 if there is none. The largest number stands for the size of the type.
+static uint32_t promised_alignment(Link *link, const IrBuilder *builder, Id type, Ids stated)
 {
-    Pool *pool = builder->pool;
+    Pool *pool = link->pool;
     if (!stated.count || !ir_is_integer(pool, stated.items[0]))
-        return;
+        return 0;
     uint32_t alignment = (uint32_t)ir_integer_value(pool, stated.items[0]);
+    if (alignment == UINT32_MAX) {
+        uint32_t size =
+            ir_extent(&link->program->layouts, type, (IrPacking){RULE_SCALAR, true}).size;
+        return size & -size;
+    }
     NodeKind scalar = ir_scalar_kind(pool, type);
     uint32_t least = ir_kind_is_scalar(scalar) ? ir_scalar_bits(scalar) / 8 : 1;
     if (alignment && (alignment & (alignment - 1) || alignment < least))
         ir_error(pool, builder->location, E_TYPE_MISMATCH,
                  "the alignment of '%s' must be a power of two of at least %u, not %u",
                  ir_describe(pool, type), least, alignment);
+    return alignment;
 }
 
 Value link_emit_library_op(Link *link, IrBuilder *builder, IrOp op, Id type, Ids operands)
@@ -46,11 +52,16 @@ Value link_emit_library_op(Link *link, IrBuilder *builder, IrOp op, Id type, Ids
     case IR_REINTERPRET:
         return link_reinterpret(link, builder, type, at[0]);
     case IR_LOAD_BYTES:
-        check_alignment(builder, type, ids_from(operands, 2));
-        return link_load_bytes(link, builder, type, at[0], at[1]);
+        return link_load_bytes(
+            link, builder, type,
+            (BytePlace){at[0], at[1],
+                        promised_alignment(link, builder, type, ids_from(operands, 2))});
     case IR_STORE_BYTES:
-        check_alignment(builder, ir_value_type(builder, at[2]), ids_from(operands, 3));
-        link_store_bytes(link, builder, at[0], at[1], at[2]);
+        link_store_bytes(
+            link, builder, at[2],
+            (BytePlace){at[0], at[1],
+                        promised_alignment(link, builder, ir_value_type(builder, at[2]),
+                                           ids_from(operands, 3))});
         return 0;
     case IR_BUFFER_STRIDE: {
         Id buffer = ir_value_type(builder, at[0]);

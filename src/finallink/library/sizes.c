@@ -1,5 +1,7 @@
-// Layout types as rules, and what `sizeof` and `alignof` come to.
+// Layout and shape types as numbers, and what `sizeof` and `alignof` come to.
 #include "finallink/link.h"
+
+#include "ir/resource_names.h"
 
 static uint32_t rule_of(Link *link, Id layout)
 {
@@ -15,12 +17,23 @@ static uint32_t rule_of(Link *link, Id layout)
 
 void link_replace_layout_type(Link *link, const Node *node, Id *operands)
 {
+    if (node->kind == TYPE_TEXTURE) {
+        operands[2] = ir_int(link->pool, ir_shape_of(link->pool, operands[2]));
+        return;
+    }
     bool is_size =
         node->kind == NODE_EXPRESSION && (node->aux == IR_SIZE_OF || node->aux == IR_ALIGN_OF);
     uint32_t at = is_size ? 2 : ir_layout_operand(node->kind);
     if (!at || at >= node->count || ir_kind(link->pool, operands[at]) == NODE_INTEGER)
         return;
     operands[at] = ir_int(link->pool, rule_of(link, operands[at]));
+}
+
+Id link_transposed_type(Pool *pool, Id matrix)
+{
+    return ir_magic_type(
+        pool, TYPE_MATRIX,
+        IDS(ir_operand(pool, matrix, 1), ir_operand(pool, matrix, 3), ir_operand(pool, matrix, 2)));
 }
 
 bool link_is_optional(const Pool *pool, Id type)
