@@ -27,6 +27,7 @@ library_sources = files(
   'math.slang',
   'numbers.slang',
   'optional.slang',
+  'other_targets.slang',
   'packing.slang',
   'pointers.slang',
   'ray_tracing/hit_objects.slang',

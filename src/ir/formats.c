@@ -79,12 +79,18 @@ static uint32_t format_of_qualifiers(const Pool *pool, Id attributes)
     return 0;
 }
 
-uint32_t ir_texture_format(const Pool *pool, Id texture, Id attributes, bool infers)
+const char *ir_stated_format(const Pool *pool, Id attributes)
 {
     Id stated = ir_find_attribute(pool, attributes, WORD_format);
     stated = stated ? stated : ir_find_attribute(pool, attributes, WORD_vk_image_format);
-    if (stated)
-        return ir_format_named(ir_chars(pool, ir_attribute_string(pool, stated, 0)));
+    return ir_chars(pool, ir_attribute_string(pool, stated, 0));
+}
+
+uint32_t ir_texture_format(const Pool *pool, Id texture, Id attributes, bool infers)
+{
+    const char *stated = ir_stated_format(pool, attributes);
+    if (stated[0])
+        return ir_format_named(stated);
     IrTexture parts = ir_texture(pool, texture);
     uint32_t format = parts.format ? parts.format : format_of_qualifiers(pool, attributes);
     int64_t length =

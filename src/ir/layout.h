@@ -47,8 +47,9 @@ typedef struct IrLayouts {
     Pool *pool;
     bool is_row_major; // of matrices that do not say
     IrRule constant_buffer_rule, storage_buffer_rule;
-    IrRule host_rule; // RULE_CPU or RULE_CUDA, which then holds for all memory; else 0
-    Map known;        // record and rule, to 1 + an index into `records`
+    IrRule host_rule;     // RULE_CPU or RULE_CUDA, which then holds for all memory; else 0
+    bool has_type_params; // see ir_is_type_param
+    Map known;            // record and rule, to 1 + an index into `records`
     VEC(IrRecordLayout) records;
     Map empty_records; // those known to hold no data
 } IrLayouts;

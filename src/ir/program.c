@@ -18,13 +18,13 @@ const char *ir_stage_name(IrStage stage)
 
 IrStage ir_stage_named(const char *name)
 {
-    if (strcasecmp(name, "pixel") == 0)
-        return STAGE_FRAGMENT;
-    if (strcasecmp(name, "task") == 0)
-        return STAGE_AMPLIFICATION;
+    static const char others[STAGE_COUNT][12] = {[STAGE_HULL] = "tesscontrol",
+                                                 [STAGE_DOMAIN] = "tesseval",
+                                                 [STAGE_FRAGMENT] = "pixel",
+                                                 [STAGE_AMPLIFICATION] = "task"};
     for (IrStage stage = 1; stage < STAGE_COUNT && name[0]; stage++) {
         if (strcasecmp(stages[stage].name, name) == 0 ||
-            strcasecmp(stages[stage].prefix, name) == 0)
+            strcasecmp(stages[stage].prefix, name) == 0 || strcasecmp(others[stage], name) == 0)
             return stage;
     }
     return STAGE_NONE;

@@ -154,7 +154,8 @@ typedef struct IrProgram {
     exports; // other functions that a host calls; they have no stage, and may give a result
     VEC(IrParameter) parameters;      // the globals, then those of each entry point
     WordVec specialization_constants; // all that are declared, used or not
-    WordVec descriptors;              // all, with push constants and shader records
+    WordVec type_params; // the declarations of those that parameters hold, and that have no type
+    WordVec descriptors; // all, with push constants and shader records
     bool keeps_unused_descriptors;
     VEC(IrHashedString) hashed_strings; // one for each `getStringHash` that is reached
     int32_t bindless_set;

@@ -14,14 +14,22 @@ const SpirvEntry *spirv_entry_named(const char *name)
     return bsearch(name, spirv_entries, spirv_entry_count, sizeof(SpirvEntry), compare_names);
 }
 
-const SpirvEntry *spirv_instruction_numbered(uint32_t opcode)
+const SpirvEntry *spirv_enumerant_numbered(const char *kind, uint32_t value)
 {
+    size_t length = strlen(kind);
     for (const SpirvEntry *entry = spirv_entries; entry < spirv_entries + spirv_entry_count;
          entry++) {
-        if (entry->value == opcode && strncmp(spirv_text + entry->name, "Op", 2) == 0)
+        const char *name = spirv_text + entry->name;
+        // `ExecutionModelVertex` is not of the kind `ExecutionMode`.
+        if (entry->value == value && strncmp(name, kind, length) == 0 && name[length] < 'a')
             return entry;
     }
     return NULL;
+}
+
+const SpirvEntry *spirv_instruction_numbered(uint32_t opcode)
+{
+    return spirv_enumerant_numbered("Op", opcode);
 }
 
 const char *spirv_extension_of(uint32_t capability, uint32_t minor_version)
