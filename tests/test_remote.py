@@ -6,7 +6,7 @@ import shutil
 import subprocess
 
 import pytest
-from projects import contents, storing, write_project
+from projects import contents, edit, storing, write_project
 from servers import Mock, nginx, reserved_port, stay_on_loopback
 
 SECRET = "hunter2-of-the-farm"
@@ -256,3 +256,40 @@ def test_wrong_settings_are_errors_that_quote_no_secret(shc, url, settings, caus
         result = shc.attempt("a.slang", "-O2", "-o", "a.spv", "-remote-cache", url)
     assert result.returncode == 1 and cause in result.stderr and SECRET not in result.stderr
     assert mock.requests == []
+
+
+def build_in(shc, server, folder, *flags):
+    """Builds a checkout by its absolute path, to what it gives alone. Gives the links made."""
+    words = ["build", shc.folder / folder / "build.json", *flags, "-o"]
+    shared = ["shared", "-remote-cache", server.url, "-remote-write", "-stats-json", "-"]
+    result = shc(*words, *shared, "-no-cache")
+    assert shc(*words, "alone", "-no-cache").stderr == result.stderr
+    assert contents(shc.folder / "shared") == contents(shc.folder / "alone")
+    return json.loads(result.stdout)["links"]
+
+
+def test_checkouts_in_other_folders_share_a_build(shc, server):
+    shutil.copytree(shc.folder / "src", shc.folder / "other one")
+    shc("build", "src/build.json")
+    shc("build", "src/build.json", "-remote-cache", server.url, "-remote-write")
+    assert build_in(shc, server, "other one") == 0
+    assert build_in(shc, server, "src", "-I", shc.folder / "src/more") == 6
+    assert build_in(shc, server, "other one", "-I", shc.folder / "other one/more") == 0
+    edit(shc, "other one/tuning.h", "2", "3")
+    assert build_in(shc, server, "other one") == 6
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new"),
+    [
+        ("build.json", '"spirv"', '"spirv", "-g1"'),
+        ("build.json", '"forward.slang"', '"HOME/forward.slang"'),
+        ("gold.slang", '"tuning.h"', '"HOME/tuning.h"'),
+        ("tuning.h", "2", "2\n#warning tuned"),
+        ("tuning.h", "2", "getStringHash(__FILE__)"),
+    ],
+)
+def test_a_build_that_depends_on_its_folder_is_shared_only_there(shc, server, file, old, new):
+    edit(shc, f"src/{file}", old, new.replace("HOME", str(shc.folder / "src")))
+    shutil.copytree(shc.folder / "src", shc.folder / "other")
+    assert [build_in(shc, server, folder) for folder in ("src", "other", "src")] == [6, 6, 0]

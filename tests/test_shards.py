@@ -4,7 +4,7 @@ import json
 import shutil
 
 import pytest
-from projects import MANIFEST, contents, counts, edit, write_project
+from projects import MANIFEST, contents, counts, edit, storing, write_project
 
 SHADERS = [
     {**MANIFEST["shaders"][0], "constants": {"kLights": [1, 2, 3, 4, 5]}},
@@ -111,3 +111,16 @@ def test_bad_shard(project, shard):
 def test_shard_does_only_its_part(project):
     found = counts(project, "build", "src/build.json", "--shard", "0/6")
     assert found["links"] == len(listed(project, "src/out")) == 3
+
+
+def test_merge_refuses_shards_that_found_other_files(shc):
+    shc.write("main.slang", storing("kValue + N", '#include "value.h"'))
+    for folder, value in (("one", 1), ("two", 2)):
+        shc.write(f"{folder}/value.h", f"static const int kValue = {value};")
+    shc.write("m.json", '{"shaders": [{"file": "main.slang", "defines": {"N": [0, 1]}}]}')
+    shc("build", "m.json", "-I", "one", "--shard", "0/2", "-o", "first")
+    shc("build", "m.json", "-I", "two", "--shard", "1/2", "-o", "second")
+    assert "options" in shc.attempt("merge", "first", "second", "-o", "out").stderr
+    shc.write("value.h", "static const int kValue = 3;")
+    shc("build", "m.json", "-I", "one", "--shard", "1/2", "-o", "second")
+    assert "another 'value.h'" in shc.attempt("merge", "first", "second", "-o", "out").stderr

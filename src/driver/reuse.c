@@ -291,6 +291,8 @@ const Image *driver_obtain_image(Run *run, const char *name, Compiled *compiled)
     }
     uint32_t offer_count = run->offers.total;
     image = image ? image : compile_and_file(&search, name);
+    if (image && driver_has_name(compiled->macro_names, driver_macro_hash("__FILE__")))
+        session->current.has_fixed_paths = true;
     session_withdraw_offers(run, offer_count);
     if (claim)
         session_release(run, claim);

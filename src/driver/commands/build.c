@@ -106,8 +106,8 @@ static bool write_index(Run *run, Build *build)
                        command_dependencies(run, manifests));
 }
 
-// Covers all but paths that can change the results.
-static Hash128 identify(Run *run, const Build *build)
+// The identity covers all but paths that can change the results.
+static void identify(Run *run, Build *build)
 {
     const Manifest *manifest = &build->manifest;
     const Options *options = &run->options;
@@ -130,11 +130,13 @@ static Hash128 identify(Run *run, const Build *build)
         manifest_apply(run, build->command, manifest, (Permutation){shader});
         driver_add_tool(run, options->targets.count ? options->targets.items[0] : TARGET_SPIRV,
                         &hash);
+        build->shows_paths |=
+            options->spirv.debug_level || options->files.line_directives == LINES_ALWAYS;
         arena_release(run->arena, mark);
     }
     run->options = own;
     *run->diagnostics = reported;
-    return hash;
+    build->identity = hash;
 }
 
 static void summarize(Run *run, Command *command, uint32_t count, uint32_t failure_count)
@@ -166,7 +168,7 @@ static bool build_once(Run *run, void *context)
         return false;
     if (run->options.outputs.count)
         build.manifest.output = run->options.outputs.items[0].path;
-    build.identity = identify(run, &build);
+    identify(run, &build);
     build.folder = index_claim_folder(run, command, build.manifest.output);
     if (!build.folder)
         return false;

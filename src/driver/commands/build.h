@@ -15,6 +15,7 @@ typedef struct Build {
     Manifest manifest; // with only the shard's permutations
     Shard shard;
     Hash128 identity; // the same for all shards of one build, wherever they are made
+    bool shows_paths; // in debug information or `#line`
     Folder *folder;
     Built *built;
     Bytes warnings;

@@ -100,7 +100,7 @@ static Footprint start_footprint(Run *run, const Command *command)
         hash_add_string(&key, *argument);
     VEC_FOR_EACH (output, &run->options.outputs)
         driver_add_tool(run, output->target, &key);
-    return (Footprint){key};
+    return (Footprint){key, ""};
 }
 
 // The results are two counts, the warnings, the standard output, and each file's path and piece.

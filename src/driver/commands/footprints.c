@@ -1,6 +1,14 @@
 // The paths are, for each file, its path and its FileUse.
 #include "driver/commands/footprints.h"
 
+#include <string.h>
+
+static File *next_file(Run *run, const Footprint *footprint, ImageCursor *cursor)
+{
+    return (File *)driver_file(run,
+                               path_join(run->arena, footprint->folder, image_get_string(cursor)));
+}
+
 static Hash128 results_key(Run *run, const Footprint *footprint)
 {
     Hash128 key = footprint->command;
@@ -8,7 +16,7 @@ static Hash128 results_key(Run *run, const Footprint *footprint)
     Map firsts = {0}; // which paths lead to one file counts too
     for (ImageCursor cursor = image_cursor(footprint->paths);
          cursor.at < cursor.end && !cursor.has_failed;) {
-        const File *file = driver_file(run, image_get_string(&cursor));
+        const File *file = next_file(run, footprint, &cursor);
         uint32_t *first = map_place(run->arena, &firsts, hash_of_string(file->identity));
         *first = *first ? *first : firsts.count;
         hash_add_number(&key, map_pair(*first, (uint32_t)file->status.kind));
@@ -37,7 +45,7 @@ void footprint_assume(Run *run, const Footprint *footprint)
     driver_forget_uses(run);
     ImageCursor cursor = footprint ? image_cursor(footprint->paths) : (ImageCursor){0};
     while (cursor.at != cursor.end && !cursor.has_failed) {
-        File *file = (File *)driver_file(run, image_get_string(&cursor));
+        File *file = next_file(run, footprint, &cursor);
         file->use = image_get_number(&cursor) == FILE_READ ? FILE_READ : FILE_PROBED;
     }
 }
@@ -47,7 +55,7 @@ void footprint_take(Run *run, Footprint *footprint, Bytes results)
     Text paths = {.arena = run->arena};
     Files files = driver_used_files(run, FILE_PROBED);
     VEC_FOR_EACH (file, &files) {
-        image_put_string(&paths, (*file)->path);
+        image_put_string(&paths, (*file)->path + strlen(footprint->folder));
         image_put_number(&paths, (*file)->use);
     }
     footprint->paths = text_bytes(&paths);

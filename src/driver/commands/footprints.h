@@ -7,9 +7,11 @@
 
 #include "driver/driver.h"
 
-// Set `command`.
+// Set `command` and `folder`.
 typedef struct Footprint {
-    Hash128 command, key;
+    Hash128 command;
+    const char *folder; // what every path starts with, which is left out of them; may be empty
+    Hash128 key;
     Bytes paths, results;
 } Footprint;
 

@@ -102,6 +102,10 @@ static bool read_flags(Reader reader, Strings *flags)
     Diagnostics diagnostics = {.output.arena = arena};
     options_start(&options);
     options_add(&options, &diagnostics, *flags, "");
+    VEC_FOR_EACH (path, &options.inputs)
+        reader.manifest->has_fixed_paths |= **path == '/';
+    VEC_FOR_EACH (path, &options.search_paths)
+        reader.manifest->has_fixed_paths |= **path == '/';
     const char *refused = find_command_option(&options);
     if (!diagnostics.error_count)
         return !refused ||
@@ -332,6 +336,7 @@ static bool read_shader(Reader reader)
                                                    &shader, kind);
     if (!is_valid || !list_permutations(reader, &shader))
         return false;
+    reader.manifest->has_fixed_paths |= shader.file[0] == '/';
     Text json = {.arena = arena};
     text_format(&json, "\"source\": %s, \"flags\": [", json_text(arena, shader.file));
     VEC_FOR_EACH (flag, &shader.flags)

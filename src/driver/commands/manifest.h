@@ -45,7 +45,8 @@ typedef struct Manifest {
     Strings flags;
     VEC(Shader) shaders;
     VEC(Permutation) permutations;
-    Hash128 hash; // of its text
+    Hash128 hash;         // of its text
+    bool has_fixed_paths; // absolute ones
 } Manifest;
 
 typedef struct AxisNames {

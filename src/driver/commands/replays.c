@@ -2,6 +2,9 @@
 //
 // The results are the warnings, and the names of each permutation's files. The store has the files
 // one by one, and the shared cache in bundles, since a round trip for each would not pay.
+//
+// A build is movable if it reaches every file from the manifest's folder, and no path shows in its
+// results. The shared cache then leaves that folder out, so that other checkouts find the build.
 #include "driver/commands/build.h"
 #include "driver/commands/footprints.h"
 
@@ -9,17 +12,41 @@
 
 enum { FILES_PER_BUNDLE = 256 };
 
-static Footprint start_footprint(Run *run, const Build *build)
+static bool are_inside(const char *folder, Strings paths)
 {
-    Hash128 key = build->identity;
-    hash_add_number(&key, map_pair(build->shard.index, build->shard.count));
+    VEC_FOR_EACH (path, &paths) {
+        if (!string_starts_with(*path, folder) || (*path)[strlen(folder)] == '/')
+            return false;
+    }
+    return true;
+}
+
+// All that can be told before building.
+static bool may_be_movable(const Run *run, const Build *build)
+{
+    const char *folder = build->manifest.directory;
+    return !build->shows_paths && !build->manifest.has_fixed_paths &&
+           are_inside(folder, run->options.inputs) && are_inside(folder, run->options.search_paths);
+}
+
+static Footprint start_footprint(Run *run, const Build *build, bool is_movable)
+{
+    Footprint footprint = {build->identity, is_movable ? build->manifest.directory : ""};
+    hash_add_number(&footprint.command, map_pair(build->shard.index, build->shard.count));
     const Strings lists[] = {run->options.inputs, run->options.search_paths};
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         VEC_FOR_EACH (path, &lists[i])
-            hash_add_string(&key, *path);
-        hash_add_number(&key, lists[i].count);
+            hash_add_string(&footprint.command, *path + strlen(footprint.folder));
+        hash_add_number(&footprint.command, map_pair(lists[i].count, is_movable));
     }
-    return (Footprint){key};
+    return footprint;
+}
+
+static Footprint take_footprint(Run *run, const Build *build, bool is_movable, Bytes results)
+{
+    Footprint footprint = start_footprint(run, build, is_movable);
+    footprint_take(run, &footprint, results);
+    return footprint;
 }
 
 typedef struct Bundles {
@@ -104,16 +131,30 @@ static bool for_each_bundle(Run *run, const Build *build,
     return succeeded;
 }
 
-static void share(Run *run, const Build *build, const Footprint *footprint)
+static bool are_movable(Bytes results)
 {
-    if (remote_writes(run->session->remote) && for_each_bundle(run, build, share_bundle))
-        footprint_share(run, footprint);
+    return results.size && results.data[0];
+}
+
+static void share(Run *run, const Build *build, Bytes results)
+{
+    if (!remote_writes(run->session->remote) || !for_each_bundle(run, build, share_bundle))
+        return;
+    Footprint footprint = take_footprint(run, build, are_movable(results), results);
+    footprint_share(run, &footprint);
+}
+
+static void keep(Run *run, const Build *build, Bytes results)
+{
+    Footprint footprint = take_footprint(run, build, false, results);
+    footprint_store(run, &footprint);
 }
 
 static bool restore(Run *run, Build *build, Bytes results)
 {
     uint32_t count = build->manifest.permutations.count;
     ImageCursor cursor = image_cursor(results);
+    image_get_number(&cursor); // whether they are movable
     uint32_t module_count = (uint32_t)image_get_number(&cursor);
     build->warnings = image_get_bytes(&cursor);
     Bytes built = image_get_bytes(&cursor);
@@ -132,22 +173,31 @@ static bool restore(Run *run, Build *build, Bytes results)
     return true;
 }
 
+static bool find_shared(Run *run, const Build *build, bool is_movable, Footprint *footprint)
+{
+    *footprint = start_footprint(run, build, is_movable);
+    return footprint_find(run, footprint, true);
+}
+
 bool replay_find(Run *run, Build *build)
 {
-    Footprint own = start_footprint(run, build);
-    Footprint shared = own;
-    const Footprint *found = NULL;
-    if (footprint_find(run, &own, false) && restore(run, build, own.results)) {
-        found = &own;
-        if (remote_writes(run->session->remote) && !footprint_find(run, &shared, true))
-            share(run, build, &own);
-    } else if (footprint_find(run, &shared, true) && restore(run, build, shared.results)) {
-        found = &shared;
-        run->counts.remote_hits++;
-        footprint_store(run, &shared);
+    Footprint found = start_footprint(run, build, false);
+    if (footprint_find(run, &found, false) && restore(run, build, found.results)) {
+        bool is_to_share = remote_writes(run->session->remote) &&
+                           !find_shared(run, build, are_movable(found.results), &(Footprint){0});
+        footprint_assume(run, &found);
+        if (is_to_share)
+            share(run, build, found.results);
+        return true;
     }
-    footprint_assume(run, found);
-    return found;
+    bool is_found = ((may_be_movable(run, build) && find_shared(run, build, true, &found)) ||
+                     find_shared(run, build, false, &found)) &&
+                    restore(run, build, found.results);
+    footprint_assume(run, is_found ? &found : NULL);
+    if (is_found)
+        keep(run, build, found.results);
+    run->counts.remote_hits += is_found;
+    return is_found;
 }
 
 void replay_file(Run *run, const Build *build)
@@ -156,12 +206,12 @@ void replay_file(Run *run, const Build *build)
         (!run->session->has_disk_store && !remote_writes(run->session->remote)))
         return;
     Text results = {.arena = run->arena};
+    image_put_number(&results, may_be_movable(run, build) && !build->warnings.size &&
+                                   !run->session->current.has_fixed_paths);
     image_put_number(&results, run->counts.modules_compiled + run->counts.modules_from_cache);
     image_put_bytes(&results, build->warnings);
     image_put_bytes(&results, (Bytes){(const char *)build->built,
                                       build->manifest.permutations.count * sizeof *build->built});
-    Footprint footprint = start_footprint(run, build);
-    footprint_take(run, &footprint, text_bytes(&results));
-    footprint_store(run, &footprint);
-    share(run, build, &footprint);
+    keep(run, build, text_bytes(&results));
+    share(run, build, text_bytes(&results));
 }

@@ -56,6 +56,20 @@ bool shard_select(Run *run, Build *build)
     return true;
 }
 
+// Machines may keep what is outside the manifest's folder in different places.
+static uint64_t identify_with_paths(Run *run, const Build *build)
+{
+    Hash128 hash = build->identity;
+    const Strings lists[] = {run->options.inputs, run->options.search_paths};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        VEC_FOR_EACH (path, &lists[i]) {
+            const char *way = path_relative(run->arena, build->manifest.directory, *path);
+            hash_add_string(&hash, way && !string_starts_with(way, "../") ? way : "/");
+        }
+    }
+    return hash.low;
+}
+
 const char *shard_describe(Run *run, const Build *build)
 {
     const Shard *shard = &build->shard;
@@ -65,17 +79,21 @@ const char *shard_describe(Run *run, const Build *build)
     text_format(
         &json,
         "{\"index\": %u, \"count\": %u, \"total\": %u, \"build\": \"%016llx\", \"ranges\": [",
-        shard->index, shard->count, shard->total, (long long)build->identity.low);
+        shard->index, shard->count, shard->total, (long long)identify_with_paths(run, build));
     VEC_FOR_EACH (number, &shard->ranges)
         text_format(&json, "%s%u", number > shard->ranges.items ? ", " : "", *number);
     text_add(&json, "], \"sources\": {");
     const char *separator = "";
-    Files files = driver_used_files(run, FILE_READ);
+    Files files = driver_used_files(run, FILE_PROBED);
     VEC_FOR_EACH (file, &files) {
+        // A file that is absent here may hide another for some other shard.
+        if ((*file)->use != FILE_READ && (*file)->status.kind)
+            continue;
         const char *path = path_relative(run->arena, build->manifest.directory, (*file)->path);
         text_add(&json, separator);
         text_add_json(&json, path ? path : (*file)->path);
-        text_format(&json, ": \"%016llx\"", (long long)driver_hash_file(run, *file).low);
+        text_format(&json, ": \"%016llx\"",
+                    (*file)->status.kind ? (long long)driver_hash_file(run, *file).low : 0);
         separator = ", ";
     }
     text_add(&json, "}}");
