@@ -43,8 +43,8 @@ def test_crafted_packs(shc):
     [
         "StructuredBuffer<int, Std430DataLayout, 6>",
         "TextureBuffer<int, Std430DataLayout, -1>",
-        "_Texture<float, 99, 0, 0, 0, 0, 0, 0, 0>",
-        "_Texture<float, 1, 0, 0, 0, 7, 0, 0, 0>",
+        "_Texture<float, __Shape2D, 5, 0, 0, 0, 0, 0, 0>",
+        "_Texture<float, __Shape2D, 0, 0, 0, 7, 0, 0, 0>",
         "Ptr<int, Access(9)>",
         "__Handle<77>",
     ],

@@ -41,6 +41,13 @@ READERS = re.compile(
 )
 
 
+def kinds_of(operands: list[Json]) -> str:
+    return " ".join(
+        OPERAND_KINDS.get(operand["kind"], operand["kind"]) + operand.get("quantifier", "")
+        for operand in operands
+    )
+
+
 class Tables:
     def __init__(self, capabilities: dict[str, int]) -> None:
         self.capability_numbers = capabilities
@@ -74,10 +81,7 @@ class Tables:
 
     def add_instruction(self, item: Json) -> None:
         name = item["opname"]
-        operands = " ".join(
-            OPERAND_KINDS.get(operand["kind"], operand["kind"]) + operand.get("quantifier", "")
-            for operand in item.get("operands", [])
-        )
+        operands = kinds_of(item.get("operands", []))
         is_reader = item.get("class") in CLASSES_WITHOUT_EFFECT or READERS.fullmatch(name)
         flags = "0" if is_reader and name != "OpImageWrite" else "SPIRV_HAS_EFFECT"
         if re.match("Op(Type|Constant|SpecConstant)", name):
@@ -127,8 +131,10 @@ def main(headers: str, additions: str, output: str) -> None:
         tables.add("GLSLstd450" + item["opname"], item["opcode"], tables.needs(item))
     for kind, item in enumerants:
         needs = 0 if kind in ("Capability", "RayFlags") else tables.needs(item)
+        operands = kinds_of(item.get("parameters", []))
+        flags = "SPIRV_IS_BIT" if str(item["value"]).startswith("0x") else "0"
         for name in spellings(item):
-            tables.add(kind + name, int(str(item["value"]), 0), needs)
+            tables.add(kind + name, int(str(item["value"]), 0), needs, operands, flags)
     extensions = extension_rows(tables, capabilities)
     Path(output).write_text(
         '#include "ir/spirv/grammar.h"\n'

@@ -139,7 +139,8 @@ const char *os_map_file(const char *path, Bytes *contents)
         return strerror(errno);
     struct stat status = {0};
     const char *fault = fstat(file, &status) ? strerror(errno) : NULL;
-    size_t size = (size_t)status.st_size;
+    fault = S_ISDIR(status.st_mode) ? strerror(EISDIR) : fault;
+    size_t size = fault ? 0 : (size_t)status.st_size;
     void *memory = size ? mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0) : NULL;
     if (memory == MAP_FAILED)
         fault = strerror(errno);

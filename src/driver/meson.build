@@ -6,6 +6,7 @@ core_sources += files(
   'module_files.c',
   'modules.c',
   'options/choices.c',
+  'options/compatibility.c',
   'options/interface.c',
   'options/run.c',
   'options/sources.c',

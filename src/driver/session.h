@@ -65,6 +65,7 @@ typedef struct Generation {
     VEC(Claim) claims;
     Workspace *idle_workspaces;                         // the last used comes first
     _Atomic uint64_t recent_pieces[RECENT_PIECE_COUNT]; // see results.c; needs no lock
+    atomic_bool has_fixed_paths; // a source names an absolute path, or may hold its own
 } Generation;
 
 enum { MAX_IDLE_POOLS = 32 };

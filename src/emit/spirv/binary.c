@@ -29,20 +29,21 @@ static const uint32_t *instruction_at(Bytes code, size_t at)
                                                                                       : NULL;
 }
 
-static const uint32_t *next_instruction(Bytes code, const uint32_t *instruction)
+const uint32_t *spirv_next_instruction(Bytes code, const uint32_t *instruction)
 {
     return instruction_at(code, (size_t)(instruction - (const uint32_t *)code.data) +
                                     length_of(instruction));
 }
 
-static const uint32_t *first_instruction(Bytes code)
+const uint32_t *spirv_first_instruction(Bytes code)
 {
     return instruction_at(code, HEADER_WORDS);
 }
 
 void spirv_list_imports(Arena *arena, Bytes code, Strings *names)
 {
-    for (const uint32_t *at = first_instruction(code); at; at = next_instruction(code, at)) {
+    for (const uint32_t *at = spirv_first_instruction(code); at;
+         at = spirv_next_instruction(code, at)) {
         uint32_t length = length_of(at);
         if (op_of(at) == SpvOpFunction)
             return;
@@ -54,7 +55,8 @@ void spirv_list_imports(Arena *arena, Bytes code, Strings *names)
 
 uint32_t *spirv_addressing_model(Bytes code)
 {
-    for (const uint32_t *at = first_instruction(code); at; at = next_instruction(code, at)) {
+    for (const uint32_t *at = spirv_first_instruction(code); at;
+         at = spirv_next_instruction(code, at)) {
         if (op_of(at) == SpvOpMemoryModel && length_of(at) > 1)
             return (uint32_t *)&at[1];
     }
@@ -88,7 +90,8 @@ static SpvId optional_result(const uint32_t *at)
 static void survey(Splitter *splitter, SpvId bound)
 {
     Bytes code = splitter->code;
-    for (const uint32_t *at = first_instruction(code); at; at = next_instruction(code, at)) {
+    for (const uint32_t *at = spirv_first_instruction(code); at;
+         at = spirv_next_instruction(code, at)) {
         if (op_of(at) == SpvOpExtInstImport &&
             strcmp((const char *)&at[2], "NonSemantic.Shader.DebugInfo.100") == 0)
             splitter->set = at[1];
@@ -153,7 +156,8 @@ bool spirv_separate_debug_info(Arena *arena, Bytes code, SpirvHalves *halves)
     add_to_both(&splitter, header, HEADER_WORDS);
     bool has_string = false;
     bool has_identifier = false;
-    for (const uint32_t *at = first_instruction(code); at; at = next_instruction(code, at)) {
+    for (const uint32_t *at = spirv_first_instruction(code); at;
+         at = spirv_next_instruction(code, at)) {
         if (op_of(at) == SpvOpString && !has_string)
             add_identifier_string(&splitter, string);
         if (op_of(at) == SpvOpFunction && !has_identifier)
