@@ -255,3 +255,23 @@ def test_choices_shape_loops_and_layouts(shc):
         settings, maps, _ = reflection["parameters"]
         assert settings["type"]["elementType"]["fields"][2]["binding"]["offset"] == last
         assert maps["type"]["elementCount"] == count
+
+
+@pytest.mark.parametrize(
+    ("threads", "size", "message"),
+    [
+        (0, 2, "'numthreads' cannot be 0"),
+        (-1, 2, "'numthreads' cannot be -1"),
+        (1, 0, "impossible size"),
+        (1, -5, "impossible size"),
+    ],
+)
+def test_impossible_choices_are_refused(shc, threads, size, message):
+    shc.write(
+        "a.slang",
+        """extern static const int kThreads; extern static const int kSize;
+        RWStructuredBuffer<int> result; groupshared int others[kSize - 1];
+        [shader("compute")] [numthreads(kThreads, 1, 1)] void main() { others[result[0]] = 1; }""",
+    )
+    choices = ["-const", f"kThreads={threads}", "-const", f"kSize={size}"]
+    assert message in shc.attempt("a.slang", *choices, "-o", "a.spv").stderr
