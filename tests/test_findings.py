@@ -10,6 +10,7 @@ from projects import storing
 sys.path.append(str(ROOT / "tests/fuzz"))
 import seeds  # noqa: E402
 
+FINDINGS = ROOT / "tests/fuzz/findings"
 SHADERS = [
     "generics/witnesses.slang",
     "autodiff/custom_derivatives.slang",
@@ -36,6 +37,12 @@ def test_crafted_modules(shc, name):
 
 def test_crafted_packs(shc):
     use_mutants(shc, seeds.project_seeds(shc.program, shc.folder), 400)
+
+
+@pytest.mark.parametrize("path", sorted(FINDINGS.glob("*.image")), ids=lambda path: path.stem)
+def test_kept_image_is_refused(shc, path):
+    result = shc.execute(BUILD / "tests/fuzz/mutant-host", 0, path)
+    assert (result.returncode, result.stdout, result.stderr) == (0, "0 linked\n", "")
 
 
 @pytest.mark.parametrize(

@@ -112,6 +112,37 @@ def test_arrays_are_copied_to_and_from_buffers(shc, language):
     assert words == [4, 5, 0, 1, 0, 1, 7, 8, 9, 10, *first]
 
 
+def test_what_glslang_would_refuse(shc):
+    source = """
+        RWStructuredBuffer<int> results;
+        struct Box<T> { T inner; }
+        struct A { int x; }
+        struct B { int y; }
+        static const Box<A> first[2] = { { { 1 } }, { { 2 } } };
+        static const Box<B> second[2] = { { { 3 } }, { { 4 } } };
+        int item<let n : int>(int list[n], int at) { return results[0] > 9 ? list[at] : 5; }
+        [shader("compute")] [numthreads(1, 1, 1)]
+        void main()
+        {
+            int at = results[0];
+            results[1] = first[at].inner.x + second[at].inner.y;
+            results[2] = bitfieldExtract(uint16_t(at * 48), 4, 2);
+            int pair[2] = { at, at };
+            results[3] = item(pair, 2);
+        }"""
+    shc(shc.write("a.slang", source), "-o", "out.glsl")
+    assert run(shc, "out.glsl", "main", [Buffer("int", [1, 0, 0, 0])]) == [1, 6, 3, 5]
+
+
+def test_glsl_refuses_the_padding_of_c(shc):
+    source = """struct Inner { double wide; int narrow; }
+        struct Outer { Inner inner; int a, b; }
+        RWStructuredBuffer<Outer, CDataLayout> items;
+        [shader("compute")] void main() { items[0].a = 1; }"""
+    refused = shc.attempt(shc.write("a.slang", source), "-o", "a.glsl")
+    assert "GLSL cannot lay out 'items' as C does" in refused.stderr
+
+
 def test_glsl_refuses_a_struct_with_both_matrix_orders(shc):
     source = """struct Pair { row_major float2x2 first; float2x2 second; }
         RWStructuredBuffer<float> results;

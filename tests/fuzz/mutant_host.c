@@ -1,5 +1,6 @@
 // mutant-host COUNT INPUT...: uses that many variations of each input of the image fuzzer, always
-// the same ones. The one in use is in the file `mutant`, where a crash leaves it.
+// the same ones. The one in use is in the file `mutant`, where a crash leaves it. A count of 0 uses
+// each input as it is.
 #include "base/os.h"
 #include "harness.h"
 
@@ -27,6 +28,8 @@ int main(int argument_count, char **arguments)
         size_t size = start + fuzz_inflate(sound + start, input.size - start, ROOM - start);
         long count = strtol(arguments[1], NULL, 10);
         uint64_t chance = (uint64_t)count;
+        if (!count)
+            accepted_count += fuzz_use_image(sound, size);
         for (; count > 0; count--) {
             fuzz_change_numbers((uint8_t *)memcpy(mutant, sound, size) + start, size - start,
                                 &chance);

@@ -40,6 +40,26 @@ static void check_program(const IrProgram *program, IrTarget language)
     }
 }
 
+// GLSL's scalar layout would lose the padding at the end of a struct.
+static void check_c_layouts(IrProgram *program)
+{
+    Pool *pool = program->pool;
+    VEC_FOR_EACH (descriptor, &program->descriptors) {
+        const IrVariable *variable = ir_variable(pool, *descriptor);
+        Id buffer = ir_innermost_element(pool, ir_pointee(pool, variable->type));
+        if (ir_kind(pool, buffer) != TYPE_BUFFER && ir_kind(pool, buffer) != TYPE_CONSTANT_BUFFER)
+            continue;
+        IrPacking packing = ir_buffer_packing(&program->layouts, buffer,
+                                              variable->storage == STORAGE_PUSH_CONSTANT);
+        Id contents = ir_arguments(pool, buffer).items[0];
+        if (packing.rule == RULE_C && ir_stride(&program->layouts, contents, packing) !=
+                                          ir_stride(&program->layouts, contents,
+                                                    (IrPacking){RULE_SCALAR, packing.is_row_major}))
+            ir_fatal(pool, location_of(pool, program->entry_points.items), E_UNSUPPORTED,
+                     "GLSL cannot lay out '%s' as C does", ir_chars(pool, variable->name));
+    }
+}
+
 // SPIRV-Cross finds a descriptor's register by its binding, so each needs its own: its position.
 // Returns the descriptors as they were.
 static const IrVariable *number_descriptors(const IrProgram *program, IrTarget language)
@@ -225,11 +245,13 @@ static void check_repeats(const IrProgram *part, const char *earlier, const char
     }
 }
 
-Bytes cross_emit(const IrProgram *program, const CrossOptions *options)
+Bytes cross_emit(IrProgram *program, const CrossOptions *options)
 {
     Pool *pool = program->pool;
     IrTarget language = options->language;
     check_program(program, language);
+    if (language == IR_TARGET_GLSL)
+        check_c_layouts(program);
     const IrVariable *declared = number_descriptors(program, language);
     Text file = {.arena = &pool->arena};
     for (uint32_t i = 0; i < program->entry_points.count; i++) {

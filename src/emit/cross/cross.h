@@ -17,4 +17,4 @@ typedef struct CrossOptions {
 // Adds the library's version. False after reporting that the library is missing.
 bool cross_add_to_key(Diagnostics *diagnostics, Hash128 *key);
 // The result lives in the program's pool. Abandons the link on errors.
-Bytes cross_emit(const IrProgram *program, const CrossOptions *options);
+Bytes cross_emit(IrProgram *program, const CrossOptions *options);

@@ -1,6 +1,10 @@
 // Keeps names from meeting keywords, or the names of another entry point in the same file.
 #include "emit/cross/names.h"
 
+#include "base/hash.h"
+#include "base/map.h"
+#include "emit/spirv/binary.h"
+
 #include <ctype.h>
 #include <spirv/unified1/spirv.h>
 #include <string.h>
@@ -22,10 +26,23 @@ static const char *escaped(Arena *arena, const char *string)
     return text_string(&text);
 }
 
+static Map find_structs(Arena *arena, Bytes spirv)
+{
+    Map structs = {0};
+    for (const uint32_t *at = spirv_first_instruction(spirv); at;
+         at = spirv_next_instruction(spirv, at)) {
+        if ((*at & SpvOpCodeMask) == SpvOpTypeStruct)
+            map_put(arena, &structs, at[1], 1);
+    }
+    return structs;
+}
+
 Bytes cross_number_names(Arena *arena, Bytes spirv, uint32_t part)
 {
     const uint32_t *words = (const uint32_t *)spirv.data;
     WordVec copy = {0};
+    Map structs = find_structs(arena, spirv);
+    Map struct_names = {0};
     for (size_t at = 0, length; at < spirv.size / sizeof *words; at += length) {
         length = at ? words[at] >> SpvWordCountShift : HEADER_WORDS;
         uint32_t op = at ? words[at] & SpvOpCodeMask : SpvOpNop;
@@ -37,6 +54,10 @@ Bytes cross_number_names(Arena *arena, Bytes spirv, uint32_t part)
         if (kept == length)
             continue;
         const char *name = (const char *)&words[at + kept];
+        // SPIRV-Cross would take two structs of one name and shape for the same.
+        if (op == SpvOpName && map_get(&structs, words[at + 1]) &&
+            (*map_place(arena, &struct_names, hash_of_string(name) | 1))++)
+            name = string_format(arena, "%.*s_%u", MAX_NAME_LENGTH, name, words[at + 1]);
         name = op == SpvOpString ? escaped(arena, name)
                                  : string_format(arena, "%.*s_%u", MAX_NAME_LENGTH, name, part);
         for (size_t i = 0, size = strlen(name); i <= size; i += sizeof *words) {

@@ -67,12 +67,21 @@ static SpvId emit_fixed_extract(Spirv *spirv, Id element, Value extract)
                     (Ids){words + SPIRV_MAX_PATH - count, count + 1});
 }
 
+Value spirv_bounded_index(Spirv *spirv, Id aggregate, Value index)
+{
+    Pool *pool = spirv->pool;
+    bool is_outside = ir_is_integer(pool, index) && (uint64_t)ir_integer_value(pool, index) >=
+                                                        (uint64_t)ir_element_count(pool, aggregate);
+    return is_outside ? ir_int(pool, 0) : index;
+}
+
 static SpvId emit_extract(Spirv *spirv, Id element, Value aggregate, Value index)
 {
     Pool *pool = spirv->pool;
     Id type = spirv_type_of(spirv, aggregate);
     if (spirv_is_single_vector(pool, type))
         return spirv_value(spirv, aggregate);
+    index = spirv_bounded_index(spirv, type, index);
     if (ir_kind(pool, type) == TYPE_VECTOR)
         return SPIRV_OP(spirv, SpvOpVectorExtractDynamic, spirv_type(spirv, element),
                         spirv_value(spirv, aggregate), spirv_value(spirv, index));
@@ -86,6 +95,7 @@ static SpvId emit_insert(Spirv *spirv, Id type, Value aggregate, Value index, Va
     SpvId value = spirv_value(spirv, element);
     if (spirv_is_single_vector(pool, type))
         return value;
+    index = spirv_bounded_index(spirv, type, index);
     if (spirv_is_fixed_index(spirv, aggregate, index))
         return SPIRV_OP(spirv, SpvOpCompositeInsert, spirv_type(spirv, type), value,
                         spirv_value(spirv, aggregate), (uint32_t)ir_integer_value(pool, index));

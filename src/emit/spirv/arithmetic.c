@@ -311,6 +311,13 @@ SpvId spirv_emit_arithmetic(Spirv *spirv, IrOp op, Id type, Ids operands)
         types[i] = spirv_type_of(spirv, operands.items[i]);
         values[i] = spirv_value(spirv, operands.items[i]);
     }
+    // SPIRV-Cross would reinterpret a count of another width.
+    if ((op == IR_SHIFT_LEFT || op == IR_SHIFT_RIGHT) &&
+        ir_scalar_bits(ir_scalar_kind(spirv->pool, types[1])) !=
+            ir_scalar_bits(ir_scalar_kind(spirv->pool, type))) {
+        values[1] = spirv_componentwise(spirv, IR_CONVERT, type, IDS(types[1]), IDS(values[1]));
+        types[1] = type;
+    }
     if (op == IR_MATRIX_MULTIPLY)
         return multiply_matrices(spirv, type, (Ids){types, 2}, (Ids){values, 2});
     if (op == IR_TRANSPOSE)

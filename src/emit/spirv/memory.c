@@ -35,6 +35,8 @@ static Emitted emit_member(Spirv *spirv, Value address, Value index, Id element)
     Id type = ir_pointee(pool, spirv_type_of(spirv, address));
     if (spirv_is_single_vector(pool, type))
         return base;
+    if (base.storage == SpvStorageClassFunction || base.storage == SpvStorageClassPrivate)
+        index = spirv_bounded_index(spirv, type, index);
     base.is_non_uniform |=
         ir_has(pool, type, NODE_HAS_OPAQUE) && spirv_emitted(spirv, index).is_non_uniform;
     return ir_kind(pool, type) == TYPE_RECORD

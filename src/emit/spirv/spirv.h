@@ -233,6 +233,8 @@ Emitted spirv_chain(Spirv *spirv, Emitted base, Id type, SpvId index);
 SpvId spirv_load_handle(Spirv *spirv, Emitted address, Id type);
 // Also a cast from one pointer type to another.
 Emitted spirv_emit_pointer(Spirv *spirv, IrOp op, Id type, Ids operands);
+// A constant that is out of range becomes 0. It is seldom run, but compilers of text refuse it.
+Value spirv_bounded_index(Spirv *spirv, Id aggregate, Value index);
 SpvId spirv_emit_aggregate(Spirv *spirv, uint32_t index);
 SpvId spirv_emit_arithmetic(Spirv *spirv, IrOp op, Id type, Ids operands);
 // An operation on each component. The operands are SPIR-V IDs of the given IR types.

@@ -62,8 +62,11 @@ Id link_function(Link *link, Id reference, Location use)
             ir_fatal(pool, decl->location.file ? decl->location : use, E_UNRESOLVED_SYMBOL,
                      "'%s' has no definition", ir_describe(pool, reference));
         }
-        return link_function(link, ir_reference(pool, definition, ir_arguments(pool, reference)),
-                             use);
+        ir_descend(pool, use);
+        id =
+            link_function(link, ir_reference(pool, definition, ir_arguments(pool, reference)), use);
+        ir_ascend(pool);
+        return id;
     }
     return instantiate(link, reference, decl->body,
                        link_concrete(link, symbols_type(symbols, reference)), use);
