@@ -40,10 +40,27 @@ static void check_program(const IrProgram *program, IrTarget language)
     }
 }
 
+// Whether C's layout puts any field elsewhere than the scalar one does.
+static bool has_moved_fields(IrLayouts *layouts, Id type, Map *seen)
+{
+    Pool *pool = layouts->pool;
+    type = ir_innermost_element(pool, type);
+    if (ir_kind(pool, type) != TYPE_RECORD || (*map_place(&pool->arena, seen, type))++)
+        return false;
+    const uint32_t *in_c = ir_record_layout(layouts, type, RULE_C).offsets;
+    const uint32_t *scalar = ir_record_layout(layouts, type, RULE_SCALAR).offsets;
+    for (uint32_t i = 0; i < ir_element_count(pool, type); i++) {
+        if (in_c[i] != scalar[i] || has_moved_fields(layouts, ir_element_type(pool, type, i), seen))
+            return true;
+    }
+    return false;
+}
+
 // GLSL's scalar layout would lose the padding at the end of a struct.
 static void check_c_layouts(IrProgram *program)
 {
     Pool *pool = program->pool;
+    Map seen = {0};
     VEC_FOR_EACH (descriptor, &program->descriptors) {
         const IrVariable *variable = ir_variable(pool, *descriptor);
         Id buffer = ir_innermost_element(pool, ir_pointee(pool, variable->type));
@@ -52,9 +69,7 @@ static void check_c_layouts(IrProgram *program)
         IrPacking packing = ir_buffer_packing(&program->layouts, buffer,
                                               variable->storage == STORAGE_PUSH_CONSTANT);
         Id contents = ir_arguments(pool, buffer).items[0];
-        if (packing.rule == RULE_C && ir_stride(&program->layouts, contents, packing) !=
-                                          ir_stride(&program->layouts, contents,
-                                                    (IrPacking){RULE_SCALAR, packing.is_row_major}))
+        if (packing.rule == RULE_C && has_moved_fields(&program->layouts, contents, &seen))
             ir_fatal(pool, location_of(pool, program->entry_points.items), E_UNSUPPORTED,
                      "GLSL cannot lay out '%s' as C does", ir_chars(pool, variable->name));
     }
