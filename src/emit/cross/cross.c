@@ -40,6 +40,41 @@ static void check_program(const IrProgram *program, IrTarget language)
     }
 }
 
+// Whether C's layout puts any field elsewhere than the scalar one does.
+static bool has_moved_fields(IrLayouts *layouts, Id type, Map *seen)
+{
+    Pool *pool = layouts->pool;
+    type = ir_innermost_element(pool, type);
+    if (ir_kind(pool, type) != TYPE_RECORD || (*map_place(&pool->arena, seen, type))++)
+        return false;
+    const uint32_t *in_c = ir_record_layout(layouts, type, RULE_C).offsets;
+    const uint32_t *scalar = ir_record_layout(layouts, type, RULE_SCALAR).offsets;
+    for (uint32_t i = 0; i < ir_element_count(pool, type); i++) {
+        if (in_c[i] != scalar[i] || has_moved_fields(layouts, ir_element_type(pool, type, i), seen))
+            return true;
+    }
+    return false;
+}
+
+// GLSL's scalar layout would lose the padding at the end of a struct.
+static void check_c_layouts(IrProgram *program)
+{
+    Pool *pool = program->pool;
+    Map seen = {0};
+    VEC_FOR_EACH (descriptor, &program->descriptors) {
+        const IrVariable *variable = ir_variable(pool, *descriptor);
+        Id buffer = ir_innermost_element(pool, ir_pointee(pool, variable->type));
+        if (ir_kind(pool, buffer) != TYPE_BUFFER && ir_kind(pool, buffer) != TYPE_CONSTANT_BUFFER)
+            continue;
+        IrPacking packing = ir_buffer_packing(&program->layouts, buffer,
+                                              variable->storage == STORAGE_PUSH_CONSTANT);
+        Id contents = ir_arguments(pool, buffer).items[0];
+        if (packing.rule == RULE_C && has_moved_fields(&program->layouts, contents, &seen))
+            ir_fatal(pool, location_of(pool, program->entry_points.items), E_UNSUPPORTED,
+                     "GLSL cannot lay out '%s' as C does", ir_chars(pool, variable->name));
+    }
+}
+
 // SPIRV-Cross finds a descriptor's register by its binding, so each needs its own: its position.
 // Returns the descriptors as they were.
 static const IrVariable *number_descriptors(const IrProgram *program, IrTarget language)
@@ -225,11 +260,13 @@ static void check_repeats(const IrProgram *part, const char *earlier, const char
     }
 }
 
-Bytes cross_emit(const IrProgram *program, const CrossOptions *options)
+Bytes cross_emit(IrProgram *program, const CrossOptions *options)
 {
     Pool *pool = program->pool;
     IrTarget language = options->language;
     check_program(program, language);
+    if (language == IR_TARGET_GLSL)
+        check_c_layouts(program);
     const IrVariable *declared = number_descriptors(program, language);
     Text file = {.arena = &pool->arena};
     for (uint32_t i = 0; i < program->entry_points.count; i++) {
