@@ -1,7 +1,6 @@
 """Features whose SPIR-V is newer than some validators and than lavapipe. They are checked in the
 binary, and validated if spirv-val knows them."""
 
-import re
 import struct
 
 import pytest
@@ -184,27 +183,11 @@ def test_an_extension_that_spirv_tools_lacks_does_not_stop_optimized_builds(shc)
     assert Module(shc, source, "-O2").all(reorder_with_hint)
 
 
-def test_code_that_spirv_tools_cannot_parse_is_still_printed(shc):
-    source = """
-        RWStructuredBuffer<float> output; Sampler2D texture;
-        [MaximallyReconverges] [shader("raygeneration")] void main()
-        {
-            ReorderThread(HitObject.MakeNop());
-            switch (int64_t(output[0])) { case -5000000000: output[1] = sin(output[2]) * 0.375; }
-            output[3] = texture.SampleLevel(0, 1, int2(-1, 2)).x;
-            printf("a \\"quote\\"");
-        }
-    """
-    text = shc(shc.write("a.slang", source), "-target", "spirv-asm", "-validate-spirv").stdout
-    for pattern in [
-        r"OpCapability ShaderInvocationReorderEXT",
-        r"OpExecutionMode %\w+ MaximallyReconvergesKHR",
-        r"%\w+ = OpTypeHitObjectEXT",
-        r"OpSwitch %\w+ %\w+ -5000000000 %\w+",
-        r"OpConstant %\w+ 0.375",
-        r"OpExtInst %\w+ %\w+ Sin %\w+",
-        r"Lod\|ConstOffset %\w+ %\w+",
-        r"OpDecorate %\w+ Binding 1",
-        r'OpString "a \\"quote\\""',
-    ]:
-        assert re.search(pattern + "\n", text), pattern
+@pytest.mark.parametrize("flags", ["-target spirv-asm", "-target spirv -validate-spirv"])
+def test_spirv_tools_either_knows_an_extension_or_is_said_to_be_too_old(shc, flags):
+    source = '[MaximallyReconverges] [shader("compute")] void main() {}'
+    result = shc.attempt(shc.write("main.slang", source), *flags.split(), "-o", "out")
+    if result.returncode:
+        assert "older than an extension" in result.stderr and "newer one" in result.stderr
+    else:
+        assert b"SPV_KHR_maximal_reconvergence" in (shc.folder / "out").read_bytes()

@@ -192,3 +192,45 @@ def test_hit_objects_use_the_extension_that_is_asked_for(shc):
         code = (shc.folder / "out.spv").read_bytes()
         assert b"SPV_EXT_shader_invocation_reorder" in code and b"SPV_NV" not in code
         check_if_known(shc, 5388)
+
+
+def hit_object_uses(shc, body):
+    """For each instruction on a hit object, which one that is, counted by first appearance."""
+    source = '[shader("raygeneration")] void main() { float data; ' + body + " }"
+    path = shc.spirv(shc.write("main.slang", SHARED + source), "-capability", "ser_nv")
+    found = re.findall(
+        r"Op(?:HitObject|ReorderThread)(\w+)NV (?:%bool )?(%\w+)",
+        shc.execute("spirv-dis", path).stdout,
+    )
+    objects = list(dict.fromkeys(id for _, id in found))
+    return [(name, objects.index(id)) for name, id in found]
+
+
+TRACE = "HitObject.TraceRay(scene, 0, 255, 0, 0, 0, rayAt(0), data)"
+
+
+def test_a_hit_object_can_be_chosen_at_run_time(shc):
+    body = f"""
+        HitObject hit;
+        if (output[0].x > 0) hit = {TRACE}; else hit = HitObject.MakeNop();
+        ReorderThread(hit);
+    """
+    uses = hit_object_uses(shc, body)
+    assert uses[:2] == [("TraceRay", 0), ("RecordEmpty", 1)]
+    assert sorted(uses[2:]) == [("WithHitObject", 0), ("WithHitObject", 1)]
+
+
+def test_a_loop_can_replace_a_hit_object_but_not_keep_the_last(shc):
+    body = f"HitObject hit = HitObject.MakeNop(); while (!hit.IsHit()) hit = {TRACE};"
+    uses = hit_object_uses(shc, body)
+    assert sorted(uses) == [("IsHit", 0), ("IsHit", 1), ("RecordEmpty", 0), ("TraceRay", 1)]
+    source = f"""
+        [shader("raygeneration")] void main()
+        {{
+            float data;
+            HitObject best = HitObject.MakeNop();
+            while (!best.IsHit()) {{ let next = {TRACE}; if (!next.IsMiss()) best = next; }}
+        }}
+    """
+    result = shc.attempt(shc.write("main.slang", SHARED + source), "-o", "out.spv")
+    assert "cannot be kept while its loop makes the next" in result.stderr

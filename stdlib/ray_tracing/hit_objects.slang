@@ -99,7 +99,7 @@ struct HitObject
     [mutating] void SetShaderTableIndex(uint record)
     {
         PORTABLE_ONLY
-        spirv_asm { OpHitObjectSetShaderBindingTableRecordIndexEXT &__object $record };
+        spirv_asm { OpHitObjectSetShaderBindingTableRecordIndexEXT $__object $record };
     }
 
     GET(bool, IsHit, IsHit)

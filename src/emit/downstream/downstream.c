@@ -3,7 +3,6 @@
 
 #include "base/os.h"
 #include "base/process.h"
-#include "emit/spirv/binary.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -64,16 +63,21 @@ bool downstream_run(Diagnostics *diagnostics, SpirvToolsTask task, Bytes *code)
         longjmp(arena->escape->target, ESCAPE_OUT_OF_MEMORY);
     copy[size] = 0;
     // Its parser stops at a capability or a mode that it does not know.
-    if (!succeeded && task < SPIRV_TOOLS_LINK && string_starts_with(copy, "Invalid ") &&
-        strstr(copy, " operand: ")) {
-        if (task == SPIRV_TOOLS_DISASSEMBLE)
-            *code = spirv_disassemble(arena, *code);
-        else
-            warn(diagnostics, "SPIRV-Tools is older than an extension that this code uses, so %s",
-                 task == SPIRV_TOOLS_OPTIMIZE ? "only shc optimizes it" : "it is not validated");
+    bool is_too_old =
+        !succeeded && string_starts_with(copy, "Invalid ") && strstr(copy, " operand: ");
+    if (is_too_old && task == SPIRV_TOOLS_OPTIMIZE) {
+        warn(
+            diagnostics,
+            "SPIRV-Tools is older than an extension that this code uses, so only shc optimizes it");
         return true;
     }
-    if (!succeeded)
+    if (is_too_old)
+        diagnostics_error(
+            diagnostics, E_UNSUPPORTED,
+            "the plugin's SPIRV-Tools is older than an extension that this code uses (%s); build "
+            "shc with a newer one, or give the binary to a newer spirv-dis or spirv-val",
+            copy);
+    else if (!succeeded)
         diagnostics_error(diagnostics, E_UNSUPPORTED, "%s: %s", failures[task], copy);
     *code = (Bytes){copy, size};
     return succeeded;

@@ -109,6 +109,26 @@ static Value quoted_value(const Block *block, AssemblyPart part)
     return block->quoted.items[part.value];
 }
 
+// Elsewhere such a pointer is a number, but instructions need it as SPIR-V's own.
+static bool is_device_pointer(const Pool *pool, Id type)
+{
+    return ir_kind(pool, type) == TYPE_POINTER && !ir_integer_argument(pool, type, 2);
+}
+
+static SpvId device_pointer_type(Block *block, Id type)
+{
+    Spirv *spirv = block->spirv;
+    IrLayouts *layouts = &spirv->program->layouts;
+    IrPacking packing = ir_buffer_packing(layouts, type, false);
+    Id pointee = ir_pointee(spirv->pool, type);
+    SpvId id = spirv_pointer_type(spirv, SpvStorageClassPhysicalStorageBuffer,
+                                  spirv_packed_type(spirv, pointee, packing));
+    spirv->uses_pointers = true;
+    if (block->opcode == SpvOpPtrAccessChain)
+        SPIRV_DECORATE(spirv, id, SpvDecorationArrayStride, ir_stride(layouts, pointee, packing));
+    return id;
+}
+
 static uint32_t quoted_word(Block *block, AssemblyPart part)
 {
     Spirv *spirv = block->spirv;
@@ -118,6 +138,9 @@ static uint32_t quoted_word(Block *block, AssemblyPart part)
     switch (part.kind) {
     case ASSEMBLY_VALUE: {
         Emitted emitted = spirv_emitted(spirv, value);
+        if (is_device_pointer(pool, type) && !emitted.is_pointer)
+            emitted.id =
+                SPIRV_OP(spirv, SpvOpConvertUToPtr, device_pointer_type(block, type), emitted.id);
         block->is_non_uniform |= emitted.is_non_uniform;
         block->first_value = block->first_value ? block->first_value : value;
         if (is_atomic(block->opcode) && ir_kind(pool, type) == TYPE_ADDRESS &&
@@ -131,7 +154,8 @@ static uint32_t quoted_word(Block *block, AssemblyPart part)
     }
     case ASSEMBLY_TYPE:
         block->first_type = block->words.count ? block->first_type : type;
-        return spirv_type(spirv, type);
+        return is_device_pointer(pool, type) ? device_pointer_type(block, type)
+                                             : spirv_type(spirv, type);
     case ASSEMBLY_IMMEDIATE:
     case ASSEMBLY_MASK:
         if (!ir_is_integer(pool, value))
@@ -327,13 +351,19 @@ Emitted spirv_emit_assembly(Spirv *spirv, Ids operands)
     uint32_t count;
     const AssemblyPart *parts = assembly_parts(pool, operands.items[0], &count);
     Block block = {spirv, operands, ARENA_ARRAY(&pool->scratch, Emitted, count + 1), count};
-    // Declarations go first, so that each is shared before anything else names it.
+    Id type = 0; // of the result
+                 // Declarations go first, so that each is shared before anything else names it.
     IR_FOR_EACH (kind, IDS(ASSEMBLY_DECLARATION, ASSEMBLY_INSTRUCTION)) {
         for (uint32_t i = 0; i < count; i++) {
-            if (parts[i].kind == kind)
-                emit_instruction(&block, parts, i);
+            if (parts[i].kind != kind)
+                continue;
+            emit_instruction(&block, parts, i);
+            type = block.defined == block.names ? block.first_type : type;
         }
     }
+    if (is_device_pointer(pool, type))
+        block.names[0].id =
+            SPIRV_OP(spirv, SpvOpConvertPtrToU, spirv_type(spirv, type), block.names[0].id);
     if (block.has_ended) {
         spirv->label = spirv_new_id(spirv);
         SPIRV_PUT(spirv, SECTION_CODE, SpvOpLabel, spirv->label);
