@@ -19,7 +19,6 @@ back_sources += files(
   'spirv/binary.c',
   'spirv/constants.c',
   'spirv/debug.c',
-  'spirv/disassembly.c',
   'spirv/elision.c',
   'spirv/entry_points.c',
   'spirv/flow.c',

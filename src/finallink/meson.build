@@ -52,6 +52,7 @@ back_sources += files(
   'opt/forward.c',
   'opt/inlining.c',
   'opt/narrow_loads.c',
+  'opt/objects.c',
   'opt/outputs.c',
   'opt/pipeline.c',
   'opt/promote.c',

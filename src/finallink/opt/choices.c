@@ -28,6 +28,7 @@ typedef struct Chooser {
     Choice **choices; // for each opener that carries resources, one for each operand
     WordVec open;
     uint32_t join, joined; // the last join, and its opener
+    Ids objects;           // the variables of hit objects that are yet to be declared
     bool has_grown;
 } Chooser;
 
@@ -73,7 +74,7 @@ static void record(Chooser *chooser, Choice *choice, Value value)
         ir_emit_bare(builder, IR_END, 0);
         return;
     }
-    ShapeReader reader = {.pool = pool, .body = &builder->body};
+    ShapeReader reader = {.pool = pool, .body = &builder->body, .has_fixed_objects = true};
     Id shape = opt_shape_of(&reader, value);
     if (!shape)
         refuse(chooser, ir_value_type(builder, value));
@@ -272,6 +273,14 @@ static void copy_instruction(Chooser *chooser)
 {
     IrCopier *copier = &chooser->copier;
     IrOp op = copier->op;
+    if (op != IR_PARAMETER) {
+        IR_FOR_EACH (index, chooser->objects)
+            copier->values[index] = ir_emit_bare(&chooser->builder, IR_VARIABLE,
+                                                 copier->source.instructions[index].type);
+        chooser->objects.count = 0;
+    }
+    if (opt_is_hit_object_variable(chooser->pool, &copier->source.instructions[copier->index]))
+        return;
     if (ir_op_is(op, OP_STRUCTURE | OP_EXIT))
         copy_control(chooser);
     else if (op == IR_RESULT || op == IR_CALL || op == IR_SELECT || op == IR_CONSTRUCT ||
@@ -307,10 +316,12 @@ IrBody opt_branch_on_resources(Pool *pool, IrBody body)
     Chooser chooser = {.pool = pool,
                        .choices = ARENA_ARRAY(&pool->scratch, Choice *, body.count),
                        .has_grown = true};
+    Ids objects = opt_find_hit_objects(pool, &body);
     for (int count = 0; chooser.has_grown; count++) {
         if (count == MAX_COPIES)
             refuse(&chooser, type);
         chooser.has_grown = false;
+        chooser.objects = objects;
         ir_builder_start(&chooser.builder, pool, &pool->scratch, body.count);
         for (ir_copier_start(&chooser.copier, &chooser.builder, &body);
              ir_copier_next(&chooser.copier);)

@@ -45,11 +45,18 @@ static bool is_hole(const ShapeReader *reader, Value value, Id type)
     return !is_non_uniform(body, value) && !is_large_constant(reader, value, type);
 }
 
+static bool is_fixed_object(const ShapeReader *reader, Value value)
+{
+    return reader->has_fixed_objects && ir_is_local(value) &&
+           opt_is_hit_object_variable(reader->pool, &reader->body->instructions[ir_index(value)]);
+}
+
 static bool can_repeat(const ShapeReader *reader, Value value)
 {
     IrOp op = ir_op_of(reader->body, value);
     if (op == IR_LOAD)
-        return ir_is_immutable(reader->pool, reader->body, first_operand(reader->body, value));
+        return is_fixed_object(reader, first_operand(reader->body, value)) ||
+               ir_is_immutable(reader->pool, reader->body, first_operand(reader->body, value));
     return ir_op_is(op, OP_PURE) || op == IR_NON_UNIFORM || op == IR_SPIRV_VALUE;
 }
 
@@ -69,8 +76,10 @@ static Id read_instruction(ShapeReader *reader, Value value, Id type)
 {
     Pool *pool = reader->pool;
     IrOp op = ir_op_of(reader->body, value);
-    if (op == IR_PARAMETER && ir_kind(pool, type) != TYPE_ADDRESS)
-        return ir_intern(pool, NODE_EXPRESSION, op, IDS(type, ir_int(pool, ir_index(value))));
+    if ((op == IR_PARAMETER && ir_kind(pool, type) != TYPE_ADDRESS) ||
+        is_fixed_object(reader, value))
+        return ir_intern(pool, NODE_EXPRESSION, IR_PARAMETER,
+                         IDS(type, ir_int(pool, ir_index(value))));
     if (!can_repeat(reader, value))
         return 0;
     Ids operands = ir_operands(reader->body, ir_index(value));

@@ -9,8 +9,9 @@
 typedef struct ShapeReader {
     Pool *pool;
     const IrBody *body;
-    IrLayouts *layouts; // if given, large values in immutable memory are not holes
-    WordVec holes;      // their values, in order, in scratch memory
+    IrLayouts *layouts;     // if given, large values in immutable memory are not holes
+    WordVec holes;          // their values, in order, in scratch memory
+    bool has_fixed_objects; // the variables of hit objects come first, like parameters
     uint32_t depth, budget;
 } ShapeReader;
 
@@ -22,3 +23,9 @@ void opt_collect_holes(Pool *pool, Id shape, WordVec *types);
 // Takes values from `*holes` on, and advances it. `arguments` are those of the function in which
 // the shape was read; null if that is the one being built.
 Value opt_emit_shape(IrBuilder *builder, Id shape, const Value **holes, const Value *arguments);
+
+// --- objects.c
+
+bool opt_is_hit_object_variable(const Pool *pool, const Instruction *instruction);
+// The indices of those, in scratch memory. Reports a hit object that would be overwritten.
+Ids opt_find_hit_objects(Pool *pool, const IrBody *body);
