@@ -11,6 +11,10 @@ static Id concrete_attributes(Link *link, Id attributes)
         for (uint32_t i = 1; i < parts.count; i++) {
             if (ir_kind(pool, copy[i]) >= NODE_INTEGER && !ir_kind_is_type(ir_kind(pool, copy[i])))
                 copy[i] = link_concrete(link, copy[i]);
+            if (ir_word(pool, copy[0]) == WORD_numthreads && ir_is_integer(pool, copy[i]) &&
+                ir_integer_value(pool, copy[i]) < 1)
+                ir_fatal(pool, link->location, E_BAD_ATTRIBUTE, "'numthreads' cannot be %lld",
+                         (long long)ir_integer_value(pool, copy[i]));
         }
         result = ir_list_append(pool, result,
                                 ir_intern(pool, NODE_ATTRIBUTE, ir_node(pool, attribute)->aux,
@@ -155,6 +159,10 @@ static void check_dimensions(Link *link, Id type)
         int64_t count = ir_is_integer(pool, length) ? ir_integer_value(pool, length) : INT64_MIN;
         if (is_array && is_specialized(pool, length))
             continue;
+        if (is_array && ir_is_integer(pool, length) && count < IR_UNSIZED)
+            ir_fatal(pool, link->location, E_BAD_ARRAY_SIZE,
+                     "an array of '%s' has an impossible size, below 0",
+                     ir_describe(pool, ir_operand(pool, type, 1)));
         if (is_array ? count < IR_UNSIZED : count < 1 || count > 4)
             ir_fatal(pool, link->location, E_BAD_ARRAY_SIZE, "'%s' has an impossible size",
                      ir_describe(pool, type));
