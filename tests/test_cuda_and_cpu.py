@@ -482,6 +482,40 @@ def test_text_for_the_target(shc, host):
     assert results(shc, host, source, 1, given=[4]) == [18]
 
 
+@on_each_host
+def test_text_for_the_target_has_the_names_of_integers(shc, host):
+    declarations = 'int low(int x) { __intrinsic_asm "(uint8_t($0) + uint(int64_t(1)))"; }'
+    source = compute("result[0] = low(given[0]);", declarations)
+    assert results(shc, host, source, 1, given=[260]) == [5]
+
+
+@needs_nvrtc
+def test_a_texture_that_is_passed_keeps_its_format(shc):
+    declarations = """struct Targets { [format("r8")] RWTexture1D<float> a, b; }
+    ParameterBlock<Targets> targets;
+    [noinline] void put(RWTexture1D<float> t) { t[0] = 1; }"""
+    source = shc.write("a.slang", compute("put(i ? targets.a : targets.b);", declarations))
+    assert re.findall(r"sust\.b\.1d\.(\w+)", shc(source, "-target", "ptx").stdout) == ["b8"]
+
+
+def test_the_host_may_define_a_function(shc):
+    declarations = """struct Range { int low, high; }
+    __extern_cpp int abs(int x);
+    __extern_cpp void measure(Range range, out int size);"""
+    body = "measure(Range(given[0], 3), result[0]); result[1] = abs(given[0]);"
+    shc.write("host.c", "void measure(int *range, int *size) { *size = range[1] - range[0]; }")
+    source = compute(body, declarations)
+    assert results(shc, Cpu, source, 2, "-Xgcc", "host.c", given=[-4]) == [7, 4]
+    assert 'extern "C" __device__ void measure(' in shc("a.slang", "-target", "cuda").stdout
+    assert "E45001" in shc.attempt("a.slang", "-target", "spirv").stderr
+
+
+def test_a_field_may_have_the_name_of_its_type(shc):
+    source = shc.write("a.slang", compute("result[0] = n;", "cbuffer Settings { int n; }"))
+    shc(source, "-o", "a.cpp")
+    assert shc.execute("c++", "-fsyntax-only", "a.cpp").returncode == 0
+
+
 @pytest.mark.parametrize(
     ("target", "source", "message"),
     [
@@ -499,7 +533,7 @@ def test_text_for_the_target(shc, host):
             "cuda",
             compute(
                 "put(a);",
-                """[format("r8")] RWTexture1D<float> a;
+                """[format("r8")] RWTexture1D<float> a; RWTexture1D<float> b;
                 [noinline] void put(RWTexture1D<float> t) { t[0] = 1; }""",
             ),
             "[format]",

@@ -83,6 +83,18 @@ bool symbols_is_second_differential(Symbols *symbols, Id reference)
     return ir_kind(pool, type) == TYPE_ASSOCIATED && ir_decl_of(pool, type) == decl;
 }
 
+Id symbols_known_differential(Symbols *symbols, Id reference)
+{
+    Pool *pool = symbols->pool;
+    const Decl *decl = ir_decl_of(pool, reference);
+    if (decl->module != MODULE_BUILTIN || decl->name != ir_name(pool, WORD_Differential))
+        return 0;
+    Id type = ir_operand(pool, reference, 1);
+    if (ir_kind_is_interface(ir_kind(pool, type)))
+        return ir_reference(pool, decl->parent, (Ids){0});
+    return ir_kind(pool, type) == TYPE_ASSOCIATED && ir_decl_of(pool, type) == decl ? type : 0;
+}
+
 Id symbols_later_definition(Symbols *symbols, Id function)
 {
     const Decl *decl = ir_decl(symbols->pool, function);
@@ -103,6 +115,12 @@ bool symbols_is_marked_differentiable(Symbols *symbols, Id function)
     return symbols_function_is(symbols, function, WORD_Differentiable) ||
            symbols_function_is(symbols, function, WORD_BackwardDifferentiable) ||
            symbols_function_is(symbols, function, WORD_ForwardDifferentiable);
+}
+
+bool symbols_has_zero_derivative(Symbols *symbols, Id function)
+{
+    return symbols_function_is(symbols, function, WORD_TreatAsDifferentiable) ||
+           symbols_function_is(symbols, function, WORD_HasTrivialForwardDerivative);
 }
 
 static Id signature_field(Symbols *symbols, IrField field, Id environment)

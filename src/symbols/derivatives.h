@@ -61,6 +61,9 @@ Id symbols_pair_type(Symbols *symbols, Id type, Role role);
 void symbols_add_record_pair(Symbols *symbols, Id record, Id differential, Id pair);
 // Whether the reference is `T.Differential.Differential`, which is always `T.Differential`.
 bool symbols_is_second_differential(Symbols *symbols, Id reference);
+// What a `Differential` is without a witness, or 0. `T.Differential.Differential` is
+// `T.Differential`, and that of an interface may hold any differential.
+Id symbols_known_differential(Symbols *symbols, Id reference);
 
 Id symbols_signature(Symbols *symbols, Id function, Id environment);
 // In the environment that the symbols have now.
@@ -72,6 +75,9 @@ Id symbols_later_definition(Symbols *symbols, Id function);
 bool symbols_function_is(Symbols *symbols, Id function, Word attribute);
 // Whether its attributes ask for derivatives to be made from its body.
 bool symbols_is_marked_differentiable(Symbols *symbols, Id function);
+
+// Whether its attributes say that its derivatives are zero, whatever its body does.
+bool symbols_has_zero_derivative(Symbols *symbols, Id function);
 
 void symbols_add_derivative(Symbols *symbols, DerivativeKind kind, Id primal, Id derivative);
 // The entries of a function.

@@ -46,7 +46,7 @@ CValue c_parameter_place(Printer *printer, const IrParameter *parameter)
     CValue place = is_passed_as_pointer(printer, parameter) ? c_dereference(printer, type, name)
                                                             : c_place_of(printer, name);
     place.is_transposed = is_transposed(printer, parameter);
-    place.format = c_note_format(printer, &parameter->field);
+    place.format = c_field_format(printer, &parameter->field);
     return place;
 }
 

@@ -1,4 +1,5 @@
 // Prints functions, and hands each instruction to the file for its group.
+#include "base/hash.h"
 #include "emit/c/flow.h"
 #include "ir/target_text.h"
 
@@ -96,6 +97,29 @@ static CValue call(Printer *printer, Id type, Ids operands)
                      with_needs(printer, function, list, false));
 }
 
+// It is declared under a name of the printer's, so that no header's declaration can disagree.
+static CValue call_imported(Printer *printer, Id type, Ids operands)
+{
+    Pool *pool = printer->pool;
+    Id symbol = ir_operand(pool, operands.items[0], 1);
+    CValues arguments = values_of(printer, ids_from(operands, 1));
+    const char *types = arguments.count ? "" : "void";
+    for (uint32_t i = 0; i < arguments.count; i++)
+        types = c_text(printer, i ? "%s, %t" : "%s%t", types, arguments.items[i].type);
+    uint64_t key = hash_combine(hash_of_string(types), map_pair(symbol, type));
+    const char *name = c_find_name(printer, key);
+    if (!name && printer->is_cuda) {
+        name = c_exported_name(printer, symbol, false, printer->location);
+        c_add(printer, &printer->globals, "extern \"C\" __device__ %t %s(%s);\n", type, name,
+              types);
+    } else if (!name) {
+        name = c_user_name(printer, 0, symbol);
+        c_add(printer, &printer->globals, "extern %t %s(%s) __asm__(%s);\n", type, name, types,
+              c_string_literal(printer, ir_chars(pool, symbol), ir_length(pool, symbol)));
+    }
+    return c_call(printer, c_remember_name(printer, key, name), type, arguments);
+}
+
 // The text may use an operand twice, or not at all.
 static CValue intrinsic(Printer *printer, Id type, Ids operands)
 {
@@ -118,6 +142,8 @@ static CValue expression_of(Printer *printer, IrOp op, Id type, Ids operands)
 {
     if (op == IR_CALL)
         return call(printer, type, operands);
+    if (op == IR_CALL_IMPORTED)
+        return call_imported(printer, type, operands);
     if (op == IR_TARGET_TEXT)
         return intrinsic(printer, type, operands);
     if (is_assembly(op))

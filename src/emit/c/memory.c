@@ -103,7 +103,7 @@ static CValue field_of(Printer *printer, CValue address, Id record, uint32_t ind
         return c_place_of(printer, c_declare(printer, field->type));
     CValue part = part_of(printer, address, field->type, c_field_name(printer, record, index));
     part.is_transposed = c_is_field_transposed(printer, field);
-    part.format = c_note_format(printer, field);
+    part.format = c_field_format(printer, field);
     return part;
 }
 

@@ -73,10 +73,22 @@ const char *c_user_name(Printer *printer, Id scope, Id name)
     return take_name(printer, scope, length ? stem : (name ? "unnamed" : "base"), "_");
 }
 
+// In C++, a field cannot have the name of a type that its struct mentions.
+static void reserve_type_name(Printer *printer, Id record, Id type)
+{
+    if (!c_has_data(printer, type))
+        return;
+    const char *name = c_type(printer, type);
+    map_put(printer->arena, &printer->taken,
+            key_of(record, arena_string(printer->arena, name, strcspn(name, "*"))), 1);
+}
+
 const char *c_field_name(Printer *printer, Id record, uint32_t index)
 {
     if (!c_find_name(printer, map_pair(record, 0))) {
         Ids fields = ir_items(printer->pool, ir_record(printer->pool, record)->fields);
+        IR_FOR_EACH (field, fields)
+            reserve_type_name(printer, record, ir_field(printer->pool, field)->type);
         for (uint32_t i = 0; i < fields.count; i++)
             c_remember_name(
                 printer, map_pair(record, i),

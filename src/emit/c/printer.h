@@ -57,14 +57,9 @@ typedef struct Printer {
     bool has_context, has_dispatch, uses_printf;
     bool has_runner[2];            // without barriers, and with
     uint32_t line_start, line_end; // of the last `#line` in the code
-    Map converted_surfaces;        // the types of the writable textures that state another format
-    VEC(struct {
-        Id type;
-        Location location;
-    })
-    untraced_surfaces; // used where their origin is not known
-    Map taken;         // the hash of a name, to the last number that made it unique
-    Map named;         // a node, or the key of a field or a helper, to 1 + an index
+    Map surface_formats; // the type of a writable texture, to the `format` of its parameters
+    Map taken;           // the hash of a name, to the last number that made it unique
+    Map named;           // a node, or the key of a field or a helper, to 1 + an index
     Strings names;
     WordVec types; // those that need a definition
     Map needs;     // of each function
@@ -305,9 +300,7 @@ Id c_sampled_type(Printer *printer, Id element);
 // Converts a scalar or a vector to another, dropping components or adding zeros.
 CValue c_resize(Printer *printer, Id type, CValue value);
 // The `format` of the address of a field.
-uint8_t c_note_format(Printer *printer, const IrField *field);
-// Reports a use that may have needed a format.
-void c_check_surfaces(Printer *printer);
+uint8_t c_field_format(Printer *printer, const IrField *field);
 CValue c_read_surface(Printer *printer, Id result, CValue surface, CValue place);
 void c_write_surface(Printer *printer, CValue surface, CValue place, CValue texel);
 

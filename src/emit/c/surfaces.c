@@ -5,7 +5,7 @@
 #include <string.h>
 
 // A texture's `format` is 1 + SPIR-V's number, so that 0 is for one whose origin is not known.
-enum { UNKNOWN_ORIGIN = 0 };
+enum { UNKNOWN_ORIGIN = 0, MIXED_FORMATS = 256 };
 
 typedef struct Storage {
     Id type; // a vector
@@ -35,37 +35,69 @@ static Storage storage_of(Printer *printer, Id texture, uint32_t format)
                      !suffix[0] || suffix[0] == '_'};
 }
 
-uint8_t c_note_format(Printer *printer, const IrField *field)
+static bool is_same_storage(Storage one, Storage other)
+{
+    return one.type == other.type && one.is_normalized == other.is_normalized;
+}
+
+static bool is_surface(const Pool *pool, Id type)
+{
+    return ir_kind(pool, type) == TYPE_TEXTURE && ir_texture(pool, type).access != ACCESS_READ;
+}
+
+uint8_t c_field_format(Printer *printer, const IrField *field)
 {
     Pool *pool = printer->pool;
     Id type = ir_innermost_element(pool, field->type);
-    if (ir_kind(pool, type) != TYPE_TEXTURE || ir_texture(pool, type).access == ACCESS_READ)
-        return UNKNOWN_ORIGIN;
-    uint32_t format = ir_texture_format(pool, type, field->attributes, false);
-    if (storage_of(printer, type, format).type !=
-        storage_of(printer, type, ir_texture(pool, type).format).type)
-        map_put(printer->arena, &printer->converted_surfaces, type, 1);
-    return (uint8_t)(1 + format);
+    return is_surface(pool, type)
+               ? (uint8_t)(1 + ir_texture_format(pool, type, field->attributes, false))
+               : UNKNOWN_ORIGIN;
 }
 
-void c_check_surfaces(Printer *printer)
+static void note_formats(Printer *printer, const IrField *field, Map *seen)
 {
-    VEC_FOR_EACH (use, &printer->untraced_surfaces) {
-        printer->location = use->location;
-        if (map_get(&printer->converted_surfaces, use->type))
-            c_unsupported(printer,
-                          "choosing a texture with a [format] at run time, or passing it to a "
-                          "function that is not [ForceInline],");
+    Pool *pool = printer->pool;
+    Id type = ir_innermost_element(pool, field->type);
+    NodeKind kind = ir_kind(pool, type);
+    uint32_t format = c_field_format(printer, field);
+    if (format) {
+        uint32_t *common = map_place(printer->arena, &printer->surface_formats, type);
+        bool agrees = !*common || (*common != MIXED_FORMATS &&
+                                   is_same_storage(storage_of(printer, type, *common - 1),
+                                                   storage_of(printer, type, format - 1)));
+        *common = agrees ? format : MIXED_FORMATS;
+    } else if (kind == TYPE_POINTER || kind == TYPE_BUFFER || kind == TYPE_CONSTANT_BUFFER ||
+               kind == TYPE_PARAMETER_BLOCK) {
+        note_formats(printer, &(IrField){.type = ir_pointee(pool, type)}, seen);
+    } else if (kind == TYPE_RECORD && !map_get(seen, type)) {
+        map_put(printer->arena, seen, type, 1);
+        ir_descend(pool, printer->location);
+        for (uint32_t i = 0; i < ir_element_count(pool, type); i++)
+            note_formats(printer, ir_record_field(pool, type, i), seen);
+        ir_ascend(pool);
     }
+}
+
+// A texture that was passed or chosen has the format that all parameters of its type agree on.
+static uint32_t common_format(Printer *printer, Id type)
+{
+    Pool *pool = printer->pool;
+    Map seen = {0};
+    bool is_noted = printer->surface_formats.count;
+    for (uint32_t i = 0; !is_noted && i < printer->program->parameters.count; i++)
+        note_formats(printer, &printer->program->parameters.items[i].field, &seen);
+    uint32_t format = map_get(&printer->surface_formats, type);
+    if (format == MIXED_FORMATS)
+        c_unsupported(printer, "choosing among textures of one type with different [format]s, or "
+                               "passing one to a function that is not [ForceInline],");
+    return format ? format - 1 : ir_texture(pool, type).format;
 }
 
 static Storage storage_for(Printer *printer, CValue surface)
 {
-    if (surface.format == UNKNOWN_ORIGIN)
-        VEC_PUSH(printer->arena, &printer->untraced_surfaces, {surface.type, printer->location});
-    Storage storage = storage_of(printer, surface.type,
-                                 surface.format ? surface.format - 1u
-                                                : ir_texture(printer->pool, surface.type).format);
+    Storage storage =
+        storage_of(printer, surface.type,
+                   surface.format ? surface.format - 1u : common_format(printer, surface.type));
     if (!storage.type || c_extent(printer, storage.type).size > 16)
         c_unsupported(printer, "a writable texture of this format");
     return storage;

@@ -157,6 +157,13 @@ IrBody autodiff_add_companions(Autodiff *autodiff, const Routine *routine, IrBod
 // a differentiable pointer is its companion.
 IrBody autodiff_prepare(Autodiff *autodiff, Routine *routine, DerivativeKind kind);
 
+// --- resources.c
+
+// Copies in the calls that return or write a resource.
+IrBody autodiff_trace_resources(Autodiff *autodiff, IrBody body);
+// Makes constructs carry numbers in place of resources, where the target needs that.
+IrBody autodiff_number_resources(Autodiff *autodiff, IrBody body);
+
 // --- effects.c
 
 // Whether a second call with the same arguments could differ from the first, or be noticed.

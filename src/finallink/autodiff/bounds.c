@@ -70,6 +70,15 @@ static void merge_continues(Counter *counter)
     }
 }
 
+static bool always_leaves(const Counter *counter, uint32_t head, uint32_t end)
+{
+    for (uint32_t i = head; i < end; i++) {
+        if (is_jump(counter, i, IR_CONTINUE))
+            return false;
+    }
+    return is_jump(counter, end - 1, IR_BREAK);
+}
+
 // The `if` that every iteration starts with, if one of its sides leaves the loop; else 0.
 static uint32_t find_test(const Counter *counter, const uint32_t *ends, Id *leaves_on)
 {
@@ -79,9 +88,9 @@ static uint32_t find_test(const Counter *counter, const uint32_t *ends, Id *leav
         test++;
     if (body->instructions[test].op != IR_IF)
         return 0;
-    bool leaves_if_true = is_jump(counter, test + 1, IR_BREAK);
+    bool leaves_if_true = always_leaves(counter, test, ends[test]);
     *leaves_on = ir_bool(counter->pool, leaves_if_true);
-    return leaves_if_true || is_jump(counter, ends[test] + 1, IR_BREAK) ? test : 0;
+    return leaves_if_true || always_leaves(counter, ends[test], ends[ends[test]]) ? test : 0;
 }
 
 static int64_t count_iterations(Counter *counter, const uint32_t *ends, Ids initial, Ids repeated,

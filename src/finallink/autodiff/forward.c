@@ -192,6 +192,28 @@ static Value differentiate(Forward *forward, Ids operands)
     }
 }
 
+// A pack of pairs has no one place for its primals, so the code works on copies.
+static bool is_written_pack(const Forward *forward, const Slot *slot, Value parameter)
+{
+    const Pool *pool = forward->autodiff->pool;
+    return slot->role && slot_is_address(slot) &&
+           autodiff_is_pack(pool, ir_pointee(pool, ir_value_type(&forward->builder, parameter)));
+}
+
+static void write_packs_back(Forward *forward, const Routine *derivative)
+{
+    IrBuilder *builder = &forward->builder;
+    for (uint32_t i = 0; i < derivative->parameter_count; i++) {
+        const Slot *slot = &derivative->primal->parameters[i];
+        if (!is_written_pack(forward, slot, IR_LOCAL | i))
+            continue;
+        Value primal = ir_emit_load(builder, forward->copier.values[i]);
+        ir_emit_store(builder, IR_LOCAL | i,
+                      autodiff_make_pair(forward->autodiff, builder, derivative->parameters[i].type,
+                                         primal, ir_emit_load(builder, forward->tangents[i])));
+    }
+}
+
 static void enter_parameter(Forward *forward, const Slot *slot, Value parameter,
                             uint32_t *next_companion)
 {
@@ -200,10 +222,12 @@ static void enter_parameter(Forward *forward, const Slot *slot, Value parameter,
     uint32_t index = ir_index(parameter);
     if (!slot_is_address(slot)) {
         take_apart(forward, index, slot->type, parameter);
-    } else if (slot->role &&
-               autodiff_is_pack(pool, ir_pointee(pool, ir_value_type(builder, parameter)))) {
-        ir_fatal(pool, builder->location, E_UNSUPPORTED,
-                 "the forward derivative of a function that writes to a pack is not implemented");
+    } else if (is_written_pack(forward, slot, parameter)) {
+        take_apart(forward, index, slot->type, ir_emit_load(builder, parameter));
+        forward->copier.values[index] = ir_emit_temporary(builder, forward->copier.values[index]);
+        forward->tangents[index] = ir_emit_temporary(builder, forward->tangents[index]);
+        if (symbols_is_only_output(slot->modifiers))
+            clear_tangent(forward, parameter, slot->type);
     } else if (slot->role) {
         forward->copier.values[index] =
             ir_emit_member(builder, parameter, ir_int(pool, PAIR_PRIMAL));
@@ -233,6 +257,8 @@ static void copy_instruction(Forward *forward, const Routine *derivative)
     Routine *callee =
         copier->op == IR_CALL ? autodiff_callee(forward->autodiff, operands.items[0]) : NULL;
     forward->rule.index = copier->index;
+    if (copier->op == IR_RETURN)
+        write_packs_back(forward, derivative);
     if (callee) {
         differentiate_call(forward, callee, ids_from(operands, 1));
     } else if (copier->op == IR_RETURN && derivative->primal->result.role) {

@@ -1,20 +1,12 @@
 // Makes differential pairs and takes them apart. The pair of a pack is a pack of pairs.
 #include "finallink/autodiff/autodiff.h"
 
-static bool is_optional(const Pool *pool, Id type)
-{
-    Id source = ir_kind(pool, type) == TYPE_RECORD ? ir_record(pool, type)->source : 0;
-    return ir_kind(pool, source) == TYPE_STRUCT &&
-           ir_is_builtin(pool, ir_operand(pool, source, 0)) &&
-           ir_word(pool, ir_decl_of(pool, source)->name) == WORD_Optional;
-}
-
 // Generated code does not track whether the differential of an `Optional` has a value: it has one
 // where the primal has.
 static Value with_presence(IrBuilder *builder, Value primal, Value differential)
 {
     enum { HAS_VALUE_FIELD = 1 };
-    if (!is_optional(builder->pool, ir_value_type(builder, primal)))
+    if (!link_is_optional(builder->pool, ir_value_type(builder, primal)))
         return differential;
     return IR_EMIT(builder, IR_INSERT, ir_value_type(builder, differential), differential,
                    ir_int(builder->pool, HAS_VALUE_FIELD),

@@ -1,7 +1,6 @@
 // Settles how each call of a routine is differentiated: by a derivative of the callee, as part of
 // the caller, or not at all.
 #include "finallink/autodiff/autodiff.h"
-#include "finallink/opt/steps.h"
 
 typedef struct Preparer {
     Autodiff *autodiff;
@@ -233,38 +232,6 @@ static Value copy_source(Preparer *preparer, Routine *routine, Ids arguments)
     return variable ? ir_emit_load(builder, variable) : result;
 }
 
-static bool gives_resources(const Autodiff *autodiff, const IrBody *body, uint32_t index)
-{
-    if (body->instructions[index].op != IR_CALL)
-        return false;
-    Id callee = ir_operands(body, index).items[0];
-    return !autodiff_callee(autodiff, callee) && ir_function(autodiff->pool, callee)->body &&
-           opt_gives_resources(autodiff->pool, callee);
-}
-
-// A resource cannot be kept for each iteration, so it must be plain where each one comes from.
-static IrBody with_resources_traced(Autodiff *autodiff, IrBody body)
-{
-    for (uint32_t i = 0; i < body.count;) {
-        if (!gives_resources(autodiff, &body, i++))
-            continue;
-        IrBuilder builder;
-        IrCopier copier;
-        ir_builder_start(&builder, autodiff->pool, &autodiff->pool->scratch, body.count);
-        for (ir_copier_start(&copier, &builder, &body); ir_copier_next(&copier);) {
-            if (gives_resources(autodiff, &body, copier.index))
-                ir_copier_set(&copier,
-                              opt_inline_call(autodiff->link, &builder, copier.operands.items[0],
-                                              ids_from(copier.operands, 1)));
-            else
-                ir_copier_keep(&copier);
-        }
-        body = builder.body;
-        i = 0;
-    }
-    return body;
-}
-
 IrBody autodiff_prepare(Autodiff *autodiff, Routine *routine, DerivativeKind kind)
 {
     Pool *pool = autodiff->pool;
@@ -284,9 +251,11 @@ IrBody autodiff_prepare(Autodiff *autodiff, Routine *routine, DerivativeKind kin
     if (preparer->passes_pointers || takes_pointers(routine))
         body = autodiff_add_companions(autodiff, routine, autodiff_demote(pool, body, false));
     if (kind == DERIVATIVE_BACKWARD)
-        body = with_resources_traced(autodiff, body);
+        body = autodiff_trace_resources(autodiff, body);
     body = opt_promote_variables(pool, opt_legalize_exits(pool, body));
     body = opt_unroll_loops(pool, opt_remove_dead_code(pool, body));
+    if (kind == DERIVATIVE_BACKWARD)
+        body = autodiff_number_resources(autodiff, body);
     body = autodiff_demote(pool, body, kind == DERIVATIVE_BACKWARD);
     mode->prepared = ir_store_body(pool, &body);
     arena_release(&pool->scratch, mark);

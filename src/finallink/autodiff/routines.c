@@ -142,7 +142,7 @@ static void remember(Autodiff *autodiff, const Routine *routine, Id named, uint3
 static Routine *make_routine(Autodiff *autodiff, Id named, Id reference, uint32_t viewer)
 {
     Id function = ir_operand(autodiff->pool, reference, 0);
-    bool is_zero = symbols_function_is(autodiff->symbols, function, WORD_TreatAsDifferentiable);
+    bool is_zero = symbols_has_zero_derivative(autodiff->symbols, function);
     bool is_narrowed = named != reference && is_narrowing_requirement(autodiff, named);
     Routine *routine = autodiff_new_routine(
         autodiff, reference, linked_signature(autodiff, is_narrowed ? named : reference));

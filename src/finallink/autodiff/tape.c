@@ -102,7 +102,8 @@ static Id stored_type(const Tape *tape, uint32_t index, Id type)
                      "differentiated loops may make more than %d iterations", MAX_KEPT_ITERATIONS);
     }
     if (ir_kind(pool, type) == TYPE_ADDRESS ||
-        (tape->loops[index] && ir_has(pool, type, NODE_HAS_OPAQUE)))
+        (tape->loops[index] && ir_has(pool, type, NODE_HAS_OPAQUE) &&
+         !tape->autodiff->link->program->layouts.host_rule))
         ir_fatal(pool, tape->body.locations[index], E_UNSUPPORTED,
                  "keeping a resource or a reference for a backward derivative is not implemented");
     type = tape->loops[index] ? ir_array_type(pool, type, count) : type;

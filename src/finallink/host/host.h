@@ -14,6 +14,11 @@ void link_add_exports(Link *link);
 // Moves those to the program's `exports`.
 void link_set_exports_apart(Link *link);
 
+// --- imports.c
+
+// The instance of a function without a definition, if the host has one for it; else 0.
+Id link_import_from_host(Link *link, Id reference);
+
 // --- parameters.c
 
 // Gives each uniform parameter its `buffer` and `position`. Its variable, which code goes on

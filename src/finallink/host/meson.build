@@ -1,4 +1,5 @@
 back_sources += files(
   'exports.c',
+  'imports.c',
   'parameters.c',
 )

@@ -117,6 +117,24 @@ static Expr *apply_to_fields(Scope *scope, Id differential, Word name, Location 
                          : expr_default(scope, differential, location);
 }
 
+// slangc would leave such a field out of the methods that it makes up.
+static void check_extended_fields(Scope *scope, Id type)
+{
+    Pool *pool = scope->pool;
+    Symbols *symbols = scope->symbols;
+    Id environment = symbols_environment(symbols, ir_operand(pool, type, 0));
+    IR_FOR_EACH (field,
+                 ir_has(pool, type, NODE_HAS_PARAMETER) ? check_fields_of(scope, type) : (Ids){0}) {
+        const Decl *decl = symbols_decl(symbols, field, PART_SIGNATURE);
+        if (field_differential(scope, type, field) &&
+            !symbols_role(symbols, decl->type, environment))
+            ir_error(pool, decl->location, E_BAD_DERIVATIVE,
+                     "'%s' is differentiable only in an extension, which must write out 'dzero' "
+                     "and 'dadd'",
+                     ir_chars(pool, decl->name));
+    }
+}
+
 static Id make_method(Scope *outer, Id container, Id type, Id requirement)
 {
     Checker *checker = outer->checker;
@@ -128,6 +146,8 @@ static Id make_method(Scope *outer, Id container, Id type, Id requirement)
     bool is_struct = ir_kind(pool, differential) == TYPE_STRUCT;
     if (!is_struct && differential == type)
         return 0;
+    if (name == WORD_dadd && differential == type && ir_is_decl(pool, container, DECL_EXTENSION))
+        check_extended_fields(outer, type);
     Location location = ir_decl(pool, container)->location;
     Id id = check_new_function(checker, container, required->name, location,
                                MODIFIER_STATIC | MODIFIER_INLINE);

@@ -4,11 +4,12 @@
 #include "frontend/autodiff/autodiff.h"
 
 typedef struct Facts {
-    bool carries;    // a derivative; of a variable, at this point of the walk
-    bool can_hold;   // of an address
-    bool is_wanted;  // its derivative bears on an output
-    bool passes;     // a call to a differentiable function
-    bool is_dropped; // a call that would drop one
+    bool carries;       // a derivative; of a variable, at this point of the walk
+    uint8_t components; // of a vector variable: a bit for each that has ever carried one
+    bool can_hold;      // of an address
+    bool is_wanted;     // its derivative bears on an output
+    bool passes;        // a call to a differentiable function
+    bool is_dropped;    // a call that would drop one
 } Facts;
 
 typedef struct Tracker {
@@ -46,16 +47,44 @@ static bool has_derivative(const Scope *scope, Id aggregate, Value index)
            !(ir_decl(pool, fields.items[position])->modifiers & MODIFIER_NO_DIFF);
 }
 
+static bool is_constant_component(const Tracker *tracker, Value address)
+{
+    const Pool *pool = tracker->scope->pool;
+    if (ir_op_of(&tracker->body, address) != IR_MEMBER)
+        return false;
+    Ids path = ir_operands(&tracker->body, ir_index(address));
+    return ir_op_of(&tracker->body, path.items[0]) == IR_VARIABLE &&
+           ir_is_integer(pool, path.items[1]) &&
+           !(facts_of(tracker, path.items[0])->components >>
+                 (ir_integer_value(pool, path.items[1]) & 7) &
+             1);
+}
+
 static bool carries(const Tracker *tracker, Value value)
 {
     if (!ir_is_local(value) ||
         ir_kind(tracker->scope->pool, type_of(tracker, value)) != TYPE_ADDRESS)
         return facts_of(tracker, value)->carries;
-    return facts_of(tracker, value)->can_hold &&
-           facts_of(tracker, ir_address_root(&tracker->body, value))->carries;
+    const Facts *variable = facts_of(tracker, ir_address_root(&tracker->body, value));
+    return facts_of(tracker, value)->can_hold && variable->carries &&
+           !is_constant_component(tracker, value);
 }
 
-static void write(Tracker *tracker, Value address, bool does_carry)
+// Of a vector that is put together from scalars. Any other value counts as a whole.
+static uint8_t carrying_components(const Tracker *tracker, Value value)
+{
+    if (ir_op_of(&tracker->body, value) != IR_CONSTRUCT ||
+        ir_kind(tracker->scope->pool, type_of(tracker, value)) != TYPE_VECTOR)
+        return UINT8_MAX;
+    Ids parts = ir_operands(&tracker->body, ir_index(value));
+    uint8_t bits = 0;
+    for (uint32_t i = 0; i < parts.count; i++)
+        bits |= (uint8_t)(carries(tracker, parts.items[i]) << i);
+    return bits;
+}
+
+// `value` is 0 for what a call writes.
+static void write(Tracker *tracker, Value address, Value value, bool does_carry)
 {
     Value root = ir_address_root(&tracker->body, address);
     Facts *variable = facts_of(tracker, root);
@@ -64,6 +93,8 @@ static void write(Tracker *tracker, Value address, bool does_carry)
     if (variable->carries && !does_carry)
         VEC_PUSH(tracker->scope->arena, &tracker->cleared, root);
     variable->carries = does_carry;
+    if (does_carry)
+        variable->components |= root == address ? carrying_components(tracker, value) : UINT8_MAX;
 }
 
 static Ids signature_of(const Tracker *tracker, Id function)
@@ -102,6 +133,47 @@ static bool passes_derivatives(Scope *scope, Id callee)
     return !opcode || !symbols_is_flat(ir_op_named(ir_chars(pool, opcode)));
 }
 
+// Such as `ddx` and the wave operations.
+static bool is_opaque_builtin(Scope *scope, Id callee, int depth)
+{
+    enum { MAX_DEPTH = 3 };
+    Pool *pool = scope->pool;
+    Id stored =
+        ir_is_builtin(pool, callee) ? symbols_decl(scope->symbols, callee, PART_BODY)->body : 0;
+    if (!stored || depth == MAX_DEPTH || passes_derivatives(scope, callee))
+        return false;
+    IrBody body = ir_body(pool, stored);
+    bool is = false;
+    for (uint32_t i = 0; i < body.count && !is; i++) {
+        IrOp op = body.instructions[i].op;
+        is = op == IR_SPIRV || op == IR_SPIRV_VALUE ||
+             (op == IR_CALL &&
+              is_opaque_builtin(scope, ir_operand(pool, ir_operands(&body, i).items[0], 0),
+                                depth + 1));
+    }
+    return is;
+}
+
+// `fwd_diff(f)` is as differentiable as the derivative that `f` is given, if there is one.
+static bool has_plain_derivative(Scope *scope, DerivativeOf of, DerivativeKind kind)
+{
+    Pool *pool = scope->pool;
+    Ids entries = of.primal ? symbols_derivatives(scope->symbols, ir_operand(pool, of.primal, 0),
+                                                  DERIVATIVE_FORWARD)
+                            : (Ids){0};
+    bool has = entries.count;
+    IR_FOR_EACH (entry, entries)
+        has &= !autodiff_is_differentiable(scope, ir_operand(pool, ir_operand(pool, entry, 1), 0),
+                                           kind);
+    return has;
+}
+
+// A builtin that takes any number has a derivative for the floating-point ones.
+static bool has_role(const Pool *pool, Id callee, Id field)
+{
+    return ir_is_builtin(pool, callee) || !(ir_field(pool, field)->modifiers & MODIFIER_NO_DIFF);
+}
+
 static void visit_call(Tracker *tracker, uint32_t index, Id reference, Ids arguments)
 {
     Scope *scope = tracker->scope;
@@ -117,13 +189,15 @@ static void visit_call(Tracker *tracker, uint32_t index, Id reference, Ids argum
                     "a call of 'bwd_diff' cannot itself be differentiated");
     bool is_given = false;
     for (uint32_t i = 0; i < arguments.count; i++)
-        is_given |= !(ir_field(pool, fields.items[i + 1])->modifiers & MODIFIER_NO_DIFF) &&
-                    carries(tracker, arguments.items[i]);
-    bool has_output = !(ir_field(pool, fields.items[0])->modifiers & MODIFIER_NO_DIFF);
+        is_given |=
+            has_role(pool, callee, fields.items[i + 1]) && carries(tracker, arguments.items[i]);
+    bool has_output = has_role(pool, callee, fields.items[0]);
     bool passes = passes_derivatives(scope, callee);
+    bool drops = !autodiff_is_differentiable(scope, callee, tracker->kind) ||
+                 (is_given && is_opaque_builtin(scope, callee, 0)) ||
+                 has_plain_derivative(scope, of, tracker->kind);
     tracker->facts[index].is_dropped =
-        is_given && (reads_resource(tracker, callee, arguments) ||
-                     (has_output && !autodiff_is_differentiable(scope, callee, tracker->kind)));
+        is_given && (reads_resource(tracker, callee, arguments) || (has_output && drops));
     tracker->facts[index].passes = passes;
     tracker->facts[index].carries = passes && is_given && has_output;
     for (uint32_t i = 0; i < arguments.count; i++) {
@@ -137,7 +211,7 @@ static void visit_call(Tracker *tracker, uint32_t index, Id reference, Ids argum
             check_error(scope, location, E_DERIVATIVE_LOST,
                         "the argument for '%s' cannot hold a derivative; pass a variable that can",
                         ir_chars(pool, field->name));
-        write(tracker, argument, is_output && is_given);
+        write(tracker, argument, 0, is_output && is_given);
     }
 }
 
@@ -179,14 +253,18 @@ static void visit(Tracker *tracker, uint32_t index, Ids signature)
     } else if (op == IR_MEMBER) {
         facts->can_hold =
             facts_of(tracker, operands.items[0])->can_hold &&
+            is_differentiable(tracker, ir_pointee(pool, instruction->type)) &&
             has_derivative(tracker->scope, ir_pointee(pool, type_of(tracker, operands.items[0])),
                            operands.items[1]);
+    } else if (op == IR_EACH) {
+        facts->can_hold = facts_of(tracker, operands.items[0])->can_hold;
+        facts->carries = carries(tracker, operands.items[0]);
     } else if (op == IR_STORE) {
         bool does_carry = carries(tracker, operands.items[1]);
         if (does_carry && !facts_of(tracker, operands.items[0])->can_hold)
             check_error(tracker->scope, tracker->body.locations[index], E_DERIVATIVE_LOST,
                         "this place cannot hold the derivative; use 'detach' to drop it");
-        write(tracker, operands.items[0], does_carry);
+        write(tracker, operands.items[0], operands.items[1], does_carry);
     } else if (op == IR_BREAK && operands.count > 1) {
         facts_of(tracker, operands.items[0])->carries |= carries(tracker, operands.items[1]);
     } else if (op == IR_RESULT) {
@@ -201,7 +279,8 @@ static void visit(Tracker *tracker, uint32_t index, Ids signature)
                                             operands.items[1]);
     }
     if (facts->carries && op != IR_PARAMETER && !ir_op_opens_construct(op))
-        facts->carries = is_differentiable(tracker, instruction->type);
+        facts->carries = is_differentiable(
+            tracker, facts->can_hold ? ir_pointee(pool, instruction->type) : instruction->type);
 }
 
 // Learns what one iteration leaves for the next. Returns the index after the loop.

@@ -160,10 +160,13 @@ bool autodiff_is_differentiable(Scope *scope, Id function, DerivativeKind kind)
         return of.kind == DERIVATIVE_FORWARD;
     bool is = decl->module == MODULE_BUILTIN || decl->modifiers & MODIFIER_SYNTHESIZED ||
               (kind == DERIVATIVE_FORWARD &&
-               symbols_function_is(symbols, function, WORD_ForwardDifferentiable));
+               (symbols_function_is(symbols, function, WORD_ForwardDifferentiable) ||
+                symbols_has_zero_derivative(symbols, function)));
     for (size_t i = 0; i < COUNT_OF(marks) && !is; i++)
         is = symbols_function_is(symbols, function, marks[i]);
-    is = is || autodiff_has_given_derivative(scope, function);
+    is = is || has_visible_entry(scope, function, DERIVATIVE_SUBSTITUTE) ||
+         has_visible_entry(scope, function, DERIVATIVE_BACKWARD) ||
+         has_visible_entry(scope, function, kind);
     Id definition = is ? 0 : symbols_later_definition(symbols, function);
     return is || (definition && autodiff_is_differentiable(scope, definition, kind));
 }
@@ -202,6 +205,26 @@ static Expr *check_no_diff(Scope *scope, Expr *value, Location location)
     return expr_new(scope, EXPR_SEQUENCE, value->type, location, EXPRS(once, mark, result));
 }
 
+static bool is_lambda(const Pool *pool, Id function)
+{
+    Id owner = ir_parent(pool, function);
+    return ir_is_decl(pool, owner, DECL_STRUCT) &&
+           ir_decl(pool, owner)->modifiers & MODIFIER_SYNTHESIZED;
+}
+
+// A function that some attribute ties to differentiation may be met by it.
+static bool may_be_differentiated(Scope *scope)
+{
+    static const Word ties[] = {WORD_ForwardDerivativeOf, WORD_BackwardDerivativeOf,
+                                WORD_PrimalSubstituteOf};
+    Id function = scope->body ? scope->body->function : 0;
+    bool may = !function || is_lambda(scope->pool, function) || !scope->pool->builtins ||
+               autodiff_is_differentiable(scope, function, DERIVATIVE_FORWARD);
+    for (size_t i = 0; i < COUNT_OF(ties) && !may; i++)
+        may = symbols_attribute(scope->symbols, function, ties[i]);
+    return may;
+}
+
 Expr *autodiff_check_member(Scope *scope, Expr *base, Id name, Location location)
 {
     Word word = ir_word(scope->pool, name);
@@ -219,6 +242,9 @@ Expr *autodiff_check_operator(Scope *scope, const Syntax *syntax)
     if (syntax->word == WORD_no_diff && operand->type && syntax->left->kind == SYNTAX_NAME)
         return check_error(scope, syntax->location, E_BAD_DERIVATIVE,
                            "'no_diff' is for a call or a subscript; use 'detach' on a value");
+    if (syntax->word == WORD_no_diff && !may_be_differentiated(scope))
+        return check_error(scope, syntax->location, E_BAD_DERIVATIVE,
+                           "'no_diff' is for use in a differentiable function");
     if (syntax->word == WORD_no_diff)
         return check_no_diff(scope, operand, syntax->location);
     bool is_forward = syntax->word == WORD_fwd_diff || syntax->word == WORD___fwd_diff;

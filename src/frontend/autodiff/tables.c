@@ -65,6 +65,11 @@ static Id callee_of(const Expr *call)
     return call && call->kind == EXPR_CALL ? call->id : 0;
 }
 
+static uint32_t direction_of(uint32_t modifiers)
+{
+    return modifiers & MODIFIER_OUT ? modifiers & (MODIFIER_IN | MODIFIER_OUT) : 0;
+}
+
 // Whether a call passes its arguments as they are, and gives what `like` gives.
 static bool is_exact(Scope *scope, const Expr *call, Id like, Exprs arguments)
 {
@@ -73,9 +78,17 @@ static bool is_exact(Scope *scope, const Expr *call, Id like, Exprs arguments)
         return false;
     if (ir_items(pool, ir_decl_of(pool, callee_of(call))->parameters).count != arguments.count)
         return false;
+    Ids wanted = ir_items(pool, ir_decl(pool, like)->parameters);
     Expr **passed = call->operands.items + call->operands.count - arguments.count;
     for (uint32_t i = 0; i < arguments.count; i++) {
-        if (passed[i]->type != arguments.items[i]->type)
+        uint32_t given =
+            ir_field(pool, ir_operand(pool, ir_decl_of(pool, callee_of(call))->parameters, i))
+                ->modifiers;
+        uint32_t position = i + wanted.count - arguments.count; // `this` may come first
+        uint32_t needed =
+            position < wanted.count ? ir_field(pool, wanted.items[position])->modifiers : given;
+        if (passed[i]->type != arguments.items[i]->type ||
+            direction_of(given) != direction_of(needed))
             return false;
     }
     return call->type == ir_decl(pool, like)->type;
@@ -142,6 +155,23 @@ static Id find_primal(Scope *scope, const Expr *functions, DerivativeKind kind)
                : found;
 }
 
+static bool is_requirement(Symbols *symbols, Id function)
+{
+    return symbols_interface_of(symbols, function) &&
+           !(ir_decl(symbols->pool, function)->modifiers & MODIFIER_HAS_BODY);
+}
+
+// A method cannot take or give the derivative of its `this`.
+static bool loses_this(Symbols *symbols, Id primal, Id derivative)
+{
+    Pool *pool = symbols->pool;
+    if (!check_has_this(pool, primal) || !check_has_this(pool, derivative))
+        return false;
+    Id self = ir_operand(
+        pool, symbols_signature(symbols, primal, symbols_environment(symbols, primal)), 1);
+    return !(ir_field(pool, self)->modifiers & MODIFIER_NO_DIFF);
+}
+
 static void check_tie(Scope *scope, const AttributeSyntax *attribute, DerivativeKind kind,
                       bool names_primal)
 {
@@ -152,7 +182,7 @@ static void check_tie(Scope *scope, const AttributeSyntax *attribute, Derivative
     Id own = symbols_own_reference(scope->symbols, scope->owner);
     Id primal = names_primal ? find_primal(scope, functions, kind) : own;
     Id derivative = names_primal ? own : find_derivative(scope, functions, kind);
-    if (!primal || !derivative) {
+    if (!primal || !derivative || symbols_derivative_of(scope->symbols, primal).primal) {
         check_error(scope, attribute->location, E_BAD_DERIVATIVE,
                     "no function that '%s' names has a signature that fits '%s'",
                     ir_chars(pool, attribute->name), ir_describe(pool, own));
@@ -162,6 +192,17 @@ static void check_tie(Scope *scope, const AttributeSyntax *attribute, Derivative
     primal = definition ? ir_reference(pool, definition, ir_arguments(pool, primal)) : primal;
     Id function = ir_operand(pool, primal, 0);
     const Decl *given = ir_decl_of(pool, derivative);
+    if (is_requirement(scope->symbols, ir_operand(pool, derivative, 0)) ||
+        (!names_primal && is_requirement(scope->symbols, function)))
+        check_error(scope, attribute->location, E_BAD_DERIVATIVE,
+                    "'%s' cannot involve a requirement of an interface",
+                    ir_chars(pool, attribute->name));
+    else if (kind != DERIVATIVE_SUBSTITUTE &&
+             loses_this(scope->symbols, function, ir_operand(pool, derivative, 0)))
+        check_error(scope, attribute->location, E_BAD_DERIVATIVE,
+                    "the derivative of '%s' must be static and take 'this' as a pair, unless that "
+                    "is [NoDiffThis]",
+                    ir_describe(pool, primal));
     if (!names_primal && ir_decl(pool, function)->modifiers & given->modifiers & MODIFIER_PUBLIC &&
         kind != DERIVATIVE_SUBSTITUTE && !autodiff_imports(scope, given->module, true))
         check_error(
@@ -243,8 +284,7 @@ void autodiff_check_attributes(Checker *checker, Id id)
             check_attribute(checker, id, attribute, word);
             break;
         case WORD_TreatAsDifferentiable:
-            if (symbols_interface_of(checker->symbols, id) &&
-                !(ir_decl(pool, id)->modifiers & MODIFIER_HAS_BODY))
+            if (is_requirement(checker->symbols, id))
                 ir_error(pool, attribute->location, E_BAD_DECLARATION,
                          "a requirement of an interface cannot be 'TreatAsDifferentiable'");
             break;
