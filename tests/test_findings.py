@@ -10,6 +10,7 @@ from projects import storing
 sys.path.append(str(ROOT / "tests/fuzz"))
 import seeds  # noqa: E402
 
+FINDINGS = ROOT / "tests/fuzz/findings"
 SHADERS = [
     "generics/witnesses.slang",
     "autodiff/custom_derivatives.slang",
@@ -38,13 +39,19 @@ def test_crafted_packs(shc):
     use_mutants(shc, seeds.project_seeds(shc.program, shc.folder), 400)
 
 
+@pytest.mark.parametrize("path", sorted(FINDINGS.glob("*.image")), ids=lambda path: path.stem)
+def test_kept_image_is_refused(shc, path):
+    result = shc.execute(BUILD / "tests/fuzz/mutant-host", 0, path)
+    assert (result.returncode, result.stdout, result.stderr) == (0, "0 linked\n", "")
+
+
 @pytest.mark.parametrize(
     "type",
     [
         "StructuredBuffer<int, Std430DataLayout, 6>",
         "TextureBuffer<int, Std430DataLayout, -1>",
-        "_Texture<float, 99, 0, 0, 0, 0, 0, 0, 0>",
-        "_Texture<float, 1, 0, 0, 0, 7, 0, 0, 0>",
+        "_Texture<float, __Shape2D, 5, 0, 0, 0, 0, 0, 0>",
+        "_Texture<float, __Shape2D, 0, 0, 0, 7, 0, 0, 0>",
         "Ptr<int, Access(9)>",
         "__Handle<77>",
     ],

@@ -177,6 +177,8 @@ static const File *search(Run *run, const char *name, const char *from)
     for (char *at = plain; at && (at = strchr(at, '\\'));)
         *at = '/';
     name = plain ? plain : name;
+    if (name[0] == '/')
+        run->session->current.has_fixed_paths = true;
     const File *file = from ? probe(run, path_directory(run->arena, from), name) : NULL;
     for (uint32_t i = 0; !file && i < run->options.search_paths.count; i++)
         file = probe(run, run->options.search_paths.items[i], name);

@@ -71,6 +71,19 @@ static IrUsage contents_usage(IrLayouts *layouts, Id container, IrCounting count
                     ir_inner_counting(layouts->pool, container, counting));
 }
 
+// For a type without data.
+static bool holds_type_param(IrLayouts *layouts, Id type)
+{
+    Pool *pool = layouts->pool;
+    type = ir_innermost_element(pool, type);
+    bool holds = ir_is_type_param(pool, type);
+    if (layouts->has_type_params && ir_kind(pool, type) == TYPE_RECORD) {
+        IR_FOR_EACH (field, ir_items(pool, ir_record(pool, type)->fields))
+            holds = holds || holds_type_param(layouts, ir_field(pool, field)->type);
+    }
+    return holds;
+}
+
 static IrUsage own_usage(IrLayouts *layouts, Id container, IrCounting counting,
                          const IrUsage *contents)
 {
@@ -79,7 +92,9 @@ static IrUsage own_usage(IrLayouts *layouts, Id container, IrCounting counting,
     ir_add_usage(&usage, ir_descriptor_resource(pool, container, counting),
                  ir_has_data(layouts, ir_pointee(pool, container)));
     if (ir_kind(pool, container) == TYPE_PARAMETER_BLOCK)
-        ir_add_usage(&usage, RESOURCE_SET, usage.kind_count || contents->counts[RESOURCE_SLOT]);
+        ir_add_usage(&usage, RESOURCE_SET,
+                     usage.kind_count || contents->counts[RESOURCE_SLOT] ||
+                         holds_type_param(layouts, ir_pointee(pool, container)));
     return usage;
 }
 
@@ -141,6 +156,14 @@ bool ir_is_ordered_resource(const Pool *pool, Id type)
         return ir_texture(pool, type).access == ACCESS_ORDERED;
     return ir_kind(pool, type) == TYPE_BUFFER &&
            ir_integer_argument(pool, type, 2) == ACCESS_ORDERED;
+}
+
+bool ir_is_type_param(const Pool *pool, Id type)
+{
+    Id source = ir_kind(pool, type) == TYPE_RECORD ? ir_record(pool, type)->source : 0;
+    return ir_kind(pool, source) == TYPE_STRUCT &&
+           (ir_decl_of(pool, source)->modifiers & (MODIFIER_EXTERN | MODIFIER_HAS_BODY)) ==
+               MODIFIER_EXTERN;
 }
 
 bool ir_is_builtin_record(const Pool *pool, Id type, const char *name)

@@ -15,7 +15,9 @@
     X(ATTACHMENT, "inputAttachmentIndex") X(SPECIALIZATION, "specializationConstant") \
     X(INPUT, "varyingInput") X(OUTPUT, "varyingOutput") \
     X(RAY_PAYLOAD, "rayPayload") X(HIT_ATTRIBUTES, "hitAttributes") \
-    X(CALLABLE_PAYLOAD, "callablePayload")
+    X(CALLABLE_PAYLOAD, "callablePayload") \
+    /* Only reflection counts these: values of a `type_param`, and of an interface */ \
+    X(GENERIC, "generic") X(OPEN_TYPE, "existentialTypeParam") X(OPEN_VALUE, "existentialObjectParam")
 
 typedef enum IrResource {
 #define X(resource, name) RESOURCE_##resource,
@@ -65,6 +67,9 @@ static inline bool ir_is_container(const Pool *pool, Id type)
 bool ir_is_ordered_resource(const Pool *pool, Id type);
 // Whether the type is the builtin library's struct of that name.
 bool ir_is_builtin_record(const Pool *pool, Id type, const char *name);
+
+// Whether a linked type is a `type_param` that has been given no type. It holds nothing.
+bool ir_is_type_param(const Pool *pool, Id type);
 
 // The first of each resource, and the set of each that is a descriptor.
 typedef struct IrPlaces {
@@ -117,5 +122,7 @@ typedef struct IrParameter {
 // 0 if no format has that name, in either GLSL's or DXC's spelling.
 uint32_t ir_format_named(const char *name);
 const char *ir_format_name(uint32_t format);
+// The name in `[format]` or `[vk::image_format]`; empty if there is none.
+const char *ir_stated_format(const Pool *pool, Id attributes);
 // What `[format]` states, or else what the element of a texture implies.
 uint32_t ir_texture_format(const Pool *pool, Id texture, Id attributes, bool infers);

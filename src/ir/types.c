@@ -2,6 +2,7 @@
 #include "ir/types.h"
 
 #include "ir/constants.h"
+#include "ir/resource_names.h"
 
 unsigned ir_scalar_bits(NodeKind kind)
 {
@@ -105,7 +106,7 @@ Id ir_element_type(Pool *pool, Id type, uint32_t index)
 IrTexture ir_texture(const Pool *pool, Id type)
 {
     return (IrTexture){.element = ir_operand(pool, type, 1),
-                       .shape = (IrShape)ir_integer_argument(pool, type, 1),
+                       .shape = (IrShape)ir_shape_of(pool, ir_operand(pool, type, 2)),
                        .is_array = ir_integer_argument(pool, type, 2),
                        .is_multisampled = ir_integer_argument(pool, type, 3),
                        .access = (IrAccess)ir_integer_argument(pool, type, 5),

@@ -3,6 +3,13 @@
 
 #include "base/text.h"
 
+// These give null if no whole instruction is there.
+const uint32_t *spirv_first_instruction(Bytes code);
+const uint32_t *spirv_next_instruction(Bytes code, const uint32_t *instruction);
+
+// The code must be well formed.
+Bytes spirv_disassemble(Arena *arena, Bytes code);
+
 typedef struct SpirvHalves {
     Bytes debug, stripped;
 } SpirvHalves;

@@ -43,7 +43,7 @@ static Id make_record(Link *link, Id type)
     Symbols *symbols = link->symbols;
     const Decl *decl = symbols_decl_of(symbols, type, PART_MEMBERS);
     if (!(decl->modifiers & MODIFIER_HAS_BODY) && decl->modifiers & MODIFIER_EXTERN)
-        symbols_report_unchosen(link->symbols, type);
+        link_leave_type_open(link, type);
     Id stored_as = symbols_attribute(symbols, ir_operand(pool, type, 0), WORD___stored_as);
     // For CUDA and the CPU, a descriptor's handle is the descriptor.
     if (stored_as && link->program->layouts.host_rule &&
