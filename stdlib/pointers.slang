@@ -45,15 +45,15 @@ enum MemoryScope { CrossDevice, Device, Workgroup, Subgroup, Invocation, QueueFa
 
 struct ConstBufferPointer<T, let alignment : int = 16>
 {
-    T* pointer;
+    T* _ptr;
 
-    [ForceInline] __init(T* pointer) { this.pointer = pointer; }
-    [ForceInline] __init(uint64_t address) { pointer = (T*)address; }
+    [ForceInline] __init(T* pointer) { _ptr = pointer; }
+    [ForceInline] __init(uint64_t address) { _ptr = (T*)address; }
     [ForceInline] static This fromUInt(uint64_t address) { return This(address); }
-    [ForceInline] uint64_t toUInt() { return uint64_t(pointer); }
-    [ForceInline] bool isValid() { return pointer != nullptr; }
-    [ForceInline] T get() { return *pointer; }
-    __subscript(int index) -> T { [ForceInline] get { return pointer[index]; } }
+    [ForceInline] uint64_t toUInt() { return uint64_t(_ptr); }
+    [ForceInline] bool isValid() { return _ptr != nullptr; }
+    [ForceInline] T get() { return *_ptr; }
+    __subscript(int index) -> T { [ForceInline] get { return _ptr[index]; } }
 }
 
 // DXC's names.
@@ -61,16 +61,17 @@ namespace vk
 {
 struct BufferPointer<T, let alignment : int = 0>
 {
-    T* pointer;
+    T* _ptr;
 
-    [ForceInline] __init(uint64_t address) { pointer = (T*)address; }
-    [ForceInline] __init<U, let otherAlignment : int>(BufferPointer<U, otherAlignment> other) { pointer = (T*)other.pointer; }
-    [ForceInline] T* Get() { return pointer; }
+    [ForceInline] __init(uint64_t address) { _ptr = (T*)address; }
+    [ForceInline] __init<U, let otherAlignment : int>(BufferPointer<U, otherAlignment> other) { _ptr = (T*)other._ptr; }
+    // `[ref]` makes a call stand for what its result points to.
+    [ForceInline] [ref] T* Get() { return _ptr; }
 }
 
 extension uint64_t
 {
-    [ForceInline] __init<T, let alignment : int>(BufferPointer<T, alignment> buffer) { return uint64_t(buffer.pointer); }
+    [ForceInline] __init<T, let alignment : int>(BufferPointer<T, alignment> buffer) { return uint64_t(buffer._ptr); }
 }
 
 [ForceInline] BufferPointer<T, alignment> static_pointer_cast<T, let alignment : int = 0, U, let otherAlignment : int>(BufferPointer<U, otherAlignment> other)

@@ -60,7 +60,8 @@ static void classify(Checker *checker, Id id)
     Decl *decl = ir_decl(pool, id);
     if (!(decl->modifiers & MODIFIERS_OF_VISIBILITY))
         decl->modifiers |= default_visibility(checker, decl);
-    if (is_plain_constant(checker, id))
+    if (is_plain_constant(checker, id) ||
+        (decl->kind == DECL_VARIABLE && has_attribute(checker, id, WORD___global)))
         decl->modifiers |= MODIFIER_STATIC;
     if (decl->kind == DECL_FUNCTION &&
         (has_attribute(checker, id, WORD_shader) || has_attribute(checker, id, WORD_numthreads)))

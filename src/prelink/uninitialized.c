@@ -140,6 +140,41 @@ static void check_fields(Pool *pool, const Decl *constructor, const IrBody *body
     }
 }
 
+static bool is_none(const Pool *pool, const IrBody *body, Value value)
+{
+    if (ir_is_local(value) ? ir_op_of(body, value) != IR_DEFAULT
+                           : ir_kind(pool, value) != NODE_ZERO)
+        return false;
+    Id type = ir_type_of(pool, body, value);
+    return ir_kind(pool, type) == TYPE_STRUCT && ir_decl_of(pool, type)->module == MODULE_BUILTIN &&
+           ir_word(pool, ir_decl_of(pool, type)->name) == WORD_Optional;
+}
+
+// Reports an `Optional` that starts as `none`, and of which only the `value` is ever used.
+static void check_optionals(Pool *pool, const IrBody *body)
+{
+    enum { UNREAD = 1 }; // else 2 + the first read; 0 for any other variable
+    uint32_t *states = ARENA_ARRAY(&pool->scratch, uint32_t, body->count);
+    for (uint32_t i = 1; i < body->count; i++) {
+        IrOp op = body->instructions[i].op;
+        Ids operands = ir_operands(body, i);
+        bool reads_value = op == IR_MEMBER && operands.items[1] == ir_int(pool, 0);
+        IR_FOR_EACH (operand, operands) {
+            uint32_t *state = ir_is_local(operand) ? &states[ir_index(operand)] : NULL;
+            if (state && *state)
+                *state = reads_value ? (*state == UNREAD ? 2 + i : *state) : 0;
+        }
+        if (op == IR_STORE && operands.items[0] == (IR_LOCAL | (i - 1)) &&
+            body->instructions[i - 1].op == IR_VARIABLE && is_none(pool, body, operands.items[1]))
+            states[i - 1] = UNREAD;
+    }
+    for (uint32_t i = 0; i < body->count; i++) {
+        if (states[i] > UNREAD)
+            ir_error(pool, body->locations[states[i] - 2], E_ALWAYS_NONE,
+                     "this 'Optional' is always 'none', so it has no 'value'");
+    }
+}
+
 // Most functions have no `out` parameter, and give each variable its value at once.
 static bool may_lack_values(const Pool *pool, const Decl *decl, const IrBody *body)
 {
@@ -150,7 +185,8 @@ static bool may_lack_values(const Pool *pool, const Decl *decl, const IrBody *bo
     for (uint32_t i = 0; i + 1 < body->count; i++) {
         const Instruction *next = &body->instructions[i + 1];
         if (body->instructions[i].op == IR_VARIABLE &&
-            (next->op != IR_STORE || next->operands[0] != (IR_LOCAL | i)))
+            (next->op != IR_STORE || next->operands[0] != (IR_LOCAL | i) ||
+             is_none(pool, body, next->operands[1])))
             return true;
     }
     return decl->kind == DECL_CONSTRUCTOR;
@@ -164,6 +200,7 @@ void prelink_check_initialization(Pool *pool, const Decl *decl)
     ArenaMark mark = arena_mark(&pool->scratch);
     const Usage *usages = find_usages(pool, &body);
     check_outputs(pool, decl, &body, usages);
+    check_optionals(pool, &body);
     if (decl->kind == DECL_CONSTRUCTOR)
         check_fields(pool, decl, &body);
     for (uint32_t i = 0; i < body.count; i++) {

@@ -269,8 +269,9 @@ static Id look_up_witness(Symbols *symbols, Id reference, Id interface_decl)
     Ids arguments = ir_arguments(pool, reference);
     uint32_t this_index = ir_decl(pool, interface_decl)->generic_count;
     Id type = arguments.items[this_index];
-    if (symbols_is_second_differential(symbols, reference))
-        return type;
+    Id known = symbols_known_differential(symbols, reference);
+    if (known)
+        return known;
     if (!type || ir_kind(pool, type) == TYPE_ERROR)
         return reference;
     Id interface = ir_reference(pool, interface_decl, (Ids){arguments.items, this_index});

@@ -115,3 +115,71 @@ struct S { [nonmutating][mutating] void f() {} } // ERROR E31002
 #language slang 2026
 module t;
 struct [open] S {} // ERROR E31002
+
+//// 'let' and '__global' at the top level
+// EXPECT int: 2 5
+let limit : int = 2;
+__global int calls;
+MAIN
+{
+    calls = 5;
+    result[0] = limit;
+    result[1] = calls;
+}
+
+//// Annotations of effects are skipped
+// EXPECT int: 3
+static int bounces < string label = "Bounces"; int most = 8; > = 3;
+MAIN { result[0] = bounces; }
+
+//// 'const' is no part of a type
+typealias Fixed = const int; // ERROR E31201
+typedef const int Frozen; // ERROR E31201
+Ptr<const int> pointer; // ERROR E31201
+
+//// A modifier is written once
+inline inline void f() {} // ERROR E31201
+const const int g() { return 1; } // ERROR E31201
+
+//// A namespace is not private
+private namespace inner {} // ERROR E30604
+
+//// A semicolon before a body
+void f(); // ERROR E20001
+{
+}
+
+//// What the link settles is a constant or a parameter
+extern static int a; // ERROR E31200
+export static int b = 1; // ERROR E31200
+extern const int c; // ERROR E31200
+[vk::constant_id(1)] [vk::push_constant] const int d = 1; // ERROR E31200
+
+//// Arguments of attributes
+[numthreads] void f() {} // ERROR E31002
+[maxtessfactor("high")] void g() {} // ERROR E31002
+[__AttributeUsage(77)] struct OddAttribute {} // ERROR E31002
+
+//// Types that cannot be stored or passed
+RWStructuredBuffer<void> nothing; // ERROR E31215
+struct Open { int items[]; }
+void byValue(Open open) {} // ERROR E31215
+void local<each T>() { T all; } // ERROR E31215
+void blank() { Texture2D texture = {}; } // ERROR E30500
+void divided() { int items[1 / 0]; } // ERROR E39997
+
+//// A parameter block cannot hold itself
+struct Scene { ParameterBlock<Scene> inner; } // ERROR E39998
+Scene scene;
+MAIN {}
+
+//// An alias passes on 'no_diff'
+// EXPECT int: 3
+typealias Weight = no_diff float;
+[Differentiable] float weigh(Weight weight, float x) { return weight * x; }
+MAIN
+{
+    var x = diffPair(2.0);
+    bwd_diff(weigh)(3.0, x, 1);
+    result[0] = int(x.d);
+}

@@ -43,3 +43,6 @@ enum E { A } void f() { E e = 0; } // ERROR E30019
 
 //// A tag is an integer
 enum E : float { A } // ERROR E30810
+
+//// A case that follows from a later one
+enum Loop { First = Second, Second } // ERROR E39998

@@ -202,3 +202,25 @@ T f<T>(T a) { return a + a; } // ERROR E39999
 
 //// A namespace is not generic
 namespace N<T> {} // ERROR E31200
+
+//// A parameter list cannot look ahead
+interface IFrom<T> {}
+struct Early<T : IFrom<U>, U> {} // ERROR E30400
+struct Late<T, U> where T : IFrom<U> {}
+struct Guess<T = U, U = int> {} // ERROR E30400
+struct Count<let N : int = M, let M : int = 1> {} // ERROR E30400
+void f<T>() where float == int {} // ERROR E30400
+
+//// Variables are not generic
+__generic<T> static const int one = 1; // ERROR E31200
+struct S { property int two<T> { get { return 2; } } } // ERROR E31200
+
+//// A matrix order in the argument of a struct that stays in the shader
+// EXPECT int: 6
+struct Holder<T> { T held; }
+int corner(Holder<row_major float2x3> holder) { return int(holder.held[1][2]); }
+MAIN
+{
+    Holder<row_major float2x3> holder = { float2x3(1, 2, 3, 4, 5, 6) };
+    result[0] = corner(holder);
+}

@@ -414,3 +414,37 @@ void g()
     S s;
     f(s); // ERROR E39999
 }
+
+//// A generic overload is better than one for the interface
+// EXPECT int: 2 1 2 2 1
+interface IPart { int size(); }
+struct Bolt : IPart { int size() { return 1; } }
+int which(IPart part) { return 1; }
+int which<T : IPart>(T part) { return 2; }
+int both(IPart one, IPart other) { return 1; }
+int both<T : IPart>(T one, T other) { return 2; }
+int scaled(IPart part, int by) { return 1; }
+int scaled<T : IPart>(T part, float by) { return 2; }
+struct Kit { int made; __init(IPart part) { made = 1; } __init<T : IPart>(T part) { made = 2; } }
+MAIN
+{
+    IPart first = Bolt();
+    IPart second = Bolt();
+    result[0] = which(first);
+    result[1] = both(first, second);
+    result[2] = both(first, first);
+    result[3] = Kit(first).made;
+    result[4] = scaled(first, 1);
+}
+
+//// Dispatch holds types to 'anyValueSize'
+[anyValueSize(4)] interface IPart { int size(); }
+struct Bolt : IPart { int size() { return 1; } }
+struct Plate : IPart { int2 sides; int size() { return sides.y; } } // ERROR E30019
+MAIN
+{
+    IPart part = Bolt();
+    if (id.x == 0)
+        part = Plate(int2(1, 2));
+    result[0] = part.size();
+}

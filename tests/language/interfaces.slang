@@ -240,3 +240,7 @@ struct S : I { Texture2D t; } // ERROR E31215
 interface I { int f(); }
 struct A {}
 export struct X : I = A; // ERROR E38029
+
+//// A requirement overrides nothing
+interface IBase { void f(); }
+interface IMore : IBase { override void f(); } // ERROR E30853

@@ -128,3 +128,9 @@ struct S<each T> { expand each T x; } // ERROR E31215
 //// Each element meets the constraint
 void f<each T : IFloat>(expand each T x) {}
 void g() { f(1.0, true); } // ERROR E38029
+
+//// A swizzle that repeats an element cannot be assigned
+void f(inout Tuple<int, int> pair)
+{
+    pair._0_0 = pair; // ERROR E30011
+}

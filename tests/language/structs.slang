@@ -343,3 +343,39 @@ struct S { static int a : 3; } // ERROR E31201
 //// Structs that hold each other
 struct A { B b; }
 struct B { A a; } // ERROR E39998
+
+//// A 'ref' accessor
+// EXPECT int: 4
+struct Cell { int stored; property int value { ref { return stored; } } }
+void bump(inout int number) { number++; }
+MAIN
+{
+    Cell cell = { 1 };
+    cell.value += 2;
+    bump(cell.value);
+    result[0] = cell.stored;
+}
+
+//// '__ref' needs an address
+struct Cell { int stored; property int value { get { return stored; } set { stored = newValue; } } }
+void one(__ref int number) {}
+void two(__ref int2 numbers) {}
+void f(inout Cell cell, inout int4 numbers)
+{
+    one(numbers.x);
+    one(cell.value); // ERROR E30011
+    two(numbers.xy); // ERROR E30011
+}
+
+//// Classes and structs do not mix
+class Object {}
+struct Value {}
+struct First : Object {} // ERROR E30810
+class Second : Value {} // ERROR E30810
+
+//// A member cannot show a private type
+struct Outer
+{
+    private struct Secret {}
+    internal Secret secret; // ERROR E30604
+}

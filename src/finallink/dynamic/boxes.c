@@ -24,6 +24,7 @@ Box *box_new(Link *link, Id source, Id name)
     Box *box = ARENA_NEW(&pool->arena, Box);
     box->record = ir_new_record(pool, source, name);
     ((IrRecord *)ir_record(pool, box->record))->flags |= NODE_HAS_OPENED;
+    link->dynamic.is_in_use = true;
     VEC_PUSH(&pool->arena, &link->dynamic.boxes, box);
     map_put(&pool->arena, &link->dynamic.box_numbers, box->record, link->dynamic.boxes.count);
     return box;

@@ -101,6 +101,15 @@ static Id source_part(Link *link, Id aggregate, uint32_t index)
     }
 }
 
+// A pointer stands for an `Optional` here.
+static int64_t parts_in(Link *link, Id type)
+{
+    if (ir_kind(link->pool, type) == TYPE_POINTER)
+        return 2;
+    require_parts(link, type, ir_element_count(link->pool, type));
+    return ir_element_count(link->pool, type);
+}
+
 // Between a type that mentions opened types, and what it is in this case.
 static Value convert(Dispatch *dispatch, Value value, Id from, Id to)
 {
@@ -113,14 +122,13 @@ static Value convert(Dispatch *dispatch, Value value, Id from, Id to)
         return unwrap_value(link, builder, value, to);
     if (dynamic_is_boxed(pool, to))
         return wrap_value(link, builder, from, value);
-    int64_t count = ir_element_count(pool, ir_value_type(builder, value));
-    require_parts(link, ir_value_type(builder, value), count);
+    int64_t count = parts_in(link, ir_value_type(builder, value));
     IR_FOR_EACH (source, IDS(from, to))
-        require_parts(link, link_concrete(link, source), count);
+        ir_require_sound(pool, parts_in(link, link_concrete(link, source)) == count);
     WordVec parts = {0};
     for (uint32_t i = 0; i < count; i++)
         VEC_PUSH(builder->arena, &parts,
-                 convert(dispatch, ir_emit_element(builder, value, i), source_part(link, from, i),
+                 convert(dispatch, part_of_value(builder, value, i), source_part(link, from, i),
                          source_part(link, to, i)));
     return dynamic_construct(link, builder, link_concrete(link, to), IDS_OF(parts));
 }
@@ -193,13 +201,14 @@ static Value operand_of_type(Dispatch *dispatch, const Id *sources, Id type)
     return 0;
 }
 
-static void check_may_branch(Dispatch *dispatch, Id opened)
+static void check_may_branch(Dispatch *dispatch, const Box *box, Id opened)
 {
     Pool *pool = dispatch->link->pool;
     Id interface = ir_kind(pool, opened) == TYPE_OPENED ? ir_operand(pool, opened, 0) : 0;
     if (ir_kind(pool, dispatch->written->type) == TYPE_ADDRESS)
         ir_fatal(pool, dispatch->builder->location, E_DYNAMIC_RESOURCE,
                  "an address cannot depend on the type in an interface value");
+    check_declared_size(dispatch->link, box, interface);
     if (ir_kind(pool, interface) == TYPE_INTERFACE &&
         symbols_attribute(dispatch->link->symbols, ir_operand(pool, interface, 0), WORD_Specialize))
         defer_fault(dispatch->link, dispatch->builder->location, E_DYNAMIC_RESOURCE,
@@ -228,8 +237,9 @@ static void branch(Dispatch *dispatch, Id type, Id *sources)
         value = operand_of_type(dispatch, sources, opened);
         value = value ? value : opened_value(dispatch, opened);
     }
-    if (box_required(link, ir_value_type(dispatch->builder, value))->alternatives.count > 1)
-        check_may_branch(dispatch, opened);
+    const Box *box = box_required(link, ir_value_type(dispatch->builder, value));
+    if (box->alternatives.count > 1)
+        check_may_branch(dispatch, box, opened);
     for (Cases cases = cases_of(link, dispatch->builder, value); cases_next(&cases);) {
         Id *known = ARENA_ARRAY(dispatch->builder->arena, Id, count);
         for (uint32_t i = 0; i < count; i++)

@@ -33,6 +33,7 @@ typedef struct StoredInterfaces {
 
 typedef struct LinkDynamic {
     StoredInterfaces *stored;
+    bool is_in_use; // instructions on plain types may need this folder too
     bool has_learnt;
     VEC(Box *) boxes;
     Map box_numbers;  // a record, to 1 + an index into `boxes`
@@ -75,6 +76,11 @@ bool dynamic_needs_another_attempt(Link *link);
 // Whether `link_concrete` must leave the type to `dynamic_concrete`.
 bool dynamic_is_boxed(const Pool *pool, Id type);
 Id dynamic_concrete(Link *link, Id type);
+
+// --- pointers.c
+
+// The linked type of a struct that is an `Optional` of a pointer; else 0.
+Id dynamic_optional_pointer(Link *link, Id type);
 
 // --- values.c
 

@@ -344,8 +344,10 @@ bool dynamic_take_instruction(Flow *flow, Id type)
         require_sound_operands(flow);
     if (flow->kept.count && !flow->has_declared_kept && copier->op != IR_PARAMETER)
         dispatch_declare_kept(flow);
-    if (copier->builder->is_dead || !involves_boxes(flow, type))
+    if (copier->builder->is_dead)
         return false;
+    if (!involves_boxes(flow, type))
+        return flow->link->dynamic.is_in_use && take_optional_pointer(flow, type);
     Operation operation = read_operation(flow, type);
     if (operation.op == IR_CALL)
         calls_open_receiver(flow, &operation);

@@ -54,6 +54,8 @@ bool covers(Link *link, Id type, Id other);
 
 Id stored_box(Link *link, Id interface);
 
+// For a box of several types that code branches on.
+void check_declared_size(Link *link, const Box *box, Id interface);
 void defer_fault(Link *link, Location location, DiagnosticCode code, const char *message);
 
 // --- values.c
@@ -82,6 +84,13 @@ Value coerce_value(Link *link, IrBuilder *builder, Value value, Id type);
 
 // Empties the boxes that a default value has, which hold nothing whatever their type says.
 Value loosen_value(Link *link, IrBuilder *builder, Value value);
+
+// --- pointers.c
+
+// An element of an aggregate, or a field of the `Optional` that a pointer stands for.
+Value part_of_value(IrBuilder *builder, Value value, uint32_t index);
+// As `dynamic_take_instruction`, for those on the fields of such an `Optional`.
+bool take_optional_pointer(Flow *flow, Id type);
 
 // --- slots.c
 

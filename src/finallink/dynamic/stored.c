@@ -167,6 +167,21 @@ static void check_alternative(Link *link, const Box *box, const Alternative *alt
                  problem);
 }
 
+void check_declared_size(Link *link, const Box *box, Id interface)
+{
+    Pool *pool = link->pool;
+    int64_t size = box->interface ? -1 : declared_size(link, interface);
+    for (uint32_t i = 0; size >= 0 && i < box->alternatives.count; i++) {
+        const Alternative *alternative = &box->alternatives.items[i];
+        if (!is_dynamic(pool, alternative->type) &&
+            box_word_count(link, alternative->type) > (size + 3) / 4)
+            defer_fault(link, ir_decl_of(pool, alternative->source)->location, E_TYPE_MISMATCH,
+                        string_format(
+                            &pool->arena, "'%s' is larger than the 'anyValueSize' of '%s'",
+                            ir_describe(pool, alternative->source), ir_describe(pool, interface)));
+    }
+}
+
 void dynamic_begin_attempt(Link *link, StoredInterfaces *stored)
 {
     Diagnostics *diagnostics = link->pool->diagnostics;

@@ -257,6 +257,8 @@ Value coerce_value(Link *link, IrBuilder *builder, Value value, Id type)
 Value dynamic_construct(Link *link, IrBuilder *builder, Id type, Ids parts)
 {
     Pool *pool = link->pool;
+    if (parts.count && ir_kind(pool, type) == TYPE_POINTER) // an `Optional` of one
+        return parts.items[0];
     if (parts.count && !is_dynamic(pool, type))
         return ir_emit(builder, IR_CONSTRUCT, type, parts);
     if (!parts.count)

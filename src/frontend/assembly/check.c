@@ -221,10 +221,21 @@ static void add_function(Assembler *assembler, const Syntax *operand)
         quote(assembler, functions[i].kind, check_value(scope, operand->left));
 }
 
+// To SPIR-V, a `RayQuery` or a `HitObject` is the handle inside it.
+static Expr *check_quoted(Scope *scope, const Syntax *operand)
+{
+    Expr *value = check_value(scope, operand->left);
+    Ids fields = check_fields_of(scope, value->type);
+    if (fields.count != 1 || ir_decl_of(scope->pool, value->type)->module != MODULE_BUILTIN)
+        return value;
+    Id type = symbols_decl(scope->symbols, fields.items[0], PART_SIGNATURE)->type;
+    return ir_kind(scope->pool, type) == TYPE_HANDLE ? expr_element(scope, value, 0, type) : value;
+}
+
 static void add_address(Assembler *assembler, const Syntax *operand)
 {
     Scope *scope = assembler->scope;
-    Expr *place = check_value(scope, operand->left);
+    Expr *place = check_quoted(scope, operand);
     assembler->has_effect |= place->is_assignable;
     quote(assembler, ASSEMBLY_VALUE,
           expr_new(scope, EXPR_ADDRESS, ir_address_type(assembler->pool, place->type),
@@ -255,7 +266,7 @@ static void add_operand(Assembler *assembler, const char *kind, const Syntax *op
     case OPERAND_VALUE:
     case OPERAND_IMMEDIATE:
         quote(assembler, operand->word == OPERAND_VALUE ? ASSEMBLY_VALUE : ASSEMBLY_IMMEDIATE,
-              check_value(scope, operand->left));
+              check_quoted(scope, operand));
         break;
     case OPERAND_TYPE: {
         Id type = check_type(scope, operand->left);

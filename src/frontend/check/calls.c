@@ -11,6 +11,15 @@ Expr *expr_of_initial(Scope *scope, Id initial, Location location)
     return expr_with_id(scope, EXPR_CALL, symbols_type(scope->symbols, initial), initial, location);
 }
 
+static bool lacks_address(Scope *scope, const Expr *place)
+{
+    if (place->kind == EXPR_SWIZZLE)
+        return ir_items(scope->pool, place->id).count > 1;
+    return place->kind == EXPR_STORAGE &&
+           ir_decl_of(scope->pool, place->id)->module != MODULE_BUILTIN &&
+           !check_accessor(scope->symbols, place->id, WORD_ref);
+}
+
 static Expr *convert_argument(Scope *scope, const IrField *parameter, Id type, Expr *argument)
 {
     if (!(parameter->modifiers & (MODIFIER_OUT | MODIFIER_REF)))
@@ -20,6 +29,10 @@ static Expr *convert_argument(Scope *scope, const IrField *parameter, Id type, E
     if (!argument->is_assignable && argument->kind != EXPR_ERROR)
         return check_error(scope, argument->location, E_NOT_ASSIGNABLE,
                            "the argument for '%s' is written to, so it must be a variable",
+                           ir_chars(scope->pool, parameter->name));
+    if (parameter->modifiers & MODIFIER_REF && lacks_address(scope, argument))
+        return check_error(scope, argument->location, E_NOT_ASSIGNABLE,
+                           "'%s' takes an address, which this does not have",
                            ir_chars(scope->pool, parameter->name));
     Expr *converted = check_convert(scope, argument, type);
     if (converted->is_assignable || converted->kind == EXPR_ERROR)
@@ -91,6 +104,9 @@ Expr *expr_call(Scope *scope, Id reference, Expr *base, Exprs arguments, Locatio
     call->id = reference;
     if (decl->intrinsic == IR_ADDRESS_OF)
         return rules_check_address(scope, call);
+    if (decl->module == MODULE_BUILTIN && expr_type_kind(scope, call) == TYPE_POINTER &&
+        symbols_attribute(symbols, ir_operand(pool, reference, 0), WORD_ref))
+        return check_dereference(scope, call);
     return decl->modifiers & MODIFIER_STATIC ? check_static_use(scope, base, call) : call;
 }
 

@@ -32,9 +32,9 @@ static Id check_parameter(Scope *scope, const Declarator *declarator, Id implied
 {
     IrField field = {.name = declarator->name,
                      .modifiers = declarator->modifiers & MODIFIERS_OF_FIELDS,
-                     .type =
-                         declarator->type ? check_parameter_type(scope, declarator) : implied_type,
                      .attributes = check_attributes(scope, &declarator->attributes)};
+    field.type = declarator->type ? check_parameter_type(scope, declarator) : implied_type;
+    field.modifiers |= check_alias_modifiers(scope, field.type);
     if (declarator->type && declarator->type->kind == SYNTAX_FUNCTION_TYPE)
         field.attributes = ir_list_append(
             scope->pool, field.attributes,
@@ -124,8 +124,8 @@ static void check_signature(Checker *checker, Id id)
         decl->type = check_type(&scope, syntax->declarator.type);
     else if (is_parameter)
         decl->type = scope_basic_type(&scope, TYPE_INT32);
-    if (decl->kind == DECL_ALIAS && syntax->declarator.type)
-        check_inherit_matrix_order(&scope, decl, syntax->declarator.type);
+    if (decl->kind != DECL_ACCESSOR && syntax->declarator.type)
+        decl->modifiers |= check_alias_modifiers(&scope, decl->type);
     scope_close(&scope);
 }
 

@@ -4,8 +4,7 @@
 #include "frontend/lower/lower.h"
 
 // variables.c
-// `row_major` or `column_major` on an alias passes to what is declared with it.
-void check_inherit_matrix_order(Scope *scope, Decl *decl, const Syntax *type);
+
 bool check_is_specialization_constant(Checker *checker, Id decl);
 
 // redeclarations.c

@@ -35,6 +35,54 @@ static void check_parameter_rules(Checker *checker, const Decl *owner, Id id, bo
     }
 }
 
+// The parameter of the same list, from that position on, that a node mentions; or 0.
+static Id mentioned_from(const Pool *pool, Id node, Ids parameters, uint32_t position)
+{
+    IR_FOR_EACH (parameter, ir_has(pool, node, NODE_HAS_PARAMETER) ? ids_from(parameters, position)
+                                                                   : (Ids){0}) {
+        if (symbols_mentions(pool, node, parameter))
+            return parameter;
+    }
+    return 0;
+}
+
+static void check_order(Checker *checker, Id id, Ids constraints)
+{
+    Pool *pool = checker->pool;
+    const Decl *decl = ir_decl(pool, id);
+    Ids parameters = ir_items(pool, decl->generics);
+    const DeclSyntax *syntax = unit_syntax(&checker->unit, id);
+    for (uint32_t i = 0; i < parameters.count; i++) {
+        const Syntax *written =
+            unit_syntax(&checker->unit, parameters.items[i])->declarator.initializer;
+        Id later =
+            written
+                ? mentioned_from(
+                      pool, symbols_decl(checker->symbols, parameters.items[i], PART_VALUE)->value,
+                      parameters, i)
+                : 0;
+        if (later)
+            ir_error(pool, written->location, E_BAD_CONSTRAINT,
+                     "a default cannot use '%s', which is not declared before it",
+                     ir_describe(pool, later));
+    }
+    for (uint32_t i = 0; i < constraints.count && i < syntax->constraints.count; i++) {
+        const ConstraintSyntax *written = &syntax->constraints.items[i];
+        if (written->subject->kind != SYNTAX_NODE ||
+            ir_kind(pool, written->subject->id) != TYPE_PARAMETER)
+            continue;
+        uint32_t position =
+            ir_node(pool, written->subject->id)->aux + parameters.count - decl->generic_count;
+        Id later = mentioned_from(pool, ir_operand(pool, constraints.items[i], 1), parameters,
+                                  position + 1);
+        if (later)
+            ir_error(
+                pool, written->other->location, E_BAD_CONSTRAINT,
+                "'%s' is declared after this constraint; move the constraint to a 'where' clause",
+                ir_describe(pool, later));
+    }
+}
+
 static void check_constraint_rules(Pool *pool, const Node *constraint,
                                    const ConstraintSyntax *syntax)
 {
@@ -47,6 +95,10 @@ static void check_constraint_rules(Pool *pool, const Node *constraint,
     if (constraint->aux == CONSTRAINT_EQUALS && is_interface)
         ir_error(pool, syntax->other->location, E_BAD_DECLARATION,
                  "no type equals the interface '%s'; use ':'", ir_describe(pool, other));
+    else if (constraint->aux == CONSTRAINT_EQUALS &&
+             !(constraint->flags & (NODE_HAS_PARAMETER | NODE_HAS_LATE_VALUE)))
+        ir_error(pool, syntax->subject->location, E_BAD_CONSTRAINT,
+                 "one side of this constraint must be generic");
     if (constraint->aux != CONSTRAINT_CONFORMS)
         return;
     if (!is_interface)
@@ -106,6 +158,8 @@ void check_generic_rules(Checker *checker, Id id)
     for (uint32_t i = 0; i < constraints.count && i < syntax->constraints.count; i++)
         check_constraint_rules(pool, ir_node(pool, constraints.items[i]),
                                &syntax->constraints.items[i]);
+    if (pool->builtins && decl->generics)
+        check_order(checker, id, constraints);
     bool follows_pack = false;
     IR_FOR_EACH (parameter, ir_items(pool, decl->generics)) {
         if (!(ir_decl(pool, parameter)->modifiers & MODIFIER_SYNTHESIZED))

@@ -402,6 +402,9 @@ Expr *check_list(Scope *scope, Expr *list, Id type)
             scope, list->location, E_BAD_INITIALIZER,
             "a list cannot initialize '%s' here, as '%s' is not visible and has no initial value",
             ir_describe(pool, type), ir_describe(pool, hidden_field(scope, type)));
+    if (!items.count && ir_kind_is_opaque(kind) && kind != TYPE_HANDLE && pool->builtins)
+        return check_error(scope, list->location, E_BAD_INITIALIZER, "'%s' has no default value",
+                           ir_describe(pool, type));
     Id omitted = omitted_field(scope, type, items);
     if (omitted)
         return check_error(scope, list->location, E_BAD_INITIALIZER,

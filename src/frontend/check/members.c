@@ -116,7 +116,10 @@ static Expr *expr_of_field(Scope *scope, Id reference, Expr *base, Location loca
     field->is_assignable &=
         !scope->checker->unit.is_glsl ||
         !symbols_attribute(symbols, ir_operand(scope->pool, reference, 0), WORD_readonly);
-    return field;
+    // The flag has no address where the `Optional` is only a pointer.
+    return is_of_optional && decl->index
+               ? expr_new(scope, EXPR_SEQUENCE, field->type, location, EXPRS(field))
+               : field;
 }
 
 Expr *expr_of_reference(Scope *scope, Id reference, Expr *base, Location location)
@@ -137,6 +140,8 @@ Expr *expr_of_reference(Scope *scope, Id reference, Expr *base, Location locatio
     case DECL_ALIAS:
         symbols_decl(symbols, id, PART_SIGNATURE);
         check_matrix_order(scope, decl->modifiers);
+        if (decl->modifiers & MODIFIER_NO_DIFF)
+            scope->no_diff_type = symbols_type(symbols, reference);
         return expr_type(scope, symbols_type(symbols, reference), location);
     case DECL_TYPE_PARAMETER:
         return expr_type(scope, symbols_parameter(symbols, id), location);

@@ -322,6 +322,7 @@ Expr *check_tuple_member(Scope *scope, Expr *tuple, const char *name, Location l
     Ids types = ir_kind(pool, pack) == TYPE_PACK ? ir_items(pool, pack) : (Ids){0};
     Expr *once = expr_new(scope, EXPR_PLACE_ONCE, tuple->type, location, EXPRS(tuple));
     once->is_assignable = tuple->is_assignable;
+    Map seen = {0};
     Exprs elements = {0};
     while (name[0] == '_' && name[1] >= '0' && name[1] <= '9') {
         unsigned long index = strtoul(name + 1, (char **)&name, 10);
@@ -329,12 +330,13 @@ Expr *check_tuple_member(Scope *scope, Expr *tuple, const char *name, Location l
             if (i >= types.count || symbols_is_pack(pool, types.items[i]))
                 return NULL;
         }
+        map_put(scope->arena, &seen, index + 1, 1);
         VEC_PUSH(scope->arena, &elements,
                  expr_element(scope, once, (uint32_t)index, types.items[index]));
     }
     if (*name || elements.count == 1)
         return *name ? NULL : elements.items[0];
     Expr *swizzle = check_tuple(scope, elements, location);
-    swizzle->is_assignable = tuple->is_assignable;
+    swizzle->is_assignable = tuple->is_assignable && seen.count == elements.count;
     return swizzle;
 }

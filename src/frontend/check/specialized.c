@@ -28,7 +28,31 @@ static Id combined(Scope *scope, IrOp op, Id type, Ids operands)
 {
     bool is_possible = (op == IR_SELECT || ir_op_is(op, OP_COMPONENTWISE)) &&
                        ir_kind_is_scalar(ir_kind(scope->pool, type)) && !ids_contain(operands, 0);
+    if ((op == IR_DIVIDE || op == IR_REMAINDER) && is_possible &&
+        operands.items[1] == ir_zero(scope->pool, type))
+        return 0;
     return is_possible ? symbols_fold_or_defer(scope->pool, op, type, operands) : 0;
+}
+
+// The operands of the `select` that the result of a `?:` amounts to. False for any other result.
+static bool find_choice(const IrBody *body, uint32_t result, Value *operands)
+{
+    if (body->instructions[result - 1].op != IR_END ||
+        body->instructions[result - 2].op != IR_BREAK)
+        return false;
+    Ids last = ir_operands(body, result - 2);
+    if (last.count != 2 || ir_op_of(body, last.items[0]) != IR_IF)
+        return false;
+    operands[0] = ir_operands(body, ir_index(last.items[0])).items[0];
+    operands[2] = last.items[1];
+    for (uint32_t i = ir_index(last.items[0]); i < result - 2; i++) {
+        if (body->instructions[i].op == IR_BREAK &&
+            ir_operands(body, i).items[0] == last.items[0]) {
+            operands[1] = ir_operands(body, i).items[1];
+            return true;
+        }
+    }
+    return false;
 }
 
 static Id of_code(Scope *scope, const IrBody *body, Value value)
@@ -38,6 +62,11 @@ static Id of_code(Scope *scope, const IrBody *body, Value value)
     IrOp op = ir_op_of(body, value);
     Id type = ir_type_of(scope->pool, body, value);
     Ids operands = ir_operands(body, ir_index(value));
+    Value choice[3];
+    if (op == IR_RESULT && find_choice(body, ir_index(value), choice)) {
+        op = IR_SELECT;
+        operands = (Ids){choice, COUNT_OF(choice)};
+    }
     Id parts[3];
     if (!type || operands.count > COUNT_OF(parts))
         return 0;

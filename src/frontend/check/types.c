@@ -197,6 +197,16 @@ static Expr *apply_type_arguments(Scope *scope, const Expr *generic, Ids given)
                              generic->location);
 }
 
+// Marks an order that is stated for the argument of a struct, whose fields cannot get it.
+enum { ORDER_IS_IN_STRUCT = 1 };
+
+static Expr *refuse_order(Scope *scope, Location location)
+{
+    return check_unsupported(
+        scope, location,
+        "a matrix order in the generic argument of a struct that may be in a buffer");
+}
+
 // An order among the arguments goes into a buffer's layout, or on outwards from a builtin type.
 static Expr *with_matrix_order(Scope *scope, Expr *applied)
 {
@@ -204,7 +214,9 @@ static Expr *with_matrix_order(Scope *scope, Expr *applied)
     NodeKind kind = ir_kind(scope->pool, applied->id);
     if (order && kind == TYPE_STRUCT &&
         ir_decl_of(scope->pool, applied->id)->module != MODULE_BUILTIN)
-        return check_unsupported(scope, applied->location, "a matrix order in a generic argument");
+        scope->matrix_order |= ORDER_IS_IN_STRUCT;
+    if (order & ORDER_IS_IN_STRUCT && ir_layout_operand(kind))
+        return refuse_order(scope, applied->location);
     if (!order || !ir_layout_operand(kind))
         return applied;
     scope->matrix_order = 0;
@@ -258,13 +270,23 @@ Id expr_as_type(Scope *scope, Expr *expr)
 Id check_type(Scope *scope, const Syntax *syntax)
 {
     scope->matrix_order = 0;
+    scope->no_diff_type = 0;
     Id type = expr_as_type(scope, check_expr(scope, syntax));
     Decl *owner = scope->matrix_order && ir_kind(scope->pool, scope->owner) == NODE_DECL
                       ? ir_decl(scope->pool, scope->owner)
                       : NULL;
-    if (owner && !owner->type &&
-        (owner->kind == DECL_FIELD || owner->kind == DECL_VARIABLE || owner->kind == DECL_ALIAS))
-        owner->modifiers |= scope->matrix_order;
+    if (!owner || owner->type)
+        return type;
+    bool takes_order =
+        owner->kind == DECL_FIELD || owner->kind == DECL_VARIABLE || owner->kind == DECL_ALIAS;
+    bool may_be_stored =
+        owner->kind == DECL_FUNCTION
+            ? unit_syntax(&scope->checker->unit, scope->owner)->declarator.attributes.count != 0
+            : !(owner->modifiers & MODIFIER_STATIC);
+    if (scope->matrix_order & ORDER_IS_IN_STRUCT && may_be_stored)
+        return refuse_order(scope, syntax->location)->type;
+    if (takes_order)
+        owner->modifiers |= scope->matrix_order & ~ORDER_IS_IN_STRUCT;
     return type;
 }
 

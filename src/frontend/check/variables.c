@@ -79,29 +79,6 @@ static void settle_variable(Checker *checker, Id id)
     scope_close(&scope);
 }
 
-void check_inherit_matrix_order(Scope *scope, Decl *decl, const Syntax *type)
-{
-    const uint32_t orders = MODIFIER_ROW_MAJOR | MODIFIER_COLUMN_MAJOR;
-    Pool *pool = scope->pool;
-    if (decl->modifiers & orders || !pool->builtins ||
-        ir_kind(pool, ir_innermost_element(pool, decl->type)) != TYPE_MATRIX)
-        return;
-    while (type->kind == SYNTAX_INDEX || type->kind == SYNTAX_GENERIC)
-        type = type->left;
-    Candidates found = {0};
-    const Expr *owner = type->kind == SYNTAX_MEMBER ? check_expr(scope, type->left) : NULL;
-    if (type->kind == SYNTAX_NAME)
-        lookup_name(scope, type->id, type->location, &found);
-    else if (owner && owner->kind == EXPR_NAMESPACE)
-        lookup_in_namespace(scope, owner->id, type->id, &found);
-    else if (owner && owner->kind == EXPR_TYPE)
-        lookup_member(scope, owner->id, NULL, type->id, &found);
-    VEC_FOR_EACH (candidate, &found) {
-        if (!(decl->modifiers & orders))
-            decl->modifiers |= ir_decl_of(pool, candidate->reference)->modifiers & orders;
-    }
-}
-
 // The type can wait for nothing but itself, unless it comes from the initializer.
 void check_variable_type(Checker *checker, Id id)
 {
@@ -110,8 +87,17 @@ void check_variable_type(Checker *checker, Id id)
     if (declarator->type) {
         Scope scope;
         scope_open(&scope, checker, id);
+        const uint32_t orders = MODIFIER_ROW_MAJOR | MODIFIER_COLUMN_MAJOR;
+        uint32_t order = declarator->modifiers & orders;
+        decl->modifiers &= ~order;
         decl->type = check_type(&scope, declarator->type);
-        check_inherit_matrix_order(&scope, decl, declarator->type);
+        if (order && ir_kind(checker->pool, decl->type) == TYPE_ARRAY)
+            ir_warning(
+                checker->pool, decl->location, W_IGNORED_ORDER,
+                "a matrix order has no effect on an array; put it in a 'typedef' of the element");
+        else if (order)
+            decl->modifiers = (decl->modifiers & ~orders) | order;
+        decl->modifiers |= check_alias_modifiers(&scope, decl->type);
         scope_close(&scope);
     }
     if (!decl->type || (declarator->initializer && is_unsized_array(checker->pool, decl->type)))
@@ -204,6 +190,9 @@ void check_enum_case_value(Checker *checker, Id id)
         Id previous = 0;
         for (; first < decl->index; first++)
             previous = symbols_decl(symbols, cases[first], PART_VALUE)->value;
+        if (!previous)
+            ir_error(pool, decl->location, E_CYCLIC_DECLARATION, "'%s' depends on itself",
+                     ir_chars(pool, decl->name));
         uint64_t bits = previous ? (uint64_t)ir_integer_value(pool, previous) : 0;
         value = (int64_t)(is_flags && bits ? bits << 1 : bits + 1);
     }

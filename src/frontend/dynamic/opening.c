@@ -60,7 +60,8 @@ static bool infers_opened(Scope *scope, Id function, Id type, uint32_t given_cou
     return use_count == 1 || symbols_mentions(pool, decl->constraints, type);
 }
 
-// An overload that takes an interface value there gets it as it is.
+// A generic overload then fits better than one for the interface, which needs the value wrapped
+// again. That cannot be done for one that writes to it.
 static bool wants_opened(Scope *scope, const Expr *overloads, uint32_t position)
 {
     Pool *pool = scope->pool;
@@ -71,7 +72,8 @@ static bool wants_opened(Scope *scope, const Expr *overloads, uint32_t position)
             ir_items(pool, symbols_decl(scope->symbols, function, PART_SIGNATURE)->parameters);
         Id type =
             position < parameters.count ? ir_field(pool, parameters.items[position])->type : 0;
-        if (ir_kind_is_interface(ir_kind(pool, type)))
+        if (ir_kind_is_interface(ir_kind(pool, type)) &&
+            ir_field(pool, parameters.items[position])->modifiers & (MODIFIER_OUT | MODIFIER_REF))
             return false;
         wants |= infers_opened(scope, function, type, ir_items(pool, overloads->id).count);
     }

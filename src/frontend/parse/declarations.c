@@ -149,6 +149,8 @@ static Id parse_alias(Parser *parser, Word keyword, Prefix prefix)
 {
     Id id;
     if (keyword == WORD_typedef) {
+        if (parser_at(parser, WORD_const))
+            parser_refuse_const_type(parser);
         parse_modifiers(parser, &prefix.declarator);
         prefix.declarator.type =
             parser_is_at_type_declaration(parser)
@@ -166,10 +168,8 @@ static Id parse_alias(Parser *parser, Word keyword, Prefix prefix)
         parse_bases(parser, id);
         if (keyword == WORD_typealias || parser_at(parser, WORD_ASSIGN)) {
             parser_expect(parser, WORD_ASSIGN);
-            if (parser_at(parser, WORD_row_major) || parser_at(parser, WORD_column_major))
-                ir_decl(parser->pool, id)->modifiers |= parser_next(parser)->word == WORD_row_major
-                                                            ? MODIFIER_ROW_MAJOR
-                                                            : MODIFIER_COLUMN_MAJOR;
+            if (parser_accept(parser, WORD_no_diff))
+                ir_decl(parser->pool, id)->modifiers |= MODIFIER_NO_DIFF;
             declarator_of(parser, id)->type = parse_type(parser);
             parse_where_clauses(parser, id);
         }
@@ -227,6 +227,9 @@ static void parse_namespace(Parser *parser, Prefix prefix)
 {
     Pool *pool = parser->pool;
     Id outer = parser->scope;
+    if (prefix.declarator.modifiers & MODIFIER_PRIVATE)
+        ir_error(pool, prefix.declarator.location, E_BAD_VISIBILITY,
+                 "a namespace cannot be private");
     prefix.declarator.modifiers = 0;
     prefix.generics = NULL;
     do {
@@ -419,7 +422,7 @@ static void parse_declaration(Parser *parser)
     parse_modifiers(parser, &prefix.declarator);
     Word after_name = parser_second(parser)->word;
     if (parser_at(parser, WORD_operator) || after_name == WORD_LEFT_PAREN ||
-        after_name == WORD_LESS)
+        (after_name == WORD_LESS && !parser_skip_effect_annotation(parser_second(parser))))
         parse_function(parser, DECL_FUNCTION, prefix);
     else
         parse_variables(parser, prefix, false);

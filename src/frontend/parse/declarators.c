@@ -138,11 +138,15 @@ static bool is_at_bare_attribute(const Parser *parser)
 static void add_modifier(Parser *parser, Declarator *declarator, const Token *token)
 {
     uint32_t bits = modifier_bits(token->word);
-    uint32_t rivals = bits & MODIFIERS_OF_VISIBILITY
-                          ? MODIFIERS_OF_VISIBILITY
-                          : bits & (MODIFIER_IN | MODIFIER_OUT | MODIFIER_STATIC |
-                                    MODIFIER_UNIFORM | MODIFIER_ROW_MAJOR | MODIFIER_COLUMN_MAJOR);
-    if (declarator->modifiers & rivals)
+    uint32_t rivals =
+        bits & MODIFIERS_OF_VISIBILITY
+            ? MODIFIERS_OF_VISIBILITY
+            : bits & (MODIFIER_IN | MODIFIER_OUT | MODIFIER_STATIC | MODIFIER_UNIFORM |
+                      MODIFIER_CONST | MODIFIER_ROW_MAJOR | MODIFIER_COLUMN_MAJOR);
+    const AttributeSyntax *earlier =
+        bits ? NULL : syntax_attribute(parser->pool, &declarator->attributes, token->word);
+    if (declarator->modifiers & rivals ||
+        (earlier && !earlier->is_bracketed && !parser->unit->is_glsl))
         ir_error(parser->pool, token->location, E_BAD_MODIFIER,
                  "'%s' repeats or contradicts an earlier modifier",
                  ir_chars(parser->pool, token->text));
@@ -202,12 +206,24 @@ static AttributeSyntax parse_annotation(Parser *parser)
     return attribute;
 }
 
+// No list of generic parameters has a `;` before its first `>`.
+const Token *parser_skip_effect_annotation(const Token *at)
+{
+    if (at->word != WORD_LESS)
+        return NULL;
+    while (at->kind != TOKEN_END && at->word != WORD_GREATER && at->word != WORD_LEFT_BRACE)
+        at++;
+    return at->word == WORD_GREATER && at[-1].word == WORD_SEMICOLON ? at + 1 : NULL;
+}
+
 void parse_annotations(Parser *parser, Declarator *declarator)
 {
     // Declarators of one statement start out sharing their attributes.
     declarator->attributes.capacity = declarator->attributes.count;
     while (parser_accept(parser, WORD_COLON))
         VEC_PUSH(parser->arena, &declarator->attributes, parse_annotation(parser));
+    const Token *after = parser_skip_effect_annotation(parser->at);
+    parser->at = after ? after : parser->at;
 }
 
 static void parse_initializer(Parser *parser, Declarator *declarator)

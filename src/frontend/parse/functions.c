@@ -4,6 +4,12 @@
 static void skip_body(Parser *parser, Id function)
 {
     if (!parser_at(parser, WORD_LEFT_BRACE)) {
+        if (parser_at(parser, WORD_SEMICOLON) && parser->at[1].word == WORD_LEFT_BRACE) {
+            ir_error(parser->pool, parser->at->location, E_SYNTAX,
+                     "this ';' parts the function from its body");
+            parser->at = parser_skip_brackets(parser->at + 1);
+            return;
+        }
         parser_expect(parser, WORD_SEMICOLON);
         return;
     }

@@ -119,6 +119,12 @@ static Syntax *parse_function_type(Parser *parser)
     return type;
 }
 
+void parser_refuse_const_type(Parser *parser)
+{
+    ir_error(parser->pool, parser->at->location, E_BAD_MODIFIER,
+             "'const' belongs to a variable, and cannot be part of a type");
+}
+
 static Syntax *parse_simple_type(Parser *parser)
 {
     Location location = parser->at->location;
@@ -134,6 +140,8 @@ static Syntax *parse_simple_type(Parser *parser)
         return prefix;
     }
     while (parser_is_at_modifier(parser)) {
+        if (parser_at(parser, WORD_const) && parser->at[-1].word != WORD_LEFT_PAREN)
+            parser_refuse_const_type(parser);
         word = parser_next(parser)->word;
         if (word != WORD_row_major && word != WORD_column_major)
             continue;

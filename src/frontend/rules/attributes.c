@@ -4,7 +4,7 @@
 #include "ir/parameters.h"
 #include <string.h>
 
-enum { MAX_ANY_VALUE_SIZE = 32767 };
+enum { MAX_ANY_VALUE_SIZE = 32767, ATTRIBUTE_TARGET_COUNT = 4 };
 
 typedef struct Spelling {
     const char *name;
@@ -25,7 +25,7 @@ static const struct {
     {SITE_IF | SITE_SWITCH, (const Spelling[]){{"flatten", 0, 0}, {"branch", 0, 0}, {0}}},
     {SITE_SWITCH, (const Spelling[]){{"forcecase", 0, 0}, {"call", 0, 0}, {0}}},
     {SITE_FUNCTION, (const Spelling[]){{"shader", 1, 1},
-                                       {"numthreads", 0, 4},
+                                       {"numthreads", 1, 4},
                                        {"earlydepthstencil", 0, 0},
                                        {"maxvertexcount", 1, 1},
                                        {"instance", 1, 1},
@@ -165,8 +165,9 @@ Id rules_user_attribute(Scope *scope, const AttributeSyntax *attribute)
 static unsigned sites_of_user_attribute(Scope *scope, Id type)
 {
     // In the order of `_AttributeTargets`.
-    static const unsigned targets[] = {SITE_STRUCT | SITE_INTERFACE | SITE_ENUM, SITES_OF_VARIABLES,
-                                       SITE_FUNCTION, SITE_PARAMETER};
+    static const unsigned targets[ATTRIBUTE_TARGET_COUNT] = {
+        SITE_STRUCT | SITE_INTERFACE | SITE_ENUM, SITES_OF_VARIABLES, SITE_FUNCTION,
+        SITE_PARAMETER};
     Pool *pool = scope->pool;
     unsigned sites = 0;
     IR_FOR_EACH (
@@ -201,6 +202,8 @@ static bool is_valid_integer(const char *name, int64_t number)
         return number >= FEWEST_LANES && number <= MOST_LANES && !(number & (number - 1));
     if (strcmp(name, "anyValueSize") == 0)
         return number >= 0 && number <= MAX_ANY_VALUE_SIZE;
+    if (strcmp(name, "__AttributeUsage") == 0)
+        return number >= 0 && number < ATTRIBUTE_TARGET_COUNT;
     return number > 0 || strcmp(name, "numthreads") != 0;
 }
 
@@ -216,11 +219,14 @@ static void check_argument_value(Scope *scope, const char *name, const Syntax *a
                                              "vk_image_format",
                                              NULL};
     static const char *const of_integers[] = {
-        "anyValueSize", "WaveSize", "maxvertexcount", "instance", "outputcontrolpoints",
-        "ForceUnroll",  NULL};
+        "anyValueSize",        "WaveSize",    "maxvertexcount",   "instance",
+        "outputcontrolpoints", "ForceUnroll", "__AttributeUsage", NULL};
     Pool *pool = scope->pool;
     bool wants_string = is_listed(name, of_strings);
     bool wants_integer = is_listed(name, of_integers);
+    if (strcmp(name, "maxtessfactor") == 0 &&
+        ir_kind(pool, argument_value(scope, argument)) == NODE_TEXT)
+        check_error(scope, argument->location, E_BAD_ATTRIBUTE, "'%s' takes a number", name);
     if (!wants_string && !wants_integer && strcmp(name, "numthreads") != 0)
         return;
     Id value = argument_value(scope, argument);

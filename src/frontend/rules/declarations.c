@@ -34,6 +34,10 @@ static void check_nesting(Scope *scope, const Decl *decl)
                   KIND(NAMESPACE);
     else if (ir_kind(scope->pool, decl->parent) == NODE_DECL)
         refused = KIND(INTERFACE) | KIND(EXTENSION) | KIND(ASSOCIATED_TYPE) | KIND(NAMESPACE);
+    if (decl->generics &&
+        (decl->kind == DECL_VARIABLE || decl->kind == DECL_FIELD || decl->kind == DECL_PROPERTY))
+        check_error(scope, decl->location, E_BAD_DECLARATION,
+                    "a variable or a property cannot be generic");
     if (refused >> decl->kind & 1)
         check_error(scope, decl->location, E_BAD_NESTING, "%s cannot be declared here",
                     names[decl->kind]);
@@ -57,7 +61,9 @@ static void check_parameters(Scope *scope, const Decl *decl, const DeclSyntax *s
         const Declarator *parameter = &syntax->parameters.items[i];
         Id type = ir_field(scope->pool, fields.items[i])->type;
         rules_check_modifiers(scope, parameter, SITE_PARAMETER);
-        rules_check_storage(scope, type, SITE_PARAMETER, parameter->location);
+        if (!(parameter->modifiers & (MODIFIER_REF | MODIFIER_CONSTREF)) ||
+            ir_kind(scope->pool, type) != TYPE_STRUCT)
+            rules_check_storage(scope, type, SITE_PARAMETER, parameter->location);
         check_block_binding(scope, parameter, type,
                             ir_field(scope->pool, fields.items[i])->attributes);
         for (uint32_t earlier = 0; !syntax->body && parameter->name && earlier < i; earlier++) {
@@ -103,6 +109,15 @@ static void check_storage_class(Scope *scope, const Decl *decl, const Declarator
     const char *fault = NULL;
     if (decl->modifiers & MODIFIER_GROUPSHARED && declarator->initializer)
         fault = "is 'groupshared', so it cannot have an initial value";
+    else if (declarator->modifiers & (MODIFIER_EXTERN | MODIFIER_EXPORT) &&
+             !(declarator->modifiers & MODIFIER_STATIC) !=
+                 !(declarator->modifiers & MODIFIER_CONST) &&
+             !syntax_attribute(pool, &declarator->attributes, WORD___global) &&
+             !check_is_specialization_constant(scope->checker, scope->owner))
+        fault = "is settled when linking, so it must be both 'static' and 'const', or neither";
+    else if (syntax_attribute(pool, &declarator->attributes, WORD_vk_push_constant) &&
+             check_is_specialization_constant(scope->checker, scope->owner))
+        fault = "cannot be both a push constant and a specialization constant";
     else if (!(declarator->modifiers & MODIFIER_STATIC))
         return;
     else if (decl->modifiers & MODIFIER_UNIFORM ||
@@ -114,6 +129,11 @@ static void check_storage_class(Scope *scope, const Decl *decl, const Declarator
     if (fault)
         check_error(scope, decl->location, E_BAD_DECLARATION, "'%s' %s", ir_chars(pool, decl->name),
                     fault);
+}
+
+static bool precedes(Location first, Location second)
+{
+    return first.line < second.line || (first.line == second.line && first.column < second.column);
 }
 
 static void check_variable(Scope *scope, const Decl *decl, const Declarator *declarator)
@@ -139,6 +159,7 @@ static void check_variable(Scope *scope, const Decl *decl, const Declarator *dec
     if (decl->kind == DECL_FIELD)
         check_field(scope, decl, declarator);
     else if (is_constant && declarator->type &&
+             precedes(declarator->type->location, declarator->location) &&
              !(declarator->modifiers & (MODIFIER_STATIC | MODIFIER_EXTERN | MODIFIER_EXPORT)) &&
              decl->parent == pool->known->root_namespace &&
              ir_kind_is_scalar(ir_kind(pool, decl->type)) && !scope->checker->unit.is_glsl)
@@ -198,7 +219,11 @@ static void check_function(Scope *scope, Id id, const DeclSyntax *syntax)
         ir_is_decl(pool, decl->parent, DECL_EXTENSION))
         check_error(scope, decl->location, E_BAD_NESTING,
                     "an extension cannot add a constructor without parameters");
-    if (decl->modifiers & MODIFIER_OVERRIDE)
+    if (decl->modifiers & MODIFIER_OVERRIDE && !syntax->body &&
+        ir_is_decl(pool, decl->parent, DECL_INTERFACE))
+        check_error(scope, decl->location, E_BAD_OVERRIDE,
+                    "a requirement without a body cannot be an 'override'");
+    else if (decl->modifiers & MODIFIER_OVERRIDE)
         rules_check_override(scope, id);
     if (decl->kind == DECL_CONSTRUCTOR && syntax->body &&
         ir_is_decl(pool, decl->parent, DECL_INTERFACE))
@@ -261,5 +286,8 @@ void rules_check_local(Scope *scope, const Declarator *variable, Id type)
     if (ir_kind(scope->pool, type) == TYPE_POINTER &&
         syntax_attribute(scope->pool, &variable->attributes, WORD_constexpr))
         check_error(scope, variable->location, E_BAD_MODIFIER, "a pointer cannot be 'constexpr'");
+    if (variable->type && symbols_is_pack(scope->pool, type))
+        check_error(scope, variable->location, E_BAD_TYPE,
+                    "a variable cannot be a pack; use a 'Tuple'");
     rules_check_storage(scope, type, SITE_LOCAL, variable->location);
 }

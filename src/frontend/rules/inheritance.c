@@ -25,7 +25,11 @@ static bool is_dyn(Scope *scope, Id type)
 static void check_base_struct_rules(Scope *scope, const Decl *decl, Id base)
 {
     Pool *pool = scope->pool;
-    if (scope->checker->unit.language_version >= 2026)
+    if (is_marked(scope, base, "class") !=
+        is_marked(scope, symbols_own_reference(scope->symbols, scope->owner), "class"))
+        check_error(scope, decl->location, E_BAD_BASE,
+                    "a class and a struct cannot inherit from each other");
+    else if (scope->checker->unit.language_version >= 2026)
         check_error(scope, decl->location, E_BAD_BASE,
                     "in this version of the language, a struct can inherit only from interfaces");
     else if (ir_decl_of(pool, base)->module >= FIRST_LOADED_MODULE &&

@@ -41,10 +41,11 @@ static unsigned contents_of(Scope *scope, Id type, uint32_t depth)
                (kind == TYPE_PARAMETER_BLOCK ? HOLDS_PARAMETER_BLOCK : 0);
     Map *memo = &scope->checker->unit.contents;
     unsigned contents = map_get(memo, type);
-    if (contents == CONTENTS_ARE_PENDING)
+    // A builtin struct is in a cycle only by way of its argument, which is the one to report.
+    if (contents == CONTENTS_ARE_PENDING && ir_decl_of(pool, type)->module != MODULE_BUILTIN)
         ir_fatal(pool, ir_decl_of(pool, type)->location, E_CYCLIC_DECLARATION,
                  "'%s' contains itself", ir_describe(pool, type));
-    if (contents)
+    if (contents & CONTENTS_ARE_KNOWN)
         return contents;
     map_put(&pool->arena, memo, type, CONTENTS_ARE_PENDING);
     contents = CONTENTS_ARE_KNOWN;
@@ -83,7 +84,9 @@ static void check_buffer(Scope *scope, Id type, Location location)
     Pool *pool = scope->pool;
     Id element = ir_operand(pool, type, 1);
     unsigned contents = contents_of(scope, element, 0);
-    if (ir_kind(pool, type) == TYPE_BUFFER && contents & HOLDS_RESOURCE)
+    if (ir_kind(pool, element) == TYPE_VOID)
+        check_error(scope, location, E_BAD_TYPE, "a structured buffer cannot hold 'void'");
+    else if (ir_kind(pool, type) == TYPE_BUFFER && contents & HOLDS_RESOURCE)
         check_error(scope, location, E_BAD_TYPE,
                     "a structured buffer cannot hold '%s', which is or has a resource",
                     ir_describe(pool, element));
@@ -132,7 +135,8 @@ void rules_check_storage(Scope *scope, Id type, Site site, Location location)
              contents_of(scope, element, 0) & HOLDS_UNSIZED_DATA)
         check_error(scope, location, E_BAD_TYPE, "there are no arrays of the unsized type '%s'",
                     ir_describe(pool, element));
-    else if (site == SITE_LOCAL && contents & HOLDS_UNSIZED_DATA)
+    else if ((site == SITE_LOCAL || (site == SITE_PARAMETER && kind == TYPE_STRUCT)) &&
+             contents & HOLDS_UNSIZED_DATA)
         check_error(scope, location, E_BAD_TYPE, "this variable cannot have the unsized type '%s'",
                     ir_describe(pool, type));
 }

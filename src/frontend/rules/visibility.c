@@ -33,7 +33,7 @@ static void check_signature(Scope *scope, const Decl *decl)
                         : find_hidden(scope, ir_field(pool, parameter)->type, secrecy(decl), &seen);
     if (hidden)
         check_error(scope, decl->location, E_BAD_VISIBILITY,
-                    "'%s' is public, but the type '%s' is not", ir_chars(pool, decl->name),
+                    "'%s' is more visible than the type '%s'", ir_chars(pool, decl->name),
                     ir_describe(pool, hidden));
 }
 
@@ -48,9 +48,10 @@ void rules_check_visibility(Scope *scope, Id id)
     if (written & MODIFIER_PRIVATE && (!parent || parent->kind == DECL_INTERFACE))
         check_error(scope, decl->location, E_BAD_VISIBILITY,
                     "'%s' cannot be private, as it is not a member of a struct", name);
-    else if (!(written & MODIFIER_PUBLIC))
+    else if (!(written & (MODIFIER_PUBLIC | MODIFIER_INTERNAL)))
         return;
-    else if (parent && parent->kind <= DECL_INTERFACE && secrecy(parent) > secrecy(decl))
+    else if (written & MODIFIER_PUBLIC && parent && parent->kind <= DECL_INTERFACE &&
+             secrecy(parent) > secrecy(decl))
         check_error(scope, decl->location, E_BAD_VISIBILITY,
                     "'%s' cannot be more visible than '%s'", name, ir_chars(pool, parent->name));
     else if (decl->kind == DECL_ALIAS ||

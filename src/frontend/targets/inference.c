@@ -76,7 +76,9 @@ static Requirement written_on(Survey *survey, Id id)
 Requirement survey_declared(Survey *survey, Id id)
 {
     Arena *arena = &survey->pool->arena;
-    if (!id)
+    // A derivative has the parent of its function, which may be of another module.
+    if (!id ||
+        (ir_kind(survey->pool, id) == NODE_DECL && ir_decl(survey->pool, id)->module != MODULE_OWN))
         return requirement_of_nothing();
     const Requirement *known = recall(survey, map_pair(1, id));
     if (known)
