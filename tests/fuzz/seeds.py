@@ -73,7 +73,8 @@ def project_seeds(shc, scratch):
 def main(shc, corpus):
     with tempfile.TemporaryDirectory() as folder:
         seeds = list(project_seeds(shc, Path(folder)))
-        for path in sorted([*TESTS.glob("shaders/*/*.*"), *TESTS.glob("fuzz/findings/*")]):
+        seeds += [("image", path.read_bytes()) for path in TESTS.glob("fuzz/findings/*.image")]
+        for path in sorted([*TESTS.glob("shaders/*/*.*"), *TESTS.glob("fuzz/findings/*.slang")]):
             seeds += shader_seeds(shc, Path(folder), path)
     for index, (target, data) in enumerate(seeds):
         (corpus / target).mkdir(parents=True, exist_ok=True)

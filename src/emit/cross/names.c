@@ -87,9 +87,9 @@ static size_t token_length(const char *text)
     return length + (text[length] == '"');
 }
 
-static bool is_spelled(Bytes name, const char *spelling)
+static inline bool is_spelled(Bytes name, const char *spelling)
 {
-    return bytes_equal(name, (Bytes){spelling, strlen(spelling)});
+    return name.size == strlen(spelling) && memcmp(name.data, spelling, name.size) == 0;
 }
 
 static bool is_entry_body(Bytes name)
@@ -119,12 +119,16 @@ void cross_append_part(Text *file, const char *text, IrTarget language, const ch
     for (Bytes name = {text}; *name.data; name.data += name.size) {
         name.size = token_length(name.data);
         bool is_printf = is_spelled(name, "debugPrintfEXT");
-        if (is_printf || is_spelled(name, is_metal ? "main0" : "main")) {
-            text_add(file, is_printf ? "printf" : entry_point);
+        bool is_main = is_metal ? is_spelled(name, "main0") : is_spelled(name, "main");
+        if (!is_printf && !is_main && !is_entry_body(name) &&
+            !(part && is_generated(name, language)))
             continue;
-        }
-        text_append(file, name.data, name.size);
-        if (is_entry_body(name) || (part && is_generated(name, language)))
-            text_format(file, "_p%u", part);
+        text_append(file, text, (size_t)(name.data - text));
+        text = name.data + name.size;
+        if (is_printf || is_main)
+            text_add(file, is_printf ? "printf" : entry_point);
+        else
+            text_format(file, "%.*s_p%u", (int)name.size, name.data, part);
     }
+    text_add(file, text);
 }
