@@ -56,6 +56,9 @@ Id link_function(Link *link, Id reference, Location use)
         return id;
     if (!decl->body) {
         Id definition = symbols_decl_of(symbols, reference, PART_VALUE)->value;
+        id = definition ? 0 : link_import_from_host(link, reference);
+        if (id)
+            return id;
         if (!definition) {
             InstanceFrame frame = {pool->instances, reference, use};
             pool->instances = arena_copy(&pool->scratch, &frame, sizeof frame);

@@ -4,5 +4,5 @@
 // clang-format off
 #define IR_AUTODIFF_NAMES(X) \
     X(MaxIters) X(NoDiffThis) X(MaybeDifferentiable) X(PreferRecompute) X(PreferCheckpoint) \
-    X(IDifferentiablePtrType) X(DifferentialPtrPair) X(__derivative)
+    X(IDifferentiablePtrType) X(DifferentialPtrPair) X(__derivative) X(HasTrivialForwardDerivative)
 // clang-format on
