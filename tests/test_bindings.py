@@ -279,3 +279,15 @@ def test_impossible_bindings_are_refused(shc, declaration, message):
     result = shc.attempt(shc.write("main.slang", declaration + MAIN), "-o", "out.spv")
     assert result.returncode == 1
     assert message in result.stderr
+
+
+def test_the_input_attachments_of_a_block_count_from_zero(shc):
+    source = """
+        [vk::binding(0, 1)] SubpassInput loose;
+        struct Pair { SubpassInput first, second; };
+        ParameterBlock<Pair> pair;
+        [shader("fragment")] float4 main() : SV_Target { return pair.second.SubpassLoad(); }
+    """
+    assert "%pair_second InputAttachmentIndex 1" in disassemble(shc, source)
+    stated = "[vk::input_attachment_index(3)]" + source
+    assert places(shc, stated)["pair_second"] == (0, 1)

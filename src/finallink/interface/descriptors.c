@@ -107,6 +107,7 @@ static void bind_container(Link *link, Binding *binding, IrField field, Cursor *
         at->places.first[RESOURCE_SET] +=
             ir_container_usage(layouts, field.type, at->counting).counts[RESOURCE_SET];
         at->places.first[RESOURCE_SLOT] = at->block.first_binding;
+        at->places.first[RESOURCE_ATTACHMENT] = 0;
         at->block = (IrBlockPlace){0};
     }
     Id contents = ir_pointee(pool, field.type);
@@ -119,6 +120,7 @@ static void bind_container(Link *link, Binding *binding, IrField field, Cursor *
     if (is_block) {
         at->places.sets[RESOURCE_SLOT] = outer.places.sets[RESOURCE_SLOT];
         at->places.first[RESOURCE_SLOT] = outer.places.first[RESOURCE_SLOT];
+        at->places.first[RESOURCE_ATTACHMENT] = outer.places.first[RESOURCE_ATTACHMENT];
     }
 }
 
