@@ -10,6 +10,7 @@ back_sources += files(
   'autodiff/pointers.c',
   'autodiff/prepare.c',
   'autodiff/regions.c',
+  'autodiff/resources.c',
   'autodiff/restore.c',
   'autodiff/routines.c',
   'autodiff/rules.c',

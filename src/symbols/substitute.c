@@ -108,6 +108,11 @@ Id symbols_rebuild(Symbols *symbols, const Node *node, Ids operands)
     if (node->kind == NODE_INTEGER)
         return ir_integer(pool, operands.items[0],
                           (int64_t)map_pair(operands.items[2], operands.items[1]));
+    // A computed size of -1 is as impossible as any other below 0, and must not mean "unsized".
+    if (node->kind == TYPE_ARRAY && operands.items[2] != node->operands[2] &&
+        ir_kind(pool, node->operands[2]) != NODE_VALUE_PARAMETER &&
+        operands.items[2] == ir_int(pool, IR_UNSIZED))
+        return ir_array_type(pool, operands.items[1], IR_UNSIZED - 1);
     Id value = node->kind == NODE_SYMBOL ? symbols_constant(symbols, operands.items[1]) : 0;
     if (value)
         return value;
