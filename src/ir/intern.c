@@ -1,6 +1,6 @@
 // Keeps one node for each string, and for each kind with its operands.
 #include "base/hash.h"
-#include "ir/decl.h"
+#include "ir/types.h"
 
 #include <string.h>
 
@@ -119,8 +119,12 @@ static __attribute__((noinline)) Id intern_new(Pool *pool, InternSlot *slot, Wan
                 : 0;
     if (id)
         return remember(pool, slot, wanted.hash, id);
-    if (wanted.kind == TYPE_POINTER) // it is a number, whatever it points to
-        flags &= ~NODE_HAS_OPAQUE;
+    // A pointer is a number, whatever it points to. One into group memory has no such form.
+    if (wanted.kind == TYPE_POINTER) {
+        const Node *space = ir_node(pool, wanted.count > 3 ? operands[3] : 0);
+        bool is_shared = space->kind == NODE_INTEGER && space->operands[1] == IR_GROUP_SHARED_SPACE;
+        flags = is_shared ? flags | NODE_HAS_OPAQUE : flags & ~NODE_HAS_OPAQUE;
+    }
     if (is_detail(pool, wanted.kind, (Ids){operands, (uint32_t)wanted.count}))
         flags |= NODE_HAS_DETAIL;
     if (wanted.kind == TYPE_STRUCT && ir_is_link_time_type(ir_decl(pool, operands[0])))

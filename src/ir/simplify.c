@@ -149,6 +149,16 @@ static Value simplify_select(IrBuilder *builder, Id type, Value condition, Value
     return 0;
 }
 
+static Value add_offsets(IrBuilder *builder, Id type, Value moved, Value count)
+{
+    Id number = ir_basic_type(builder->pool, TYPE_INT32);
+    Value start = ir_operand_of(builder, moved, 0);
+    Value before = IR_EMIT(builder, IR_CONVERT, number, ir_operand_of(builder, moved, 1));
+    Value sum =
+        IR_EMIT(builder, IR_ADD, number, before, IR_EMIT(builder, IR_CONVERT, number, count));
+    return IR_EMIT(builder, IR_OFFSET, type, start, sum);
+}
+
 Value ir_simplify(IrBuilder *builder, IrOp op, Id type, Ids operands)
 {
     uint32_t constant_count = 0;
@@ -160,6 +170,13 @@ Value ir_simplify(IrBuilder *builder, IrOp op, Id type, Ids operands)
     Value first = operands.items[0];
     switch (op) {
     case IR_BIT_CAST:
+        // A pointer into group memory must never be a number on the way.
+        if (ir_op_of(&builder->body, first) == IR_ADDRESS_OF &&
+            ir_kind(builder->pool, type) == TYPE_POINTER &&
+            ir_has(builder->pool, type, NODE_HAS_OPAQUE) &&
+            ir_pointee(builder->pool, type) ==
+                ir_pointee(builder->pool, ir_value_type(builder, first)))
+            return IR_EMIT(builder, IR_ADDRESS_OF, type, operands_of(builder, first).items[0]);
         // Until code is finished, a float that goes through its bits must still lose its
         // derivative.
         if (ir_op_of(&builder->body, first) == op &&
@@ -179,6 +196,11 @@ Value ir_simplify(IrBuilder *builder, IrOp op, Id type, Ids operands)
         return simplify_swizzle(builder, type, operands);
     case IR_SELECT:
         return simplify_select(builder, type, first, operands.items[1], operands.items[2]);
+    case IR_OFFSET: // so that a loop gives a pointer into group memory no new shape
+        if (!ir_has(builder->pool, type, NODE_HAS_OPAQUE) ||
+            ir_op_of(&builder->body, first) != IR_OFFSET)
+            return 0;
+        return add_offsets(builder, type, first, operands.items[1]);
     case IR_ADDRESS_OF:
         return ir_op_of(&builder->body, first) == IR_DEREFERENCE
                    ? IR_EMIT(builder, IR_BIT_CAST, type, operands_of(builder, first).items[0])

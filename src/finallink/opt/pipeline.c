@@ -4,9 +4,6 @@
 // Copying in a builtin function this small costs less than calling it.
 enum { MAX_INLINED_BUILTIN_SIZE = 48 };
 
-// `AddressSpace.GroupShared` in the builtin library.
-enum { GROUP_SHARED_ADDRESS_SPACE = 1 };
-
 static IrBody validated(const Link *link, Id function, const char *pass, IrBody body)
 {
     const char *fault = link->options->validates_ir ? ir_validate(link->pool, &body) : NULL;
@@ -98,9 +95,8 @@ static bool cannot_cross_call(Pool *pool, Id type, bool is_builtin)
 {
     Id stored = ir_kind(pool, type) == TYPE_ADDRESS ? ir_pointee(pool, type) : type;
     if (ir_has(pool, stored, NODE_HAS_OPAQUE))
-        return is_builtin || holds_object(pool, stored);
-    if (ir_kind(pool, stored) == TYPE_POINTER)
-        return ir_integer_argument(pool, stored, 2) == GROUP_SHARED_ADDRESS_SPACE;
+        return is_builtin || ir_kind(pool, stored) == TYPE_POINTER || holds_object(pool, stored);
+
     return ir_kind(pool, stored) == TYPE_STRING ||
            (ir_kind(pool, stored) == TYPE_ARRAY && ir_element_count(pool, stored) < 0);
 }

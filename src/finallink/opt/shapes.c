@@ -65,7 +65,7 @@ static bool takes_any_data(const ShapeReader *reader, IrOp op, Ids operands)
 {
     const Pool *pool = reader->pool;
     if (op != IR_MEMBER)
-        return op == IR_CONSTRUCT || op == IR_BUFFER_ELEMENT;
+        return op == IR_CONSTRUCT || op == IR_BUFFER_ELEMENT || op == IR_OFFSET;
     return ir_kind(pool, ir_pointee(pool, ir_type_of(pool, reader->body, operands.items[0]))) ==
            TYPE_ARRAY;
 }
