@@ -200,12 +200,12 @@ def test_a_clone_builds_installs_and_makes_an_archive(shc):
         assert {each.name for each in archive if each.isfile()} == {f"{top}/{n}" for n in names}
 
     shc.environment.update(CCACHE_BASEDIR=str(shc.folder / "clone"))
-    options = ["-Dbuildtype=plain", "-Dtests=false", "-Dlibdir=lib", f"-Dprefix={shc.folder}/first"]
+    options = ["-Dbuildtype=plain", "-Dtests=false", f"-Dprefix={shc.folder}/first"]
     run(shc, "meson", "setup", "clone/build", "clone", *options)
     subprocess.run(
         ["meson", "install", "-C", "clone/build"], cwd=shc.folder, env=shc.environment, check=True
     )
     shutil.rmtree(shc.folder / "clone")
     os.rename(shc.folder / "first", shc.folder / "second")
-    use(shc, shc.folder / "second")
+    assert use(shc, shc.folder / "second").name == "lib"
     check_example(shc, shc.folder / "second", "meson")
