@@ -2,7 +2,9 @@ project('shc', 'c', 'cpp',
   version: '0.1.0',
   meson_version: '>=1.0',
   default_options: ['buildtype=release', 'c_std=gnu17', 'cpp_std=c++17', 'warning_level=2',
-    'b_ndebug=if-release'])
+    'b_ndebug=if-release',
+    # On a Debian without dpkg-dev, meson would choose lib64, where nothing looks for libraries.
+    'libdir=lib'])
 
 compiler = meson.get_compiler('c')
 python = find_program('python3')
