@@ -110,9 +110,10 @@ static IrUsage whole_container_usage(IrLayouts *layouts, Id container, IrCountin
 {
     IrUsage contents = contents_usage(layouts, container, counting);
     IrUsage own = own_usage(layouts, container, counting, &contents);
-    // A block's descriptors are in its own set.
+    // A block's descriptors are in its own set. As in slangc, its input attachments count from 0.
     if (ir_kind(layouts->pool, container) == TYPE_PARAMETER_BLOCK)
-        own.counts[RESOURCE_SLOT] = contents.counts[RESOURCE_SLOT] = 0;
+        own.counts[RESOURCE_SLOT] = contents.counts[RESOURCE_SLOT] =
+            contents.counts[RESOURCE_ATTACHMENT] = 0;
     IrUsage usage = {0};
     add_all(&usage, &own);
     add_all(&usage, &contents);

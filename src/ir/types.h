@@ -4,6 +4,8 @@
 #include "ir/decl.h"
 
 enum { IR_UNSIZED = -1 };
+// `AddressSpace.GroupShared` in the builtin library.
+enum { IR_GROUP_SHARED_SPACE = 1 };
 
 // A struct after linking: no generics, no methods, only data.
 typedef struct IrRecord {

@@ -7,7 +7,6 @@
 typedef enum SpirvFlag {
     SPIRV_HAS_EFFECT = 1,
     SPIRV_DECLARES = 2, // a type or a constant
-    SPIRV_IS_BIT = 4,   // an enumerant of a mask
 } SpirvFlag;
 
 // An instruction, or an enumerant with its kind before its name, as in `ScopeDevice`.
@@ -38,7 +37,5 @@ extern const char spirv_text[];
 const SpirvEntry *spirv_entry_named(const char *name);
 // Null if there is no instruction with that number.
 const SpirvEntry *spirv_instruction_numbered(uint32_t opcode);
-// Null if that kind of operand, such as `Scope`, has no enumerant with that number.
-const SpirvEntry *spirv_enumerant_numbered(const char *kind, uint32_t value);
 // The extension that a capability needs in that version of SPIR-V, or null.
 const char *spirv_extension_of(uint32_t capability, uint32_t minor_version);
