@@ -24,6 +24,7 @@ back_sources += files(
   'dynamic/derivatives.c',
   'dynamic/dispatch.c',
   'dynamic/flow.c',
+  'dynamic/pointers.c',
   'dynamic/slots.c',
   'dynamic/soundness.c',
   'dynamic/stored.c',

@@ -269,7 +269,9 @@ bool checks_decl_part(const Pool *pool, Id id, DeclPart part)
     case PART_CONSTRAINTS:
         return forms_match(pool, NULL, "[c", IDS(decl->constraints));
     case PART_SIGNATURE:
-        return forms_match(pool, NULL, decl_forms[decl->kind].type, IDS(decl->type)) &&
+        // A `ref` accessor gives an address, and so does a function that stands in for one.
+        return ((is_callable(decl->kind) && ir_kind(pool, decl->type) == TYPE_ADDRESS) ||
+                forms_match(pool, NULL, decl_forms[decl->kind].type, IDS(decl->type))) &&
                forms_match(pool, NULL, "[f", IDS(decl->parameters)) &&
                (decl->kind != DECL_ENUM || ir_kind_is_scalar(ir_kind(pool, decl->type)));
     case PART_BASES:

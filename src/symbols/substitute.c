@@ -132,6 +132,8 @@ Id symbols_substitute_inside(Symbols *symbols, Id id, Id reference)
         Id argument = node->aux + 1u < arguments.count ? arguments.items[node->aux + 1] : 0;
         return argument ? argument : id;
     }
+    if (!(node->flags & NODE_HAS_PARAMETER)) // so that all references share one answer
+        reference = 0;
     Id result = map_get(&symbols->substituted, map_pair(id, reference));
     if (result)
         return result;

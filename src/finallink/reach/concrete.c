@@ -32,6 +32,9 @@ Id link_attributes(Link *link, Id reference)
 static bool holds_by_value(const Pool *pool, Id type)
 {
     Id element = ir_innermost_element(pool, type);
+    while (ir_kind(pool, element) == TYPE_CONSTANT_BUFFER ||
+           ir_kind(pool, element) == TYPE_PARAMETER_BLOCK)
+        element = ir_innermost_element(pool, ir_pointee(pool, element));
     return ir_kind(pool, element) == TYPE_RECORD && ir_record(pool, element)->aux;
 }
 
@@ -61,6 +64,9 @@ static Id make_record(Link *link, Id type)
     if (decl->module == MODULE_BUILTIN && ir_word(pool, decl->name) == WORD_Conditional &&
         ir_integer_value(pool, link_concrete(link, ir_operand(pool, type, 2))))
         return link_value_type(link, ir_operand(pool, type, 1));
+    Id pointer = dynamic_optional_pointer(link, type);
+    if (pointer)
+        return pointer;
     Id record = ir_new_record(pool, type, decl->name);
     map_put(&pool->arena, &link->concrete, type, record);
     ((IrRecord *)ir_record(pool, record))->aux = 1; // while its fields are worked out
@@ -129,6 +135,9 @@ static Id with_concrete_operands(Link *link, Id id)
         id = fold_late(link, node, operands);
     else if (node->kind == NODE_INTEGER)
         id = ir_integer(pool, copy[0], ir_integer_value(pool, id));
+    else if (node->kind == NODE_COMPOSITE && ir_kind(pool, copy[0]) == TYPE_POINTER &&
+             node->count > 1)
+        id = copy[1]; // of an `Optional`
     else if (node->kind == NODE_ZERO)
         id = ir_zero(pool, copy[0]);
     else

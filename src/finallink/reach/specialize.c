@@ -134,12 +134,12 @@ static bool is_plain(const Flow *flow)
                   op != IR_RESULT && !ir_op_is_jump(op) && (op < IR_CONSTRUCT || op > IR_SELECT))
         return false;
     unsigned flags = ir_node(pool, copier->type)->flags;
-    bool has_boxes = flow->link->dynamic.boxes.count;
+
     IR_FOR_EACH (operand, ir_operands(&copier->source, copier->index)) {
         if (!ir_is_local(operand))
             flags |= ir_node(pool, operand)->flags;
     }
-    return !flags && !flow->kept.count && !has_boxes;
+    return !flags && !flow->kept.count && !flow->link->dynamic.is_in_use;
 }
 
 // Arithmetic waits to be merged until calls are inlined, which copies it again.

@@ -70,6 +70,7 @@ typedef struct Scope {
     uint32_t known_element; // inside `expand` of a pack of known types: 1 + the element
     Exprs arguments;        // while the callee of a call is looked up
     uint32_t matrix_order;  // the modifier last met in a type
+    Id no_diff_type;        // what the `no_diff` alias last met in a type stands for
     Id *expanded_pack;      // inside `expand`: where to note the pack that `each` goes through
     Id filled_packs;        // those that a `__packBranch` has found not empty
     uint32_t error_count;
@@ -237,6 +238,11 @@ IrOp check_shortcut(Scope *scope, Id function, Exprs operands);
 Id check_type(Scope *scope, const Syntax *syntax);
 // A matrix order is no part of a type: it passes to the field, variable or alias being declared.
 void check_matrix_order(Scope *scope, uint32_t modifiers);
+// What the type that has just been checked passes to its declaration, if an alias named it.
+static inline uint32_t check_alias_modifiers(const Scope *scope, Id type)
+{
+    return type && type == scope->no_diff_type ? MODIFIER_NO_DIFF : 0;
+}
 // An unsized array gives the function a generic parameter, so that it takes any size.
 Id check_parameter_type(Scope *scope, const Declarator *parameter);
 Id expr_as_type(Scope *scope, Expr *expr);

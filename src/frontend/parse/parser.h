@@ -143,6 +143,7 @@ Id parse_operator_name(Parser *parser);
 
 // types.c
 Syntax *parse_type(Parser *parser);
+void parser_refuse_const_type(Parser *parser);
 Syntax *parse_array_dimensions(Parser *parser, Syntax *element);
 Syntax *parse_generic_arguments(Parser *parser, Syntax *generic);
 // The token after the `>` that matches the `<` at `open`, or null if these cannot be arguments.
@@ -157,6 +158,8 @@ const AttributeSyntax *syntax_attribute(const Pool *pool, const AttributeVec *at
 bool parser_is_at_modifier(const Parser *parser);
 void parse_attributes(Parser *parser, AttributeVec *attributes);
 void parse_modifiers(Parser *parser, Declarator *declarator);
+// The token after the `< string name = "x"; >` of HLSL's effects, if that starts here; else null.
+const Token *parser_skip_effect_annotation(const Token *at);
 // Semantics, registers and bit widths.
 void parse_annotations(Parser *parser, Declarator *declarator);
 // What follows the type in `T *name[2] : SEMANTIC = value`.
