@@ -60,3 +60,21 @@ def test_sampling(shc, prefix, shape, suffix):
     assert [(bool(dref), mask or "None") for dref, mask in found] == [
         (bool(suffix), "|".join(operands)) for _, operands in wanted
     ]
+
+
+def test_the_extension_of_a_file_gives_its_stage(shc):
+    source = "layout(binding = 0) buffer Out { int values[]; }; void main() { values[0] = 7; }"
+    assert shc.results(shc.write("fill.comp", source)) == [7]
+
+
+def test_an_acceleration_structure_is_made_from_two_words(shc):
+    source = """
+        layout(location = 0) rayPayloadEXT vec4 color;
+        uniform Scene { uvec2 address; };
+        void main()
+        {
+            traceRayEXT(accelerationStructureEXT(address), 0, 1, 0, 0, 0, vec3(0), 0, vec3(1), 1, 0);
+        }
+    """
+    code = shc.execute("spirv-dis", shc.spirv(shc.write("trace.rgen", source))).stdout
+    assert "OpConvertUToAccelerationStructureKHR" in code and "Int64" not in code

@@ -233,3 +233,10 @@ def test_options_that_cannot_be_obeyed_are_errors(shc, flags, message):
 def test_the_name_of_a_stage_file_asks_for_glsl(shc):
     shc(shc.write("main.slang", '[shader("compute")] void main() {}'), "-o", "out.comp")
     assert (shc.folder / "out.comp").read_text().startswith("#version")
+
+
+@pytest.mark.parametrize(("name", "level"), [("none", 0), ("minimal", 1), ("maximal", 3)])
+def test_debug_levels_have_names(shc, name, level):
+    shc.write("main.slang", SHADER)
+    numbered = shc.spirv("main.slang", f"-g{level}").read_bytes()
+    assert shc.spirv("main.slang", f"-g{name}").read_bytes() == numbered

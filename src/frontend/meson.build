@@ -1,6 +1,7 @@
 front_sources += files(
   'assembly/check.c',
   'assembly/parse.c',
+  'autodiff/contents.c',
   'autodiff/differentials.c',
   'autodiff/loops.c',
   'autodiff/losses.c',

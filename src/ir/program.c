@@ -1,6 +1,7 @@
 // Creates the globals of a linked program, and finds those that code reaches.
 #include "ir/program.h"
 
+#include <string.h>
 #include <strings.h>
 
 static const struct {
@@ -25,6 +26,24 @@ IrStage ir_stage_named(const char *name)
     for (IrStage stage = 1; stage < STAGE_COUNT && name[0]; stage++) {
         if (strcasecmp(stages[stage].name, name) == 0 ||
             strcasecmp(stages[stage].prefix, name) == 0 || strcasecmp(others[stage], name) == 0)
+            return stage;
+    }
+    return STAGE_NONE;
+}
+
+IrStage ir_stage_of_path(const char *path)
+{
+    static const char extensions[STAGE_COUNT][8] = {
+        [STAGE_VERTEX] = ".vert",         [STAGE_HULL] = ".tesc",
+        [STAGE_DOMAIN] = ".tese",         [STAGE_GEOMETRY] = ".geom",
+        [STAGE_FRAGMENT] = ".frag",       [STAGE_COMPUTE] = ".comp",
+        [STAGE_RAY_GENERATION] = ".rgen", [STAGE_INTERSECTION] = ".rint",
+        [STAGE_ANY_HIT] = ".rahit",       [STAGE_CLOSEST_HIT] = ".rchit",
+        [STAGE_MISS] = ".rmiss",          [STAGE_CALLABLE] = ".rcall",
+        [STAGE_MESH] = ".mesh",           [STAGE_AMPLIFICATION] = ".task"};
+    const char *extension = strrchr(path, '.');
+    for (IrStage stage = 1; stage < STAGE_COUNT && extension; stage++) {
+        if (strcmp(extension, extensions[stage]) == 0)
             return stage;
     }
     return STAGE_NONE;

@@ -33,6 +33,8 @@ typedef enum IrStage {
 const char *ir_stage_name(IrStage stage);
 // By name or by profile prefix. STAGE_NONE if there is no such stage.
 IrStage ir_stage_named(const char *name);
+// By the extension of a GLSL file, such as `.frag`; else STAGE_NONE.
+IrStage ir_stage_of_path(const char *path);
 
 typedef enum IrStorage {
     STORAGE_PARAMETER, // a shader parameter as declared; none is left after binding

@@ -10,6 +10,11 @@ extension RaytracingAccelerationStructure
     {
         return spirv_asm { result:$$RaytracingAccelerationStructure = OpConvertUToAccelerationStructureKHR $address };
     }
+
+    __init(uint2 address)
+    {
+        return spirv_asm { result:$$RaytracingAccelerationStructure = OpConvertUToAccelerationStructureKHR $address };
+    }
 }
 
 struct RayDesc

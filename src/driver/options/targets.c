@@ -25,16 +25,10 @@ const char *target_extension(Target target)
 
 Target target_of_output(const char *path)
 {
-    static const struct {
-        char extension[8];
-        Target target;
-    } others[] = {{".vert", TARGET_GLSL}, {".frag", TARGET_GLSL}, {".comp", TARGET_GLSL},
-                  {".geom", TARGET_GLSL}, {".tesc", TARGET_GLSL}, {".tese", TARGET_GLSL},
-                  {".cxx", TARGET_CPP}};
-    for (size_t i = 0; i < COUNT_OF(others); i++) {
-        if (string_ends_with(path, others[i].extension))
-            return others[i].target;
-    }
+    if (ir_stage_of_path(path))
+        return TARGET_GLSL;
+    if (string_ends_with(path, ".cxx"))
+        return TARGET_CPP;
     for (Target target = TARGET_NONE + 1; target < TARGET_COUNT; target++) {
         if (string_ends_with(path, targets[target].extension))
             return target;
@@ -199,7 +193,12 @@ static bool set_optimization(OptionParser *parser)
 
 static bool set_debug_level(OptionParser *parser)
 {
-    parser->options->spirv.debug_level = parser->name[2] ? (uint32_t)(parser->name[2] - '0') : 2;
+    static const char *const levels[] = {" -g0 -gnone ", " -g1 -gminimal ", " -g -g2 -gstandard ",
+                                         " -g3 -gmaximal "};
+    for (uint32_t level = 0; level < COUNT_OF(levels); level++) {
+        if (lists(parser->arena, levels[level], parser->name))
+            parser->options->spirv.debug_level = level;
+    }
     parser->options->frontend.names_variables = parser->options->spirv.debug_level >= 2;
     return true;
 }
@@ -256,6 +255,11 @@ const Option target_options[] = {
     {"-g2", NULL, set_debug_level, 0, "Lines, functions and source text.", SCOPE_BOTH},
     {"-g3", NULL, set_debug_level, 0, "The same.", SCOPE_BOTH},
     {"-g", NULL, set_debug_level, 0, "The same.", SCOPE_BOTH},
+    {"-gnone", NULL, set_debug_level, 0, "The same as -g0.", SCOPE_BOTH},
+    {"-gminimal", NULL, set_debug_level, 0, "The same as -g1.", SCOPE_BOTH},
+    {"-gstandard", NULL, set_debug_level, 0, "The same as -g2.", SCOPE_BOTH},
+    {"-gmaximal", NULL, set_debug_level, 0, "The same as -g3.", SCOPE_BOTH},
+
     {0},
 };
 
@@ -306,6 +310,8 @@ static void settle_outputs(Options *options, Diagnostics *diagnostics)
 
 void options_settle(Options *options, Diagnostics *diagnostics)
 {
+    if (!options->pending_stage && options->inputs.count == 1)
+        options->pending_stage = ir_stage_of_path(options->inputs.items[0]);
     if (options->pending_stage && !options->link.entry_points.count)
         VEC_PUSH(diagnostics->output.arena, &options->link.entry_points, {"main", STAGE_NONE});
     VEC_FOR_EACH (entry_point, &options->link.entry_points)

@@ -1,48 +1,14 @@
 // Finds the instructions that carry a derivative from an input to an output. A variable counts as
 // one value, whatever is stored in it and when.
+#include "base/graph.h"
 #include "finallink/autodiff/autodiff.h"
-
-typedef struct Edge {
-    uint32_t to, next;
-} Edge;
-
-// Where derivatives flow, in one direction, and which instructions they reach.
-typedef struct Graph {
-    uint32_t *first_edges; // 1 + an index into `edges`
-    VEC(Edge) edges;
-    bool *is_reached;
-    WordVec pending;
-} Graph;
 
 typedef struct Analysis {
     Activity activity;
     DerivativeKind kind;
-    Arena *arena;
-    Graph varied, useful;
+    Graph flows;
+    WordVec inputs, outputs;
 } Analysis;
-
-static void reach(Analysis *analysis, Graph *graph, uint32_t index)
-{
-    if (!graph->is_reached[index])
-        VEC_PUSH(analysis->arena, &graph->pending, index);
-    graph->is_reached[index] = true;
-}
-
-static void add_edge(Analysis *analysis, Graph *graph, uint32_t from, uint32_t to)
-{
-    VEC_PUSH(analysis->arena, &graph->edges, {to, graph->first_edges[from]});
-    graph->first_edges[from] = graph->edges.count;
-}
-
-static void spread(Analysis *analysis, Graph *graph)
-{
-    while (graph->pending.count) {
-        uint32_t from = graph->pending.items[--graph->pending.count];
-        for (uint32_t edge = graph->first_edges[from]; edge;
-             edge = graph->edges.items[edge - 1].next)
-            reach(analysis, graph, graph->edges.items[edge - 1].to);
-    }
-}
 
 static bool has_tangent(const Activity *activity, Id type)
 {
@@ -61,10 +27,8 @@ static uint32_t holder_of(const Activity *activity, Value value)
 
 static void connect(Analysis *analysis, uint32_t from, uint32_t to)
 {
-    if (!from || !to)
-        return;
-    add_edge(analysis, &analysis->varied, from - 1, to - 1);
-    add_edge(analysis, &analysis->useful, to - 1, from - 1);
+    if (from && to)
+        graph_connect(&analysis->flows, from - 1, to - 1);
 }
 
 static void connect_call(Analysis *analysis, uint32_t index, const Routine *callee, Ids arguments)
@@ -80,8 +44,8 @@ static void connect_call(Analysis *analysis, uint32_t index, const Routine *call
     }
     const Mode *mode = &callee->modes[analysis->kind];
     if (mode->custom || mode->reaches_custom) {
-        reach(analysis, &analysis->varied, index);
-        reach(analysis, &analysis->useful, index);
+        VEC_PUSH(analysis->flows.arena, &analysis->inputs, index);
+        VEC_PUSH(analysis->flows.arena, &analysis->outputs, index);
     }
 }
 
@@ -133,9 +97,9 @@ static void visit_parameter(Analysis *analysis, uint32_t index, const Slot *slot
         activity->roots[index] = index + 1;
     if (slot->role != ROLE_VALUE)
         return;
-    reach(analysis, &analysis->varied, index);
+    VEC_PUSH(analysis->flows.arena, &analysis->inputs, index);
     if (slot_is_written(slot))
-        reach(analysis, &analysis->useful, index);
+        VEC_PUSH(analysis->flows.arena, &analysis->outputs, index);
 }
 
 static void visit(Analysis *analysis, const Routine *routine, uint32_t index)
@@ -161,18 +125,12 @@ static void visit(Analysis *analysis, const Routine *routine, uint32_t index)
         connect(analysis, holder_of(activity, operands.items[1]), first);
     } else if (instruction->op == IR_RETURN) {
         if (first && routine->result.role == ROLE_VALUE)
-            reach(analysis, &analysis->useful, first - 1);
+            VEC_PUSH(analysis->flows.arena, &analysis->outputs, first - 1);
     } else if (!callee) {
         connect_operands(analysis, index);
     } else if (operands.items[0] == callee->stub) {
         connect_call(analysis, index, callee, ids_from(operands, 1));
     }
-}
-
-static Graph new_graph(Arena *arena, uint32_t count)
-{
-    return (Graph){.first_edges = ARENA_ARRAY(arena, uint32_t, count),
-                   .is_reached = ARENA_ARRAY(arena, bool, count)};
 }
 
 Activity autodiff_find_activity(Autodiff *autodiff, const Routine *routine, IrBody body,
@@ -182,21 +140,18 @@ Activity autodiff_find_activity(Autodiff *autodiff, const Routine *routine, IrBo
     Analysis analysis = {{autodiff, body, ARENA_ARRAY(arena, bool, body.count),
                           ARENA_ARRAY(arena, uint32_t, body.count)},
                          kind,
-                         arena,
-                         new_graph(arena, body.count),
-                         new_graph(arena, body.count)};
+                         {arena, body.count}};
     Activity *activity = &analysis.activity;
     for (uint32_t i = 0; i < body.count; i++)
         visit(&analysis, routine, i);
-    spread(&analysis, &analysis.varied);
-    spread(&analysis, &analysis.useful);
+    const bool *is_varied = graph_reach(&analysis.flows, analysis.inputs, false);
+    const bool *is_useful = graph_reach(&analysis.flows, analysis.outputs, true);
     // An address is as active as its variable, and a store as its address.
     for (uint32_t i = 0; i < body.count; i++) {
         uint32_t holder = activity->roots[i] ? activity->roots[i] - 1 : i;
-        activity->is_active[i] =
-            body.instructions[i].op == IR_STORE
-                ? activity_has(activity, ir_operands(&body, i).items[0])
-                : analysis.varied.is_reached[holder] && analysis.useful.is_reached[holder];
+        activity->is_active[i] = body.instructions[i].op == IR_STORE
+                                     ? activity_has(activity, ir_operands(&body, i).items[0])
+                                     : is_varied[holder] && is_useful[holder];
     }
     return *activity;
 }

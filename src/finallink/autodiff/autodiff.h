@@ -9,6 +9,7 @@
 #pragma once
 
 #include "finallink/link.h"
+#include "ir/typing.h"
 #include "symbols/derivatives.h"
 
 enum { MODE_COUNT = DERIVATIVE_BACKWARD + 1 };
@@ -93,6 +94,11 @@ static inline bool slot_is_written(const Slot *slot)
     return slot->modifiers & (MODIFIER_OUT | MODIFIER_REF);
 }
 
+static inline bool routine_gives_companion(const Routine *routine)
+{
+    return routine->result.role == ROLE_POINTER && routine->modes[DERIVATIVE_FORWARD].custom;
+}
+
 static inline bool autodiff_is_pack(const Pool *pool, Id type)
 {
     return ir_kind(pool, type) == TYPE_RECORD &&
@@ -103,6 +109,8 @@ static inline bool autodiff_is_pack(const Pool *pool, Id type)
 
 // Puts autodiff in use, if it is not yet.
 Routine *autodiff_routine_of(Link *link, Id reference);
+// The same for the function that a `fwd_diff` or a `bwd_diff` is taken of.
+Routine *autodiff_primal_of(Link *link, Id derivative);
 Routine *autodiff_new_routine(Autodiff *autodiff, Id reference, Id signature);
 // The signature of a generated derivative.
 Id autodiff_derived_signature(Autodiff *autodiff, const Routine *routine, DerivativeKind kind);
@@ -123,6 +131,20 @@ Value autodiff_emit_call(IrBuilder *builder, const Routine *routine, Id stub, Id
 void autodiff_open(Autodiff *autodiff, Routine *routine, Location use);
 void autodiff_close(Autodiff *autodiff, Routine *routine);
 
+// --- soundness.c. These abandon the link if a damaged file is the cause.
+
+// Its parameters, its returns and its calls must have the types of the slots.
+void autodiff_require_sound_source(Autodiff *autodiff, const Routine *routine, const IrBody *body);
+// Its slots must have tangents, and its substitute and that custom derivative must suit it.
+void autodiff_require_sound_routine(Autodiff *autodiff, const Routine *routine,
+                                    DerivativeKind kind);
+
+static inline void autodiff_start_builder(IrBuilder *builder, Pool *pool, uint32_t expected_count)
+{
+    ir_builder_start(builder, pool, &pool->scratch, expected_count);
+    builder->checks_types = pool->suspect;
+}
+
 // --- tangents.c
 
 const Tangent *autodiff_tangent(Autodiff *autodiff, Id type);
@@ -142,6 +164,14 @@ Value autodiff_pair_part(Autodiff *autodiff, IrBuilder *builder, Id type, Value 
 // Writes to the pair at an address, which holds that primal.
 void autodiff_store_differential(Autodiff *autodiff, IrBuilder *builder, Value address,
                                  Value primal, Value differential);
+
+// --- boxes.c
+
+// For a field of a declared signature: whether its differential is or holds an interface value.
+bool autodiff_has_boxed_differential(Link *link, const IrField *field);
+// A function that takes those types, and hands them to a derivative whose primal is declared with
+// that signature. Those with boxed differentials must be plain inputs, or the result.
+Id autodiff_adapt_to_boxes(Link *link, Routine *derivative, Id signature, Ids types, Location use);
 
 // --- pointers.c
 

@@ -52,7 +52,7 @@ static void generate(Backward *backward, const Routine *derivative)
     Passing *passings = ARENA_ARRAY(arena, Passing, count + 1);
     for (uint32_t i = 0; i < body->count; i++)
         backward->adjoints[i] = (Adjoint){.needs_variable = backward->adjoints[i].needs_variable};
-    ir_builder_start(builder, backward->pool, arena, body->count * 3);
+    autodiff_start_builder(builder, backward->pool, body->count * 3);
     const Value *parameters = autodiff_emit_parameters(builder, derivative);
     const Value *next = parameters;
     for (uint32_t i = 0; i < count; i++)
@@ -123,7 +123,7 @@ static Routine *make_recorder(Backward *backward, Routine *primal)
     for (uint32_t i = primal->parameter_count; body->instructions[i].op == IR_PARAMETER; i++)
         signature = with_parameter(pool, signature, body->instructions[i].type, 0);
     Routine *recorder = new_half(backward->autodiff, primal, signature, tape->context);
-    ir_builder_start(builder, pool, &pool->scratch, body->count * 2);
+    autodiff_start_builder(builder, pool, body->count * 2);
     const Value *parameters = autodiff_emit_parameters(builder, recorder);
     tape_start(tape, builder, parameters, parameters[recorder->parameter_count - 1]);
     Value result = tape_record(tape, false);

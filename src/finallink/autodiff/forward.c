@@ -288,7 +288,7 @@ IrBody autodiff_forward(Autodiff *autodiff, const Routine *derivative)
     forward->activity = autodiff_find_activity(autodiff, primal, body, DERIVATIVE_FORWARD);
     forward->tangents = ARENA_ARRAY(arena, Value, body.count);
     forward->rule = (Rule){&forward->activity, builder, primal_of, forward, 0};
-    ir_builder_start(builder, autodiff->pool, arena, body.count * 2);
+    autodiff_start_builder(builder, autodiff->pool, body.count * 2);
     ir_copier_start(&forward->copier, builder, &body);
     const Value *parameters = autodiff_emit_parameters(builder, derivative);
     for (uint32_t i = 0; i < primal->parameter_count; i++)

@@ -130,6 +130,53 @@ static void pass_companions(Companions *companions, Ids operands)
     }
 }
 
+// The forward derivative of a function that gives a pointer gives its companion too.
+static void call_for_pointer(Companions *companions, const Routine *callee, Ids arguments)
+{
+    IrBuilder *builder = &companions->builder;
+    IrCopier *copier = &companions->copier;
+    const Routine *derivative = callee->modes[DERIVATIVE_FORWARD].custom;
+    Value *passed = ARENA_ARRAY(builder->arena, Value, arguments.count + 1);
+    bool has_all = true;
+    for (uint32_t i = 0; i < arguments.count && has_all; i++) {
+        const Slot *slot = &callee->parameters[i];
+        Id wanted = derivative->parameters[i].type;
+        passed[i] = copier->operands.items[i + 1];
+        if (wanted == slot->type)
+            continue;
+        Value other = slot->role == ROLE_POINTER
+                          ? companion_of(companions, arguments.items[i])
+                          : autodiff_zero(companions->autodiff, builder, slot->type);
+        has_all = other && !slot_is_address(slot);
+        passed[i] = has_all ? IR_EMIT(builder, IR_CONSTRUCT, wanted, passed[i], other) : 0;
+    }
+    if (!has_all) {
+        copier->buffer.items[0] = callee->plain_stub;
+        ir_copier_keep(copier);
+        return;
+    }
+    Value pair = autodiff_emit_call(builder, derivative, derivative->plain_stub,
+                                    (Ids){passed, arguments.count});
+    ir_copier_set(copier, ir_emit_element(builder, pair, PAIR_PRIMAL));
+    companions->values[copier->index] = ir_emit_element(builder, pair, PAIR_DIFFERENTIAL);
+}
+
+static void copy_instruction(Companions *companions)
+{
+    IrCopier *copier = &companions->copier;
+    Ids operands = ir_operands(&copier->source, copier->index);
+    const Routine *callee =
+        copier->op == IR_CALL ? autodiff_callee(companions->autodiff, operands.items[0]) : NULL;
+    if (callee && operands.items[0] == callee->stub && routine_gives_companion(callee)) {
+        call_for_pointer(companions, callee, ids_from(operands, 1));
+        return;
+    }
+    if (copier->op == IR_CALL)
+        pass_companions(companions, operands);
+    ir_copier_keep(copier);
+    companions->values[copier->index] = follow(companions, operands);
+}
+
 static void copy_parameters(Companions *companions)
 {
     const Routine *routine = companions->routine;
@@ -159,15 +206,10 @@ IrBody autodiff_add_companions(Autodiff *autodiff, const Routine *routine, IrBod
                                    .routine = routine,
                                    .values = ARENA_ARRAY(&pool->scratch, Value, body.count),
                                    .is_lost = is_lost};
-        ir_builder_start(&companions->builder, pool, &pool->scratch, body.count);
+        autodiff_start_builder(&companions->builder, pool, body.count);
         ir_copier_start(copier, &companions->builder, &body);
-        for (copy_parameters(companions); ir_copier_next(copier);) {
-            Ids operands = ir_operands(&body, copier->index);
-            if (copier->op == IR_CALL)
-                pass_companions(companions, operands);
-            ir_copier_keep(copier);
-            companions->values[copier->index] = follow(companions, operands);
-        }
+        for (copy_parameters(companions); ir_copier_next(copier);)
+            copy_instruction(companions);
     } while (companions->has_lost_more);
     if (companions->orphan)
         ir_fatal(pool, body.locations[ir_index(companions->orphan)], E_NOT_DIFFERENTIABLE,

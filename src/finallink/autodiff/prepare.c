@@ -161,8 +161,17 @@ static Value prepare_call(Preparer *preparer, Routine *callee, Ids arguments)
 {
     Pool *pool = preparer->autodiff->pool;
     IrBuilder *builder = &preparer->builder;
-    if (callee->substitute && !callee->modes[preparer->kind].custom)
+    autodiff_require_sound_routine(preparer->autodiff, callee,
+                                   routine_gives_companion(callee) ? DERIVATIVE_FORWARD
+                                                                   : preparer->kind);
+    if (routine_gives_companion(callee)) {
+        preparer->passes_pointers = true;
+        return autodiff_emit_call(builder, callee, callee->stub, arguments);
+    }
+    if (callee->substitute && !callee->modes[preparer->kind].custom) {
         callee = callee->substitute;
+        autodiff_require_sound_routine(preparer->autodiff, callee, preparer->kind);
+    }
     if (callee->modes[preparer->kind].custom)
         return call_with_derivative(preparer, callee, arguments);
     if (callee->has_differentiable_body)
@@ -238,11 +247,12 @@ IrBody autodiff_prepare(Autodiff *autodiff, Routine *routine, DerivativeKind kin
     Mode *mode = &routine->modes[kind];
     if (mode->prepared)
         return ir_body(pool, mode->prepared);
+    autodiff_require_sound_routine(autodiff, routine, kind);
     ArenaMark mark = arena_mark(&pool->scratch);
     Preparer *preparer = ARENA_NEW(&pool->scratch, Preparer);
     IrBuilder *builder = &preparer->builder;
     *preparer = (Preparer){.autodiff = autodiff, .routine = routine, .kind = kind};
-    ir_builder_start(builder, pool, &pool->scratch, 64);
+    autodiff_start_builder(builder, pool, 64);
     Ids parameters = {autodiff_emit_parameters(builder, routine), routine->parameter_count};
     builder->location = autodiff->link->location;
     Value result = copy_source(preparer, routine, parameters);

@@ -208,6 +208,13 @@ Id autodiff_derived_signature(Autodiff *autodiff, const Routine *routine, Deriva
 Routine *autodiff_derivative(Autodiff *autodiff, Routine *routine, DerivativeKind kind)
 {
     Mode *mode = &routine->modes[kind];
+    IR_FOR_EACH (field, ir_items(autodiff->pool, mode->derivative ? 0 : routine->signature)) {
+        if (autodiff_has_boxed_differential(autodiff->link, ir_field(autodiff->pool, field)))
+            ir_fatal(autodiff->pool, autodiff->link->location, E_UNSUPPORTED,
+                     "a pair of '%s' is not implemented for outputs, custom derivatives or higher "
+                     "orders",
+                     ir_describe(autodiff->pool, ir_field(autodiff->pool, field)->type));
+    }
     if (mode->custom)
         return mode->custom;
 
@@ -253,14 +260,26 @@ Value link_keep_call(Link *link, IrBuilder *builder, Id reference, Ids arguments
     return result;
 }
 
-Routine *autodiff_routine_of(Link *link, Id reference)
+static Autodiff *put_in_use(Link *link)
 {
     if (!link->autodiff) {
         link->symbols->use_autodiff = true;
         link->autodiff = ARENA_NEW(&link->pool->arena, Autodiff);
         *link->autodiff = (Autodiff){.link = link, .pool = link->pool, .symbols = link->symbols};
     }
-    return routine_of(link->autodiff, reference, link->autodiff->viewer);
+    return link->autodiff;
+}
+
+Routine *autodiff_routine_of(Link *link, Id reference)
+{
+    Autodiff *autodiff = put_in_use(link);
+    return routine_of(autodiff, reference, autodiff->viewer);
+}
+
+Routine *autodiff_primal_of(Link *link, Id derivative)
+{
+    return routine_of(put_in_use(link), symbols_derivative_of(link->symbols, derivative).primal,
+                      ir_decl_of(link->pool, derivative)->module);
 }
 
 Id link_derivative_function(Link *link, Id reference, Location use)

@@ -43,7 +43,7 @@ static void apply_no_diff_marks(Autodiff *autodiff, IrBody *body)
 static IrBody forwarding_body(Autodiff *autodiff, const Routine *routine)
 {
     IrBuilder builder;
-    ir_builder_start(&builder, autodiff->pool, &autodiff->pool->scratch, 8);
+    autodiff_start_builder(&builder, autodiff->pool, 8);
     Ids arguments = {autodiff_emit_parameters(&builder, routine), routine->parameter_count};
     const Routine *wrapped = routine->wrapped;
     Value result =
@@ -98,6 +98,7 @@ Id autodiff_source(Autodiff *autodiff, Routine *routine)
     ArenaMark mark = arena_mark(&pool->scratch);
     autodiff_open(autodiff, routine, use);
     IrBody body = make_source(autodiff, routine);
+    autodiff_require_sound_source(autodiff, routine, &body);
     routine->source = ir_store_body(pool, &body);
     autodiff_close(autodiff, routine);
     arena_release(&pool->scratch, mark);
@@ -123,7 +124,7 @@ static IrBody without_stubs(Autodiff *autodiff, IrBody source)
     Link *link = autodiff->link;
     IrBuilder builder;
     IrCopier copier;
-    ir_builder_start(&builder, link->pool, &link->pool->scratch, source.count);
+    autodiff_start_builder(&builder, link->pool, source.count);
     for (ir_copier_start(&copier, &builder, &source); ir_copier_next(&copier);) {
         Value first = copier.operands.count ? copier.operands.items[0] : 0;
         Routine *callee = copier.op == IR_CALL ? autodiff_callee(autodiff, first) : NULL;

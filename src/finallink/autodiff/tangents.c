@@ -52,6 +52,7 @@ static void describe_struct(Autodiff *autodiff, Tangent *tangent, Id record)
                  ir_describe(pool, source));
     tangent->type =
         link_concrete(autodiff->link, symbols_differential(symbols, source, tangent->role));
+    ir_require_sound(pool, ir_result_type(pool, tangent->type));
     if (tangent->role == ROLE_VALUE) {
         tangent->zero = written_witness(autodiff, source, WORD_dzero);
         tangent->add = written_witness(autodiff, source, WORD_dadd);
@@ -147,12 +148,21 @@ static bool is_own_tangent(Autodiff *autodiff, Id type)
     return tangent->role == ROLE_VALUE && tangent->type == type;
 }
 
+static Value call_witness(Autodiff *autodiff, IrBuilder *builder, const Tangent *tangent,
+                          Id witness, Ids arguments)
+{
+    Value value = link_emit_reference_call(autodiff->link, builder, witness, arguments);
+    ir_require_sound(autodiff->pool,
+                     builder->is_dead || (value && ir_value_type(builder, value) == tangent->type));
+    return value;
+}
+
 Value autodiff_zero(Autodiff *autodiff, IrBuilder *builder, Id type)
 {
     Pool *pool = autodiff->pool;
     const Tangent *tangent = autodiff_tangent(autodiff, type);
     if (tangent->zero)
-        return link_emit_reference_call(autodiff->link, builder, tangent->zero, (Ids){0});
+        return call_witness(autodiff, builder, tangent, tangent->zero, (Ids){0});
     int64_t count = ir_element_count(pool, tangent->type);
     if (tangent->has_plain_zero || count <= 0)
         return ir_zero(pool, tangent->type);
@@ -195,7 +205,7 @@ Value autodiff_add(Autodiff *autodiff, IrBuilder *builder, Id type, Value left, 
     const Tangent *tangent = autodiff_tangent(autodiff, type);
     Id zero = ir_zero(pool, tangent->type);
     if (tangent->add)
-        return link_emit_reference_call(autodiff->link, builder, tangent->add, IDS(left, right));
+        return call_witness(autodiff, builder, tangent, tangent->add, IDS(left, right));
     if (left == zero || right == zero)
         return left == zero ? right : left;
     if (ir_kind_is_float(ir_scalar_kind(pool, tangent->type)))

@@ -58,15 +58,23 @@ static Id signature_of_instance(Pool *pool, Id signature, const IrFunction *inst
     return result;
 }
 
-static void inherit_role(Link *link, Slot *slot, const Slot *declared)
+static void inherit_role(Link *link, Slot *slot, Role declared)
 {
     if (is_dynamic(link->pool, slot->type))
-        slot->role =
-            autodiff_tangent(link->autodiff, slot->type)->role ? declared->role : ROLE_NONE;
+        slot->role = autodiff_tangent(link->autodiff, slot->type)->role ? declared : ROLE_NONE;
 }
 
-// A function and its derivative take the same boxes in the same order, if they are plain inputs.
-// Given the arguments of one, gives the result and parameter types of the other, or nothing.
+static void inherit_roles(Link *link, Routine *instance, Id signature)
+{
+    Ids fields = ir_items(link->pool, signature);
+    for (uint32_t i = 0; i < fields.count; i++)
+        inherit_role(link, i ? &instance->parameters[i - 1] : &instance->result,
+                     symbols_field_role(link->symbols, ir_field(link->pool, fields.items[i])));
+}
+
+// A function and its derivative take the same boxes in the same order, if they are inputs. Given
+// the arguments of one, gives the result and parameter types of the other, or nothing. A box with a
+// derivative comes in a pair.
 static Ids matching_types(Link *link, Id signature, Ids types)
 {
     Pool *pool = link->pool;
@@ -76,13 +84,16 @@ static Ids matching_types(Link *link, Id signature, Ids types)
         const IrField *field = ir_field(pool, id);
         Id type = link_concrete(link, field->type);
         bool is_address = result.count && field->modifiers & MODIFIERS_BY_ADDRESS;
-        if (is_dynamic(pool, type)) {
+        bool is_paired = autodiff_has_boxed_differential(link, field);
+        if (is_dynamic(pool, type) && (result.count || !is_paired)) {
             while (next < types.count && !is_dynamic(pool, types.items[next]))
                 next++;
             if (!result.count || is_address || next == types.count ||
-                symbols_field_role(link->symbols, field))
+                (!is_paired && symbols_field_role(link->symbols, field)))
                 return (Ids){0};
             type = types.items[next++];
+            type = is_paired && ir_kind(pool, type) == TYPE_ADDRESS ? ir_pointee(pool, type) : type;
+            type = is_paired ? ir_element_type(pool, type, PAIR_PRIMAL) : type;
         }
         VEC_PUSH(&pool->scratch, &result, is_address ? ir_address_type(pool, type) : type);
     }
@@ -123,9 +134,7 @@ static Routine *routine_of_instance(Link *link, const Routine *declared, Id key,
     for (DerivativeKind kind = 0; kind < (int)MODE_COUNT; kind++)
         routine->modes[kind].custom =
             given_instance(link, declared->modes[kind].custom, routine, use);
-    inherit_role(link, &routine->result, &declared->result);
-    for (uint32_t i = 0; i < routine->parameter_count; i++)
-        inherit_role(link, &routine->parameters[i], &declared->parameters[i]);
+    inherit_roles(link, routine, declared->signature);
     return routine;
 }
 
@@ -140,8 +149,7 @@ Id derivatives_instance(Link *link, Id reference, Ids types, Location use)
 {
     Pool *pool = link->pool;
     DerivativeOf of = symbols_derivative_of(link->symbols, reference);
-    const Routine *primal =
-        of.primal ? autodiff_routine_of(link, reference)->primal->wrapped : NULL;
+    const Routine *primal = of.primal ? autodiff_primal_of(link, reference) : NULL;
     Ids signature = primal && has_instances(link, primal)
                         ? matching_types(link, of.signature, types)
                         : (Ids){0};
@@ -157,7 +165,13 @@ Id derivatives_instance(Link *link, Id reference, Ids types, Location use)
         wrapper = autodiff_new_routine(autodiff, primal_key,
                                        signature_of_instance(pool, of.signature, instance));
         wrapper->wrapped = wrapped;
+        inherit_roles(link, wrapper, of.signature);
         map_put(&pool->arena, &autodiff->routine_numbers, key, autodiff->routines.count);
     }
-    return autodiff_linked(autodiff, autodiff_derivative(autodiff, wrapper, of.kind), use);
+    Routine *derivative = autodiff_derivative(autodiff, wrapper, of.kind);
+    IR_FOR_EACH (field, ir_items(pool, of.signature)) {
+        if (autodiff_has_boxed_differential(link, ir_field(pool, field)))
+            return autodiff_adapt_to_boxes(link, derivative, of.signature, types, use);
+    }
+    return autodiff_linked(autodiff, derivative, use);
 }

@@ -1,29 +1,27 @@
 // Finds derivatives that are dropped without `no_diff` or `detach`: by a call to a function that is
-// not differentiable, or by a store to a place that cannot hold one. Code is read in order, and
-// loops twice, so what takes more iterations than that to arrive is missed.
+// not differentiable, or by a store to a place that cannot hold one.
+//
+// Derivatives flow along the edges of a graph. Each instruction is the node of its value, or of
+// what it leaves in a variable.
 #include "frontend/autodiff/autodiff.h"
+#include "frontend/autodiff/contents.h"
 
-typedef struct Facts {
-    bool carries;       // a derivative; of a variable, at this point of the walk
-    uint8_t components; // of a vector variable: a bit for each that has ever carried one
-    bool can_hold;      // of an address
-    bool is_wanted;     // its derivative bears on an output
-    bool passes;        // a call to a differentiable function
-    bool is_dropped;    // a call that would drop one
-} Facts;
+// An instruction that drops the derivative of a node, if that has one.
+typedef struct Loss {
+    uint32_t index, node;
+} Loss;
 
 typedef struct Tracker {
     Scope *scope;
     IrBody body;
     DerivativeKind kind;
-    Facts *facts;
-    WordVec cleared; // variables that an open region has overwritten; 0 starts a region
+    Ids signature;
+    Graph flows;
+    VariableContents contents;
+    bool *can_hold; // for each address
+    WordVec inputs, outputs;
+    VEC(Loss) losses;
 } Tracker;
-
-static Facts *facts_of(const Tracker *tracker, Value value)
-{
-    return &tracker->facts[ir_is_local(value) ? ir_index(value) : tracker->body.count];
-}
 
 static Id type_of(const Tracker *tracker, Value value)
 {
@@ -45,56 +43,6 @@ static bool has_derivative(const Scope *scope, Id aggregate, Value index)
     uint64_t position = (uint64_t)ir_integer_value(pool, index);
     return position >= fields.count ||
            !(ir_decl(pool, fields.items[position])->modifiers & MODIFIER_NO_DIFF);
-}
-
-static bool is_constant_component(const Tracker *tracker, Value address)
-{
-    const Pool *pool = tracker->scope->pool;
-    if (ir_op_of(&tracker->body, address) != IR_MEMBER)
-        return false;
-    Ids path = ir_operands(&tracker->body, ir_index(address));
-    return ir_op_of(&tracker->body, path.items[0]) == IR_VARIABLE &&
-           ir_is_integer(pool, path.items[1]) &&
-           !(facts_of(tracker, path.items[0])->components >>
-                 (ir_integer_value(pool, path.items[1]) & 7) &
-             1);
-}
-
-static bool carries(const Tracker *tracker, Value value)
-{
-    if (!ir_is_local(value) ||
-        ir_kind(tracker->scope->pool, type_of(tracker, value)) != TYPE_ADDRESS)
-        return facts_of(tracker, value)->carries;
-    const Facts *variable = facts_of(tracker, ir_address_root(&tracker->body, value));
-    return facts_of(tracker, value)->can_hold && variable->carries &&
-           !is_constant_component(tracker, value);
-}
-
-// Of a vector that is put together from scalars. Any other value counts as a whole.
-static uint8_t carrying_components(const Tracker *tracker, Value value)
-{
-    if (ir_op_of(&tracker->body, value) != IR_CONSTRUCT ||
-        ir_kind(tracker->scope->pool, type_of(tracker, value)) != TYPE_VECTOR)
-        return UINT8_MAX;
-    Ids parts = ir_operands(&tracker->body, ir_index(value));
-    uint8_t bits = 0;
-    for (uint32_t i = 0; i < parts.count; i++)
-        bits |= (uint8_t)(carries(tracker, parts.items[i]) << i);
-    return bits;
-}
-
-// `value` is 0 for what a call writes.
-static void write(Tracker *tracker, Value address, Value value, bool does_carry)
-{
-    Value root = ir_address_root(&tracker->body, address);
-    Facts *variable = facts_of(tracker, root);
-    if (!facts_of(tracker, address)->can_hold || (!does_carry && root != address))
-        return;
-    if (variable->carries && !does_carry)
-        VEC_PUSH(tracker->scope->arena, &tracker->cleared, root);
-    variable->carries = does_carry;
-    if (does_carry)
-        variable->components |= root == address ? carrying_components(tracker, value) : UINT8_MAX;
 }
 
 static Ids signature_of(const Tracker *tracker, Id function)
@@ -168,62 +116,6 @@ static bool has_plain_derivative(Scope *scope, DerivativeOf of, DerivativeKind k
     return has;
 }
 
-// A builtin that takes any number has a derivative for the floating-point ones.
-static bool has_role(const Pool *pool, Id callee, Id field)
-{
-    return ir_is_builtin(pool, callee) || !(ir_field(pool, field)->modifiers & MODIFIER_NO_DIFF);
-}
-
-static void visit_call(Tracker *tracker, uint32_t index, Id reference, Ids arguments)
-{
-    Scope *scope = tracker->scope;
-    Pool *pool = scope->pool;
-    Id callee = ir_operand(pool, reference, 0);
-    Location location = tracker->body.locations[index];
-    Ids fields = signature_of(tracker, callee);
-    if (is_marked_no_diff(&tracker->body, index) || fields.count != arguments.count + 1)
-        return;
-    DerivativeOf of = symbols_derivative_of(scope->symbols, reference);
-    if (of.primal && of.kind == DERIVATIVE_BACKWARD)
-        check_error(scope, location, E_NOT_DIFFERENTIABLE,
-                    "a call of 'bwd_diff' cannot itself be differentiated");
-    bool is_given = false;
-    for (uint32_t i = 0; i < arguments.count; i++)
-        is_given |=
-            has_role(pool, callee, fields.items[i + 1]) && carries(tracker, arguments.items[i]);
-    bool has_output = has_role(pool, callee, fields.items[0]);
-    bool passes = passes_derivatives(scope, callee);
-    bool drops = !autodiff_is_differentiable(scope, callee, tracker->kind) ||
-                 (is_given && is_opaque_builtin(scope, callee, 0)) ||
-                 has_plain_derivative(scope, of, tracker->kind);
-    tracker->facts[index].is_dropped =
-        is_given && (reads_resource(tracker, callee, arguments) || (has_output && drops));
-    tracker->facts[index].passes = passes;
-    tracker->facts[index].carries = passes && is_given && has_output;
-    for (uint32_t i = 0; i < arguments.count; i++) {
-        const IrField *field = ir_field(pool, fields.items[i + 1]);
-        Value argument = arguments.items[i];
-        if (!(field->modifiers & MODIFIER_OUT))
-            continue;
-        bool is_output = passes && !(field->modifiers & MODIFIER_NO_DIFF);
-        if (is_output && !facts_of(tracker, argument)->can_hold &&
-            ir_decl(pool, callee)->module != MODULE_BUILTIN)
-            check_error(scope, location, E_DERIVATIVE_LOST,
-                        "the argument for '%s' cannot hold a derivative; pass a variable that can",
-                        ir_chars(pool, field->name));
-        write(tracker, argument, 0, is_output && is_given);
-    }
-}
-
-static void visit_structure(Tracker *tracker, IrOp op)
-{
-    WordVec *cleared = &tracker->cleared;
-    while (!ir_op_opens_construct(op) && cleared->count && cleared->items[--cleared->count])
-        facts_of(tracker, cleared->items[cleared->count])->carries = true;
-    if (op != IR_END)
-        VEC_PUSH(tracker->scope->arena, cleared, 0);
-}
-
 // The `if` of a `?:` whose value a `result` is, or 0.
 static Value chooser_of(const IrBody *body, uint32_t result)
 {
@@ -231,101 +123,255 @@ static Value chooser_of(const IrBody *body, uint32_t result)
                                                          : 0;
 }
 
-static void visit(Tracker *tracker, uint32_t index, Ids signature)
+static bool can_hold(const Tracker *tracker, Value address)
+{
+    return ir_is_local(address) && tracker->can_hold[ir_index(address)];
+}
+
+// The node of all that has no derivative.
+static uint32_t nothing(const Tracker *tracker)
+{
+    return tracker->body.count;
+}
+
+static uint32_t variable_of(const Tracker *tracker, Value address)
+{
+    return ir_index(ir_address_root(&tracker->body, address));
+}
+
+// The operand that an element of a vector or an array was put together from, or 0.
+static Value constructed_element(const Tracker *tracker, Value address, uint32_t contents)
+{
+    const Pool *pool = tracker->scope->pool;
+    const IrBody *body = &tracker->body;
+    if (ir_op_of(body, address) != IR_MEMBER || contents >= body->count ||
+        body->instructions[contents].op != IR_STORE)
+        return 0;
+    Ids path = ir_operands(body, ir_index(address));
+    Ids store = ir_operands(body, contents);
+    if (store.items[0] != path.items[0] || !ir_is_integer(pool, path.items[1]) ||
+        ir_op_of(body, store.items[1]) != IR_CONSTRUCT ||
+        ir_kind(pool, type_of(tracker, store.items[1])) == TYPE_STRUCT)
+        return 0;
+    Ids elements = ir_operands(body, ir_index(store.items[1]));
+    uint64_t position = (uint64_t)ir_integer_value(pool, path.items[1]);
+    return position < elements.count ? elements.items[position] : 0;
+}
+
+// Of a value, or of what is at an address now.
+static uint32_t node_of(const Tracker *tracker, Value value)
+{
+    if (ir_is_local(value) &&
+        ir_kind(tracker->scope->pool, type_of(tracker, value)) == TYPE_ADDRESS) {
+        if (!can_hold(tracker, value))
+            return nothing(tracker);
+        uint32_t contents = tracker->contents.nodes[variable_of(tracker, value)];
+        value = constructed_element(tracker, value, contents);
+        if (!value)
+            return contents;
+    }
+    return ir_is_local(value) ? ir_index(value) : nothing(tracker);
+}
+
+static void flow(Tracker *tracker, Value from, uint32_t to)
+{
+    graph_connect(&tracker->flows, node_of(tracker, from), to);
+}
+
+// Makes a node what the variable behind an address holds.
+static void write(Tracker *tracker, Value address, uint32_t node)
+{
+    if (!can_hold(tracker, address))
+        return;
+    uint32_t variable = variable_of(tracker, address);
+    if (variable != ir_index(address))
+        graph_connect(&tracker->flows, tracker->contents.nodes[variable], node);
+    contents_set(&tracker->contents, variable, node);
+}
+
+static void note_loss(Tracker *tracker, uint32_t index, Value value)
+{
+    VEC_PUSH(tracker->flows.arena, &tracker->losses, {index, node_of(tracker, value)});
+}
+
+// A generic argument may be differentiable where its parameter is not. A builtin then passes the
+// derivative on, and a function that is not differentiable drops it.
+static bool has_role(const Tracker *tracker, Id callee, Ids fields, uint32_t position)
+{
+    const Pool *pool = tracker->scope->pool;
+    const Decl *decl = ir_decl(pool, callee);
+    const IrField *field = ir_field(pool, fields.items[position]);
+    if (!(field->modifiers & MODIFIER_NO_DIFF) || ir_is_builtin(pool, callee))
+        return true;
+    Ids parameters = ir_items(pool, decl->parameters);
+    uint32_t index = position + parameters.count - fields.count;
+    if (!ir_has(pool, field->type, NODE_HAS_PARAMETER) || decl->kind != DECL_FUNCTION ||
+        (position && index >= parameters.count) ||
+        autodiff_is_differentiable(tracker->scope, callee, tracker->kind))
+        return false;
+    return !((position ? ir_field(pool, parameters.items[index])->modifiers : decl->modifiers) &
+             MODIFIER_NO_DIFF);
+}
+
+static bool drops_derivatives(Tracker *tracker, Id reference, Ids fields, Ids arguments)
+{
+    Scope *scope = tracker->scope;
+    Id callee = ir_operand(scope->pool, reference, 0);
+    if (!arguments.count || reads_resource(tracker, callee, arguments))
+        return arguments.count;
+    return has_role(tracker, callee, fields, 0) &&
+           (!autodiff_is_differentiable(scope, callee, tracker->kind) ||
+            is_opaque_builtin(scope, callee, 0) ||
+            has_plain_derivative(scope, symbols_derivative_of(scope->symbols, reference),
+                                 tracker->kind));
+}
+
+static void visit_output(Tracker *tracker, uint32_t call, const IrField *field, Value address,
+                         uint32_t given)
 {
     Pool *pool = tracker->scope->pool;
+    bool is_output = given != nothing(tracker) && !(field->modifiers & MODIFIER_NO_DIFF);
+    if (is_output && !can_hold(tracker, address) &&
+        ir_decl_of(pool, ir_operands(&tracker->body, call).items[0])->module != MODULE_BUILTIN)
+        check_error(tracker->scope, tracker->body.locations[call], E_DERIVATIVE_LOST,
+                    "the argument for '%s' cannot hold a derivative; pass a variable that can",
+                    ir_chars(pool, field->name));
+    uint32_t node = tracker->flows.node_count++;
+    if (is_output)
+        graph_connect(&tracker->flows, given, node);
+    write(tracker, address, node);
+}
+
+static void visit_call(Tracker *tracker, uint32_t index, Id reference, Ids arguments)
+{
+    Scope *scope = tracker->scope;
+    Pool *pool = scope->pool;
+    Id callee = ir_operand(pool, reference, 0);
+    Ids fields = signature_of(tracker, callee);
+    if (is_marked_no_diff(&tracker->body, index) || fields.count != arguments.count + 1)
+        return;
+    DerivativeOf of = symbols_derivative_of(scope->symbols, reference);
+    if (of.primal && of.kind == DERIVATIVE_BACKWARD)
+        check_error(scope, tracker->body.locations[index], E_NOT_DIFFERENTIABLE,
+                    "a call of 'bwd_diff' cannot itself be differentiated");
+    bool passes = passes_derivatives(scope, callee);
+    bool has_result = is_differentiable(tracker, tracker->body.instructions[index].type);
+    bool drops = has_result && drops_derivatives(tracker, reference, fields, arguments);
+    uint32_t given = passes ? tracker->flows.node_count++ : nothing(tracker);
+    for (uint32_t i = 0; i < arguments.count; i++) {
+        if (!has_role(tracker, callee, fields, i + 1) ||
+            symbols_is_only_output(ir_field(pool, fields.items[i + 1])->modifiers))
+            continue;
+        if (passes)
+            flow(tracker, arguments.items[i], given);
+        if (drops)
+            note_loss(tracker, index, arguments.items[i]);
+    }
+    if (has_result && has_role(tracker, callee, fields, 0))
+        graph_connect(&tracker->flows, given, index);
+    for (uint32_t i = 0; i < arguments.count; i++) {
+        const IrField *field = ir_field(pool, fields.items[i + 1]);
+        if (field->modifiers & MODIFIER_OUT)
+            visit_output(tracker, index, field, arguments.items[i], given);
+    }
+}
+
+static const IrField *own_field(const Tracker *tracker, uint32_t position)
+{
+    return ir_field(tracker->scope->pool, tracker->signature.items[position]);
+}
+
+static void visit_return(Tracker *tracker, Ids operands)
+{
+    for (uint32_t i = 0; i < tracker->signature.count; i++) {
+        uint32_t modifiers = own_field(tracker, i)->modifiers;
+        if (!(modifiers & MODIFIER_NO_DIFF) && (i ? modifiers & MODIFIER_OUT : operands.count))
+            VEC_PUSH(tracker->flows.arena, &tracker->outputs,
+                     node_of(tracker, i ? IR_LOCAL | (i - 1) : operands.items[0]));
+    }
+}
+
+static void visit_address(Tracker *tracker, uint32_t index, IrOp op, Ids operands)
+{
+    Pool *pool = tracker->scope->pool;
+    bool can = op == IR_VARIABLE ||
+               ((op == IR_MEMBER || op == IR_EACH) && can_hold(tracker, operands.items[0]));
+    if (can && op == IR_MEMBER)
+        can = has_derivative(tracker->scope, ir_pointee(pool, type_of(tracker, operands.items[0])),
+                             operands.items[1]);
+    if (can && op == IR_EACH)
+        flow(tracker, operands.items[0], index);
+    tracker->can_hold[index] =
+        can && is_differentiable(tracker, ir_pointee(pool, tracker->body.instructions[index].type));
+    tracker->contents.nodes[index] = index;
+}
+
+static void visit_value(Tracker *tracker, uint32_t index, IrOp op, Ids operands)
+{
+    if (op == IR_RESULT) {
+        Value chooser = chooser_of(&tracker->body, index);
+        graph_connect(&tracker->flows, chooser ? ir_index(chooser) : nothing(tracker), index);
+    } else if (op == IR_EXTRACT) {
+        if (has_derivative(tracker->scope, type_of(tracker, operands.items[0]), operands.items[1]))
+            flow(tracker, operands.items[0], index);
+    } else if (op == IR_LOAD || op == IR_EACH || (ir_op_is(op, OP_PURE) && !symbols_is_flat(op))) {
+        IR_FOR_EACH (operand, operands)
+            flow(tracker, operand, index);
+    }
+}
+
+static void visit(Tracker *tracker, uint32_t index)
+{
     const Instruction *instruction = &tracker->body.instructions[index];
     Ids operands = ir_operands(&tracker->body, index);
-    Facts *facts = &tracker->facts[index];
     IrOp op = instruction->op;
-    if (ir_op_is(op, OP_STRUCTURE)) {
-        visit_structure(tracker, op);
-    } else if (op == IR_PARAMETER && index + 1 < signature.count) {
-        uint32_t modifiers = ir_field(pool, signature.items[index + 1])->modifiers;
-        facts->can_hold =
-            !(modifiers & MODIFIER_NO_DIFF) &&
-            is_differentiable(tracker, ir_field(pool, signature.items[index + 1])->type);
-        facts->carries = facts->can_hold && !symbols_is_only_output(modifiers);
-        facts->is_wanted = facts->can_hold && modifiers & MODIFIER_OUT;
-    } else if (op == IR_VARIABLE) {
-        facts->carries = false;
-        facts->can_hold = is_differentiable(tracker, ir_pointee(pool, instruction->type));
-    } else if (op == IR_MEMBER) {
-        facts->can_hold =
-            facts_of(tracker, operands.items[0])->can_hold &&
-            is_differentiable(tracker, ir_pointee(pool, instruction->type)) &&
-            has_derivative(tracker->scope, ir_pointee(pool, type_of(tracker, operands.items[0])),
-                           operands.items[1]);
-    } else if (op == IR_EACH) {
-        facts->can_hold = facts_of(tracker, operands.items[0])->can_hold;
-        facts->carries = carries(tracker, operands.items[0]);
+    if (op == IR_RETURN) {
+        visit_return(tracker, operands);
+    } else if (ir_op_is(op, OP_STRUCTURE | OP_EXIT)) {
+        if (op == IR_BREAK && operands.count > 1)
+            flow(tracker, operands.items[1], ir_index(operands.items[0]));
+        contents_follow(&tracker->contents, index);
+    } else if (op == IR_PARAMETER && index + 1 < tracker->signature.count) {
+        uint32_t modifiers = own_field(tracker, index + 1)->modifiers;
+        tracker->contents.nodes[index] = index;
+        tracker->can_hold[index] = !(modifiers & MODIFIER_NO_DIFF) &&
+                                   is_differentiable(tracker, own_field(tracker, index + 1)->type);
+        if (tracker->can_hold[index] && !symbols_is_only_output(modifiers))
+            VEC_PUSH(tracker->flows.arena, &tracker->inputs, index);
     } else if (op == IR_STORE) {
-        bool does_carry = carries(tracker, operands.items[1]);
-        if (does_carry && !facts_of(tracker, operands.items[0])->can_hold)
-            check_error(tracker->scope, tracker->body.locations[index], E_DERIVATIVE_LOST,
-                        "this place cannot hold the derivative; use 'detach' to drop it");
-        write(tracker, operands.items[0], operands.items[1], does_carry);
-    } else if (op == IR_BREAK && operands.count > 1) {
-        facts_of(tracker, operands.items[0])->carries |= carries(tracker, operands.items[1]);
-    } else if (op == IR_RESULT) {
-        facts->carries = facts_of(tracker, chooser_of(&tracker->body, index))->carries;
+        if (!can_hold(tracker, operands.items[0]))
+            note_loss(tracker, index, operands.items[1]);
+        flow(tracker, operands.items[1], index);
+        write(tracker, operands.items[0], index);
     } else if (op == IR_CALL) {
         visit_call(tracker, index, operands.items[0], ids_from(operands, 1));
-    } else if (op == IR_LOAD || (ir_op_is(op, OP_PURE) && !symbols_is_flat(op))) {
-        IR_FOR_EACH (operand, operands)
-            facts->carries |= carries(tracker, operand);
-        if (op == IR_EXTRACT && facts->carries)
-            facts->carries = has_derivative(tracker->scope, type_of(tracker, operands.items[0]),
-                                            operands.items[1]);
+    } else if (ir_kind(tracker->scope->pool, instruction->type) == TYPE_ADDRESS) {
+        visit_address(tracker, index, op, operands);
+    } else if (is_differentiable(tracker, instruction->type)) {
+        visit_value(tracker, index, op, operands);
     }
-    if (facts->carries && op != IR_PARAMETER && !ir_op_opens_construct(op))
-        facts->carries = is_differentiable(
-            tracker, facts->can_hold ? ir_pointee(pool, instruction->type) : instruction->type);
 }
 
-// Learns what one iteration leaves for the next. Returns the index after the loop.
-static uint32_t rehearse_loop(Tracker *tracker, uint32_t index, Ids signature)
-{
-    uint32_t depth = 0;
-    tracker->scope->is_quiet = true;
-    do {
-        IrOp op = tracker->body.instructions[index].op;
-        depth += ir_op_opens_construct(op) - (op == IR_END);
-        visit(tracker, index++, signature);
-    } while (depth);
-    tracker->scope->is_quiet = false;
-    return index;
-}
-
-// Goes from the outputs back to the calls that they come from.
-static void report_dropped(Tracker *tracker, bool has_result)
+// What a call drops matters only if its result bears on an output.
+static void report_losses(Tracker *tracker)
 {
     const IrBody *body = &tracker->body;
-    for (uint32_t i = body->count; i--;) {
-        IrOp op = body->instructions[i].op;
-        Ids operands = ir_operands(body, i);
-        Facts *facts = &tracker->facts[i];
-        if (op == IR_STORE)
-            facts->is_wanted =
-                facts_of(tracker, operands.items[0])->can_hold &&
-                facts_of(tracker, ir_address_root(body, operands.items[0]))->is_wanted;
-        else if (op == IR_BREAK)
-            facts->is_wanted =
-                operands.count > 1 && facts_of(tracker, operands.items[0])->is_wanted;
+    const bool *carries = graph_reach(&tracker->flows, tracker->inputs, false);
+    const bool *is_wanted = graph_reach(&tracker->flows, tracker->outputs, true);
+    uint32_t reported = nothing(tracker);
+    VEC_FOR_EACH (loss, &tracker->losses) {
+        bool is_store = body->instructions[loss->index].op == IR_STORE;
+        if (!carries[loss->node] || loss->index == reported ||
+            (!is_store && !is_wanted[loss->index]))
+            continue;
+        reported = loss->index;
+        if (is_store)
+            check_error(tracker->scope, body->locations[reported], E_DERIVATIVE_LOST,
+                        "this place cannot hold the derivative; use 'detach' to drop it");
         else
-            facts->is_wanted = op == IR_RETURN
-                                   ? has_result
-                                   : facts->is_wanted && op != IR_DETACH &&
-                                         is_differentiable(tracker, body->instructions[i].type);
-        if (op == IR_RESULT && facts->is_wanted && chooser_of(body, i))
-            facts_of(tracker, chooser_of(body, i))->is_wanted = true;
-        bool passes = op != IR_CALL || facts->passes;
-        IR_FOR_EACH (operand, facts->is_wanted && passes ? operands : (Ids){0})
-            facts_of(tracker, ir_address_root(body, operand))->is_wanted = ir_is_local(operand);
-        if (facts->is_wanted && facts->is_dropped)
-            check_error(tracker->scope, body->locations[i], E_NOT_DIFFERENTIABLE,
+            check_error(tracker->scope, body->locations[reported], E_NOT_DIFFERENTIABLE,
                         "'%s' is not %s differentiable; use 'no_diff' to drop the derivative",
-                        ir_describe(tracker->scope->pool, operands.items[0]),
+                        ir_describe(tracker->scope->pool, ir_operands(body, reported).items[0]),
                         tracker->kind == DERIVATIVE_FORWARD ? "forward" : "backward");
     }
 }
@@ -333,15 +379,16 @@ static void report_dropped(Tracker *tracker, bool has_result)
 void autodiff_check_losses(Scope *scope, DerivativeKind kind)
 {
     Pool *pool = scope->pool;
-    Tracker tracker = {scope, ir_body(pool, ir_decl(pool, scope->owner)->body), kind, NULL, {0}};
-    tracker.facts = ARENA_ARRAY(scope->arena, Facts, tracker.body.count + 1);
-    Ids signature = signature_of(&tracker, scope->owner);
-    for (uint32_t i = 0, rehearsed = 0; i < tracker.body.count; i++) {
-        if (tracker.body.instructions[i].op == IR_LOOP && i >= rehearsed)
-            rehearsed = rehearse_loop(&tracker, i, signature);
-        visit(&tracker, i, signature);
-    }
-    report_dropped(&tracker, !(ir_field(pool, signature.items[0])->modifiers & MODIFIER_NO_DIFF));
+    IrBody body = ir_body(pool, ir_decl(pool, scope->owner)->body);
+    Tracker tracker = {scope, body, kind, .flows = {scope->arena, body.count + 1},
+                       .can_hold = ARENA_ARRAY(scope->arena, bool, body.count)};
+    tracker.signature = signature_of(&tracker, scope->owner);
+    tracker.contents =
+        (VariableContents){&body, &tracker.flows, ARENA_ARRAY(scope->arena, uint32_t, body.count)};
+    for (uint32_t i = 0; i < body.count; i++)
+        visit(&tracker, i);
+    if (tracker.losses.count)
+        report_losses(&tracker);
 }
 
 void autodiff_detach_fields(Scope *scope, Id type, Value *fields, uint32_t count)

@@ -30,5 +30,5 @@ void main()
     output[0] = length_of(few);
     output[1] = length_of(as);
     output[2] = count_held(Holder());
-    no_diff store(9);
+    store(9);
 }
