@@ -388,7 +388,6 @@ static __attribute__((noinline)) Value emit_read(IrBuilder *builder, IrOp op, Id
 
 static inline Value emit(IrBuilder *builder, IrOp op, Id type, Ids operands)
 {
-
     unsigned flags = ir_op_flags[op];
     if (flags & (OP_STRUCTURE | OP_EXIT))
         return emit_control(builder, op, operands);

@@ -148,7 +148,6 @@ uint32_t ir_intern_hash(NodeKind kind, unsigned aux, Ids operands)
 
 Id ir_intern(Pool *pool, NodeKind kind, unsigned aux, Ids operands)
 {
-
     Wanted wanted = {ir_intern_hash(kind, aux, operands), kind, aux, operands.items,
                      operands.count};
     InternSlot *slot = search(pool, &pool->interned, wanted);

@@ -96,7 +96,6 @@ void ir_pool_close(Pool *pool)
 
 void ir_pool_recycle(Pool *pool)
 {
-
     // What a large job took may be of more use to another pool.
     arena_empty(&pool->arena, KEPT_ARENA_SIZE);
     arena_empty(&pool->scratch, KEPT_ARENA_SIZE);

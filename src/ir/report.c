@@ -86,7 +86,6 @@ void ir_abandon(Pool *pool)
 
 void ir_report_damage(Pool *pool, const char *path)
 {
-
     ir_fatal(pool, (Location){0}, E_BAD_MODULE_FILE,
              "the module '%s' is damaged, or from a newer shc; rebuild it from source", path);
 }

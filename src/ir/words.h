@@ -2,12 +2,6 @@
 // lexer classifies a token by the lookup that interns it.
 #pragma once
 
-#include "ir/words/assembly.h"
-#include "ir/words/autodiff.h"
-#include "ir/words/declarations.h"
-#include "ir/words/interface.h"
-#include "ir/words/library.h"
-
 // clang-format off
 #define IR_PUNCTUATION(X) \
     X(LEFT_PAREN, "(") X(RIGHT_PAREN, ")") X(LEFT_BRACKET, "[") X(RIGHT_BRACKET, "]") \
@@ -72,13 +66,43 @@
     X(__return_val) X(__NonCopyableType) X(newValue) X(value) X(hasValue) X(Conditional) \
     X(__none_t) X(anyValueSize) X(Specialize)
 
-#define IR_NAMES(X) \
-    IR_CORE_NAMES(X) IR_DECLARATIONS_NAMES(X) IR_INTERFACE_NAMES(X) IR_AUTODIFF_NAMES(X) \
-    IR_ASSEMBLY_NAMES(X) IR_BUILTIN_NAMES(X)
+#define IR_DECLARATIONS_NAMES(X) \
+    X(__has_feature) X(constexpr) X(Range) X(NumThreads) X(Shader) X(gl_binding) X(__Thrown) \
+    X(__intrinsic_op) X(__AttributeUsage) X(deprecated) X(RemovedSince) X(NoDiscard) \
+    X(require) X(type_param) X(__generic_value_param) X(__glsl) X(__by_location) X(precision) \
+    X(vk_std140) X(vk_std430) X(vk_scalar) X(raypayload) X(read) X(write) X(__constraint) X(COM) X(CudaKernel) X(CUDAKernel) \
+    X(CudaDeviceExport) X(CUDADeviceExport) X(DllExport) \
+    X(__requireCapability) X(__requirePrelude) X(__requireTargetExtension) \
+    X(SPV_EXT_demote_to_helper_invocation) \
+    /* GLSL's modifiers */ \
+    X(buffer) X(invariant) X(rayPayloadEXT) X(callableDataEXT) X(hitObjectAttributeNV) \
+    X(hitAttributeEXT) X(rayPayloadInEXT) X(callableDataInEXT) X(taskPayloadSharedEXT)
 
-#define IR_CORE_NAMES(X) \
+#define IR_INTERFACE_NAMES(X) \
+    X(maxvertexcount) X(instance) X(domain) X(partitioning) X(outputtopology) \
+    X(outputcontrolpoints) X(patchconstantfunc) X(patch) X(perprimitiveEXT) X(WaveSize) \
+    X(DerivativeGroupQuad) X(DerivativeGroupLinear) X(MaximallyReconverges) X(QuadDerivatives) \
+    X(RequireFullQuads) X(Shader64BitIndexing) \
+    X(__vulkanRayPayload) X(__vulkanCallablePayload) X(__vulkanHitAttributes) \
+    X(__vulkanHitObjectAttributes) X(__task_payload) X(__heap) X(__built_in) \
+    X(__write_only) X(__workgroupSize) X(__synchronize_patch)
+
+#define IR_AUTODIFF_NAMES(X) \
+    X(MaxIters) X(NoDiffThis) X(MaybeDifferentiable) X(PreferRecompute) X(PreferCheckpoint) \
+    X(IDifferentiablePtrType) X(DifferentialPtrPair) X(__derivative) X(HasTrivialForwardDerivative)
+
+#define IR_ASSEMBLY_NAMES(X) \
+    X(vk_spirv_instruction) X(__stored_as) X(DescriptorHandle) X(__descriptor) \
+    X(__execution_mode) X(__requirement) X(__target_intrinsic)
+
+#define IR_BUILTIN_NAMES(X) \
+    X(__layout_rule) X(__aliased) X(__opcode) X(__unimplemented) X(IBufferDataLayout) \
+    X(__RowMajor) X(__ColumnMajor)
+
+#define IR_NAMES(X) \
     IR_PREPROCESSOR_NAMES(X) IR_KEYWORD_NAMES(X) IR_MODIFIER_NAMES(X) IR_ATTRIBUTE_NAMES(X) \
-    IR_LIBRARY_NAMES(X)
+    IR_LIBRARY_NAMES(X) IR_DECLARATIONS_NAMES(X) IR_INTERFACE_NAMES(X) IR_AUTODIFF_NAMES(X) \
+    IR_ASSEMBLY_NAMES(X) IR_BUILTIN_NAMES(X)
 
 typedef enum Word {
     WORD_UNKNOWN,

@@ -32,7 +32,6 @@ static bool carries(const Checker *checker, uint32_t opener, uint64_t position, 
 
 static bool is_jump(const Checker *checker, uint32_t index, Ids operands)
 {
-
     uint32_t target = ir_index(operands.items[0]);
     const Construct *construct = &VEC_LAST(&checker->open);
     bool is_innermost = construct->opener == target;
@@ -58,7 +57,6 @@ static bool is_jump(const Checker *checker, uint32_t index, Ids operands)
 
 static bool is_divider(Checker *checker, uint32_t index, Ids operands)
 {
-
     Construct *construct = &VEC_LAST(&checker->open);
     IrOp op = op_at(checker, index);
     IrOp opener = op_at(checker, construct->opener);

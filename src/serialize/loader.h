@@ -24,7 +24,6 @@ typedef struct LoaderUse {
     bool is_entry;
 } LoaderUse;
 
-// Set `keys.pool`.
 // The tables of the first modules as one, so that a search of thousands does not ask each. A table
 // is merged in only after searches have cost several times what that does.
 typedef struct MergedTables {
@@ -34,6 +33,7 @@ typedef struct MergedTables {
     uint64_t probe_count;
 } MergedTables;
 
+// Set `keys.pool`.
 typedef struct Loader {
     Keys keys;
     VEC(const Module *) modules; // numbered from FIRST_LOADED_MODULE, importers first

@@ -178,7 +178,6 @@ static void state_places(Binder *binder, IrParameter *parameter)
 // Finds room for the resources whose places are not stated.
 static void take_places(Binder *binder, const IrUsage *usage, unsigned stated, IrPlaces *places)
 {
-
     for (uint32_t i = 0; i < usage->kind_count; i++) {
         IrResource resource = usage->order[i];
         int32_t lowest = shift_of(binder, resource, 0);

@@ -166,7 +166,6 @@ static Value read_swizzle(Scope *scope, const Place *place)
 
 static Value read_pack(Scope *scope, const Place *place)
 {
-
     WordVec operands = {0};
     for (uint32_t i = 0; i < place->expr->operands.count; i++) {
         VEC_PUSH(scope->arena, &operands,
@@ -423,7 +422,6 @@ static __attribute__((noinline)) Value lower_by_kind(Scope *scope, Expr *expr)
 {
     Expr **operands = expr->operands.items;
     switch (expr->kind) {
-
     case EXPR_OP:
         return lower_op(scope, expr);
     case EXPR_CALL:

@@ -261,7 +261,6 @@ void rules_check_decl(Checker *checker, Id id)
     if (decl->kind <= DECL_EXTENSION)
         rules_check_bases(&scope, id);
     if (decl->kind == DECL_STRUCT) {
-
         rules_check_fields(&scope, id);
     } else if (decl->kind == DECL_VARIABLE || decl->kind == DECL_FIELD) {
         check_variable(&scope, decl, &syntax->declarator);
