@@ -5,6 +5,8 @@
 #include "frontend/frontend.h"
 #include "frontend/parse/syntax.h"
 
+#include <assert.h>
+
 typedef enum NameMeaning {
     MEANS_UNKNOWN,
     MEANS_TYPE,
@@ -44,6 +46,7 @@ typedef struct Unit {
 
 static inline DeclSyntax *unit_syntax(const Unit *unit, Id decl)
 {
+    assert(ir_decl(unit->pool, decl)->module == MODULE_OWN);
     return unit->syntax.items[ir_decl(unit->pool, decl)->origin];
 }
 
