@@ -46,7 +46,7 @@ typedef struct Unit {
 
 static inline DeclSyntax *unit_syntax(const Unit *unit, Id decl)
 {
-    assert(ir_decl(unit->pool, decl)->module == MODULE_OWN);
+    assert(ir_decl(unit->pool, decl)->module == MODULE_OWN || !unit->pool->builtins);
     return unit->syntax.items[ir_decl(unit->pool, decl)->origin];
 }
 
