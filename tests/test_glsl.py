@@ -73,7 +73,8 @@ def test_an_acceleration_structure_is_made_from_two_words(shc):
         uniform Scene { uvec2 address; };
         void main()
         {
-            traceRayEXT(accelerationStructureEXT(address), 0, 1, 0, 0, 0, vec3(0), 0, vec3(1), 1, 0);
+            traceRayEXT(accelerationStructureEXT(address), 0, 1, 0, 0, 0,
+                        vec3(0), 0, vec3(1), 1, 0);
         }
     """
     code = shc.execute("spirv-dis", shc.spirv(shc.write("trace.rgen", source))).stdout

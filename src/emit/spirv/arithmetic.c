@@ -190,7 +190,7 @@ SpvId spirv_componentwise(Spirv *spirv, IrOp op, Id type, Ids types, Ids operand
         return apply_to_rows(spirv, op, type, types, operands);
     if (op == IR_SATURATE)
         return spirv_componentwise(
-            spirv, IR_CLAMP, type, types,
+            spirv, IR_CLAMP, type, IDS(type, type, type),
             IDS(operands.items[0], number(spirv, type, 0), number(spirv, type, 1)));
     if (op == IR_CONVERT)
         return convert(spirv, type, types.items[0], operands.items[0]);
