@@ -122,8 +122,7 @@ extension RWByteAddressBuffer
         RWStructuredBuffer<int> counter; \
         [ForceInline] void GetDimensions(out uint numStructs, out uint stride) \
         { \
-            numStructs = counter[0]; \
-            stride = __bufferStride(elements); \
+            elements.GetDimensions(numStructs, stride); \
         } \
         __VA_ARGS__ \
     }

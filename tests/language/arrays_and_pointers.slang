@@ -171,3 +171,10 @@ void f(Ptr<int, Access.Read> p) { *p = 1; } // ERROR E30011
 
 //// A pointer narrows by a cast
 void f(int* p) { uint d = (uint)p; }
+
+//// What is read-only has no address
+StructuredBuffer<float> values;
+uniform Ptr<int, Access.Read> counts;
+void f() { let p = &values[0]; } // ERROR E30011
+void g() { let p = &counts[1]; } // ERROR E30011
+void h(__constref int passed) { let p = &passed; }

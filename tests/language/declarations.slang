@@ -183,3 +183,7 @@ MAIN
     bwd_diff(weigh)(3.0, x, 1);
     result[0] = int(x.d);
 }
+
+//// Two parameters of one name
+int f(int size,
+      float size) { return 1; } // ERROR E30200

@@ -135,3 +135,17 @@ import a;
 import c;
 void g<T : I>(T t) {}
 void f(S s) { g(s); } // ERROR E38029
+
+//// An extension applies only where its conversions exist
+// EXPECT int: 1 2
+struct Odd { double value; }
+struct Box<T> { T value; }
+extension<T> Box<T> where int(T) { int kind() { return 1; } }
+extension<T> Box<T> where Odd(T) implicit { int kind() { return 2; } }
+MAIN
+{
+    Box<float> number = {1};
+    Box<Odd> odd = {{1}};
+    result[0] = number.kind();
+    result[1] = odd.kind();
+}

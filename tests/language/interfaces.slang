@@ -244,3 +244,7 @@ export struct X : I = A; // ERROR E38029
 //// A requirement overrides nothing
 interface IBase { void f(); }
 interface IMore : IBase { override void f(); } // ERROR E30853
+
+//// An override with parameters that the requirement lacks
+interface I { int f() { return 0; } }
+struct S : I { override int f(int x) { return x; } } // ERROR E30853

@@ -57,3 +57,9 @@ void f() { int c = 0x; }
 
 //// A number that is too large
 void f() { var c = 99999999999999999999999; } // ERROR E10003
+
+//// Suffixes in an order that means nothing
+void f() { var a = 0LUL; } // ERROR E10003
+void g() { var a = 0LZ; } // ERROR E10003
+void h() { var a = 0Ll; } // ERROR E10003
+void k() { var a = 0ULL + 0llu + 0Lu + 0uz + 0ZU; }

@@ -236,3 +236,7 @@ int operator+(S a, S b) { return 1; }
 /// t.slang
 import a;
 int f(S s) { return s + s; } // ERROR E39999
+
+//// A shift by a float
+int f(int a, float b) { return a << b; } // ERROR E39999
+int2 g(int2 a, half b) { return a >> b; } // ERROR E39999

@@ -28,12 +28,14 @@ SpvId spirv_widen_texel(Spirv *spirv, Id element, SpvId value)
     Pool *pool = spirv->pool;
     Id texel = spirv_sampled_type(spirv, element);
     Id scalar = ir_scalar_of(pool, texel);
-    SpvId zero = spirv_constant(spirv, ir_zero(pool, scalar));
-    SpvId parts[] = {spirv_componentwise(spirv, IR_CONVERT, ir_with_scalar(pool, element, scalar),
-                                         IDS(element), IDS(value)),
-                     zero, zero, zero};
     uint32_t count = component_count(pool, element);
-    return count == 4 ? parts[0] : spirv_construct(spirv, texel, (Ids){parts, 5 - count});
+    value = spirv_componentwise(spirv, IR_CONVERT, ir_with_scalar(pool, element, scalar),
+                                IDS(element), IDS(value));
+    if (count == 4)
+        return value;
+    // As in slangc, a scalar goes to every channel that the image has.
+    SpvId rest = count == 1 ? value : spirv_constant(spirv, ir_zero(pool, scalar));
+    return spirv_construct(spirv, texel, (Ids){(SpvId[]){value, rest, rest, rest}, 5 - count});
 }
 
 SpvId spirv_narrow_texel(Spirv *spirv, Id element, SpvId value)

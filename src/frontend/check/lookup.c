@@ -113,11 +113,26 @@ void lookup_in_namespace(Scope *scope, Id namespace, Id name, Candidates *found)
     add_used_globals(scope, namespace, name, 0, found);
 }
 
+// An extension is chosen for a type before its constraints on conversions are looked at.
+static bool meets_conversions(Scope *scope, Id container)
+{
+    const Decl *decl = ir_decl_of(scope->pool, container);
+    IR_FOR_EACH (constraint,
+                 ir_items(scope->pool, decl->kind == DECL_EXTENSION ? decl->constraints : 0)) {
+        ConstraintKind kind = ir_node(scope->pool, constraint)->aux;
+        if (kind == CONSTRAINT_CONVERTS || kind == CONSTRAINT_CASTS)
+            return !check_broken_constraint(scope, container);
+    }
+    return true;
+}
+
 static Id list_members(Scope *scope, Id type, Id name)
 {
     Symbols *symbols = scope->symbols;
     WordVec members = {0};
     IR_FOR_EACH (container, narrow_containers(scope, type, name)) {
+        if (!meets_conversions(scope, container))
+            continue;
         IR_FOR_EACH (member,
                      symbols_members(symbols, ir_operand(scope->pool, container, 0), name)) {
             VEC_PUSH(scope->arena, &members, symbols_member_reference(symbols, container, member));

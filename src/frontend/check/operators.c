@@ -158,6 +158,10 @@ static Expr *check_shift(Scope *scope, IrOp op, Expr *left, Expr *right, Locatio
     Pool *pool = scope->pool;
     Id value = left->type ? operation_type(scope, op, left->type) : 0;
     Id amount = right->type ? operation_type(scope, op, right->type) : 0;
+    // Else the count would be converted for a generic operator.
+    if (value && check_number_class(scope, right->type) == NUMBER_FLOAT)
+        return report_operands(scope, op == IR_SHIFT_LEFT ? WORD_SHIFT_LEFT : WORD_SHIFT_RIGHT,
+                               EXPRS(left, right), location);
     if (!value || !amount)
         return NULL;
     Id type =
@@ -258,6 +262,15 @@ Expr *check_binary(Scope *scope, Word word, Expr *left, Expr *right, Location lo
     return result ? result : report_operands(scope, word, operands, location);
 }
 
+static bool is_in_parameter(const Scope *scope, const Expr *place)
+{
+    while (place->kind == EXPR_MEMBER)
+        place = place->operands.items[0];
+    const Expr *address = place->kind == EXPR_AT ? place->operands.items[0] : NULL;
+    return address && address->kind == EXPR_COMPUTED && scope->body &&
+           ir_op_of(&scope->body->builder.body, address->id) == IR_PARAMETER;
+}
+
 static Expr *apply_unary_rule(Scope *scope, Word word, Expr *operand, Location location)
 {
     if (word == WORD_STAR)
@@ -269,6 +282,10 @@ static Expr *apply_unary_rule(Scope *scope, Word word, Expr *operand, Location l
             !(ir_decl_of(scope->pool, address->operands.items[0]->id)->modifiers & MODIFIER_STATIC))
             return check_error(scope, location, E_NOT_ASSIGNABLE,
                                "a shader parameter has no address");
+        if (operand->kind >= EXPR_AT && !operand->is_assignable &&
+            !is_in_parameter(scope, operand) && scope->pool->builtins)
+            return check_error(scope, location, E_NOT_ASSIGNABLE,
+                               "what cannot be written has no address");
         Expr *pointer = expr_new(scope, EXPR_OP, check_pointer_type(scope, operand->type), location,
                                  EXPRS(operand));
         pointer->op = IR_ADDRESS_OF;

@@ -111,11 +111,13 @@ static NodeKind integer_type(Pool *pool, Token token, uint64_t value, const char
     bool is_pointer_sized = false;
     for (; *suffix; suffix++) {
         char letter = (char)(*suffix | 32);
+        bool has_size = longs || is_pointer_sized;
         if (letter == 'u' && !is_unsigned) {
             is_unsigned = true;
-        } else if (letter == 'l' && longs < 2) {
-            longs++;
-        } else if (letter == 'z' && !is_pointer_sized) {
+        } else if (letter == 'l' && !has_size) {
+            longs = 1 + (suffix[1] == *suffix);
+            suffix += longs - 1;
+        } else if (letter == 'z' && !has_size) {
             is_pointer_sized = true;
         } else {
             report_suffix(pool, token);

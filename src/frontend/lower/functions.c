@@ -87,7 +87,10 @@ void lower_begin_function(Scope *scope, Body *body, Id function)
             meaning = lower_variable_expr(scope, ir_emit_temporary(&body->builder, first + i), true,
                                           location);
         VEC_PUSH(scope->arena, &body->parameters, meaning);
-        check_declare_local(scope, field->name, location, meaning);
+        check_declare_local(scope, field->name,
+                            i < syntax->parameters.count ? syntax->parameters.items[i].location
+                                                         : location,
+                            meaning);
     }
     if (decl->kind == DECL_FUNCTION && rules_is_noncopyable(scope, decl->type)) {
         body->result = lower_variable_expr(scope, ir_emit_variable(&body->builder, decl->type),

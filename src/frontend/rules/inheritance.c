@@ -125,6 +125,14 @@ void rules_check_bases(Scope *scope, Id id)
     }
 }
 
+static uint32_t needed_count(const Pool *pool, const Decl *function)
+{
+    uint32_t count = 0;
+    IR_FOR_EACH (parameter, ir_items(pool, function->parameters))
+        count += !ir_field(pool, parameter)->initial;
+    return count;
+}
+
 void rules_check_override(Scope *scope, Id id)
 {
     Pool *pool = scope->pool;
@@ -134,7 +142,10 @@ void rules_check_override(Scope *scope, Id id)
         lookup_member(scope, check_this_type(scope->symbols, decl->parent), NULL, decl->name,
                       &found);
     VEC_FOR_EACH (candidate, &found) {
-        if (ir_decl_of(pool, candidate->reference)->parent != decl->parent)
+        const Decl *other = symbols_decl_of(scope->symbols, candidate->reference, PART_SIGNATURE);
+        // An override may have more parameters, if they have defaults.
+        if (other->parent != decl->parent &&
+            needed_count(pool, decl) <= ir_items(pool, other->parameters).count)
             return;
     }
     // An extension may make it meet a requirement for only some arguments.
