@@ -32,9 +32,10 @@ def variants(case):
 def compare(shc, sources, arguments):
     paths = [shc.folder / "ours.spv", shc.folder / "theirs.spv"]
     for command, path in zip(([shc.program, "-no-cache"], ["slangc", "-O0"]), paths, strict=True):
-        command = [*command, *arguments, "-target", "spirv", "-o", path]
+        name = Path(command[0]).name
+        command = ["timeout", "60", *command, *arguments, "-target", "spirv", "-o", path]
         if subprocess.run(command, cwd=sources, capture_output=True, check=False).returncode:
-            return "cannot run", f"{Path(command[0]).name} refuses it"
+            return "cannot run", f"{name} refuses it"
     try:
         difference = first_difference(shc, paths)
     except (UnsupportedError, AssertionError, subprocess.TimeoutExpired) as error:

@@ -75,6 +75,10 @@ static Id fold_floats(Pool *pool, IrOp op, Id type, Ids operands)
         return ir_float(pool, type, pow(a, b));
     case IR_ATAN2:
         return ir_float(pool, type, atan2(a, b));
+    case IR_IS_NAN:
+        return ir_bool(pool, isnan(a));
+    case IR_IS_INFINITE:
+        return ir_bool(pool, isinf(a));
     default:
         if (math_functions[op])
             return ir_float(pool, type, math_functions[op](a));

@@ -153,6 +153,9 @@ typedef enum IrOpFlag {
     X(SINH, sinh, OP_ARITHMETIC, sinh) \
     X(COSH, cosh, OP_ARITHMETIC, cosh) \
     X(TANH, tanh, OP_ARITHMETIC, tanh) \
+    /* A driver may assume that comparisons meet neither, so these are no comparisons. */ \
+    X(IS_NAN, is_nan, OP_ARITHMETIC, 0) \
+    X(IS_INFINITE, is_infinite, OP_ARITHMETIC, 0) \
     X(DOT, dot, OP_PURE, 0)                    /* two vectors of floats */ \
     X(MATRIX_MULTIPLY, matrix_multiply, OP_PURE, 0) /* floats; one may be a vector */ \
     X(TRANSPOSE, transpose, OP_PURE, 0)        /* a matrix of floats */ \

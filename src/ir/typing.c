@@ -143,7 +143,7 @@ static bool is_arithmetic(const Typing *typing, IrOp op)
         return first == typing->type && have_one_shape(pool, first, type_at(typing, 1));
     if (!all_have(typing, 1, typing->operands.count, first))
         return false;
-    if (ir_op_is_comparison(op))
+    if (ir_op_is_comparison(op) || op == IR_IS_NAN || op == IR_IS_INFINITE)
         return have_one_shape(pool, first, typing->type) &&
                ir_scalar_kind(pool, typing->type) == TYPE_BOOL;
     if (op == IR_CONVERT)

@@ -138,3 +138,19 @@ int f(int a, int a); // ERROR E30200
 //// An output needs a variable
 void f(out int a) { a = 1; }
 void g() { f(1); } // ERROR E30011
+
+//// An argument that is written counts for more than one that is read
+// EXPECT int: 1 2 1 2
+int f(inout int a, int b) { return 1; }
+int f(inout uint a, uint b) { return 2; }
+int g(int b, out int a) { a = 0; return 1; }
+int g(uint b, out uint a) { a = 0; return 2; }
+MAIN
+{
+    int i = 3;
+    uint u = 1;
+    result[0] = f(i, u);
+    result[1] = f(u, i);
+    result[2] = g(u, i);
+    result[3] = g(i, u);
+}

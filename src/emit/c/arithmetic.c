@@ -95,6 +95,10 @@ static const char *code_for_floats(IrOp op, bool is_cuda)
                "\nreturn t * t * (3 - 2 * t);";
     case IR_FRAC:
         return "\nreturn a - floor$f(a);";
+    case IR_IS_NAN:
+        return "\nreturn a != a;";
+    case IR_IS_INFINITE:
+        return "\nreturn a == a && a - a != 0;";
     case IR_ROUND:
         return "rint$f($0)";
     case IR_RSQRT:

@@ -342,6 +342,7 @@ typedef enum Cost {
     COST_UNSIGNED_TO_SIGNED = 300,
     COST_INTEGER_TO_FLOAT = 400,
     COST_DEFAULT = 500,
+    COST_WRITTEN_BACK = 800, // added for an `out` or `inout` argument of another type
     COST_NARROWING = 900,
     COST_EXPLICIT = 90000, // only a cast does it
     COST_IMPOSSIBLE = 1000000,

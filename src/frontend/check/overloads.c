@@ -163,6 +163,7 @@ static unsigned argument_cost(Scope *scope, const IrField *parameter, Id type, E
                            ir_scalar_bits(from) == ir_scalar_bits(to);
         if (!is_same_shape || !is_lossless || parameter->modifiers & MODIFIER_REF)
             return COST_IMPOSSIBLE;
+        cost += COST_WRITTEN_BACK;
     }
     return cost >= COST_EXPLICIT ? COST_IMPOSSIBLE : cost;
 }
