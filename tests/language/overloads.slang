@@ -154,3 +154,61 @@ MAIN
     result[2] = g(u, i);
     result[3] = g(i, u);
 }
+
+//// Only a literal is cheap to narrow, whatever its type and sign
+// EXPECT int: 1 2 2 1 2 1 2
+int a(int16_t x) { return 1; }
+int a(float x) { return 2; }
+int b(half x) { return 1; }
+int b(uint16_t x) { return 2; }
+int c(half3 x) { return 1; }
+int c(uint8_t3 x) { return 2; }
+static const int three = 3;
+MAIN
+{
+    const int four = 4;
+    result[0] = a(1ll);
+    result[1] = a(three);
+    result[2] = a(four);
+    result[3] = a(300u);
+    result[4] = b(-1);
+    result[5] = c(1);
+    result[6] = a(70000);
+}
+
+//// What a generic overload costs
+// EXPECT int: 2 2 1 2
+int a<T : IFloat>(T x) { return 1; }
+int a(half x) { return 2; }
+int b<T>(T x) { return 1; }
+int b(float3 x) { return 2; }
+int c<T>(T x) { return 1; }
+int c(uint x) { return 2; }
+int d<T : IArithmetic>(T x) { return 1; }
+int d<T : __BuiltinIntegerType, let N : int>(vector<T, N> x) { return 2; }
+MAIN
+{
+    result[0] = a(1);
+    result[1] = b(1.0);
+    result[2] = c(1);
+    result[3] = d(int2(1));
+}
+
+//// Bools, enums and matrices
+// EXPECT int: 2 1 2 2
+[UnscopedEnum] enum Side { Left }
+int a(float x) { return 1; }
+int a(int16_t x) { return 2; }
+int b(bool x) { return 1; }
+int b(float x) { return 2; }
+int c(float2x2 x) { return 1; }
+int c(double x) { return 2; }
+int d(Optional<float> x) { return 1; }
+int d(int16_t x) { return 2; }
+MAIN
+{
+    result[0] = a(true);
+    result[1] = b(Left);
+    result[2] = c(true);
+    result[3] = d(id.x);
+}

@@ -121,6 +121,7 @@ struct Expr {
     uint8_t kind;
     bool is_assignable : 1;
     bool is_gathered : 1; // a list that holds the arguments for a pack
+    bool is_literal : 1;  // an integer as written, perhaps with a sign
     uint16_t op;
     Id type; // 0 unless it is a value
     Id id;
@@ -164,7 +165,7 @@ static inline NodeKind expr_type_kind(const Scope *scope, const Expr *expr)
     return ir_kind(scope->pool, expr->type);
 }
 
-static inline bool expr_is_integer_literal(const Scope *scope, const Expr *expr)
+static inline bool expr_is_int_constant(const Scope *scope, const Expr *expr)
 {
     return expr->kind == EXPR_CONSTANT && expr_type_kind(scope, expr) == TYPE_INT32;
 }
@@ -327,25 +328,34 @@ Expr *check_conditional(Scope *scope, Expr *condition, Expr *first, Expr *second
 
 // --- conversions.c
 
-// What overload resolution adds up.
+// What overload resolution adds up. Whole units are slangc's costs. Fractions only settle what it
+// would call ambiguous.
 typedef enum Cost {
     COST_NONE = 0,
-    COST_SCALAR_TO_VECTOR = 2,
-    COST_SCALAR_TO_MATRIX = 10,
-    COST_LITERAL_IN_RANGE = 23,
-    COST_LITERAL_TO_UNSIGNED = 32,
-    COST_TO_BASE = 50,
-    COST_BOOL_TO_INT = 120,
-    COST_PROMOTION = 150,
-    COST_UNSIGNED_TO_WIDER_SIGNED = 200,
-    COST_SIGNED_TO_UNSIGNED = 250,
-    COST_UNSIGNED_TO_SIGNED = 300,
-    COST_INTEGER_TO_FLOAT = 400,
-    COST_DEFAULT = 500,
-    COST_WRITTEN_BACK = 800, // added for an `out` or `inout` argument of another type
-    COST_NARROWING = 900,
-    COST_EXPLICIT = 90000, // only a cast does it
-    COST_IMPOSSIBLE = 1000000,
+    COST_UNIT = 64,
+    COST_FROM_ONE_COMPONENT = 1 * COST_UNIT,
+    COST_INHERITED_CONFORMANCE = 1 * COST_UNIT,
+    COST_SCALAR_TO_VECTOR = 2 * COST_UNIT,
+    COST_SCALAR_TO_MATRIX = 10 * COST_UNIT,
+    COST_UNCONSTRAINED_TYPE = 20 * COST_UNIT,
+    COST_LITERAL_IN_RANGE = 23 * COST_UNIT,
+    COST_LITERAL_TO_UNSIGNED = 32 * COST_UNIT,
+    COST_TO_BASE = 50 * COST_UNIT,
+    COST_LITERAL_TO_SIGNED = 81 * COST_UNIT,
+    COST_BOOL_TO_INT = 120 * COST_UNIT,
+    COST_PROMOTION = 150 * COST_UNIT,
+    COST_UNSIGNED_TO_WIDER_SIGNED = 200 * COST_UNIT,
+    COST_SIGNED_TO_UNSIGNED = 250 * COST_UNIT,
+    COST_UNSIGNED_TO_SIGNED = 300 * COST_UNIT,
+    COST_INTEGER_TO_FLOAT = 400 * COST_UNIT,
+    COST_ENUM_TO_BOOL = 450 * COST_UNIT,
+    COST_DEFAULT = 500 * COST_UNIT,
+    COST_WRITTEN_BACK = 800 * COST_UNIT, // added for an `out` or `inout` argument of another type
+    COST_NARROWING = 900 * COST_UNIT,
+    COST_LENIENT =
+        10000 * COST_UNIT, // added where slangc needs a cast, so that it is a last resort
+    COST_EXPLICIT = 90000 * COST_UNIT, // only a cast does it
+    COST_IMPOSSIBLE = 1000000 * COST_UNIT,
 } Cost;
 
 typedef enum NumberClass {
@@ -361,6 +371,8 @@ typedef enum NumberClass {
 // Of a scalar, or of the elements of a vector or a matrix. Constraints count.
 NumberClass check_number_class(Scope *scope, Id type);
 unsigned conversion_cost(Scope *scope, Expr *value, Id to);
+// The narrowest of 8, 16, 32 and 64 bits that holds the magnitude of a literal.
+unsigned conversion_literal_bits(const Pool *pool, Id literal);
 unsigned conversion_cost_of_type(Scope *scope, Id from, Id to);
 // An implicit conversion; reports if there is none.
 Expr *check_convert(Scope *scope, Expr *value, Id to);

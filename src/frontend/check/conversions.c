@@ -67,15 +67,39 @@ static unsigned builtin_scalar_cost(NodeKind from, NodeKind to)
 {
     bool is_wide = ir_scalar_bits(to) == 64;
     if (to == TYPE_BOOL)
-        return ir_kind_is_float(from) ? COST_NARROWING + 1 : COST_NARROWING;
+        return ir_kind_is_float(from) ? COST_NARROWING + 3 : COST_NARROWING;
     if (ir_kind_is_float(from))
         return to > from ? COST_PROMOTION + is_wide
                          : COST_NARROWING + (to != TYPE_INT32 && to != TYPE_FLOAT);
+    if (from == TYPE_BOOL && ir_kind_is_float(to))
+        return COST_NARROWING + (to != TYPE_FLOAT);
     if (ir_kind_is_float(to))
         return to == TYPE_HALF ? COST_DEFAULT : COST_INTEGER_TO_FLOAT + is_wide;
+    if (from == TYPE_BOOL && ir_kind_is_signed(to))
+        return to == TYPE_INT32 ? COST_BOOL_TO_INT : COST_UNSIGNED_TO_WIDER_SIGNED;
     if (from == TYPE_BOOL)
-        return to == TYPE_INT32 ? COST_BOOL_TO_INT : COST_PROMOTION + (to != TYPE_UINT32);
+        return COST_PROMOTION + (to != TYPE_UINT32);
     return integer_cost(from, to) + is_wide;
+}
+
+unsigned conversion_literal_bits(const Pool *pool, Id literal)
+{
+    uint64_t value = (uint64_t)ir_integer_value(pool, literal);
+    bool is_signed = ir_kind_is_signed(ir_kind(pool, ir_operand(pool, literal, 0)));
+    uint64_t magnitude = is_signed && value > INT64_MAX ? 0 - value : value;
+    unsigned bits = 8;
+    while (bits < 64 && magnitude >> bits)
+        bits *= 2;
+    return bits;
+}
+
+static unsigned literal_cost(NodeKind from, NodeKind to)
+{
+    unsigned cost =
+        ir_kind_is_signed(from) == ir_kind_is_signed(to)
+            ? COST_LITERAL_IN_RANGE
+            : (ir_kind_is_signed(to) ? COST_LITERAL_TO_SIGNED : COST_LITERAL_TO_UNSIGNED);
+    return cost + (ir_scalar_bits(to) == 32 ? 0 : 1 + (to - TYPE_INT8) % 5);
 }
 
 static unsigned scalar_cost(Scope *scope, Id from, Id to, Id literal)
@@ -86,12 +110,9 @@ static unsigned scalar_cost(Scope *scope, Id from, Id to, Id literal)
     if (from == to)
         return COST_NONE;
     if (ir_kind_is_scalar(from_kind) && ir_kind_is_scalar(to_kind)) {
-        int64_t value = literal ? ir_integer_value(pool, literal) : 0;
-        if (literal && from_kind == TYPE_INT32 && ir_kind_is_integer(to_kind) &&
-            ir_integer_value(pool, ir_integer(pool, to, value)) == value &&
-            (value >= 0 || ir_kind_is_signed(to_kind)))
-            return (ir_kind_is_signed(to_kind) ? COST_LITERAL_IN_RANGE : COST_LITERAL_TO_UNSIGNED) +
-                   (ir_scalar_bits(to_kind) == 32 ? 0 : 1 + (to_kind - TYPE_INT8) % 5);
+        if (literal && ir_kind_is_integer(to_kind) &&
+            conversion_literal_bits(pool, literal) <= ir_scalar_bits(to_kind))
+            return literal_cost(from_kind, to_kind);
         return builtin_scalar_cost(from_kind, to_kind);
     }
     if (from_kind == TYPE_ENUM || to_kind == TYPE_ENUM) {
@@ -102,12 +123,14 @@ static unsigned scalar_cost(Scope *scope, Id from, Id to, Id literal)
         if (to_kind == TYPE_ENUM)
             return COST_EXPLICIT;
         if (symbols_type(scope->symbols, from) == to)
-            return COST_UNSIGNED_TO_SIGNED;
-        return is_unscoped || to_kind == TYPE_BOOL ? COST_NARROWING : COST_EXPLICIT;
+            return COST_PROMOTION;
+        if (to_kind == TYPE_BOOL)
+            return COST_ENUM_TO_BOOL;
+        return is_unscoped ? COST_LENIENT : COST_EXPLICIT;
     }
     if (ir_kind_is_scalar(to_kind) && from_kind == TYPE_PARAMETER &&
         conforms_to_builtin(scope, from, WORD___EnumType))
-        return to_kind == TYPE_BOOL ? COST_NARROWING : COST_EXPLICIT;
+        return to_kind == TYPE_BOOL ? COST_ENUM_TO_BOOL : COST_EXPLICIT;
     NumberClass target = check_number_class(scope, to);
     if (!target || !check_number_class(scope, from))
         return COST_IMPOSSIBLE;
@@ -131,13 +154,27 @@ static unsigned shape_cost(Pool *pool, Id from, Id to)
         return to_kind == TYPE_VECTOR ? COST_SCALAR_TO_VECTOR : COST_SCALAR_TO_MATRIX;
     int64_t rows = ir_element_count(pool, from);
     if (from_kind == TYPE_VECTOR && rows == 1)
-        return COST_SCALAR_TO_VECTOR + COST_SCALAR_TO_MATRIX;
+        return COST_FROM_ONE_COMPONENT + shape_cost(pool, ir_scalar_of(pool, from), to);
     if (!ir_kind_is_shaped(to_kind))
         return COST_EXPLICIT;
     int64_t to_rows = ir_element_count(pool, to);
     bool shrinks = from_kind == to_kind && to_rows > 0 && to_rows <= rows &&
                    column_count(pool, to) > 0 && column_count(pool, to) <= column_count(pool, from);
     return shrinks ? COST_EXPLICIT : COST_IMPOSSIBLE;
+}
+
+// `cost` is that of the scalars. slangc changes both them and the shape only in some cases.
+static unsigned numeric_cost(Pool *pool, Id from, Id to, unsigned cost)
+{
+    unsigned shape = shape_cost(pool, from, to);
+    NodeKind kind = ir_kind(pool, from);
+    bool is_to_matrix = ir_kind(pool, to) == TYPE_MATRIX;
+    if (is_to_matrix && kind == TYPE_FLOAT && ir_scalar_kind(pool, to) == TYPE_HALF)
+        return shape + 1;
+    if (is_to_matrix && kind == TYPE_INT32 && ir_kind_is_float(ir_scalar_kind(pool, to)))
+        return COST_INTEGER_TO_FLOAT + shape + (ir_scalar_kind(pool, to) != TYPE_FLOAT);
+    bool is_lenient = shape && (kind == TYPE_VECTOR ? cost || is_to_matrix : cost && is_to_matrix);
+    return cost + shape + (is_lenient ? COST_LENIENT : 0);
 }
 
 Id check_base_struct(Scope *scope, Id type)
@@ -172,13 +209,16 @@ static Id converting_constructor(Scope *scope, Id from, Id to, unsigned *cost)
     Expr *value = expr_with_id(scope, EXPR_COMPUTED, from, 0, (Location){0});
     unsigned argument_cost;
     Id reference = check_best_overload(&trial, marked, EXPRS(value), &argument_cost);
-    if (reference)
-        *cost = argument_cost +
-                (unsigned)ir_attribute_integer(pool,
-                                               symbols_attribute(scope->symbols,
-                                                                 ir_operand(pool, reference, 0),
-                                                                 WORD___implicit_conversion),
-                                               0, COST_DEFAULT);
+    if (!reference)
+        return 0;
+    int64_t units =
+        ir_attribute_integer(pool,
+                             symbols_attribute(scope->symbols, ir_operand(pool, reference, 0),
+                                               WORD___implicit_conversion),
+                             0, COST_DEFAULT / COST_UNIT);
+    *cost = (argument_cost ? argument_cost + COST_LENIENT : 0) +
+            (units >= 0 && units < COST_EXPLICIT / COST_UNIT ? (unsigned)units * COST_UNIT
+                                                             : COST_EXPLICIT);
     return reference;
 }
 
@@ -225,9 +265,10 @@ static Conversion classify(Scope *scope, Id from, Id to, Id literal)
         return (Conversion){METHOD_SAME, COST_NONE};
     NodeKind from_kind = ir_kind(pool, from);
     NodeKind to_kind = ir_kind(pool, to);
-    unsigned cost = scalar_cost(scope, ir_scalar_of(pool, from), ir_scalar_of(pool, to), literal);
+    unsigned cost = scalar_cost(scope, ir_scalar_of(pool, from), ir_scalar_of(pool, to),
+                                ir_kind_is_shaped(to_kind) ? 0 : literal);
     if (cost < COST_IMPOSSIBLE)
-        return (Conversion){METHOD_NUMERIC, cost + shape_cost(pool, from, to)};
+        return (Conversion){METHOD_NUMERIC, numeric_cost(pool, from, to, cost)};
     IR_FOR_EACH (constraint, ir_items(pool, scope->environment)) {
         const Node *node = ir_node(pool, constraint);
         if ((node->aux == CONSTRAINT_CONVERTS || node->aux == CONSTRAINT_CASTS) &&
@@ -253,11 +294,6 @@ static Conversion classify(Scope *scope, Id from, Id to, Id literal)
         return (Conversion){is_to_interface ? METHOD_TO_INTERFACE : METHOD_TO_BASE, COST_TO_BASE};
     return converting_constructor(scope, from, to, &cost) ? (Conversion){METHOD_CONSTRUCTOR, cost}
                                                           : impossible;
-}
-
-static Id integer_literal(const Scope *scope, const Expr *value)
-{
-    return value->kind == EXPR_CONSTANT && ir_is_integer(scope->pool, value->id) ? value->id : 0;
 }
 
 unsigned conversion_cost_of_type(Scope *scope, Id from, Id to)
@@ -317,7 +353,7 @@ unsigned conversion_cost(Scope *scope, Expr *value, Id to)
     if (value->kind == EXPR_LIST && symbols_is_pack(scope->pool, to))
         return pack_cost(scope, value->operands, to);
     if (value->kind != EXPR_LIST)
-        return classify(scope, value->type, to, integer_literal(scope, value)).cost;
+        return classify(scope, value->type, to, value->is_literal ? value->id : 0).cost;
     Scope trial = *scope;
     trial.is_quiet = true;
     return check_list(&trial, value, to)->kind == EXPR_ERROR ? COST_IMPOSSIBLE : COST_DEFAULT;

@@ -95,12 +95,15 @@ static Expr *check_keyword(Scope *scope, const Syntax *syntax)
 
 static Expr *check_node(Scope *scope, const Syntax *syntax)
 {
-    Pool *pool = scope->pool;
-    NodeKind kind = ir_kind(pool, syntax->id);
-    if (kind != NODE_DECL)
-        return ir_kind_is_type(kind) ? expr_type(scope, syntax->id, syntax->location)
-                                     : expr_constant(scope, syntax->id, syntax->location);
-    return expr_of_decl(scope, syntax->id, syntax->location);
+    NodeKind kind = ir_kind(scope->pool, syntax->id);
+    if (kind == NODE_DECL)
+        return expr_of_decl(scope, syntax->id, syntax->location);
+    if (ir_kind_is_type(kind))
+        return expr_type(scope, syntax->id, syntax->location);
+    Expr *constant = expr_constant(scope, syntax->id, syntax->location);
+    constant->is_literal =
+        kind == NODE_INTEGER && ir_kind_is_integer(expr_type_kind(scope, constant));
+    return constant;
 }
 
 Expr *expr_of_decl(Scope *scope, Id id, Location location)
@@ -140,7 +143,10 @@ static Expr *check_prefix(Scope *scope, const Syntax *syntax)
     Expr *operand = check_value(scope, syntax->left);
     if (word == WORD_PLUS_PLUS || word == WORD_MINUS_MINUS)
         return check_increment(scope, word, false, operand, syntax->location);
-    return check_unary(scope, word, operand, syntax->location);
+    bool is_literal = operand->is_literal && syntax->left->kind == SYNTAX_NODE;
+    Expr *result = check_unary(scope, word, operand, syntax->location);
+    result->is_literal = is_literal && result->kind == EXPR_CONSTANT && word != WORD_BANG;
+    return result;
 }
 
 static Expr *check_conjunction(Scope *scope, Expr *left, Expr *right)

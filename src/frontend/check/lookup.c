@@ -280,6 +280,7 @@ Expr *check_name(Scope *scope, const Syntax *syntax)
     if (local && (local->owner == scope->body || local->meaning->kind <= EXPR_CONSTANT)) {
         Expr *expr = arena_copy(scope->arena, local->meaning, sizeof *expr);
         expr->location = syntax->location;
+        expr->is_literal = false;
         return expr;
     }
     return check_outer_name(scope, syntax);

@@ -63,20 +63,21 @@ static void infer_from_argument(Scope *scope, Inference *inference, Id pattern, 
 }
 
 // `sin(1)` binds T to int; the nearest scalar that meets the constraint takes its place.
-static bool widen_argument(Scope *scope, Inference *inference, Id decl, Id broken,
-                           uint32_t first_inferred)
+static bool widen_argument(Scope *scope, Match *match, Inference *inference)
 {
     static const NodeKind scalars[] = {TYPE_INT32, TYPE_UINT32, TYPE_FLOAT};
     Pool *pool = scope->pool;
+    Id broken = match->broken_constraint;
     Id type = ir_operand(pool, broken, 0);
     if (!ir_kind_is_scalar(ir_scalar_kind(pool, type)) ||
         ir_kind_is_float(ir_scalar_kind(pool, type)))
         return false;
-    for (uint32_t at = first_inferred; at < ir_decl(pool, decl)->generic_count; at++) {
+    for (uint32_t at = inference->first; at < inference->count; at++) {
         for (size_t i = 0; i < COUNT_OF(scalars) && inference->arguments[at] == type; i++) {
             Id wider = ir_with_scalar(pool, type, scope_basic_type(scope, scalars[i]));
             if (symbols_is_subtype(scope->symbols, wider, ir_operand(pool, broken, 1), 0)) {
                 inference->arguments[at] = wider;
+                match->widening_cost += conversion_cost_of_type(scope, type, wider);
                 return true;
             }
         }
@@ -115,7 +116,7 @@ static void infer_reference(Scope *scope, Match *match, Ids given, Ids parameter
     for (int literals = 0; literals <= 1; literals++, inference.join = keep_binding) {
         for (uint32_t i = 0; i < arguments.count; i++) {
             bool is_vague =
-                expr_is_integer_literal(scope, arguments.items[i]) ||
+                expr_is_int_constant(scope, arguments.items[i]) ||
                 (arguments.items[i]->kind == EXPR_LIST && !arguments.items[i]->is_gathered);
             bool is_sizing = arguments.items[i]->kind != EXPR_LIST ||
                              arguments.items[i]->is_gathered ||
@@ -140,8 +141,7 @@ static void infer_reference(Scope *scope, Match *match, Ids given, Ids parameter
         match->broken_constraint = reference ? check_broken_constraint(scope, reference) : 0;
         if (!match->broken_constraint)
             match->reference = reference;
-        if (!match->broken_constraint ||
-            !widen_argument(scope, &inference, id, match->broken_constraint, inference.first))
+        if (!match->broken_constraint || !widen_argument(scope, match, &inference))
             return;
     }
 }
@@ -211,17 +211,10 @@ static int specificity(const Pool *pool, const Decl *decl)
     return count;
 }
 
-// In slangc, fewer type parameters without a constraint win, and then fewer parameters of any kind.
-// The builtin library's overloads do not rely on that.
-static int64_t looseness(const Pool *pool, const Decl *decl)
+static bool is_unconstrained(const Pool *pool, const Decl *decl, Id generic)
 {
-    int64_t total = 0;
-    IR_FOR_EACH (generic, ir_items(pool, decl->module == MODULE_BUILTIN ? 0 : decl->generics)) {
-        bool is_free = ir_is_decl(pool, generic, DECL_TYPE_PARAMETER) &&
-                       !symbols_mentions(pool, decl->constraints, generic);
-        total += is_free ? 1ll << 32 : 1 << 16;
-    }
-    return total;
+    return ir_is_decl(pool, generic, DECL_TYPE_PARAMETER) &&
+           !symbols_mentions(pool, decl->constraints, generic);
 }
 
 // How many supertypes the constraints promise: more means a narrower overload.
@@ -245,7 +238,39 @@ static int extension_generality(Scope *scope, const Decl *member)
                                                                    : (int)extension->generic_count;
 }
 
-enum { PREFERENCE_COUNT = 10, PREFERENCE_BY_EXTENSION = 4, PREFERENCE_BY_DISTANCE = 5 };
+static bool inherits_conformance(Scope *scope, Id type, Id interface)
+{
+    IR_FOR_EACH (facet, symbols_facets(scope->symbols, type, scope->environment)) {
+        Id other = symbols_facet_interface(scope->symbols, facet);
+        if (other && other != interface &&
+            symbols_is_subtype(scope->symbols, other, interface, scope->environment))
+            return true;
+    }
+    return false;
+}
+
+// What slangc adds for the generic arguments themselves. Its numbers conform to each `__Builtin`
+// interface directly.
+static unsigned generic_cost(Scope *scope, const Match *match)
+{
+    Pool *pool = scope->pool;
+    const Decl *decl = ir_decl_of(pool, match->reference);
+    unsigned cost = match->widening_cost;
+    IR_FOR_EACH (generic, ir_items(pool, decl->generics))
+        cost += is_unconstrained(pool, decl, generic) ? COST_UNCONSTRAINED_TYPE : 0;
+    IR_FOR_EACH (listed, ir_items(pool, decl->generics ? decl->constraints : 0)) {
+        Id constraint = symbols_substitute(scope->symbols, listed, match->reference);
+        Id interface = ir_operand(pool, constraint, 1);
+        if (ir_node(pool, constraint)->aux == CONSTRAINT_CONFORMS &&
+            ir_kind(pool, interface) == TYPE_INTERFACE &&
+            ir_chars(pool, ir_decl_of(pool, interface)->name)[0] != '_' &&
+            inherits_conformance(scope, ir_operand(pool, constraint, 0), interface))
+            cost += COST_INHERITED_CONFORMANCE;
+    }
+    return cost;
+}
+
+enum { PREFERENCE_COUNT = 11, PREFERENCE_BY_EXTENSION = 4, PREFERENCE_BY_DISTANCE = 5 };
 
 // The tie-breakers, in order. Less is better.
 static int64_t preference(Scope *scope, const Match *match, int which)
@@ -255,7 +280,7 @@ static int64_t preference(Scope *scope, const Match *match, int which)
     const Decl *decl = ir_decl(pool, id);
     switch (which) {
     case 0:
-        return match->cost;
+        return (match->cost + generic_cost(scope, match)) / COST_UNIT;
     case 1:
         return symbols_interface_of(scope->symbols, id) != 0;
     case 2:
@@ -268,13 +293,22 @@ static int64_t preference(Scope *scope, const Match *match, int which)
     case PREFERENCE_BY_DISTANCE:
         return match->candidate->distance;
     case 6:
-        return decl->generics ? looseness(pool, decl) - specificity(pool, decl) : 0;
+        if (!decl->generics)
+            return 0;
+        // In slangc, fewer generic parameters win. The builtin library's overloads do not rely on
+        // that.
+        return (decl->module == MODULE_BUILTIN
+                    ? 0
+                    : (int64_t)ir_items(pool, decl->generics).count << 16) -
+               specificity(pool, decl);
     case 7:
         return ir_items(pool, decl->generics).count * 1000 - constraint_weight(scope, decl);
     case 8:
         return decl->module == MODULE_BUILTIN || decl->generics
                    ? ir_items(pool, decl->parameters).count
                    : 0;
+    case 9:
+        return match->cost;
     default:
         return !(decl->modifiers & MODIFIER_HAS_BODY);
     }
@@ -284,8 +318,12 @@ static int64_t preference(Scope *scope, const Match *match, int which)
 static int64_t compare_matches(Scope *scope, const Match *first, const Match *second)
 {
     const Pool *pool = scope->pool;
-    int64_t difference = 0;
-    for (int which = 0; which < PREFERENCE_COUNT && !difference; which++) {
+    // Among builtins, whose signatures are not slangc's, conversions alone count, and in full.
+    bool are_builtin = ir_decl_of(pool, first->reference)->module == MODULE_BUILTIN &&
+                       ir_decl_of(pool, second->reference)->module == MODULE_BUILTIN;
+    int64_t difference = are_builtin ? (int64_t)first->cost - second->cost
+                                     : preference(scope, first, 0) - preference(scope, second, 0);
+    for (int which = 1; which < PREFERENCE_COUNT && !difference; which++) {
         if (which == PREFERENCE_BY_EXTENSION &&
             !(ir_is_decl(pool, ir_decl_of(pool, first->reference)->parent, DECL_EXTENSION) &&
               ir_is_decl(pool, ir_decl_of(pool, second->reference)->parent, DECL_EXTENSION)))

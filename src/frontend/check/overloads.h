@@ -6,8 +6,9 @@
 // How one candidate fits a call.
 typedef struct Match {
     const Candidate *candidate;
-    Id reference; // 0 unless its generic arguments are known and meet its constraints
-    unsigned cost;
+    Id reference;           // 0 unless its generic arguments are known and meet its constraints
+    unsigned cost;          // of converting the arguments
+    unsigned widening_cost; // of making generic arguments meet their constraints
     Id broken_constraint;
     bool has_wrong_count;
     uint32_t tried_count; // of the arguments; if one does not fit, it is the last

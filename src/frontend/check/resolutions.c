@@ -158,15 +158,13 @@ static bool start_record(Scope *scope, Record *record, Id key)
            add_node(record, scope->pool, key) && may_share(scope);
 }
 
-// A literal matters only through the integer types that can hold it.
-static Id literal_class(Pool *pool, int64_t value)
+// A literal matters through its type and its width. Any constant `int` yields in inference.
+static Id argument_class(Scope *scope, const Expr *argument)
 {
-    static const int64_t limits[] = {INT16_MIN - 1, INT8_MIN - 1, -1,        INT8_MAX,
-                                     UINT8_MAX,     INT16_MAX,    UINT16_MAX};
-    uint32_t class = 0;
-    while (class < COUNT_OF(limits) && value > limits[class])
-        class ++;
-    return ir_int(pool, class);
+    Pool *pool = scope->pool;
+    if (argument->is_literal)
+        return ir_integer(pool, argument->type, conversion_literal_bits(pool, argument->id));
+    return expr_is_int_constant(scope, argument) ? ir_int(pool, 0) : argument->type;
 }
 
 Id resolutions_key(Scope *scope, const Expr *overloads, Exprs arguments)
@@ -183,11 +181,7 @@ Id resolutions_key(Scope *scope, const Expr *overloads, Exprs arguments)
     VEC_FOR_EACH (argument, &arguments) {
         if (!(*argument)->type)
             return 0;
-        bool is_literal = expr_is_integer_literal(scope, *argument);
-        if (is_literal && ir_is_integer(pool, (*argument)->id))
-            parts[count++] = literal_class(pool, ir_integer_value(pool, (*argument)->id));
-        else
-            parts[count++] = is_literal ? (*argument)->id : (*argument)->type;
+        parts[count++] = argument_class(scope, *argument);
     }
     VEC_FOR_EACH (candidate, candidates) {
         parts[count++] = candidate->reference;

@@ -73,6 +73,7 @@ unsigned optional_conversion_cost(Scope *scope, Id from, Id to)
         return cost;
     Id content = converted_content(scope, from, held);
     unsigned inner = conversion_cost_of_type(scope, content ? content : from, held);
+    cost += inner && !content ? COST_LENIENT : 0;
     return inner < COST_EXPLICIT ? cost + inner : COST_IMPOSSIBLE;
 }
 
