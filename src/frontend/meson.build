@@ -12,6 +12,7 @@ front_sources += files(
   'check/bit_fields.c',
   'check/calls.c',
   'check/candidates.c',
+  'check/components.c',
   'check/conformances.c',
   'check/conversions.c',
   'check/declarations.c',

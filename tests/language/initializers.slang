@@ -319,3 +319,18 @@ MAIN
     S s = {}; // ERROR E30500
     result[0] = s.g() + 1;
 }
+
+//// Lists among the arguments of a vector or a matrix
+// EXPECT int: 1234 1234 1234 5336 1277 1234
+int digits(float4 v) { return int(dot(v, float4(1000, 100, 10, 1))); }
+MAIN
+{
+    float x = id.x + 1;
+    result[0] = digits(float4({x, 2}, 3, 4));
+    result[1] = digits(float4(float2x2({x, 2}, {3, 4})));
+    result[2] = digits({{x, 2}, {3, 4}});
+    result[3] = digits({5, {3}, 6});
+    float2x2 rows = {{x, 2}, 7};
+    result[4] = digits(float4(rows));
+    result[5] = digits(float4(x, {2, 3, 4}));
+}

@@ -1,5 +1,5 @@
 // Makes values of a type: constructor calls, casts and initializer lists.
-#include "frontend/check/checker.h"
+#include "frontend/check/components.h"
 #include "frontend/dynamic/dynamic.h"
 #include "frontend/rules/rules.h"
 
@@ -156,28 +156,13 @@ static Expr *take_value(Scope *scope, Items *items, Id type)
     return check_convert(scope, item, type);
 }
 
-static void add_components(Scope *scope, Expr *value, Exprs *components)
-{
-    Pool *pool = scope->pool;
-    int64_t count =
-        ir_kind_is_shaped(expr_type_kind(scope, value)) ? ir_element_count(pool, value->type) : 0;
-    if (count <= 0) {
-        VEC_PUSH(scope->arena, components, value);
-        return;
-    }
-    value = expr_once(scope, value);
-    for (uint32_t i = 0; i < count; i++)
-        add_components(scope, expr_element(scope, value, i, ir_element_type(pool, value->type, 0)),
-                       components);
-}
-
 // A vector takes as many items as it needs components; a vector among them gives several.
 static Expr *take_vector(Scope *scope, Items *items, Id type, uint32_t count)
 {
     Id scalar = ir_scalar_of(scope->pool, type);
     Exprs components = {0};
     while (components.count < count && items->at < items->end)
-        add_components(scope, *items->at++, &components);
+        components_add(scope, *items->at++, &components);
     if (components.count > count)
         return check_error(scope, items->location, E_BAD_INITIALIZER, "too many values for '%s'",
                            ir_describe(scope->pool, type));
@@ -300,35 +285,6 @@ static Expr *construct_from_fields(Scope *scope, Id type, Exprs arguments, Locat
     return expr_op(scope, IR_CONSTRUCT, type, location, fields);
 }
 
-// The constructors that spread a scalar: over all elements, over a row of a matrix, or before
-// Slang 2026 over the half of a 4-vector that a 2-vector leaves. Null if the values are not such.
-static Expr *construct_by_spreading(Scope *scope, Id type, Exprs values, Location location)
-{
-    Pool *pool = scope->pool;
-    int64_t count = ir_element_count(pool, type);
-    bool is_matrix = ir_kind(pool, type) == TYPE_MATRIX;
-    bool has_vector = false;
-    VEC_FOR_EACH (value, &values)
-        has_vector |= expr_type_kind(scope, *value) == TYPE_VECTOR;
-    bool is_halved = !is_matrix && count == 4 && values.count == 2 && has_vector &&
-                     scope->checker->unit.language_version < 2026;
-    if (!values.count || (values.count != 1 && !is_halved && !(is_matrix && values.count == count)))
-        return NULL;
-    Id part = is_halved ? ir_vector_type(pool, ir_scalar_of(pool, type), 2)
-                        : (values.count == 1 ? type : ir_element_type(pool, type, 0));
-    Exprs parts = {0};
-    VEC_FOR_EACH (value, &values) {
-        if (!(*value)->type || conversion_cost(scope, *value, part) >= COST_EXPLICIT)
-            return NULL;
-        if (is_halved)
-            add_components(scope, check_convert(scope, *value, part), &parts);
-        else
-            VEC_PUSH(scope->arena, &parts, check_convert(scope, *value, part));
-    }
-    return part == type && parts.count ? parts.items[0]
-                                       : expr_op(scope, IR_CONSTRUCT, type, location, parts);
-}
-
 // A field of another module that only that module can give a value, or 0.
 static Id hidden_field(Scope *scope, Id type)
 {
@@ -391,10 +347,11 @@ Expr *check_list(Scope *scope, Expr *list, Id type)
                        : NULL;
     if (called)
         return called;
+    items = components_with_lists_sized(scope, type, items);
     if (!items.count && is_user_constructed(scope, type))
         called = call_constructor(scope, type, items, list->location, false);
     else if (items.count && ir_kind_is_shaped(kind))
-        called = construct_by_spreading(scope, type, items, list->location);
+        called = components_spread(scope, type, items, list->location);
     if (called)
         return called;
     if (hidden_field(scope, type) && !(items.count == 1 && items.items[0]->type == type))
@@ -424,26 +381,6 @@ Expr *check_list(Scope *scope, Expr *list, Id type)
     return called ? called : take_all(scope, items, type, list->location);
 }
 
-// `float4(v.xy, 0, 1)`: the components of all arguments, in order. Null if they do not add up.
-static Expr *construct_from_components(Scope *scope, Id type, Exprs arguments, Location location)
-{
-    Pool *pool = scope->pool;
-    int64_t count = ir_element_count(pool, type);
-    if (ir_kind(pool, type) == TYPE_MATRIX)
-        count = count > 0 ? count * ir_integer_argument(pool, type, 2) : -1;
-    Exprs components = {0};
-    VEC_FOR_EACH (argument, &arguments)
-        add_components(scope, *argument, &components);
-    if (components.count != count)
-        return NULL;
-    VEC_FOR_EACH (component, &components) {
-        *component = check_cast(scope, *component, ir_scalar_of(pool, type));
-        if (!*component)
-            return NULL;
-    }
-    return take_all(scope, components, type, location);
-}
-
 static Expr *construct_by_rule(Scope *scope, Id type, Exprs arguments, Location location)
 {
     NodeKind kind = ir_kind(scope->pool, type);
@@ -457,8 +394,11 @@ static Expr *construct_by_rule(Scope *scope, Id type, Exprs arguments, Location 
     if (!arguments.count)
         return expr_default(scope, type, location);
     if (ir_kind_is_shaped(kind)) {
-        value = construct_from_components(scope, type, arguments, location);
-        return value ? value : construct_by_spreading(scope, type, arguments, location);
+        arguments = components_with_lists_sized(scope, type, arguments);
+        if (exprs_have_error(arguments))
+            return expr_error(scope);
+        value = components_join(scope, type, arguments, location);
+        return value ? value : components_spread(scope, type, arguments, location);
     }
     if (kind == TYPE_ARRAY)
         return take_all(scope, arguments, type, location);
