@@ -187,3 +187,22 @@ MAIN
 //// Two parameters of one name
 int f(int size,
       float size) { return 1; } // ERROR E30200
+
+//// A function in an outer scope wins over one that `using` brings in
+// EXPECT int: 1 3
+int pick(int x) { return 1; }
+namespace Used
+{
+    int pick(int x) { return 2; }
+    float dst(float x) { return 3; }
+}
+namespace Inner
+{
+    using namespace Used;
+    int2 both() { return int2(pick(0), int(dst(0.0))); }
+}
+MAIN
+{
+    result[0] = Inner.both().x;
+    result[1] = Inner.both().y;
+}

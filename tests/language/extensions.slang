@@ -149,3 +149,28 @@ MAIN
     result[0] = number.kind();
     result[1] = odd.kind();
 }
+
+//// A member of an extension loses to a function that fits as well
+// EXPECT int: 1 2
+int pick(int x) { return 1; }
+struct S { int bare() { return pick(0); } int own() { return this.pick(0); } }
+extension S { int pick(int x) { return 2; } }
+MAIN
+{
+    S s;
+    result[0] = s.bare();
+    result[1] = s.own();
+}
+
+//// Generic code calls the requirement, not an extension of every conformer
+// EXPECT int: 1 2
+interface I { int pick(); }
+struct Own : I { int pick() { return 1; } }
+struct Lent : I {}
+extension<T : I> T { int pick() { return 2; } }
+int call<T : I>(T t) { return t.pick(); }
+MAIN
+{
+    result[0] = call(Own());
+    result[1] = call(Lent());
+}

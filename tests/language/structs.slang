@@ -379,3 +379,23 @@ struct Outer
     private struct Secret {}
     internal Secret secret; // ERROR E30604
 }
+
+//// An assignment gives what the getter then does
+// EXPECT int: 5 1 5 2
+static int reads;
+struct S
+{
+    int held;
+    int bits : 3;
+    property int limited { get { reads++; return held; } set { held = min(newValue, 5); } }
+}
+MAIN
+{
+    reads = 0;
+    S s = {};
+    s.limited = 1, s.limited = 2;
+    result[0] = (s.limited = 9);
+    result[1] = (s.bits = 9);
+    result[2] = s.held = s.limited = 7;
+    result[3] = reads;
+}

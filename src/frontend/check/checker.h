@@ -122,6 +122,7 @@ struct Expr {
     bool is_assignable : 1;
     bool is_gathered : 1; // a list that holds the arguments for a pack
     bool is_literal : 1;  // an integer as written, perhaps with a sign
+    bool reads_back : 1;  // an assignment whose value is what the getter then gives
     uint16_t op;
     Id type; // 0 unless it is a value
     Id id;

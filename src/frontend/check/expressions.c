@@ -175,9 +175,14 @@ static Expr *check_infix(Scope *scope, Expr *left, const Syntax *syntax)
         return check_call(
             scope, check_member(scope, left, ir_c_string(scope->pool, "store"), syntax->location),
             EXPRS(right), syntax->location);
-    if (word == WORD_ASSIGN)
-        return check_assignment(scope, left, rules_convert(scope, right, left->type),
-                                syntax->location);
+    if (word == WORD_ASSIGN) {
+        Expr *assignment = check_assignment(scope, left, rules_convert(scope, right, left->type),
+                                            syntax->location);
+        assignment->reads_back = left->kind == EXPR_STORAGE &&
+                                 ir_decl_of(scope->pool, left->id)->module != MODULE_BUILTIN &&
+                                 check_accessor(scope->symbols, left->id, WORD_get);
+        return assignment;
+    }
     if (word == WORD_COMMA) {
         right = expr_as_value(scope, right);
         return expr_new(scope, EXPR_SEQUENCE, right->type, syntax->location, EXPRS(left, right));

@@ -4,8 +4,9 @@
 #include "frontend/glsl/glsl.h"
 #include "frontend/rules/rules.h"
 
-// A nearer scope counts for more than any difference within one.
-enum { SCOPE_DISTANCE = 1 << 12 };
+// A nearer scope counts for more than any difference within one. What `using` brings in is further
+// than any scope, and builtins are further still.
+enum { SCOPE_DISTANCE = 1 << 12, USING_DISTANCE = 1 << 28, BUILTIN_DISTANCE = 1 << 29 };
 
 // The struct behind a lambda is not a scope: names inside the lambda mean what they do outside.
 static bool is_closure(const Pool *pool, Id id)
@@ -92,7 +93,8 @@ static void add_globals(Scope *scope, Id namespace, Id name, uint32_t distance, 
             ir_kind(scope->pool, scope->owner) == NODE_DECL &&
             unit_keeps_apart(&scope->checker->unit, id, scope->owner))
             continue;
-        uint32_t remoteness = module == MODULE_OWN ? 0 : (module == MODULE_BUILTIN ? 2 : 1);
+        uint32_t remoteness =
+            module == MODULE_OWN ? 0 : (module == MODULE_BUILTIN ? BUILTIN_DISTANCE : 1);
         if (lookup_is_imported(scope->checker, module))
             add_candidate(scope, found,
                           (Candidate){references ? references[i]
@@ -104,7 +106,7 @@ static void add_globals(Scope *scope, Id namespace, Id name, uint32_t distance, 
 static void add_used_globals(Scope *scope, Id owner, Id name, uint32_t distance, Candidates *found)
 {
     IR_FOR_EACH (namespace, lookup_used_namespaces(scope, owner))
-        add_globals(scope, namespace, name, distance + 3, found);
+        add_globals(scope, namespace, name, distance + USING_DISTANCE, found);
 }
 
 void lookup_in_namespace(Scope *scope, Id namespace, Id name, Candidates *found)

@@ -228,9 +228,12 @@ static int constraint_weight(Scope *scope, const Decl *decl)
     return weight;
 }
 
-// An extension of one type is more specific than one of a generic type, or of any type.
+// What is in no extension wins, from however far. An extension of one type is more specific than
+// one of a generic type, or of any type.
 static int extension_generality(Scope *scope, const Decl *member)
 {
+    if (!ir_is_decl(scope->pool, member->parent, DECL_EXTENSION))
+        return -2;
     const Decl *extension = ir_decl(scope->pool, member->parent);
     if (!extension->generics)
         return -1;
@@ -270,6 +273,24 @@ static unsigned generic_cost(Scope *scope, const Match *match)
     return cost;
 }
 
+// A requirement loses to a member. For a generic type, an extension of any type loses to both,
+// unless it adds a conformance.
+static int indirectness(Scope *scope, const Match *match)
+{
+    const Pool *pool = scope->pool;
+    const Decl *decl = ir_decl_of(pool, match->reference);
+    if (symbols_interface_of(scope->symbols, ir_operand(pool, match->reference, 0)))
+        return 1;
+    if (decl->module == MODULE_BUILTIN || extension_generality(scope, decl) != INT32_MAX ||
+        ir_decl(pool, decl->parent)->bases)
+        return 0;
+    Id extended =
+        symbols_substitute(scope->symbols, ir_decl(pool, decl->parent)->type, match->reference);
+    return ir_kind(pool, extended) == TYPE_PARAMETER || ir_kind(pool, extended) == TYPE_ASSOCIATED
+               ? 2
+               : 0;
+}
+
 enum { PREFERENCE_COUNT = 11, PREFERENCE_BY_EXTENSION = 4, PREFERENCE_BY_DISTANCE = 5 };
 
 // The tie-breakers, in order. Less is better.
@@ -282,7 +303,7 @@ static int64_t preference(Scope *scope, const Match *match, int which)
     case 0:
         return (match->cost + generic_cost(scope, match)) / COST_UNIT;
     case 1:
-        return symbols_interface_of(scope->symbols, id) != 0;
+        return indirectness(scope, match);
     case 2:
         return -ir_attribute_integer(pool, symbols_attribute(scope->symbols, id, WORD_OverloadRank),
                                      0, 0);
@@ -314,6 +335,14 @@ static int64_t preference(Scope *scope, const Match *match, int which)
     }
 }
 
+// Many builtins are in extensions that are members in slangc, so that must not count against them.
+static bool extends_only_here(const Pool *pool, const Match *match, const Match *other)
+{
+    const Decl *decl = ir_decl_of(pool, match->reference);
+    return decl->module == MODULE_BUILTIN && ir_is_decl(pool, decl->parent, DECL_EXTENSION) &&
+           !ir_is_decl(pool, ir_decl_of(pool, other->reference)->parent, DECL_EXTENSION);
+}
+
 // Negative if the first is better, 0 if neither is.
 static int64_t compare_matches(Scope *scope, const Match *first, const Match *second)
 {
@@ -325,8 +354,7 @@ static int64_t compare_matches(Scope *scope, const Match *first, const Match *se
                                      : preference(scope, first, 0) - preference(scope, second, 0);
     for (int which = 1; which < PREFERENCE_COUNT && !difference; which++) {
         if (which == PREFERENCE_BY_EXTENSION &&
-            !(ir_is_decl(pool, ir_decl_of(pool, first->reference)->parent, DECL_EXTENSION) &&
-              ir_is_decl(pool, ir_decl_of(pool, second->reference)->parent, DECL_EXTENSION)))
+            (extends_only_here(pool, first, second) || extends_only_here(pool, second, first)))
             continue;
         if (which != PREFERENCE_BY_DISTANCE ||
             !check_are_peers(scope, first->reference, second->reference))

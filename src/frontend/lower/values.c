@@ -353,6 +353,9 @@ Value lower_address(Scope *scope, Expr *expr)
 
 void lower_effects(Scope *scope, Expr *expr)
 {
+    expr->reads_back = false;
+    if (expr->kind == EXPR_SEQUENCE && expr->operands.count)
+        VEC_LAST(&expr->operands)->reads_back = false;
     if (expr->kind == EXPR_STORAGE && check_accessor(scope->symbols, expr->id, WORD_get))
         lower_value(scope, expr);
     else
@@ -441,7 +444,7 @@ static __attribute__((noinline)) Value lower_by_kind(Scope *scope, Expr *expr)
         Value value = lower_value(scope, operands[1]);
         builder_at(scope, expr);
         write_place(scope, place, value);
-        return value;
+        return expr->reads_back ? read_place(scope, place) : value;
     }
     default:
         if (expr->kind < EXPR_CONSTANT)
