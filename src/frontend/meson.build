@@ -28,6 +28,7 @@ front_sources += files(
   'check/operators.c',
   'check/overloads.c',
   'check/packs.c',
+  'check/ranking.c',
   'check/redeclarations.c',
   'check/resolutions.c',
   'check/scope.c',

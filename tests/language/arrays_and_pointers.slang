@@ -178,3 +178,10 @@ uniform Ptr<int, Access.Read> counts;
 void f() { let p = &values[0]; } // ERROR E30011
 void g() { let p = &counts[1]; } // ERROR E30011
 void h(__constref int passed) { let p = &passed; }
+
+//// There is no value of void
+uniform void *any;
+void nothing() {}
+void f() { *any; } // ERROR E30019
+void g() { any[1]; } // ERROR E30019
+int h() { return bit_cast<int>(nothing()); } // ERROR E30019

@@ -46,3 +46,12 @@ enum E : float { A } // ERROR E30810
 
 //// A case that follows from a later one
 enum Loop { First = Second, Second } // ERROR E39998
+
+//// A vector or a matrix cast to an enum gives its first component
+// EXPECT int: 2 1
+enum Step { None, One, Two }
+MAIN
+{
+    result[0] = int((Step)float3(id.x + 2, 0, 0));
+    result[1] = int(Step(uint2x2(id.x + 1, 0, 0, 0)));
+}

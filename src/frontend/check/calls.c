@@ -81,6 +81,9 @@ Expr *expr_call(Scope *scope, Id reference, Expr *base, Exprs arguments, Locatio
         const IrField *parameter =
             ir_field(pool, symbols_substitute(symbols, parameters.items[i], reference));
         takes_addresses |= parameter->modifiers & MODIFIERS_BY_ADDRESS;
+        if (decl->intrinsic && ir_kind(pool, parameter->type) == TYPE_VOID)
+            return check_error(scope, location, E_TYPE_MISMATCH, "'%s' needs a value, not 'void'",
+                               ir_chars(pool, decl->name));
         if (parameter->attributes && i < arguments.count)
             rules_check_argument(scope, decl, parameter, arguments.items[i]);
         operands.items[operands.count++] =

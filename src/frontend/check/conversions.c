@@ -386,8 +386,7 @@ static Expr *apply(Scope *scope, Method method, Expr *value, Id to)
     case METHOD_NUMERIC:
         // A constant of an enum has the range of the tag.
         if (ir_kind(pool, to) == TYPE_ENUM && value->type != symbols_type(scope->symbols, to))
-            value = expr_op(scope, IR_CONVERT, symbols_type(scope->symbols, to), location,
-                            EXPRS(value));
+            value = check_cast(scope, value, symbols_type(scope->symbols, to));
         return reshape(scope,
                        expr_op(scope, IR_CONVERT,
                                ir_with_scalar(pool, value->type, ir_scalar_of(pool, to)), location,

@@ -24,6 +24,9 @@ Expr *check_dereference(Scope *scope, Expr *base)
     NodeKind kind = expr_type_kind(scope, base);
     if (kind != TYPE_CONSTANT_BUFFER && kind != TYPE_PARAMETER_BLOCK && kind != TYPE_POINTER)
         return NULL;
+    if (ir_kind(scope->pool, ir_pointee(scope->pool, base->type)) == TYPE_VOID)
+        return check_error(scope, base->location, E_TYPE_MISMATCH,
+                           "this points to 'void', so it must be cast first");
     Id address = ir_address_type(scope->pool, ir_pointee(scope->pool, base->type));
     Id access = kind == TYPE_POINTER ? ir_operand(scope->pool, base->type, 2) : 0;
     bool is_storage = kind == TYPE_CONSTANT_BUFFER &&

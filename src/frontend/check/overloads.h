@@ -18,6 +18,9 @@ typedef struct Match {
 // overloads.c
 Match overloads_try(Scope *scope, const Candidate *candidate, Ids given, Exprs arguments);
 
+// ranking.c. Negative if the first is better, 0 if neither is.
+int64_t overloads_compare(Scope *scope, const Match *first, const Match *second);
+
 // candidates.c
 void overloads_note_candidate(Scope *scope, const Match *match);
 Expr *overloads_report_no_match(Scope *scope, const Expr *overloads, Match last, Exprs arguments,

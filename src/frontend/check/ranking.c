@@ -1,0 +1,170 @@
+// Decides which of two overloads that fit a call is the better.
+#include "frontend/check/overloads.h"
+
+// How many of the parameters have a type that is more than a bare generic parameter.
+static int specificity(const Pool *pool, const Decl *decl)
+{
+    int count = 0;
+    IR_FOR_EACH (parameter, ir_items(pool, decl->parameters))
+        count += ir_kind(pool, ir_field(pool, parameter)->type) != TYPE_PARAMETER;
+    return count;
+}
+
+static bool is_unconstrained(const Pool *pool, const Decl *decl, Id generic)
+{
+    return ir_is_decl(pool, generic, DECL_TYPE_PARAMETER) &&
+           !symbols_mentions(pool, decl->constraints, generic);
+}
+
+// How many supertypes the constraints promise: more means a narrower overload.
+static int constraint_weight(Scope *scope, const Decl *decl)
+{
+    int weight = 0;
+    IR_FOR_EACH (constraint, ir_items(scope->pool, decl->constraints))
+        weight +=
+            1 +
+            (int)symbols_facets(scope->symbols, ir_operand(scope->pool, constraint, 1), 0).count;
+    return weight;
+}
+
+// What is in no extension wins, from however far. An extension of one type is more specific than
+// one of a generic type, or of any type.
+static int extension_generality(Scope *scope, const Decl *member)
+{
+    if (!ir_is_decl(scope->pool, member->parent, DECL_EXTENSION))
+        return -2;
+    const Decl *extension = ir_decl(scope->pool, member->parent);
+    if (!extension->generics)
+        return -1;
+    return ir_kind(scope->pool, extension->type) == TYPE_PARAMETER ? INT32_MAX
+                                                                   : (int)extension->generic_count;
+}
+
+static bool inherits_conformance(Scope *scope, Id type, Id interface)
+{
+    IR_FOR_EACH (facet, symbols_facets(scope->symbols, type, scope->environment)) {
+        Id other = symbols_facet_interface(scope->symbols, facet);
+        if (other && other != interface &&
+            symbols_is_subtype(scope->symbols, other, interface, scope->environment))
+            return true;
+    }
+    return false;
+}
+
+// What slangc adds for the generic arguments themselves. Its numbers conform to each `__Builtin`
+// interface directly.
+static unsigned generic_cost(Scope *scope, const Match *match)
+{
+    Pool *pool = scope->pool;
+    const Decl *decl = ir_decl_of(pool, match->reference);
+    unsigned cost = match->widening_cost;
+    IR_FOR_EACH (generic, ir_items(pool, decl->generics))
+        cost += is_unconstrained(pool, decl, generic) ? COST_UNCONSTRAINED_TYPE : 0;
+    IR_FOR_EACH (listed, ir_items(pool, decl->generics ? decl->constraints : 0)) {
+        Id constraint = symbols_substitute(scope->symbols, listed, match->reference);
+        Id interface = ir_operand(pool, constraint, 1);
+        if (ir_node(pool, constraint)->aux == CONSTRAINT_CONFORMS &&
+            ir_kind(pool, interface) == TYPE_INTERFACE &&
+            ir_chars(pool, ir_decl_of(pool, interface)->name)[0] != '_' &&
+            inherits_conformance(scope, ir_operand(pool, constraint, 0), interface))
+            cost += COST_INHERITED_CONFORMANCE;
+    }
+    return cost;
+}
+
+// A requirement loses to a member. For a generic type, an extension of any type loses to both,
+// unless it adds a conformance.
+static int indirectness(Scope *scope, const Match *match)
+{
+    const Pool *pool = scope->pool;
+    const Decl *decl = ir_decl_of(pool, match->reference);
+    if (symbols_interface_of(scope->symbols, ir_operand(pool, match->reference, 0)))
+        return 1;
+    if (decl->module == MODULE_BUILTIN || extension_generality(scope, decl) != INT32_MAX ||
+        ir_decl(pool, decl->parent)->bases)
+        return 0;
+    Id extended =
+        symbols_substitute(scope->symbols, ir_decl(pool, decl->parent)->type, match->reference);
+    return ir_kind(pool, extended) == TYPE_PARAMETER || ir_kind(pool, extended) == TYPE_ASSOCIATED
+               ? 2
+               : 0;
+}
+
+// What decides between two overloads, in order.
+typedef enum Preference {
+    PREFER_CHEAP,
+    PREFER_DIRECT,
+    PREFER_HIGH_RANK,
+    PREFER_NOT_GENERIC,
+    PREFER_NO_EXTENSION,
+    PREFER_NEAR,
+    PREFER_SPECIFIC,
+    PREFER_CONSTRAINED,
+    PREFER_FEW_PARAMETERS,
+    PREFER_USUAL_TYPES,
+    PREFER_DEFINED,
+    PREFERENCE_COUNT,
+} Preference;
+
+// Less is better.
+static int64_t preference(Scope *scope, const Match *match, Preference which)
+{
+    Pool *pool = scope->pool;
+    Id id = ir_operand(pool, match->reference, 0);
+    const Decl *decl = ir_decl(pool, id);
+    int64_t generic_count = ir_items(pool, decl->generics).count;
+    bool is_builtin = decl->module == MODULE_BUILTIN;
+    switch (which) {
+    case PREFER_CHEAP:
+        return (match->cost + generic_cost(scope, match)) / COST_UNIT;
+    case PREFER_DIRECT:
+        return indirectness(scope, match);
+    case PREFER_HIGH_RANK:
+        return -ir_attribute_integer(pool, symbols_attribute(scope->symbols, id, WORD_OverloadRank),
+                                     0, 0);
+    case PREFER_NOT_GENERIC:
+        return generic_count != 0;
+    case PREFER_NO_EXTENSION:
+        return extension_generality(scope, decl);
+    case PREFER_NEAR:
+        return match->candidate->distance;
+    case PREFER_SPECIFIC:
+        // In slangc, fewer generic parameters win. The builtin library does not rely on that.
+        return generic_count ? (is_builtin ? 0 : generic_count << 16) - specificity(pool, decl) : 0;
+    case PREFER_CONSTRAINED:
+        return generic_count * 1000 - constraint_weight(scope, decl);
+    case PREFER_FEW_PARAMETERS:
+        return is_builtin || generic_count ? ir_items(pool, decl->parameters).count : 0;
+    case PREFER_USUAL_TYPES:
+        return match->cost;
+    default:
+        return !(decl->modifiers & MODIFIER_HAS_BODY);
+    }
+}
+
+// Many builtins are in extensions that are members in slangc, so that must not count against them.
+static bool extends_only_here(const Pool *pool, const Match *match, const Match *other)
+{
+    const Decl *decl = ir_decl_of(pool, match->reference);
+    return decl->module == MODULE_BUILTIN && ir_is_decl(pool, decl->parent, DECL_EXTENSION) &&
+           !ir_is_decl(pool, ir_decl_of(pool, other->reference)->parent, DECL_EXTENSION);
+}
+
+int64_t overloads_compare(Scope *scope, const Match *first, const Match *second)
+{
+    const Pool *pool = scope->pool;
+    // Among builtins, whose signatures are not slangc's, conversions alone count, and in full.
+    bool are_builtin = ir_decl_of(pool, first->reference)->module == MODULE_BUILTIN &&
+                       ir_decl_of(pool, second->reference)->module == MODULE_BUILTIN;
+    int64_t difference = are_builtin ? (int64_t)first->cost - second->cost
+                                     : preference(scope, first, PREFER_CHEAP) -
+                                           preference(scope, second, PREFER_CHEAP);
+    for (Preference which = PREFER_DIRECT; which < PREFERENCE_COUNT && !difference; which++) {
+        if (which == PREFER_NO_EXTENSION &&
+            (extends_only_here(pool, first, second) || extends_only_here(pool, second, first)))
+            continue;
+        if (which != PREFER_NEAR || !check_are_peers(scope, first->reference, second->reference))
+            difference = preference(scope, first, which) - preference(scope, second, which);
+    }
+    return difference;
+}
