@@ -277,6 +277,8 @@ bool ir_is_well_typed(Pool *pool, const IrBody *body, IrOp op, Id type, Ids oper
     case IR_ANY:
     case IR_ALL:
         return is_algebra(typing, op);
+    case IR_ASSEMBLE:
+        return operands.count == 1 || operands.count == 2;
     case IR_LOAD_BYTES:
     case IR_STORE_BYTES:
     case IR_BUFFER_STRIDE:
@@ -309,8 +311,6 @@ uint32_t ir_op_arity(IrOp op)
     case IR_BUFFER_ELEMENT:
     case IR_OFFSET:
     case IR_EXTRACT:
-
-    case IR_ASSEMBLE:
     case IR_POW:
     case IR_ATAN2:
     case IR_STEP:

@@ -46,6 +46,7 @@ static const char forms[IR_OP_COUNT][8] = {
     [IR_LOAD_BYTES] = "tvv|v",
     [IR_STORE_BYTES] = "0vvv|v",
     [IR_HOLDS] = "tvt",
+    [IR_ASSEMBLE] = "tv|v",
     [IR_SPIRV] = "?ax|v*",
     [IR_SPIRV_VALUE] = "?ax|v*",
     [IR_IMPLICIT_VARIABLE] = "ai",
