@@ -194,6 +194,7 @@ bool ids_contain(Ids ids, Id id)
 
 Id ir_string(Pool *pool, const char *chars, size_t length)
 {
+    chars = length ? chars : "";
     uint64_t hash = hash_bytes(chars, length);
     Wanted wanted = {(uint32_t)hash, NODE_STRING, 0, chars, length};
     InternSlot *slot = search(pool, &pool->interned, wanted);

@@ -174,3 +174,12 @@ MAIN
     result[0] = call(Own());
     result[1] = call(Lent());
 }
+
+//// A constructor of a number from a vector wins over taking its first component
+// EXPECT int: 3 1
+extension int { __init(float2 v) { this = int(v.x + v.y); } }
+MAIN
+{
+    result[0] = int(float2(id.x + 1, 2));
+    result[1] = int(float3(id.x + 1, 2, 3));
+}

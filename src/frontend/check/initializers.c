@@ -418,8 +418,12 @@ Expr *check_construction(Scope *scope, Id type, Exprs arguments, Location locati
     if (ir_has(pool, type, NODE_HAS_ERROR) || exprs_have_error(arguments))
         return expr_error(scope);
     NodeKind kind = ir_kind(pool, type);
+    // An extension may add a constructor for what would otherwise be cut down.
+    bool truncates = ir_kind_is_scalar(kind) && arguments.count == 1 &&
+                     ir_kind_is_shaped(expr_type_kind(scope, arguments.items[0])) &&
+                     ir_element_count(pool, arguments.items[0]->type) > 1;
     bool is_declared_first =
-        kind == TYPE_STRUCT ||
+        kind == TYPE_STRUCT || truncates ||
         ((kind == TYPE_PARAMETER || kind == TYPE_ASSOCIATED) && !check_number_class(scope, type));
     Expr *value =
         is_declared_first ? call_constructor(scope, type, arguments, location, true) : NULL;
