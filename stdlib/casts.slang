@@ -59,8 +59,8 @@ LOGICAL(or)
 [ForceInline] bool __type_equals<T, U>(T first, U second) { return __type_equals<T, U>(); }
 TEST(__isBool, T is bool)
 TEST(__isHalf, T is half)
-TEST(__isFloat, T is __BuiltinFloatingPointType)
-TEST(__isInt, T is __BuiltinIntegerType)
+TEST(__isFloat, T is __BuiltinFloatingPointType || (T is __Componentwise && T is IFloat))
+TEST(__isInt, T is __BuiltinIntegerType || (T is __Componentwise && T is IInteger))
 TEST(__isSignedInt, T is __BuiltinIntegerType && T is __BuiltinSignedArithmeticType)
 TEST(__isUnsignedInt, T is __BuiltinIntegerType && !(T is __BuiltinSignedArithmeticType))
 

@@ -86,6 +86,9 @@ interface __BuiltinIntegerType : __BuiltinArithmeticType, __BuiltinLogicalType, 
 interface __BuiltinRealType : __BuiltinSignedArithmeticType {}
 interface __BuiltinFloatingPointType : __BuiltinRealType, IFloat { static This getPi(); }
 
+// The vectors and matrices of numbers.
+interface __Componentwise {}
+
 interface __EnumType { associatedtype __Tag; }
 
 #define BINARY(Interface, Result, symbol, expression) \
@@ -109,6 +112,7 @@ BINARY(ILogical, T, &&, left.and(right))
 BINARY(ILogical, T, ||, left.or(right))
 
 [ForceInline] T operator -<T : IArithmetic>(T value) { return value.neg(); }
+[ForceInline] [Differentiable] T operator +<T : IArithmetic>(T value) { return value; }
 [ForceInline] T operator ~<T : ILogical>(T value) { return value.bitNot(); }
 [ForceInline] T operator !<T : ILogical>(T value) { return value.not(); }
 [ForceInline] T operator << <T : ILogical>(T value, int amount) { return value.shl(amount); }

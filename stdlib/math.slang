@@ -13,5 +13,14 @@
 #include "shapes/matrix.slangh"
 #include "math.slangh"
 
-[ForceInline] [OverloadRank(-1)] T min<T : IComparable>(T x, T y) { return x < y ? x : y; }
-[ForceInline] [OverloadRank(-1)] T max<T : IComparable>(T x, T y) { return x > y ? x : y; }
+#define EXTREME(name, comparison) \
+    __intrinsic(name) T __##name<T>(T x, T y); \
+    [ForceInline] [OverloadRank(-1)] T name<T : IComparable>(T x, T y) \
+    { \
+        if (T is __Componentwise) \
+            return __##name(x, y); \
+        else \
+            return x comparison y ? x : y; \
+    }
+EXTREME(min, <)
+EXTREME(max, >)

@@ -85,12 +85,12 @@ extension<T, let N : int> vector<T, N> : IRWArray<T>
     int getCount() { return N; }
 }
 
-extension<T : __BuiltinIntegerType, let N : int> vector<T, N> : IInteger
+extension<T : __BuiltinIntegerType, let N : int> vector<T, N> : IInteger, __Componentwise
 {
     COMPARABLE_BY([0]) ARITHMETIC LOGICAL TO_INTEGERS(this[0])
 }
 
-extension<T : __BuiltinFloatingPointType, let N : int> vector<T, N> : IFloat
+extension<T : __BuiltinFloatingPointType, let N : int> vector<T, N> : IFloat, __Componentwise
 {
     COMPARABLE_BY([0]) ARITHMETIC OWN_DIFFERENTIAL SCALE(T)
     [Differentiable] float toFloat() { return float(this[0]); }
@@ -101,7 +101,7 @@ extension<T, let R : int, let C : int> matrix<T, R, C> : IRWArray<vector<T, C>>
     int getCount() { return R; }
 }
 
-extension<T : __BuiltinFloatingPointType, let R : int, let C : int> matrix<T, R, C> : IFloat
+extension<T : __BuiltinFloatingPointType, let R : int, let C : int> matrix<T, R, C> : IFloat, __Componentwise
 {
     COMPARABLE_BY([0][0]) ARITHMETIC OWN_DIFFERENTIAL SCALE(T)
     [Differentiable] float toFloat() { return float(this[0][0]); }

@@ -224,3 +224,27 @@ MAIN
     Holder<row_major float2x3> holder = { float2x3(1, 2, 3, 4, 5, 6) };
     result[0] = corner(holder);
 }
+
+//// Generic min and max take vectors apart, and other types whole
+// EXPECT int: 3 5 1 2 7 1 0
+struct Rank : IComparable
+{
+    int value;
+    bool equals(Rank other) { return value == other.value; }
+    bool lessThan(Rank other) { return value < other.value; }
+    bool lessThanOrEquals(Rank other) { return value <= other.value; }
+}
+T larger<T : IComparable>(T a, T b) { return max(a, b); }
+T smaller<T : IInteger>(T a, T b) { return min(+a, b); }
+MAIN
+{
+    float2 high = larger(float2(id.x + 1, 5), float2(3, 2));
+    int2 low = smaller(int2(id.x + 1, 5), int2(3, 2));
+    result[0] = int(high.x);
+    result[1] = int(high.y);
+    result[2] = low.x;
+    result[3] = low.y;
+    result[4] = larger(Rank(7), Rank(4)).value;
+    result[5] = __isFloat<float3>();
+    result[6] = __isInt<float3>();
+}

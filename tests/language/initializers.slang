@@ -334,3 +334,10 @@ MAIN
     result[4] = digits(float4(rows));
     result[5] = digits(float4(x, {2, 3, 4}));
 }
+
+//// A list calls a required constructor
+// EXPECT int: 4
+interface I { __init(int x); }
+struct S : I { int a; __init(int x) { a = x + 1; } }
+T make<T : I>() { T made = {3}; return made; }
+MAIN { result[0] = make<S>().a; }

@@ -333,6 +333,13 @@ static Id omitted_field(Scope *scope, Id type, Exprs items)
     return 0;
 }
 
+// A generic type that is not known to be a number, so that only its constructors make it.
+static bool is_open_struct(Scope *scope, Id type)
+{
+    NodeKind kind = ir_kind(scope->pool, type);
+    return (kind == TYPE_PARAMETER || kind == TYPE_ASSOCIATED) && !check_number_class(scope, type);
+}
+
 Expr *check_list(Scope *scope, Expr *list, Id type)
 {
     Pool *pool = scope->pool;
@@ -342,7 +349,8 @@ Expr *check_list(Scope *scope, Expr *list, Id type)
         return expr_error(scope);
     if (!items.count && kind == TYPE_ARRAY && ir_operand(pool, type, 2) == ir_int(pool, IR_UNSIZED))
         type = ir_array_type(pool, ir_element_type(pool, type, 0), 0);
-    Expr *called = kind == TYPE_STRUCT && !(items.count == 1 && items.items[0]->type == type)
+    Expr *called = (kind == TYPE_STRUCT || (items.count && is_open_struct(scope, type))) &&
+                           !(items.count == 1 && items.items[0]->type == type)
                        ? call_constructor(scope, type, items, list->location, true)
                        : NULL;
     if (called)
@@ -422,9 +430,7 @@ Expr *check_construction(Scope *scope, Id type, Exprs arguments, Location locati
     bool truncates = ir_kind_is_scalar(kind) && arguments.count == 1 &&
                      ir_kind_is_shaped(expr_type_kind(scope, arguments.items[0])) &&
                      ir_element_count(pool, arguments.items[0]->type) > 1;
-    bool is_declared_first =
-        kind == TYPE_STRUCT || truncates ||
-        ((kind == TYPE_PARAMETER || kind == TYPE_ASSOCIATED) && !check_number_class(scope, type));
+    bool is_declared_first = kind == TYPE_STRUCT || truncates || is_open_struct(scope, type);
     Expr *value =
         is_declared_first ? call_constructor(scope, type, arguments, location, true) : NULL;
     value = value ? value : construct_by_rule(scope, type, arguments, location);
