@@ -100,7 +100,7 @@ static bool is_expression(const Pool *pool, unsigned op, Ids operands)
 }
 
 // A constant whose type is known must fit it, since folding starts before generics are gone.
-static bool fits_type(const Pool *pool, NodeKind kind, Ids operands)
+static bool fits_type(Pool *pool, NodeKind kind, Ids operands)
 {
     Id type = operands.items[0];
     NodeKind of_type = ir_kind(pool, type);
@@ -112,11 +112,16 @@ static bool fits_type(const Pool *pool, NodeKind kind, Ids operands)
         return ir_kind_is_float(of_type);
     if (kind == NODE_TEXT)
         return of_type == TYPE_STRING;
+    IR_FOR_EACH (element, of_type >= TYPE_VECTOR && of_type <= TYPE_ARRAY ? ids_from(operands, 1)
+                                                                          : (Ids){0}) {
+        if (ir_operand(pool, element, 0) != ir_element_type(pool, type, 0))
+            return false;
+    }
     int64_t count = ir_element_count(pool, type);
     return count < 0 ? !ir_kind_is_scalar(of_type) : count == operands.count - 1;
 }
 
-bool checks_node(const Pool *pool, NodeKind kind, unsigned aux, Ids operands)
+bool checks_node(Pool *pool, NodeKind kind, unsigned aux, Ids operands)
 {
     bool is_declared = ir_kind_is_declared_type(kind);
     const char *form = node_forms[is_declared ? NODE_REFERENCE : kind];

@@ -9,7 +9,7 @@
 #include "serialize/image.h"
 
 // What is to be interned.
-bool checks_node(const Pool *pool, NodeKind kind, unsigned aux, Ids operands);
+bool checks_node(Pool *pool, NodeKind kind, unsigned aux, Ids operands);
 // The fields that a declaration has from the start.
 bool checks_decl(const Pool *pool, Id decl);
 bool checks_decl_part(const Pool *pool, Id decl, DeclPart part);

@@ -1,5 +1,6 @@
 // Turns substituted types and constants into the plain forms that the back ends know.
 #include "finallink/link.h"
+#include "ir/typing.h"
 
 static Id concrete_attributes(Link *link, Id attributes)
 {
@@ -131,6 +132,9 @@ static Id with_concrete_operands(Link *link, Id id)
                                              : link_value_type(link, copy[i]);
     link->pointer_depth -= node->kind == TYPE_POINTER;
     Ids operands = {copy, node->count};
+    if (pool->suspect && node->kind == NODE_COMPOSITE && ir_kind(pool, copy[0]) == TYPE_RECORD)
+        ir_require_sound(
+            pool, ir_is_well_typed(pool, NULL, IR_CONSTRUCT, copy[0], ids_from(operands, 1)));
     if (node->kind == NODE_EXPRESSION)
         id = fold_late(link, node, operands);
     else if (node->kind == NODE_INTEGER)

@@ -239,9 +239,12 @@ Expr *expr_of_candidates(Scope *scope, Candidates candidates, Id name, Location 
     if (decl->generics)
         return expr_overloads(scope, (Candidates){(Candidate *)nearest, 1, 1}, location);
     Expr *expr = expr_of_reference(scope, nearest->reference, nearest->base, location);
-    return decl->kind == DECL_VARIABLE && decl->modifiers & MODIFIER_TRANSPARENT
-               ? check_member(scope, expr, name, location)
-               : expr;
+    if (decl->kind != DECL_VARIABLE || !(decl->modifiers & MODIFIER_TRANSPARENT))
+        return expr;
+    ir_descend(pool, location);
+    expr = check_member(scope, expr, name, location);
+    ir_ascend(pool);
+    return expr;
 }
 
 // `_m01` counts from 0 and `_12` from 1. Returns the number of components, or 0.
