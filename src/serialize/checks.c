@@ -52,8 +52,11 @@ static bool is_reference(const Pool *pool, NodeKind kind, Ids operands)
     const Decl *decl = ir_decl(pool, operands.items[0]);
     Ids arguments = ids_from(operands, 1);
     // A witness lacks the arguments that a generic method has of its own.
+    const Decl *method = decl->kind == DECL_ACCESSOR ? ir_decl(pool, decl->parent) : decl;
+    uint32_t own_count = ir_items(pool, method->generics).count;
     bool is_whole = arguments.count == decl->generic_count;
-    return (is_whole || (kind == NODE_REFERENCE && arguments.count < decl->generic_count)) &&
+    return (is_whole ||
+            (kind == NODE_REFERENCE && arguments.count + own_count == decl->generic_count)) &&
            (!is_whole || kind == ir_reference_kind(decl)) &&
            has_arguments(pool, operands.items[0], arguments);
 }

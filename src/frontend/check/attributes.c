@@ -86,7 +86,8 @@ Id check_attributes(Scope *scope, const AttributeVec *attributes)
     WordVec checked = {0};
     VEC_FOR_EACH (attribute, attributes) {
         Word name = ir_word(pool, attribute->name);
-        if (name == WORD___intrinsic || name == WORD___magic)
+        if (name == WORD___intrinsic || name == WORD___magic ||
+            (pool->builtins && rules_ignores_attribute(scope, attribute)))
             continue;
         if (needs_integers(name) && name != WORD_numthreads && !attribute->arguments.count)
             check_error(scope, attribute->location, E_BAD_DECLARATION,

@@ -246,6 +246,20 @@ static void check_argument_value(Scope *scope, const char *name, const Syntax *a
                     ir_describe(pool, value));
 }
 
+bool rules_ignores_attribute(Scope *scope, const AttributeSyntax *attribute)
+{
+    if (!attribute->is_bracketed)
+        return false;
+    const char *name = ir_chars(scope->pool, attribute->name);
+    Word word = ir_word(scope->pool, attribute->name);
+    // The compiler itself writes these, in forms that it relies on.
+    bool is_reserved = word == WORD___derivative || word == WORD___requirement ||
+                       word == WORD___semantic || word == WORD___bit_width;
+    unsigned sites;
+    return is_reserved || (strncmp(name, "__", 2) != 0 && !find_known(name, &sites) &&
+                           !rules_user_attribute(scope, attribute));
+}
+
 static void check_attribute(Scope *scope, const AttributeSyntax *attribute, Site site)
 {
     Pool *pool = scope->pool;
@@ -255,7 +269,7 @@ static void check_attribute(Scope *scope, const AttributeSyntax *attribute, Site
     Id type = spelling ? 0 : rules_user_attribute(scope, attribute);
     if (type)
         sites = sites_of_user_attribute(scope, type);
-    else if (!spelling && strncmp(name, "__", 2) != 0)
+    else if (!spelling && rules_ignores_attribute(scope, attribute))
         ir_warning(pool, attribute->location, W_UNKNOWN_ATTRIBUTE,
                    "the unknown attribute '%s' is ignored", name);
     uint32_t count = attribute->arguments.count;

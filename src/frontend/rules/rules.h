@@ -44,6 +44,8 @@ void rules_check_constant_arguments(Checker *checker, Id function);
 
 // attributes.c
 void rules_check_attributes(Scope *scope, const AttributeVec *attributes, Site site);
+// Whether it is unknown, and so left out of the module.
+bool rules_ignores_attribute(Scope *scope, const AttributeSyntax *attribute);
 // The struct that declares an attribute of the user's, or 0.
 Id rules_user_attribute(Scope *scope, const AttributeSyntax *attribute);
 
