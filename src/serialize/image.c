@@ -160,9 +160,10 @@ static bool inflate_chunk(const Image *image, ImageInflater *inflater, size_t ch
     size_t full = chunk_size(image->header.sections.stream_size, chunk);
     if (hash_bytes(stored, entry.stored_size) != entry.checksum)
         return false;
+    if (image->is_in_place)
+        return plain == stored && entry.stored_size == full;
     if (entry.stored_size == full) {
-        if (plain != stored)
-            memcpy(plain, stored, full);
+        memcpy(plain, stored, full);
         return true;
     }
     return ZSTD_decompressDCtx(inflater->context, plain, full, stored, entry.stored_size) == full;
@@ -284,9 +285,9 @@ const char *image_open(Image *image, Arena *arena, Bytes file, ImageInflater *in
         table_end > file.size || !sections.table_capacity ||
         sections.table_capacity & (sections.table_capacity - 1))
         return damaged;
-    bool is_plain = file.size - table_end == sections.stream_size;
-    image->stream =
-        is_plain ? (char *)file.data + table_end : arena_take(arena, sections.stream_size);
+    image->is_in_place = file.size - table_end == sections.stream_size;
+    image->stream = image->is_in_place ? (char *)file.data + table_end
+                                       : arena_take(arena, sections.stream_size);
     image->chunk_states = ARENA_ARRAY(arena, atomic_uchar, count);
     image->sound_bodies = ARENA_ARRAY(arena, atomic_uchar, sections.record_count / 8 + 1);
     return read_summary(image, arena, inflater) ? NULL : damaged;

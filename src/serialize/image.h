@@ -40,6 +40,7 @@ typedef struct Image {
     ImageHeader header;
     Bytes file;
     char *stream;               // chunks appear here as they are first read
+    bool is_in_place;           // the stream is part of the file, which is never written
     atomic_uchar *sound_bodies; // a bit for each record: see checks_body
     atomic_uchar *chunk_states; // all zeros at first
     const char *name;
