@@ -82,6 +82,8 @@ static void link_initial_value(Link *link, Id reference, Id id)
     const Decl *decl = symbols_decl_of(link->symbols, reference, PART_BODY);
     Id value = symbols_constant(link->symbols, reference);
     value = value ? link_concrete(link, value) : 0;
+    ir_require_sound(pool,
+                     !value || ir_operand(pool, value, 0) == ir_pointee(pool, variable->type));
     if (!value && decl->body) {
         Id function = instantiate(link, reference, decl->body, ir_pointee(pool, variable->type),
                                   link->location);
