@@ -206,3 +206,12 @@ MAIN
     result[0] = Inner.both().x;
     result[1] = Inner.both().y;
 }
+
+//// A prototype and its definition disagree about no_diff
+[Differentiable] float f(float x);
+[Differentiable] no_diff float f(float x) { return x; } // ERROR E30200
+DifferentialPair<float> slope(DifferentialPair<float> x) { return x; }
+[ForwardDerivative(slope)] float g(float x);
+float g(no_diff float x) { return x; } // ERROR E30200
+float h(float x);
+float h(no_diff float x) { return x; }

@@ -126,11 +126,32 @@ void check_uniqueness(Checker *checker, Id id)
     ir_note(pool, ir_decl(pool, first)->location, "the first is here");
 }
 
+// Attributes may give one of the two a derivative, which must then suit the other.
+static void check_no_diff_agrees(Checker *checker, Id prototype, Id definition)
+{
+    Pool *pool = checker->pool;
+    const Decl *one = ir_decl(pool, prototype);
+    const Decl *other = ir_decl(pool, definition);
+    uint32_t differences = one->modifiers ^ other->modifiers;
+    for (uint32_t i = 0; i < ir_items(pool, one->parameters).count; i++)
+        differences |= ir_field(pool, ir_operand(pool, one->parameters, i))->modifiers ^
+                       ir_field(pool, ir_operand(pool, other->parameters, i))->modifiers;
+    if (differences & MODIFIER_NO_DIFF &&
+        (unit_syntax(&checker->unit, prototype)->declarator.attributes.count ||
+         unit_syntax(&checker->unit, definition)->declarator.attributes.count))
+        ir_error(pool, other->location, E_REDECLARATION,
+                 "'%s' is also declared with 'no_diff' in other places",
+                 ir_chars(pool, other->name));
+}
+
 void check_prototypes_agree(Checker *checker, Id id)
 {
     Pool *pool = checker->pool;
     const Decl *decl = ir_decl(pool, id);
     uint64_t key = signature_key(checker, id);
+    Id definition = check_find_definition(checker, id);
+    if (definition)
+        check_no_diff_agrees(checker, id, definition);
     Id first = map_get(&checker->prototypes, key);
     if (!first)
         map_put(&pool->arena, &checker->prototypes, key, id);
