@@ -185,3 +185,8 @@ void nothing() {}
 void f() { *any; } // ERROR E30019
 void g() { any[1]; } // ERROR E30019
 int h() { return bit_cast<int>(nothing()); } // ERROR E30019
+
+//// Only a variable takes its size from a list
+struct Table { int first; int rest[]; }
+int[] pair() { return {1, 2}; } // ERROR E30500
+void fill(Table *table) { table.rest = {1, 2}; } // ERROR E30500

@@ -433,6 +433,11 @@ static Expr *convert_below(Scope *scope, Expr *value, Id to, unsigned limit)
         return apply(scope, METHOD_TO_INTERFACE, function, to);
     if (value->kind == EXPR_OVERLOADS)
         return expr_as_value(scope, value);
+    if (value->kind == EXPR_LIST && ir_kind(scope->pool, to) == TYPE_ARRAY &&
+        ir_operand(scope->pool, to, 2) == ir_int(scope->pool, IR_UNSIZED))
+        return check_error(scope, value->location, E_BAD_INITIALIZER,
+                           "a list can give '%s' a size only where it declares a variable",
+                           ir_describe(scope->pool, to));
     if (value->kind == EXPR_LIST)
         return symbols_is_pack(scope->pool, to) ? check_pack_list(scope, value, to)
                                                 : check_list(scope, value, to);

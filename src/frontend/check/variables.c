@@ -20,7 +20,10 @@ Expr *check_declarator(Scope *scope, const Declarator *declarator, Id *type)
             !*type || (is_unsized_array(pool, *type) && value->type &&
                        ir_kind(pool, value->type) == TYPE_ARRAY &&
                        ir_operand(pool, value->type, 1) == ir_operand(pool, *type, 1));
-        value = gives_type ? expr_as_value(scope, value) : rules_convert(scope, value, *type);
+        if (!gives_type && value->kind == EXPR_LIST && is_unsized_array(pool, *type))
+            value = check_list(scope, value, *type);
+        else
+            value = gives_type ? expr_as_value(scope, value) : rules_convert(scope, value, *type);
         if (!*type || is_unsized_array(pool, *type))
             *type = value->type;
     } else if (!*type) {
