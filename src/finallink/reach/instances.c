@@ -40,6 +40,8 @@ Id link_function(Link *link, Id reference, Location use)
 {
     Pool *pool = link->pool;
     Symbols *symbols = link->symbols;
+    ir_require_sound(pool, ir_arguments(pool, reference).count >=
+                               ir_decl_of(pool, reference)->generic_count);
     reference = symbols_choose(symbols, reference);
     Id id = map_get(&link->instances, reference);
     if (id && !ir_function(pool, id)->body)
@@ -106,6 +108,8 @@ Id link_global(Link *link, Id reference, Location use)
 {
     Pool *pool = link->pool;
     link->location = use;
+    ir_require_sound(pool, ir_arguments(pool, reference).count ==
+                               ir_decl_of(pool, reference)->generic_count);
     reference = symbols_resolve(link->symbols, reference);
     if (ir_decl_of(pool, reference)->modifiers & MODIFIER_STATIC)
         reference = symbols_choose(link->symbols, reference);

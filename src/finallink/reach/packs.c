@@ -1,5 +1,6 @@
 // Turns variadic packs into records, and repeats the code inside `expand`.
 #include "finallink/reach/specializer.h"
+#include "ir/typing.h"
 
 static Value begin_expansion(Specializer *specializer, Id pack)
 {
@@ -36,14 +37,24 @@ static Value repeat_expansion(Specializer *specializer, Id type, Ids element)
                 : 0;
 }
 
+// The number of elements of a value that must be a pack, or of the pack at an address.
+static uint32_t count_of(Link *link, const IrBuilder *builder, Value pack, bool is_address)
+{
+    Pool *pool = link->pool;
+    Id type = ir_value_type(builder, pack);
+    ir_require_sound(pool, is_address == (ir_kind(pool, type) == TYPE_ADDRESS));
+    type = is_address ? ir_pointee(pool, type) : type;
+    ir_require_sound(pool, ir_kind(pool, type) == TYPE_RECORD);
+    return (uint32_t)ir_element_count(pool, type);
+}
+
 static Value make_pack(Link *link, IrBuilder *builder, Id type, Ids pairs)
 {
     WordVec elements = {0};
     for (uint32_t i = 0; i < pairs.count; i += 2) {
         Value value = pairs.items[i + 1];
         bool is_spliced = ir_integer_value(link->pool, pairs.items[i]);
-        int64_t count =
-            is_spliced ? ir_element_count(link->pool, ir_value_type(builder, value)) : 1;
+        uint32_t count = is_spliced ? count_of(link, builder, value, false) : 1;
         for (uint32_t j = 0; j < count; j++)
             VEC_PUSH(builder->arena, &elements,
                      is_spliced ? ir_emit_element(builder, value, j) : value);
@@ -53,7 +64,7 @@ static Value make_pack(Link *link, IrBuilder *builder, Id type, Ids pairs)
 
 static Value take_pack_part(Link *link, IrBuilder *builder, Id type, Value pack, int64_t query)
 {
-    uint32_t count = (uint32_t)ir_element_count(link->pool, ir_value_type(builder, pack));
+    uint32_t count = count_of(link, builder, pack, false);
     if (query <= PACK_LAST && !count)
         ir_fatal(link->pool, builder->location, E_INDEX_OUT_OF_BOUNDS, "this pack is empty");
     if (query <= PACK_LAST)
@@ -81,10 +92,12 @@ Value link_specialize_pack_op(Specializer *specializer, Id type, Ids operands)
     case IR_EXPANDED:
         return repeat_expansion(specializer, type, operands);
     default: {
-        Id index = ir_int(pool, VEC_LAST(&specializer->expansions).index);
-        return ir_kind(pool, type) == TYPE_ADDRESS
-                   ? ir_emit_member(builder, operands.items[0], index)
-                   : ir_emit_extract(builder, operands.items[0], index);
+        uint32_t position = VEC_LAST(&specializer->expansions).index;
+        bool is_address = ir_kind(pool, type) == TYPE_ADDRESS;
+        ir_require_sound(pool, position < count_of(link, builder, operands.items[0], is_address));
+        Id index = ir_int(pool, position);
+        return is_address ? ir_emit_member(builder, operands.items[0], index)
+                          : ir_emit_extract(builder, operands.items[0], index);
     }
     }
 }
