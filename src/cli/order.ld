@@ -13,37 +13,37 @@ SECTIONS { .text.first : { *(
 .text.add_extensions.* .text.add_facet .text.add_facet.* .text.add_globals .text.add_globals.*
 .text.add_loaded .text.add_loaded.* .text.add_macro .text.add_macro.* .text.add_members
 .text.add_members.* .text.add_node .text.add_node.* .text.add_once .text.add_once.* .text.add_output
-.text.add_output.* .text.add_target .text.add_target.* .text.add_used_globals
-.text.add_used_globals.* .text.answer_inputs .text.answer_inputs.* .text.answer_of .text.answer_of.*
-.text.append_any .text.append_any.* .text.apply_type_arguments .text.apply_type_arguments.*
-.text.are_in_use .text.are_in_use.* .text.arena_free .text.arena_free.* .text.arena_grow_array
-.text.arena_grow_array.* .text.arena_release_blocks .text.arena_release_blocks.* .text.arena_size
-.text.arena_size.* .text.arena_string .text.arena_string.* .text.arena_take_from_new_block
-.text.arena_take_from_new_block.* .text.arena_try_take .text.arena_try_take.*
-.text.autodiff_check_attributes .text.autodiff_check_attributes.* .text.autodiff_check_module
-.text.autodiff_check_module.* .text.binary_operator .text.binary_operator.* .text.bind .text.bind.*
-.text.blocks_give_back .text.blocks_give_back.* .text.blocks_take .text.blocks_take.*
-.text.blocks_use_large_pages .text.blocks_use_large_pages.* .text.bytes_copy .text.bytes_copy.*
-.text.bytes_equal .text.bytes_equal.* .text.call .text.call.* .text.calls_finish_instance
-.text.calls_finish_instance.* .text.cannot_cross_call .text.cannot_cross_call.* .text.check_accessor
-.text.check_accessor.* .text.check_argument .text.check_argument.* .text.check_arguments
-.text.check_arguments.* .text.check_assignment .text.check_assignment.* .text.check_attributes
-.text.check_attributes.* .text.check_broken_constraint .text.check_broken_constraint.*
-.text.check_capture .text.check_capture.* .text.check_complete_arguments
-.text.check_complete_arguments.* .text.check_conformances .text.check_conformances.*
-.text.check_constant .text.check_constant.* .text.check_constant_pack .text.check_constant_pack.*
-.text.check_convert .text.check_convert.* .text.check_decl .text.check_decl.* .text.check_declarator
-.text.check_declarator.* .text.check_expr .text.check_expr.* .text.check_gather_generic_packs
-.text.check_gather_generic_packs.* .text.check_gather_packs .text.check_gather_packs.*
-.text.check_generic_application .text.check_generic_application.* .text.check_generic_argument
-.text.check_generic_argument.* .text.check_generic_rules .text.check_generic_rules.*
-.text.check_has_this .text.check_has_this.* .text.check_index .text.check_index.* .text.check_infix
-.text.check_infix.* .text.check_inherit_matrix_order .text.check_inherit_matrix_order.*
-.text.check_is_bit_field .text.check_is_bit_field.* .text.check_is_shader_parameter
-.text.check_is_shader_parameter.* .text.check_is_specialization_constant
-.text.check_is_specialization_constant.* .text.check_is_visible .text.check_is_visible.*
-.text.check_keep_visible .text.check_keep_visible.* .text.check_name .text.check_name.*
-.text.check_open .text.check_open.* .text.check_open_arguments .text.check_open_arguments.*
+.text.add_output.* .text.add_target .text.add_target.* .text.answer_inputs .text.answer_inputs.*
+.text.answer_of .text.answer_of.* .text.append_any .text.append_any.* .text.apply_type_arguments
+.text.apply_type_arguments.* .text.are_in_use .text.are_in_use.* .text.arena_empty
+.text.arena_empty.* .text.arena_free .text.arena_free.* .text.arena_grow_array
+.text.arena_grow_array.* .text.arena_size .text.arena_size.* .text.arena_string .text.arena_string.*
+.text.arena_take_from_new_block .text.arena_take_from_new_block.* .text.arena_try_take
+.text.arena_try_take.* .text.autodiff_check_attributes .text.autodiff_check_attributes.*
+.text.autodiff_check_module .text.autodiff_check_module.* .text.begin_body .text.begin_body.*
+.text.binary_operator .text.binary_operator.* .text.bind .text.bind.* .text.blocks_expect
+.text.blocks_expect.* .text.blocks_give_back .text.blocks_give_back.* .text.blocks_take
+.text.blocks_take.* .text.blocks_use_large_pages .text.blocks_use_large_pages.* .text.bytes_copy
+.text.bytes_copy.* .text.bytes_equal .text.bytes_equal.* .text.call .text.call.*
+.text.calls_finish_instance .text.calls_finish_instance.* .text.cannot_cross_call
+.text.cannot_cross_call.* .text.check_accessor .text.check_accessor.* .text.check_argument
+.text.check_argument.* .text.check_arguments .text.check_arguments.* .text.check_assignment
+.text.check_assignment.* .text.check_attributes .text.check_attributes.*
+.text.check_broken_constraint .text.check_broken_constraint.* .text.check_capture
+.text.check_capture.* .text.check_complete_arguments .text.check_complete_arguments.*
+.text.check_conformances .text.check_conformances.* .text.check_constant .text.check_constant.*
+.text.check_constant_pack .text.check_constant_pack.* .text.check_convert .text.check_convert.*
+.text.check_decl .text.check_decl.* .text.check_declarator .text.check_declarator.* .text.check_expr
+.text.check_expr.* .text.check_gather_generic_packs .text.check_gather_generic_packs.*
+.text.check_gather_packs .text.check_gather_packs.* .text.check_generic_application
+.text.check_generic_application.* .text.check_generic_argument .text.check_generic_argument.*
+.text.check_generic_rules .text.check_generic_rules.* .text.check_has_this .text.check_has_this.*
+.text.check_index .text.check_index.* .text.check_infix .text.check_infix.* .text.check_is_bit_field
+.text.check_is_bit_field.* .text.check_is_shader_parameter .text.check_is_shader_parameter.*
+.text.check_is_specialization_constant .text.check_is_specialization_constant.*
+.text.check_is_visible .text.check_is_visible.* .text.check_keep_visible .text.check_keep_visible.*
+.text.check_name .text.check_name.* .text.check_open .text.check_open.* .text.check_open_arguments
+.text.check_open_arguments.* .text.check_outer_name .text.check_outer_name.*
 .text.check_overloaded_call .text.check_overloaded_call.* .text.check_part .text.check_part.*
 .text.check_receiver .text.check_receiver.* .text.check_single_argument
 .text.check_single_argument.* .text.check_spread_packs .text.check_spread_packs.*
@@ -59,29 +59,32 @@ SECTIONS { .text.first : { *(
 .text.command_dependencies.* .text.command_style_diagnostics .text.command_style_diagnostics.*
 .text.command_write .text.command_write.* .text.compile .text.compile.* .text.container_of
 .text.container_of.* .text.contents_of .text.contents_of.* .text.conversion_cost
-.text.conversion_cost.* .text.convert_below .text.convert_below.* .text.database_close
-.text.database_close.* .text.database_get .text.database_get.* .text.database_names_size
-.text.database_names_size.* .text.database_open .text.database_open.* .text.database_put
-.text.database_put.* .text.declare_constant .text.declare_constant.* .text.decode_body
-.text.decode_body.* .text.decode_new .text.decode_new.* .text.decoder_of .text.decoder_of.*
-.text.decorate_member .text.decorate_member.* .text.define_built_in .text.define_built_in.*
-.text.diagnostics_set_rules .text.diagnostics_set_rules.* .text.driver_add_arguments
-.text.driver_add_arguments.* .text.driver_add_tool .text.driver_add_tool.*
-.text.driver_add_tool_to_key .text.driver_add_tool_to_key.* .text.driver_begin_module
-.text.driver_begin_module.* .text.driver_choose_program .text.driver_choose_program.*
-.text.driver_compile .text.driver_compile.* .text.driver_diagnostics .text.driver_diagnostics.*
-.text.driver_diagnostics_since .text.driver_diagnostics_since.* .text.driver_end_module
-.text.driver_end_module.* .text.driver_enter .text.driver_enter.* .text.driver_explain
-.text.driver_explain.* .text.driver_file .text.driver_file.* .text.driver_file_result
-.text.driver_file_result.* .text.driver_find_piece .text.driver_find_piece.*
-.text.driver_find_result .text.driver_find_result.* .text.driver_find_retained
-.text.driver_find_retained.* .text.driver_forget_uses .text.driver_forget_uses.*
-.text.driver_frontend_job .text.driver_frontend_job.* .text.driver_generate .text.driver_generate.*
+.text.conversion_cost.* .text.conversion_literal_bits .text.conversion_literal_bits.*
+.text.convert_below .text.convert_below.* .text.copied_part_count .text.copied_part_count.*
+.text.database_close .text.database_close.* .text.database_get .text.database_get.*
+.text.database_names_size .text.database_names_size.* .text.database_open .text.database_open.*
+.text.database_put .text.database_put.* .text.declare_constant .text.declare_constant.*
+.text.declare_module_parameters .text.declare_module_parameters.* .text.decode_body
+.text.decode_body.* .text.decorate_member .text.decorate_member.* .text.define_built_in
+.text.define_built_in.* .text.diagnostics_set_rules .text.diagnostics_set_rules.*
+.text.driver_add_arguments .text.driver_add_arguments.* .text.driver_add_tool
+.text.driver_add_tool.* .text.driver_add_tool_to_key .text.driver_add_tool_to_key.*
+.text.driver_begin_module .text.driver_begin_module.* .text.driver_choose_program
+.text.driver_choose_program.* .text.driver_compile .text.driver_compile.* .text.driver_diagnostics
+.text.driver_diagnostics.* .text.driver_diagnostics_since .text.driver_diagnostics_since.*
+.text.driver_end_module .text.driver_end_module.* .text.driver_enter .text.driver_enter.*
+.text.driver_explain .text.driver_explain.* .text.driver_file .text.driver_file.*
+.text.driver_file_result .text.driver_file_result.* .text.driver_find_piece
+.text.driver_find_piece.* .text.driver_find_result .text.driver_find_result.*
+.text.driver_find_retained .text.driver_find_retained.* .text.driver_forget_uses
+.text.driver_forget_uses.* .text.driver_frontend_job .text.driver_frontend_job.*
+.text.driver_generate .text.driver_generate.* .text.driver_has_name .text.driver_has_name.*
 .text.driver_hash_macros .text.driver_hash_macros.* .text.driver_host_language
 .text.driver_host_language.* .text.driver_imports_of .text.driver_imports_of.*
-.text.driver_join_embedded_code .text.driver_join_embedded_code.* .text.driver_link
-.text.driver_link.* .text.driver_load .text.driver_load.* .text.driver_load_inputs
-.text.driver_load_inputs.* .text.driver_loaded .text.driver_loaded.* .text.driver_name_set
+.text.driver_is_binary .text.driver_is_binary.* .text.driver_join_embedded_code
+.text.driver_join_embedded_code.* .text.driver_link .text.driver_link.* .text.driver_load
+.text.driver_load.* .text.driver_load_inputs .text.driver_load_inputs.* .text.driver_loaded
+.text.driver_loaded.* .text.driver_macro_hash .text.driver_macro_hash.* .text.driver_name_set
 .text.driver_name_set.* .text.driver_obtain_image .text.driver_obtain_image.*
 .text.driver_offer_embedded_code .text.driver_offer_embedded_code.* .text.driver_perform
 .text.driver_perform.* .text.driver_prepare_target .text.driver_prepare_target.*
@@ -96,8 +99,8 @@ SECTIONS { .text.first : { *(
 .text.dynamic_take_instruction.* .text.emit_call .text.emit_call.* .text.emit_control
 .text.emit_control.* .text.emit_entry_point .text.emit_entry_point.* .text.emit_op .text.emit_op.*
 .text.emit_read .text.emit_read.* .text.emit_simplified .text.emit_simplified.* .text.emit_spirv
-.text.emit_spirv.* .text.end_if_signalled .text.end_if_signalled.* .text.end_of_token
-.text.end_of_token.* .text.end_record .text.end_record.* .text.enqueue .text.enqueue.*
+.text.emit_spirv.* .text.end_if_signalled .text.end_if_signalled.* .text.end_of_quoted
+.text.end_of_quoted.* .text.end_record .text.end_record.* .text.enqueue .text.enqueue.*
 .text.entries_begin .text.entries_begin.* .text.entries_clock .text.entries_clock.*
 .text.entries_close .text.entries_close.* .text.entries_commit .text.entries_commit.*
 .text.entries_cost .text.entries_cost.* .text.entries_put .text.entries_put.* .text.entries_read
@@ -109,17 +112,15 @@ SECTIONS { .text.first : { *(
 .text.expr_of_reference.* .text.expr_op .text.expr_op.* .text.expr_overloads .text.expr_overloads.*
 .text.expr_storage .text.expr_storage.* .text.expr_type .text.expr_type.* .text.expr_with_id
 .text.expr_with_id.* .text.exprs_have_error .text.exprs_have_error.* .text.fetch .text.fetch.*
-.text.file_in_store .text.file_in_store.* .text.file_recipe .text.file_recipe.* .text.finallink_run
-.text.finallink_run.* .text.find .text.find.* .text.find_answer .text.find_answer.* .text.find_best
-.text.find_best.* .text.find_destination .text.find_destination.* .text.find_facet
-.text.find_facet.* .text.find_generic_parameter .text.find_generic_parameter.* .text.find_image
+.text.file_in_store .text.file_in_store.* .text.finallink_run .text.finallink_run.* .text.find
+.text.find.* .text.find_answer .text.find_answer.* .text.find_best .text.find_best.*
+.text.find_destination .text.find_destination.* .text.find_facet .text.find_facet.* .text.find_image
 .text.find_image.* .text.find_known .text.find_known.* .text.fold_operands .text.fold_operands.*
 .text.follow_recipe .text.follow_recipe.* .text.footprint_assume .text.footprint_assume.*
 .text.footprint_find .text.footprint_find.* .text.free_generation .text.free_generation.*
 .text.frontend_compile .text.frontend_compile.* .text.frontend_list_parameters
 .text.frontend_list_parameters.* .text.frontend_source_language .text.frontend_source_language.*
 .text.generate .text.generate.* .text.generate_or_replay .text.generate_or_replay.*
-.text.get_decl_numbers .text.get_decl_numbers.* .text.get_hashes .text.get_hashes.*
 .text.has_attribute .text.has_attribute.* .text.has_interface .text.has_interface.*
 .text.has_members .text.has_members.* .text.hash_add_hash .text.hash_add_hash.*
 .text.hash_add_number .text.hash_add_number.* .text.hash_add_string .text.hash_add_string.*
@@ -158,105 +159,113 @@ SECTIONS { .text.first : { *(
 .text.ir_new_function.* .text.ir_new_variable .text.ir_new_variable.* .text.ir_pool_close
 .text.ir_pool_close.* .text.ir_pool_open .text.ir_pool_open.* .text.ir_pool_recycle
 .text.ir_pool_recycle.* .text.ir_reference .text.ir_reference.* .text.ir_register_class
-.text.ir_register_class.* .text.ir_replace_body .text.ir_replace_body.* .text.ir_scalar_bits
-.text.ir_scalar_bits.* .text.ir_simplify .text.ir_simplify.* .text.ir_stage_name
-.text.ir_stage_name.* .text.ir_stage_named .text.ir_stage_named.* .text.ir_store_body
+.text.ir_register_class.* .text.ir_replace_body .text.ir_replace_body.* .text.ir_require_sound
+.text.ir_require_sound.* .text.ir_scalar_bits .text.ir_scalar_bits.* .text.ir_simplify
+.text.ir_simplify.* .text.ir_stage_name .text.ir_stage_name.* .text.ir_stage_named
+.text.ir_stage_named.* .text.ir_stage_of_path .text.ir_stage_of_path.* .text.ir_store_body
 .text.ir_store_body.* .text.ir_stride .text.ir_stride.* .text.ir_string .text.ir_string.*
 .text.ir_text .text.ir_text.* .text.ir_usage .text.ir_usage.* .text.ir_with_scalar
 .text.ir_with_scalar.* .text.is_always_row_major .text.is_always_row_major.* .text.is_dynamic
-.text.is_dynamic.* .text.is_imported .text.is_imported.* .text.is_tiled .text.is_tiled.*
+.text.is_dynamic.* .text.is_one_descriptor .text.is_one_descriptor.* .text.is_tiled .text.is_tiled.*
 .text.keep_record .text.keep_record.* .text.key_of_decl .text.key_of_decl.* .text.keys_assign
 .text.keys_assign.* .text.keys_of .text.keys_of.* .text.keys_of_index_entry
-.text.keys_of_index_entry.* .text.lex_any .text.lex_any.* .text.lexer_scan .text.lexer_scan.*
-.text.lexer_start .text.lexer_start.* .text.link_add_default_modes .text.link_add_default_modes.*
-.text.link_add_descriptors .text.link_add_descriptors.* .text.link_add_entry_points
-.text.link_add_entry_points.* .text.link_add_stage_modes .text.link_add_stage_modes.*
-.text.link_and_emit .text.link_and_emit.* .text.link_apply_choices .text.link_apply_choices.*
-.text.link_attributes .text.link_attributes.* .text.link_bind_parameters
-.text.link_bind_parameters.* .text.link_call_entry_point .text.link_call_entry_point.*
-.text.link_check_capabilities .text.link_check_capabilities.* .text.link_concrete_detail
-.text.link_concrete_detail.* .text.link_declare_parameters .text.link_declare_parameters.*
-.text.link_declare_uniform .text.link_declare_uniform.* .text.link_emit_call .text.link_emit_call.*
-.text.link_entry_point_reference .text.link_entry_point_reference.* .text.link_field_of
-.text.link_field_of.* .text.link_finish_function .text.link_finish_function.*
-.text.link_finish_library_ops .text.link_finish_library_ops.* .text.link_fix_operands
-.text.link_fix_operands.* .text.link_function .text.link_function.* .text.link_give_atomic_formats
+.text.keys_of_index_entry.* .text.lex_any .text.lex_any.* .text.lex_name_or_number
+.text.lex_name_or_number.* .text.lexer_scan .text.lexer_scan.* .text.lexer_start .text.lexer_start.*
+.text.link_add_default_modes .text.link_add_default_modes.* .text.link_add_descriptors
+.text.link_add_descriptors.* .text.link_add_entry_points .text.link_add_entry_points.*
+.text.link_add_stage_modes .text.link_add_stage_modes.* .text.link_and_emit .text.link_and_emit.*
+.text.link_apply_choices .text.link_apply_choices.* .text.link_attributes .text.link_attributes.*
+.text.link_bind_parameters .text.link_bind_parameters.* .text.link_call_entry_point
+.text.link_call_entry_point.* .text.link_check_capabilities .text.link_check_capabilities.*
+.text.link_concrete_detail .text.link_concrete_detail.* .text.link_declare_parameters
+.text.link_declare_parameters.* .text.link_declare_uniform .text.link_declare_uniform.*
+.text.link_emit_call .text.link_emit_call.* .text.link_entry_point_reference
+.text.link_entry_point_reference.* .text.link_field_of .text.link_field_of.*
+.text.link_finish_function .text.link_finish_function.* .text.link_finish_library_ops
+.text.link_finish_library_ops.* .text.link_fix_operands .text.link_fix_operands.*
+.text.link_function .text.link_function.* .text.link_give_atomic_formats
 .text.link_give_atomic_formats.* .text.link_global .text.link_global.* .text.link_initialize_statics
 .text.link_initialize_statics.* .text.link_keep_instruction .text.link_keep_instruction.*
-.text.link_optimize_program .text.link_optimize_program.* .text.link_place_varyings
-.text.link_place_varyings.* .text.link_replace_layout_type .text.link_replace_layout_type.*
+.text.link_materialize .text.link_materialize.* .text.link_optimize_program
+.text.link_optimize_program.* .text.link_place_varyings .text.link_place_varyings.*
+.text.link_reach_global .text.link_reach_global.* .text.link_read_constant
+.text.link_read_constant.* .text.link_replace_layout_type .text.link_replace_layout_type.*
 .text.link_resolve_parameters .text.link_resolve_parameters.* .text.link_share_task_payload
 .text.link_share_task_payload.* .text.link_specialize .text.link_specialize.*
 .text.link_specialize_instruction .text.link_specialize_instruction.* .text.link_storage_of
 .text.link_storage_of.* .text.link_substitute .text.link_substitute.* .text.link_target
 .text.link_target.* .text.link_value_type .text.link_value_type.* .text.literal_add_characters
-.text.literal_add_characters.* .text.literal_number .text.literal_number.* .text.lives_in_variable
-.text.lives_in_variable.* .text.load_file .text.load_file.* .text.loader_add .text.loader_add.*
-.text.loader_close .text.loader_close.* .text.loader_decode_part .text.loader_decode_part.*
-.text.loader_find .text.loader_find.* .text.lock .text.lock.* .text.lookup_member
-.text.lookup_member.* .text.lookup_name .text.lookup_name.* .text.lower_add_debug_values
-.text.lower_add_debug_values.* .text.lower_begin_function .text.lower_begin_function.*
+.text.literal_add_characters.* .text.literal_number .text.literal_number.* .text.literal_value
+.text.literal_value.* .text.lives_in_variable .text.lives_in_variable.* .text.load_file
+.text.load_file.* .text.loader_add .text.loader_add.* .text.loader_close .text.loader_close.*
+.text.loader_decode_new .text.loader_decode_new.* .text.loader_decode_part
+.text.loader_decode_part.* .text.loader_find .text.loader_find.* .text.lock .text.lock.*
+.text.lookup_has_usings .text.lookup_has_usings.* .text.lookup_is_imported
+.text.lookup_is_imported.* .text.lookup_member .text.lookup_member.* .text.lookup_name
+.text.lookup_name.* .text.lower_add_debug_values .text.lower_add_debug_values.*
+.text.lower_begin_function .text.lower_begin_function.* .text.lower_by_kind .text.lower_by_kind.*
 .text.lower_children .text.lower_children.* .text.lower_deferred .text.lower_deferred.*
-.text.lower_effects .text.lower_effects.* .text.lower_end_function .text.lower_end_function.*
-.text.lower_forget_locals .text.lower_forget_locals.* .text.lower_function .text.lower_function.*
-.text.lower_leave_block .text.lower_leave_block.* .text.lower_operands .text.lower_operands.*
-.text.lower_place .text.lower_place.* .text.lower_return .text.lower_return.* .text.lower_statement
+.text.lower_discarded .text.lower_discarded.* .text.lower_effects .text.lower_effects.*
+.text.lower_end_function .text.lower_end_function.* .text.lower_forget_locals
+.text.lower_forget_locals.* .text.lower_function .text.lower_function.* .text.lower_leave_block
+.text.lower_leave_block.* .text.lower_operands .text.lower_operands.* .text.lower_place
+.text.lower_place.* .text.lower_return .text.lower_return.* .text.lower_statement
 .text.lower_statement.* .text.lower_value .text.lower_value.* .text.main .text.main.*
 .text.make_variant .text.make_variant.* .text.map_place .text.map_place.* .text.map_reserve
-.text.map_reserve.* .text.mark_needs .text.mark_needs.* .text.materialize .text.materialize.*
-.text.mdb_cmp_memn .text.mdb_cmp_memn.* .text.mdb_cursor_init .text.mdb_cursor_init.*
-.text.mdb_cursor_put .text.mdb_cursor_put.* .text.mdb_cursor_set .text.mdb_cursor_set.*
-.text.mdb_cursor_touch .text.mdb_cursor_touch.* .text.mdb_cursors_close .text.mdb_cursors_close.*
-.text.mdb_dbi_open .text.mdb_dbi_open.* .text.mdb_default_cmp .text.mdb_default_cmp.*
-.text.mdb_env_close .text.mdb_env_close.* .text.mdb_env_close1 .text.mdb_env_close1.*
-.text.mdb_env_create .text.mdb_env_create.* .text.mdb_env_get_fd .text.mdb_env_get_fd.*
-.text.mdb_env_init_meta .text.mdb_env_init_meta.* .text.mdb_env_map .text.mdb_env_map.*
-.text.mdb_env_open .text.mdb_env_open.* .text.mdb_env_open2 .text.mdb_env_open2.*
-.text.mdb_env_set_mapsize .text.mdb_env_set_mapsize.* .text.mdb_env_sync .text.mdb_env_sync.*
-.text.mdb_fname_init .text.mdb_fname_init.* .text.mdb_fopen .text.mdb_fopen.* .text.mdb_mid2l_insert
-.text.mdb_mid2l_insert.* .text.mdb_mid2l_search .text.mdb_mid2l_search.* .text.mdb_midl_alloc
-.text.mdb_midl_alloc.* .text.mdb_midl_free .text.mdb_midl_free.* .text.mdb_midl_shrink
-.text.mdb_midl_shrink.* .text.mdb_node_add .text.mdb_node_add.* .text.mdb_node_search
-.text.mdb_node_search.* .text.mdb_page_alloc .text.mdb_page_alloc.* .text.mdb_page_dirty
-.text.mdb_page_dirty.* .text.mdb_page_flush .text.mdb_page_flush.* .text.mdb_page_get
-.text.mdb_page_get.* .text.mdb_page_malloc .text.mdb_page_malloc.* .text.mdb_page_new
-.text.mdb_page_new.* .text.mdb_page_search .text.mdb_page_search.* .text.mdb_page_search_root
-.text.mdb_page_search_root.* .text.mdb_page_spill .text.mdb_page_spill.* .text.mdb_page_touch
-.text.mdb_page_touch.* .text.mdb_put .text.mdb_put.* .text.mdb_txn_begin .text.mdb_txn_begin.*
-.text.mdb_txn_commit .text.mdb_txn_commit.* .text.mdb_txn_end .text.mdb_txn_end.*
-.text.mdb_txn_renew0 .text.mdb_txn_renew0.* .text.memoize .text.memoize.* .text.names_read
-.text.names_read.* .text.narrow_containers .text.narrow_containers.* .text.narrow_overloads
-.text.narrow_overloads.* .text.needs_instance .text.needs_instance.* .text.needs_of_type
-.text.needs_of_type.* .text.needs_wrapper .text.needs_wrapper.* .text.new_statement
-.text.new_statement.* .text.note_macros_read .text.note_macros_read.* .text.note_use
-.text.note_use.* .text.number_after_growth .text.number_after_growth.* .text.number_record
-.text.number_record.* .text.number_short .text.number_short.* .text.numbers_of .text.numbers_of.*
-.text.obey .text.obey.* .text.open_file .text.open_file.* .text.open_record .text.open_record.*
-.text.open_session .text.open_session.* .text.opened_as .text.opened_as.* .text.operator_at
-.text.operator_at.* .text.opt_branch_on_resources .text.opt_branch_on_resources.*
-.text.opt_end_stage .text.opt_end_stage.* .text.opt_find_slots .text.opt_find_slots.*
-.text.opt_forward_stores .text.opt_forward_stores.* .text.opt_gives_resources
-.text.opt_gives_resources.* .text.opt_inline_call .text.opt_inline_call.* .text.opt_inline_calls
-.text.opt_inline_calls.* .text.opt_is_pure .text.opt_is_pure.* .text.opt_is_pure_call
-.text.opt_is_pure_call.* .text.opt_legalize_exits .text.opt_legalize_exits.*
+.text.map_reserve.* .text.mark_needs .text.mark_needs.* .text.mdb_cmp_memn .text.mdb_cmp_memn.*
+.text.mdb_cursor_init .text.mdb_cursor_init.* .text.mdb_cursor_put .text.mdb_cursor_put.*
+.text.mdb_cursor_set .text.mdb_cursor_set.* .text.mdb_cursor_touch .text.mdb_cursor_touch.*
+.text.mdb_cursors_close .text.mdb_cursors_close.* .text.mdb_dbi_open .text.mdb_dbi_open.*
+.text.mdb_default_cmp .text.mdb_default_cmp.* .text.mdb_env_close .text.mdb_env_close.*
+.text.mdb_env_close1 .text.mdb_env_close1.* .text.mdb_env_create .text.mdb_env_create.*
+.text.mdb_env_get_fd .text.mdb_env_get_fd.* .text.mdb_env_init_meta .text.mdb_env_init_meta.*
+.text.mdb_env_map .text.mdb_env_map.* .text.mdb_env_open .text.mdb_env_open.* .text.mdb_env_open2
+.text.mdb_env_open2.* .text.mdb_env_set_mapsize .text.mdb_env_set_mapsize.* .text.mdb_env_sync
+.text.mdb_env_sync.* .text.mdb_fname_init .text.mdb_fname_init.* .text.mdb_fopen .text.mdb_fopen.*
+.text.mdb_mid2l_insert .text.mdb_mid2l_insert.* .text.mdb_mid2l_search .text.mdb_mid2l_search.*
+.text.mdb_midl_alloc .text.mdb_midl_alloc.* .text.mdb_midl_free .text.mdb_midl_free.*
+.text.mdb_midl_shrink .text.mdb_midl_shrink.* .text.mdb_node_add .text.mdb_node_add.*
+.text.mdb_node_search .text.mdb_node_search.* .text.mdb_page_alloc .text.mdb_page_alloc.*
+.text.mdb_page_dirty .text.mdb_page_dirty.* .text.mdb_page_flush .text.mdb_page_flush.*
+.text.mdb_page_get .text.mdb_page_get.* .text.mdb_page_malloc .text.mdb_page_malloc.*
+.text.mdb_page_new .text.mdb_page_new.* .text.mdb_page_search .text.mdb_page_search.*
+.text.mdb_page_search_root .text.mdb_page_search_root.* .text.mdb_page_spill .text.mdb_page_spill.*
+.text.mdb_page_touch .text.mdb_page_touch.* .text.mdb_put .text.mdb_put.* .text.mdb_txn_begin
+.text.mdb_txn_begin.* .text.mdb_txn_commit .text.mdb_txn_commit.* .text.mdb_txn_end
+.text.mdb_txn_end.* .text.mdb_txn_renew0 .text.mdb_txn_renew0.* .text.memoize .text.memoize.*
+.text.names_read .text.names_read.* .text.narrow_containers .text.narrow_containers.*
+.text.narrow_overloads .text.narrow_overloads.* .text.needs_instance .text.needs_instance.*
+.text.needs_of_type .text.needs_of_type.* .text.needs_wrapper .text.needs_wrapper.*
+.text.new_statement .text.new_statement.* .text.note_macros_read .text.note_macros_read.*
+.text.note_use .text.note_use.* .text.number_after_growth .text.number_after_growth.*
+.text.number_record .text.number_record.* .text.number_short .text.number_short.* .text.numbers_of
+.text.numbers_of.* .text.obey .text.obey.* .text.open_file .text.open_file.* .text.open_session
+.text.open_session.* .text.opened_as .text.opened_as.* .text.operator_at .text.operator_at.*
+.text.opt_branch_on_resources .text.opt_branch_on_resources.* .text.opt_end_stage
+.text.opt_end_stage.* .text.opt_find_slots .text.opt_find_slots.* .text.opt_forward_stores
+.text.opt_forward_stores.* .text.opt_gives_resources .text.opt_gives_resources.*
+.text.opt_has_forced_loop .text.opt_has_forced_loop.* .text.opt_inline_call .text.opt_inline_call.*
+.text.opt_inline_calls .text.opt_inline_calls.* .text.opt_is_pure .text.opt_is_pure.*
+.text.opt_is_pure_call .text.opt_is_pure_call.* .text.opt_legalize_exits .text.opt_legalize_exits.*
 .text.opt_localize_statics .text.opt_localize_statics.* .text.opt_narrow_loads
 .text.opt_narrow_loads.* .text.opt_promote_variables .text.opt_promote_variables.*
-.text.opt_run_passes .text.opt_run_passes.* .text.opt_simplify .text.opt_simplify.*
-.text.opt_specialize_calls .text.opt_specialize_calls.* .text.opt_unroll_loops
-.text.opt_unroll_loops.* .text.options_add .text.options_add.* .text.options_settle
-.text.options_settle.* .text.options_start .text.options_start.* .text.os_close_on_exec
-.text.os_close_on_exec.* .text.os_commit_file .text.os_commit_file.* .text.os_decode_text
-.text.os_decode_text.* .text.os_discard_file .text.os_discard_file.* .text.os_environment
-.text.os_environment.* .text.os_file_size_limit .text.os_file_size_limit.* .text.os_file_status
-.text.os_file_status.* .text.os_guard_outputs .text.os_guard_outputs.* .text.os_make_directory
-.text.os_make_directory.* .text.os_nanoseconds .text.os_nanoseconds.* .text.os_page_size
-.text.os_page_size.* .text.os_read_file .text.os_read_file.* .text.os_rename_file
+.text.opt_remove_dead_code .text.opt_remove_dead_code.* .text.opt_run_passes .text.opt_run_passes.*
+.text.opt_simplify .text.opt_simplify.* .text.opt_specialize_calls .text.opt_specialize_calls.*
+.text.opt_unroll_loops .text.opt_unroll_loops.* .text.options_add .text.options_add.*
+.text.options_settle .text.options_settle.* .text.options_start .text.options_start.*
+.text.os_close_on_exec .text.os_close_on_exec.* .text.os_commit_file .text.os_commit_file.*
+.text.os_decode_text .text.os_decode_text.* .text.os_discard_file .text.os_discard_file.*
+.text.os_environment .text.os_environment.* .text.os_file_size_limit .text.os_file_size_limit.*
+.text.os_file_status .text.os_file_status.* .text.os_guard_outputs .text.os_guard_outputs.*
+.text.os_make_directory .text.os_make_directory.* .text.os_nanoseconds .text.os_nanoseconds.*
+.text.os_page_size .text.os_page_size.* .text.os_read_file .text.os_read_file.* .text.os_rename_file
 .text.os_rename_file.* .text.os_reserve_extensible .text.os_reserve_extensible.*
 .text.os_reserve_for_growth .text.os_reserve_for_growth.* .text.os_stage_file .text.os_stage_file.*
-.text.os_unreserve .text.os_unreserve.* .text.overloads_try .text.overloads_try.* .text.pages_find
-.text.pages_find.* .text.pages_free .text.pages_free.* .text.pages_read_free_list
-.text.pages_read_free_list.* .text.pages_read_value .text.pages_read_value.* .text.pages_start
-.text.pages_start.* .text.parse_annotations .text.parse_annotations.* .text.parse_argument
+.text.os_unreserve .text.os_unreserve.* .text.overloads_compare .text.overloads_compare.*
+.text.overloads_try .text.overloads_try.* .text.pages_find .text.pages_find.* .text.pages_free
+.text.pages_free.* .text.pages_read_free_list .text.pages_read_free_list.* .text.pages_read_value
+.text.pages_read_value.* .text.pages_start .text.pages_start.* .text.parse_annotations
+.text.parse_annotations.* .text.parse_any_unary .text.parse_any_unary.* .text.parse_argument
 .text.parse_argument.* .text.parse_array_dimensions .text.parse_array_dimensions.*
 .text.parse_attribute .text.parse_attribute.* .text.parse_attributes .text.parse_attributes.*
 .text.parse_binary .text.parse_binary.* .text.parse_block .text.parse_block.* .text.parse_body
@@ -267,38 +276,39 @@ SECTIONS { .text.first : { *(
 .text.parse_generic_parameters .text.parse_generic_parameters.* .text.parse_items
 .text.parse_items.* .text.parse_modifiers .text.parse_modifiers.* .text.parse_module_declaration
 .text.parse_module_declaration.* .text.parse_parameters .text.parse_parameters.* .text.parse_part
-.text.parse_part.* .text.parse_parts .text.parse_parts.* .text.parse_signature
-.text.parse_signature.* .text.parse_simple_statement .text.parse_simple_statement.*
-.text.parse_simple_type .text.parse_simple_type.* .text.parse_statement .text.parse_statement.*
-.text.parse_type .text.parse_type.* .text.parse_unary .text.parse_unary.* .text.parse_variables
-.text.parse_variables.* .text.parse_where_clauses .text.parse_where_clauses.*
-.text.parser_bind_intrinsic .text.parser_bind_intrinsic.* .text.parser_continues
-.text.parser_continues.* .text.parser_declare .text.parser_declare.* .text.parser_expect
-.text.parser_expect.* .text.parser_expect_name .text.parser_expect_name.*
+.text.parse_part.* .text.parse_parts .text.parse_parts.* .text.parse_postfix .text.parse_postfix.*
+.text.parse_signature .text.parse_signature.* .text.parse_simple_statement
+.text.parse_simple_statement.* .text.parse_simple_type .text.parse_simple_type.*
+.text.parse_statement .text.parse_statement.* .text.parse_type .text.parse_type.* .text.parse_unary
+.text.parse_unary.* .text.parse_variables .text.parse_variables.* .text.parse_where_clauses
+.text.parse_where_clauses.* .text.parser_bind_intrinsic .text.parser_bind_intrinsic.*
+.text.parser_continues .text.parser_continues.* .text.parser_declare .text.parser_declare.*
+.text.parser_expect .text.parser_expect.* .text.parser_expect_name .text.parser_expect_name.*
 .text.parser_is_at_keyword_function .text.parser_is_at_keyword_function.*
 .text.parser_is_at_modifier .text.parser_is_at_modifier.* .text.parser_is_at_type_declaration
-.text.parser_is_at_type_declaration.* .text.parser_new_syntax .text.parser_new_syntax.*
-.text.parser_node_syntax .text.parser_node_syntax.* .text.parser_recover .text.parser_recover.*
-.text.parser_skip_brackets .text.parser_skip_brackets.* .text.parser_skip_type
-.text.parser_skip_type.* .text.parser_treat_constexpr_as_const
-.text.parser_treat_constexpr_as_const.* .text.passing_of .text.passing_of.* .text.path_directory
-.text.path_directory.* .text.path_file_name .text.path_file_name.* .text.path_join .text.path_join.*
-.text.path_normalize .text.path_normalize.* .text.path_relative .text.path_relative.*
-.text.perform_call .text.perform_call.* .text.place_descriptor .text.place_descriptor.*
-.text.preference .text.preference.* .text.prelink_check .text.prelink_check.*
-.text.prelink_check_initialization .text.prelink_check_initialization.* .text.prelink_module
-.text.prelink_module.* .text.prelink_remove_locals .text.prelink_remove_locals.* .text.preprocess
-.text.preprocess.* .text.preprocessor_find_new .text.preprocessor_find_new.*
-.text.preprocessor_is_expanding .text.preprocessor_is_expanding.* .text.preprocessor_mark_warnings
+.text.parser_is_at_type_declaration.* .text.parser_node_syntax .text.parser_node_syntax.*
+.text.parser_recover .text.parser_recover.* .text.parser_skip_brackets .text.parser_skip_brackets.*
+.text.parser_skip_type .text.parser_skip_type.* .text.parser_treat_constexpr_as_const
+.text.parser_treat_constexpr_as_const.* .text.passing_of .text.passing_of.* .text.passing_to
+.text.passing_to.* .text.path_directory .text.path_directory.* .text.path_file_name
+.text.path_file_name.* .text.path_join .text.path_join.* .text.path_normalize .text.path_normalize.*
+.text.path_relative .text.path_relative.* .text.perform_call .text.perform_call.*
+.text.place_descriptor .text.place_descriptor.* .text.preference .text.preference.*
+.text.prelink_check .text.prelink_check.* .text.prelink_check_initialization
+.text.prelink_check_initialization.* .text.prelink_module .text.prelink_module.*
+.text.prelink_remove_locals .text.prelink_remove_locals.* .text.preprocess .text.preprocess.*
+.text.preprocessor_find_new .text.preprocessor_find_new.* .text.preprocessor_is_expanding
+.text.preprocessor_is_expanding.* .text.preprocessor_mark_warnings
 .text.preprocessor_mark_warnings.* .text.preprocessor_predefine .text.preprocessor_predefine.*
 .text.preprocessor_read .text.preprocessor_read.* .text.preprocessor_read_file
-.text.preprocessor_read_file.* .text.process_build_id .text.process_build_id.* .text.put_record
-.text.put_record.* .text.ranges_are_free .text.ranges_are_free.* .text.ranges_reserve
-.text.ranges_reserve.* .text.ranges_take .text.ranges_take.* .text.reach_global .text.reach_global.*
-.text.read_constant .text.read_constant.* .text.read_name_lists .text.read_name_lists.*
-.text.read_place .text.read_place.* .text.recall .text.recall.* .text.record_of_file
-.text.record_of_file.* .text.remember .text.remember.* .text.remote_close .text.remote_close.*
-.text.remote_open .text.remote_open.* .text.remote_report .text.remote_report.*
+.text.preprocessor_read_file.* .text.process_build_id .text.process_build_id.* .text.promoted
+.text.promoted.* .text.put_record .text.put_record.* .text.ranges_are_free .text.ranges_are_free.*
+.text.ranges_reserve .text.ranges_reserve.* .text.ranges_take .text.ranges_take.* .text.read_place
+.text.read_place.* .text.recall .text.recall.* .text.recipes_file .text.recipes_file.*
+.text.recipes_read .text.recipes_read.* .text.recipes_read_name_lists
+.text.recipes_read_name_lists.* .text.recipes_swap_last_base .text.recipes_swap_last_base.*
+.text.record_of_file .text.record_of_file.* .text.remember .text.remember.* .text.remote_close
+.text.remote_close.* .text.remote_open .text.remote_open.* .text.remote_report .text.remote_report.*
 .text.requirement_both .text.requirement_both.* .text.requirement_is_nothing
 .text.requirement_is_nothing.* .text.requirement_of_nothing .text.requirement_of_nothing.*
 .text.reshape .text.reshape.* .text.resolutions_add .text.resolutions_add.* .text.resolutions_find
@@ -309,7 +319,8 @@ SECTIONS { .text.first : { *(
 .text.rules_check_discarded.* .text.rules_check_host_decl .text.rules_check_host_decl.*
 .text.rules_check_modifiers .text.rules_check_modifiers.* .text.rules_check_storage
 .text.rules_check_storage.* .text.rules_check_visibility .text.rules_check_visibility.*
-.text.rules_convert .text.rules_convert.* .text.rules_is_noncopyable .text.rules_is_noncopyable.*
+.text.rules_convert .text.rules_convert.* .text.rules_ignores_attribute
+.text.rules_ignores_attribute.* .text.rules_is_noncopyable .text.rules_is_noncopyable.*
 .text.rules_stage_of .text.rules_stage_of.* .text.rules_user_attribute .text.rules_user_attribute.*
 .text.run_passes .text.run_passes.* .text.scalar_type .text.scalar_type.* .text.scope_close
 .text.scope_close.* .text.scope_open .text.scope_open.* .text.serialize_module
@@ -331,40 +342,39 @@ SECTIONS { .text.first : { *(
 .text.shc_result_free .text.shc_result_free.* .text.shc_result_output .text.shc_result_output.*
 .text.shc_result_succeeded .text.shc_result_succeeded.* .text.shc_run .text.shc_run.* .text.shift_of
 .text.shift_of.* .text.skip_body .text.skip_body.* .text.source_of .text.source_of.*
-.text.specialize .text.specialize.* .text.spell_in_place .text.spell_in_place.* .text.spirv_assemble
-.text.spirv_assemble.* .text.spirv_block_type .text.spirv_block_type.* .text.spirv_constant
-.text.spirv_constant.* .text.spirv_debug_function .text.spirv_debug_function.*
-.text.spirv_debug_program .text.spirv_debug_program.* .text.spirv_declare .text.spirv_declare.*
-.text.spirv_declare_new .text.spirv_declare_new.* .text.spirv_decorate_varying
-.text.spirv_decorate_varying.* .text.spirv_emit_flow .text.spirv_emit_flow.*
-.text.spirv_emit_function .text.spirv_emit_function.* .text.spirv_emit_memory
-.text.spirv_emit_memory.* .text.spirv_emitted .text.spirv_emitted.* .text.spirv_extension_of
-.text.spirv_extension_of.* .text.spirv_find_elisions .text.spirv_find_elisions.*
-.text.spirv_function_id .text.spirv_function_id.* .text.spirv_global .text.spirv_global.*
-.text.spirv_is_fixed_extract .text.spirv_is_fixed_extract.* .text.spirv_is_native_matrix
-.text.spirv_is_native_matrix.* .text.spirv_literal .text.spirv_literal.*
-.text.spirv_mark_non_uniform .text.spirv_mark_non_uniform.* .text.spirv_name .text.spirv_name.*
-.text.spirv_op .text.spirv_op.* .text.spirv_order_fragments .text.spirv_order_fragments.*
-.text.spirv_packed_type .text.spirv_packed_type.* .text.spirv_pointer_type
-.text.spirv_pointer_type.* .text.spirv_put .text.spirv_put.* .text.spirv_put_string
-.text.spirv_put_string.* .text.spirv_repack .text.spirv_repack.* .text.spirv_require
-.text.spirv_require.* .text.spirv_settle_requirements .text.spirv_settle_requirements.*
-.text.spirv_stored_type .text.spirv_stored_type.* .text.spirv_type .text.spirv_type.*
-.text.spirv_uint .text.spirv_uint.* .text.spirv_value .text.spirv_value.* .text.stacks_call
-.text.stacks_call.* .text.stacks_free .text.stacks_free.* .text.start_record .text.start_record.*
-.text.store_close .text.store_close.* .text.store_get .text.store_get.* .text.store_open
-.text.store_open.* .text.store_put .text.store_put.* .text.stored_variable .text.stored_variable.*
-.text.string_copy .text.string_copy.* .text.string_ends_with .text.string_ends_with.*
-.text.string_format .text.string_format.* .text.string_starts_with .text.string_starts_with.*
-.text.survey_declared .text.survey_declared.* .text.survey_needs .text.survey_needs.* .text.sweep
-.text.sweep.* .text.symbols_add .text.symbols_add.* .text.symbols_added_members
-.text.symbols_added_members.* .text.symbols_attribute .text.symbols_attribute.*
-.text.symbols_broken_constraint .text.symbols_broken_constraint.* .text.symbols_choose
-.text.symbols_choose.* .text.symbols_close .text.symbols_close.* .text.symbols_complete
-.text.symbols_complete.* .text.symbols_environment .text.symbols_environment.*
-.text.symbols_extensions_key .text.symbols_extensions_key.* .text.symbols_facets
-.text.symbols_facets.* .text.symbols_find .text.symbols_find.* .text.symbols_find_in
-.text.symbols_find_in.* .text.symbols_function_is .text.symbols_function_is.*
+.text.specialize .text.specialize.* .text.spirv_assemble .text.spirv_assemble.*
+.text.spirv_block_type .text.spirv_block_type.* .text.spirv_constant .text.spirv_constant.*
+.text.spirv_debug_function .text.spirv_debug_function.* .text.spirv_debug_program
+.text.spirv_debug_program.* .text.spirv_declare .text.spirv_declare.* .text.spirv_declare_new
+.text.spirv_declare_new.* .text.spirv_decorate_varying .text.spirv_decorate_varying.*
+.text.spirv_emit_flow .text.spirv_emit_flow.* .text.spirv_emit_function .text.spirv_emit_function.*
+.text.spirv_emit_memory .text.spirv_emit_memory.* .text.spirv_emitted .text.spirv_emitted.*
+.text.spirv_extension_of .text.spirv_extension_of.* .text.spirv_find_elisions
+.text.spirv_find_elisions.* .text.spirv_function_id .text.spirv_function_id.* .text.spirv_global
+.text.spirv_global.* .text.spirv_is_fixed_extract .text.spirv_is_fixed_extract.*
+.text.spirv_is_native_matrix .text.spirv_is_native_matrix.* .text.spirv_literal
+.text.spirv_literal.* .text.spirv_mark_non_uniform .text.spirv_mark_non_uniform.* .text.spirv_name
+.text.spirv_name.* .text.spirv_op .text.spirv_op.* .text.spirv_order_fragments
+.text.spirv_order_fragments.* .text.spirv_packed_type .text.spirv_packed_type.*
+.text.spirv_pointer_type .text.spirv_pointer_type.* .text.spirv_put .text.spirv_put.*
+.text.spirv_put_string .text.spirv_put_string.* .text.spirv_repack .text.spirv_repack.*
+.text.spirv_require .text.spirv_require.* .text.spirv_settle_requirements
+.text.spirv_settle_requirements.* .text.spirv_stored_type .text.spirv_stored_type.* .text.spirv_type
+.text.spirv_type.* .text.spirv_uint .text.spirv_uint.* .text.spirv_value .text.spirv_value.*
+.text.stacks_call .text.stacks_call.* .text.stacks_free .text.stacks_free.* .text.start_record
+.text.start_record.* .text.store .text.store.* .text.store_close .text.store_close.* .text.store_get
+.text.store_get.* .text.store_open .text.store_open.* .text.store_put .text.store_put.*
+.text.stored_variable .text.stored_variable.* .text.string_copy .text.string_copy.*
+.text.string_ends_with .text.string_ends_with.* .text.string_format .text.string_format.*
+.text.string_starts_with .text.string_starts_with.* .text.survey_declared .text.survey_declared.*
+.text.survey_needs .text.survey_needs.* .text.sweep .text.sweep.* .text.symbols_add
+.text.symbols_add.* .text.symbols_added_members .text.symbols_added_members.*
+.text.symbols_attribute .text.symbols_attribute.* .text.symbols_broken_constraint
+.text.symbols_broken_constraint.* .text.symbols_choose .text.symbols_choose.* .text.symbols_close
+.text.symbols_close.* .text.symbols_complete .text.symbols_complete.* .text.symbols_environment
+.text.symbols_environment.* .text.symbols_extensions_key .text.symbols_extensions_key.*
+.text.symbols_facets .text.symbols_facets.* .text.symbols_find .text.symbols_find.*
+.text.symbols_find_in .text.symbols_find_in.* .text.symbols_function_is .text.symbols_function_is.*
 .text.symbols_interface_of .text.symbols_interface_of.* .text.symbols_is_marked_differentiable
 .text.symbols_is_marked_differentiable.* .text.symbols_is_pack .text.symbols_is_pack.*
 .text.symbols_is_subtype .text.symbols_is_subtype.* .text.symbols_member_reference
@@ -373,14 +383,16 @@ SECTIONS { .text.first : { *(
 .text.symbols_parameter .text.symbols_parameter.* .text.symbols_rebuild .text.symbols_rebuild.*
 .text.symbols_resolve .text.symbols_resolve.* .text.symbols_substitute_inside
 .text.symbols_substitute_inside.* .text.symbols_type .text.symbols_type.* .text.symbols_unify
-.text.symbols_unify.* .text.syntax_attribute .text.syntax_attribute.* .text.take_places
-.text.take_places.* .text.target_of_path .text.target_of_path.* .text.text_add .text.text_add.*
-.text.text_add_char .text.text_add_char.* .text.text_append .text.text_append.* .text.text_bytes
-.text.text_bytes.* .text.text_format_list .text.text_format_list.* .text.text_string
-.text.text_string.* .text.trace_write .text.trace_write.* .text.unit_new_decl .text.unit_new_decl.*
-.text.use .text.use.* .text.use_code .text.use_code.* .text.validated .text.validated.*
-.text.value_place .text.value_place.* .text.variant_for .text.variant_for.* .text.vector_extent
-.text.vector_extent.* .text.walk_page .text.walk_page.* .text.write .text.write.* .text.write_node
-.text.write_node.* .text.write_place .text.write_place.* .text.write_text .text.write_text.*
-.text.write_whole .text.write_whole.* .text.written_in .text.written_in.*
+.text.symbols_unify.* .text.syntax_attribute .text.syntax_attribute.* .text.take_option
+.text.take_option.* .text.take_places .text.take_places.* .text.target_extension
+.text.target_extension.* .text.target_of_output .text.target_of_output.* .text.target_of_path
+.text.target_of_path.* .text.text_add .text.text_add.* .text.text_add_char .text.text_add_char.*
+.text.text_append .text.text_append.* .text.text_bytes .text.text_bytes.* .text.text_format_list
+.text.text_format_list.* .text.text_string .text.text_string.* .text.trace_write .text.trace_write.*
+.text.unit_new_decl .text.unit_new_decl.* .text.use .text.use.* .text.use_code .text.use_code.*
+.text.validated .text.validated.* .text.value_place .text.value_place.* .text.variant_for
+.text.variant_for.* .text.vector_extent .text.vector_extent.* .text.walk_page .text.walk_page.*
+.text.write .text.write.* .text.write_node .text.write_node.* .text.write_place .text.write_place.*
+.text.write_text .text.write_text.* .text.write_whole .text.write_whole.* .text.written_in
+.text.written_in.*
 ) } } INSERT BEFORE .text;
