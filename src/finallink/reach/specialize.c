@@ -71,6 +71,7 @@ Value link_specialize_instruction(Specializer *specializer, Id type, Ids operand
             return 0;
         break;
     case IR_IMPLICIT_VARIABLE:
+        ir_require_sound(pool, ir_kind(pool, type) == TYPE_ADDRESS);
         return ir_built_in_variable(link->program, STORAGE_INPUT,
                                     (uint32_t)ir_integer_value(pool, operands.items[0]),
                                     link_concrete(link, ir_pointee(pool, type)));
