@@ -78,7 +78,9 @@ static bool is_attribute(const Pool *pool, Ids operands)
     case WORD_throws:
         return forms_match(pool, NULL, "t", arguments);
     case WORD___derivative:
+        // A signature starts with its result.
         return forms_match(pool, NULL, "ir[f", arguments) &&
+               ir_items(pool, arguments.items[2]).count &&
                (uint64_t)ir_integer_value(pool, arguments.items[0]) < DERIVATIVE_KIND_COUNT;
     case WORD_numthreads:
         IR_FOR_EACH (size, arguments) {
