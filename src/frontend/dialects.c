@@ -1,5 +1,6 @@
 // Tells the languages and their versions apart.
 #include "frontend/frontend.h"
+#include "ir/program.h"
 
 #include <string.h>
 
@@ -22,15 +23,10 @@ bool frontend_language_version(const char *name, uint32_t *version)
 
 SourceLanguage frontend_source_language(const FrontendOptions *options, const char *path)
 {
-    static const char *const glsl_extensions[] = {".glsl", ".vert",  ".frag",  ".geom",  ".tesc",
-                                                  ".tese", ".comp",  ".mesh",  ".task",  ".rgen",
-                                                  ".rint", ".rahit", ".rchit", ".rmiss", ".rcall"};
     if (options->language)
         return options->language;
-    for (size_t i = 0; i < COUNT_OF(glsl_extensions); i++) {
-        if (string_ends_with(path, glsl_extensions[i]))
-            return LANGUAGE_GLSL;
-    }
+    if (string_ends_with(path, ".glsl") || ir_stage_of_path(path))
+        return LANGUAGE_GLSL;
     return string_ends_with(path, ".hlsl") || string_ends_with(path, ".fx") ? LANGUAGE_HLSL
                                                                             : LANGUAGE_SLANG;
 }

@@ -41,6 +41,12 @@ static inline bool ir_is_literal(const Pool *pool, Id id)
            !(node->flags & (NODE_HAS_PARAMETER | NODE_HAS_LATE_VALUE));
 }
 
+static inline bool ir_is_unsized_array(const Pool *pool, Id type)
+{
+    return ir_kind(pool, type) == TYPE_ARRAY && ir_is_literal(pool, ir_operand(pool, type, 2)) &&
+           ir_element_count(pool, type) == IR_UNSIZED;
+}
+
 // The result of an operation on nodes, or 0 if it cannot be known now.
 Id ir_fold(Pool *pool, IrOp op, Id type, Ids operands);
 // The same, but what cannot be known now becomes a NODE_EXPRESSION.

@@ -32,7 +32,7 @@ Role symbols_role(Symbols *symbols, Id type, Id environment)
     if (ir_kind_is_scalar(kind) || kind == TYPE_VOID || kind == TYPE_ADDRESS ||
         ir_has(pool, type, NODE_HAS_ERROR))
         return ir_kind_is_float(kind) ? ROLE_VALUE : ROLE_NONE;
-    if (kind == TYPE_ARRAY && ir_operand(pool, type, 2) == ir_int(pool, IR_UNSIZED))
+    if (ir_is_unsized_array(pool, type))
         return ROLE_NONE;
     if (kind == TYPE_RECORD)
         return record_companion(symbols, type, WORD_Differential) ? ROLE_VALUE : ROLE_NONE;

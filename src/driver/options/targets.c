@@ -259,7 +259,6 @@ const Option target_options[] = {
     {"-gminimal", NULL, set_debug_level, 0, "The same as -g1.", SCOPE_BOTH},
     {"-gstandard", NULL, set_debug_level, 0, "The same as -g2.", SCOPE_BOTH},
     {"-gmaximal", NULL, set_debug_level, 0, "The same as -g3.", SCOPE_BOTH},
-
     {0},
 };
 

@@ -245,9 +245,8 @@ static Conversion classify_pointer(const Pool *pool, Id from, Id to)
 // A parameter that is written unsized has a generic size, but can be used as what it says it is.
 static bool is_written_as(const Pool *pool, Id from, Id to)
 {
-    if (ir_kind(pool, from) != TYPE_ARRAY || ir_kind(pool, to) != TYPE_ARRAY ||
-        ir_operand(pool, from, 1) != ir_operand(pool, to, 1) ||
-        !ir_is_literal(pool, ir_operand(pool, to, 2)) || ir_element_count(pool, to) != IR_UNSIZED)
+    if (ir_kind(pool, from) != TYPE_ARRAY || !ir_is_unsized_array(pool, to) ||
+        ir_operand(pool, from, 1) != ir_operand(pool, to, 1))
         return false;
     Id count = ir_operand(pool, from, 2);
     return ir_kind(pool, count) == NODE_VALUE_PARAMETER &&
@@ -433,8 +432,7 @@ static Expr *convert_below(Scope *scope, Expr *value, Id to, unsigned limit)
         return apply(scope, METHOD_TO_INTERFACE, function, to);
     if (value->kind == EXPR_OVERLOADS)
         return expr_as_value(scope, value);
-    if (value->kind == EXPR_LIST && ir_kind(scope->pool, to) == TYPE_ARRAY &&
-        ir_operand(scope->pool, to, 2) == ir_int(scope->pool, IR_UNSIZED))
+    if (value->kind == EXPR_LIST && ir_is_unsized_array(scope->pool, to))
         return check_error(scope, value->location, E_BAD_INITIALIZER,
                            "a list can give '%s' a size only where it declares a variable",
                            ir_describe(scope->pool, to));

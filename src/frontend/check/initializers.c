@@ -347,7 +347,7 @@ Expr *check_list(Scope *scope, Expr *list, Id type)
     NodeKind kind = ir_kind(pool, type);
     if (kind == TYPE_ERROR)
         return expr_error(scope);
-    if (!items.count && kind == TYPE_ARRAY && ir_operand(pool, type, 2) == ir_int(pool, IR_UNSIZED))
+    if (!items.count && ir_is_unsized_array(pool, type))
         type = ir_array_type(pool, ir_element_type(pool, type, 0), 0);
     Expr *called = (kind == TYPE_STRUCT || (items.count && is_open_struct(scope, type))) &&
                            !(items.count == 1 && items.items[0]->type == type)

@@ -2,12 +2,6 @@
 #include "frontend/check/declarations.h"
 #include "frontend/rules/rules.h"
 
-static bool is_unsized_array(const Pool *pool, Id type)
-{
-    return ir_kind(pool, type) == TYPE_ARRAY && ir_is_literal(pool, ir_operand(pool, type, 2)) &&
-           ir_element_count(pool, type) == IR_UNSIZED;
-}
-
 Expr *check_declarator(Scope *scope, const Declarator *declarator, Id *type)
 {
     Pool *pool = scope->pool;
@@ -17,14 +11,14 @@ Expr *check_declarator(Scope *scope, const Declarator *declarator, Id *type)
     if (declarator->initializer) {
         value = check_argument(scope, declarator->initializer);
         bool gives_type =
-            !*type || (is_unsized_array(pool, *type) && value->type &&
+            !*type || (ir_is_unsized_array(pool, *type) && value->type &&
                        ir_kind(pool, value->type) == TYPE_ARRAY &&
                        ir_operand(pool, value->type, 1) == ir_operand(pool, *type, 1));
-        if (!gives_type && value->kind == EXPR_LIST && is_unsized_array(pool, *type))
+        if (!gives_type && value->kind == EXPR_LIST && ir_is_unsized_array(pool, *type))
             value = check_list(scope, value, *type);
         else
             value = gives_type ? expr_as_value(scope, value) : rules_convert(scope, value, *type);
-        if (!*type || is_unsized_array(pool, *type))
+        if (!*type || ir_is_unsized_array(pool, *type))
             *type = value->type;
     } else if (!*type) {
         *type = check_error(scope, declarator->location, E_BAD_DECLARATION,
@@ -103,7 +97,7 @@ void check_variable_type(Checker *checker, Id id)
         decl->modifiers |= check_alias_modifiers(&scope, decl->type);
         scope_close(&scope);
     }
-    if (!decl->type || (declarator->initializer && is_unsized_array(checker->pool, decl->type)))
+    if (!decl->type || (declarator->initializer && ir_is_unsized_array(checker->pool, decl->type)))
         settle_variable(checker, id);
 }
 
