@@ -5,16 +5,43 @@
 
 #include <string.h>
 
-enum { FIRST_BLOCK_SIZE = 16 << 10, LARGEST_BLOCK_SIZE = 256 << 10 };
+// A new block adds about a quarter, since what is never used of it is paid for in a large page.
+enum { FIRST_BLOCK_SIZE = 16 << 10, LARGEST_BLOCK_SIZE = 1 << 20, GROWTH_DIVISOR = 4 };
 
 struct ArenaBlock {
     ArenaBlock *previous;
     size_t size;
+    bool is_single; // one allocation fills it
+    size_t total;   // of the chain up to here, as if each block had the ordinary size
 };
 
 static char *block_start(ArenaBlock *block)
 {
     return (char *)(block + 1);
+}
+
+static size_t ordinary_size(const Arena *arena)
+{
+    size_t size = FIRST_BLOCK_SIZE + (arena->block ? arena->block->total / GROWTH_DIVISOR : 0);
+    return size < LARGEST_BLOCK_SIZE ? size & ~(size_t)63 : LARGEST_BLOCK_SIZE;
+}
+
+// Returns their size.
+static size_t give_back_spares(Arena *arena, size_t kept_size)
+{
+    size_t returned = 0;
+    for (ArenaBlock **link = &arena->spare; *link;) {
+        ArenaBlock *block = *link;
+        if (block->size <= kept_size) {
+            kept_size -= block->size;
+            link = &block->previous;
+            continue;
+        }
+        *link = block->previous;
+        returned += block->size;
+        blocks_give_back(block, sizeof *block + block->size);
+    }
+    return returned;
 }
 
 static ArenaBlock *obtain_block(Arena *arena, size_t needed)
@@ -26,11 +53,11 @@ static ArenaBlock *obtain_block(Arena *arena, size_t needed)
             return block;
         }
     }
-    size_t size = arena->block ? arena->block->size * 2 : FIRST_BLOCK_SIZE;
-    if (size > LARGEST_BLOCK_SIZE)
-        size = LARGEST_BLOCK_SIZE;
-    if (size < needed)
-        size = needed;
+    // Together, the spare ones may be large enough.
+    size_t returned = give_back_spares(arena, 0);
+    if (arena->budget)
+        arena->budget->left += returned;
+    size_t size = needed > ordinary_size(arena) ? needed : ordinary_size(arena);
     if (arena->budget && size > arena->budget->left)
         arena->budget->refuse(arena->budget);
     if (arena->budget)
@@ -46,6 +73,8 @@ void *arena_take_from_new_block(Arena *arena, size_t size)
 {
     ArenaBlock *block = obtain_block(arena, size);
     ASAN_POISON_MEMORY_REGION(block_start(block), block->size);
+    block->total = (arena->block ? arena->block->total : 0) + ordinary_size(arena);
+    block->is_single = block->size == size;
     block->previous = arena->block;
     arena->block = block;
     arena->next = block_start(block) + size;
@@ -87,6 +116,19 @@ void arena_release_blocks(Arena *arena, ArenaMark mark)
     arena->end = mark.block ? block_start(mark.block) + mark.block->size : NULL;
 }
 
+void arena_shorten(Arena *arena, const void *memory, size_t size)
+{
+    ArenaBlock *block = arena->block;
+    while (block && block_start(block) != memory)
+        block = block->previous;
+    if (!block || !block->is_single || block->size - size < FIRST_BLOCK_SIZE)
+        return;
+    block->size =
+        blocks_shorten(block, sizeof *block + block->size, sizeof *block + size) - sizeof *block;
+    if (block == arena->block)
+        arena->next = arena->end = block_start(block) + block->size;
+}
+
 size_t arena_size(const Arena *arena)
 {
     size_t size = 0;
@@ -100,16 +142,7 @@ size_t arena_size(const Arena *arena)
 void arena_empty(Arena *arena, size_t kept_size)
 {
     arena_release(arena, (ArenaMark){0});
-    for (ArenaBlock **link = &arena->spare; *link;) {
-        ArenaBlock *block = *link;
-        if (block->size <= kept_size) {
-            kept_size -= block->size;
-            link = &block->previous;
-            continue;
-        }
-        *link = block->previous;
-        blocks_give_back(block, sizeof *block + block->size);
-    }
+    give_back_spares(arena, kept_size);
 }
 
 void arena_free(Arena *arena)

@@ -95,6 +95,8 @@ static inline void arena_release(Arena *arena, ArenaMark mark)
     ASAN_POISON_MEMORY_REGION(arena->next, (size_t)(arena->end - arena->next));
 }
 
+// Gives up the end of a large allocation, which no mark may follow.
+void arena_shorten(Arena *arena, const void *memory, size_t size);
 // How much memory it holds, in use or not.
 size_t arena_size(const Arena *arena);
 // Frees all that was allocated, but keeps up to that much memory for reuse.

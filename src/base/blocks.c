@@ -112,3 +112,11 @@ void blocks_give_back(void *block, size_t size)
     join_with_next(before);
     mutex_unlock(&heap.mutex);
 }
+
+size_t blocks_shorten(void *block, size_t size, size_t new_size)
+{
+    if (!heap.is_in_use || aligned(new_size) >= aligned(size))
+        return size;
+    blocks_give_back((char *)block + aligned(new_size), aligned(size) - aligned(new_size));
+    return aligned(new_size);
+}

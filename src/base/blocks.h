@@ -12,3 +12,5 @@ void blocks_give_back(void *block, size_t size);
 void blocks_use_large_pages(void);
 // Says that about this much will soon be needed, so that no small pages are used up first.
 void blocks_expect(size_t size);
+// Returns the size that the block has now, which is at least the one asked for.
+size_t blocks_shorten(void *block, size_t size, size_t new_size);

@@ -107,10 +107,19 @@ void session_lock_and_reload(Run *run)
     free_generation(run->session);
 }
 
+// The one that has had the most use has the fewest page faults to come.
 void session_take_pool(Session *session, Pool *pool)
 {
     mutex_lock(&session->mutex);
-    *pool = session->idle_pool_count ? session->idle_pools[--session->idle_pool_count] : (Pool){0};
+    *pool = (Pool){0};
+    if (session->idle_pool_count) {
+        Pool *last = &session->idle_pools[--session->idle_pool_count];
+        Pool *best = last;
+        for (Pool *other = session->idle_pools; other < last && !session->has_many_threads; other++)
+            best = other->touched_count > best->touched_count ? other : best;
+        *pool = *best;
+        *best = *last;
+    }
     mutex_unlock(&session->mutex);
 }
 

@@ -78,7 +78,7 @@ Bytes driver_generate(Run *run, IrProgram *program, Target target)
     SpirvOptions spirv = options->spirv;
     spirv.read_source = read_source;
     spirv.source_context = run;
-    Bytes code = bytes_copy(run->arena, emit_spirv(program, &spirv));
+    Bytes code = emit_spirv(program, &spirv, run->arena);
     if (!driver_join_embedded_code(run, &code))
         ir_abandon(program->pool);
     if (options->downstream_level && is_safe_to_optimize(code))

@@ -19,4 +19,4 @@ typedef struct SpirvOptions {
 } SpirvOptions;
 
 // The result lives in the program's pool. Abandons the link on errors.
-Bytes emit_spirv(IrProgram *program, const SpirvOptions *options);
+Bytes emit_spirv(IrProgram *program, const SpirvOptions *options, Arena *output);

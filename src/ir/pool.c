@@ -78,11 +78,13 @@ void ir_pool_open(Pool *pool, const Builtins *builtins, Diagnostics *diagnostics
         pool->interned.capacity = FIRST_INTERN_CAPACITY;
     pool->interned.slots = ARENA_ARRAY(&pool->arena, InternSlot, pool->interned.capacity);
     if (!builtins) {
+        pool->origins[0] = (uintptr_t)pool->words;
         intern_known_nodes(pool);
         return;
     }
-    pool->builtin_words = builtins->words;
-    pool->base = builtins->word_count;
+    pool->base = IR_FIRST_OWN_ID;
+    pool->origins[0] = (uintptr_t)builtins->words;
+    pool->origins[1] = (uintptr_t)pool->words - IR_FIRST_OWN_ID * sizeof(Id);
     pool->known = builtins->known;
 }
 
@@ -107,6 +109,8 @@ void ir_pool_recycle(Pool *pool)
     *pool = (Pool){.interned.capacity = capacity,
                    .words = pool->words,
                    .word_capacity = pool->word_capacity,
+                   .touched_count = pool->word_count > pool->touched_count ? pool->word_count
+                                                                           : pool->touched_count,
                    .arena = pool->arena,
                    .scratch = pool->scratch};
 }

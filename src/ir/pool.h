@@ -73,10 +73,13 @@ typedef struct InstanceFrame {
     Location use;
 } InstanceFrame;
 
+enum { IR_FIRST_OWN_ID = 1 << 30 };
+
 typedef struct Pool {
-    const uint32_t *builtin_words;
+    uintptr_t origins[2]; // where ID 0 would be, among the builtin nodes and among the pool's
     uint32_t *words;
     uint32_t base, word_count, word_capacity;
+    uint32_t touched_count; // of the words, by any use before this one
     InternTable interned;
     const Builtins *builtins; // null while the builtin library itself compiles
     const Known *known;
@@ -102,8 +105,9 @@ void ir_pool_recycle(Pool *pool);
 
 static inline const Node *ir_node(const Pool *pool, Id id)
 {
-    return (const Node *)(id < pool->base ? pool->builtin_words + id
-                                          : pool->words + (id - pool->base));
+    // A branch here would often be mispredicted.
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    return (const Node *)(pool->origins[id / IR_FIRST_OWN_ID] + id * sizeof(Id));
 }
 
 static inline NodeKind ir_kind(const Pool *pool, Id id)
@@ -156,7 +160,8 @@ static inline Id ir_id_of_items(const Pool *pool, Ids items)
 {
     const uint32_t *node = items.items - sizeof(Node) / sizeof(Id);
     uintptr_t offset = ((uintptr_t)node - (uintptr_t)pool->words) / sizeof(Id);
-    return offset < pool->word_count ? pool->base + (Id)offset : (Id)(node - pool->builtin_words);
+    return (Id)(((uintptr_t)node - pool->origins[offset < pool->word_count && pool->base]) /
+                sizeof(Id));
 }
 
 // The generic arguments of a reference or of a declared type.

@@ -58,7 +58,7 @@ static void visit_operands(Compactor *compactor, Node *node, Visit *visit)
         for (Id *field = &decl->name; field < &decl->body; field++)
             visit(compactor, field);
     } else if (node->kind == NODE_BODY) {
-        IrBody body = ir_body(&(Pool){.words = (uint32_t *)node}, 0);
+        IrBody body = ir_body(&(Pool){.origins = {(uintptr_t)node}}, 0);
         for (uint32_t i = 0; i < body.count; i++) {
             visit(compactor, (Id *)&body.instructions[i].type);
             visit(compactor, (Id *)&body.locations[i].file);

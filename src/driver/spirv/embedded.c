@@ -66,7 +66,7 @@ static void compile_function(Embedder *embedder, Symbols *symbols)
         symbols,
         &(LinkJob){&embedder->module, 1, &embedder->options, &(Timers){0}, &(LinkCounts){0}},
         &program);
-    Bytes code = emit_spirv(&program, &run->options.spirv);
+    Bytes code = emit_spirv(&program, &run->options.spirv, &program.pool->arena);
     const char *name = ir_chars(program.pool, program.entry_points.items[0].name);
     image_put_string(&embedder->functions, name);
     image_put_bytes(&embedder->functions, code);

@@ -274,7 +274,8 @@ Bytes cross_emit(IrProgram *program, const CrossOptions *options)
         sole.name = ir_c_string(pool, "main");
         IrProgram part = *program;
         part.entry_points = (__typeof__(part.entry_points)){&sole, 1, 1};
-        Bytes spirv = cross_number_names(&pool->arena, emit_spirv(&part, &options->spirv), i);
+        Bytes spirv =
+            cross_number_names(&pool->arena, emit_spirv(&part, &options->spirv, &pool->arena), i);
         const char *text = translate(&part, spirv, *options);
         check_repeats(&part, text_string(&file), text);
         if (language == IR_TARGET_GLSL)

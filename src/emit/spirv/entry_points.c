@@ -296,7 +296,7 @@ static SpirvOptions options_for(const IrProgram *program, SpirvOptions options)
     return options;
 }
 
-Bytes emit_spirv(IrProgram *program, const SpirvOptions *requested)
+Bytes emit_spirv(IrProgram *program, const SpirvOptions *requested, Arena *output)
 {
     Pool *pool = program->pool;
     SpirvOptions options = options_for(program, *requested);
@@ -308,6 +308,7 @@ Bytes emit_spirv(IrProgram *program, const SpirvOptions *requested)
     WordVec variables = {0};
     VEC_FOR_EACH (entry_point, &program->entry_points)
         ir_collect_reached(pool, entry_point->function, &seen, &functions, &variables);
+    spirv_reserve_code(&spirv, IDS_OF(functions));
     VEC_FOR_EACH (function, &functions)
         spirv_emit_function(&spirv, *function);
     VEC_FOR_EACH (constant, &program->specialization_constants)
@@ -322,5 +323,5 @@ Bytes emit_spirv(IrProgram *program, const SpirvOptions *requested)
               spirv.uses_pointers ? SpvAddressingModelPhysicalStorageBuffer64
                                   : SpvAddressingModelLogical,
               SpvMemoryModelGLSL450);
-    return spirv_assemble(&spirv);
+    return spirv_assemble(&spirv, output);
 }

@@ -155,6 +155,20 @@ static uint32_t emit_signature(Spirv *spirv, Id function)
     return types.count - 1;
 }
 
+void spirv_reserve_code(Spirv *spirv, Ids functions)
+{
+    size_t total = 0;
+    size_t largest = 0;
+    IR_FOR_EACH (function, functions) {
+        IrBody body = ir_body(spirv->pool, ir_function(spirv->pool, function)->body);
+        size_t size = body.count * 5ull + body.overflow_count + 16;
+        total += size;
+        largest = size > largest ? size : largest;
+    }
+    VEC_RESERVE(spirv->arena, &spirv->sections[SECTION_FUNCTIONS], total);
+    VEC_RESERVE(spirv->arena, &spirv->sections[SECTION_CODE], largest);
+}
+
 void spirv_emit_function(Spirv *spirv, Id function)
 {
     Pool *pool = spirv->pool;
@@ -166,8 +180,7 @@ void spirv_emit_function(Spirv *spirv, Id function)
     Flow flow = {.spirv = spirv, .elisions = spirv_find_elisions(spirv)};
     uint32_t parameter_count = emit_signature(spirv, function);
     spirv_debug_function(spirv, parameter_count);
-    VEC_RESERVE(spirv->arena, &spirv->sections[SECTION_CODE],
-                spirv->body.count * 5ull + spirv->body.overflow_count);
+
     bool has_non_uniform = false;
     for (uint32_t i = parameter_count; i < spirv->body.count; i++) {
         spirv->location = spirv->body.locations[i];

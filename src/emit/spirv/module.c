@@ -116,7 +116,7 @@ void spirv_name(Spirv *spirv, SpvId id, Id name)
                          (Ids){0});
 }
 
-Bytes spirv_assemble(Spirv *spirv)
+Bytes spirv_assemble(Spirv *spirv, Arena *output)
 {
     if (spirv->uses_texture_handles)
         SPIRV_PUT(spirv, SECTION_MEMORY_MODEL, SpvOpSamplerImageAddressingModeNV, 64);
@@ -127,7 +127,7 @@ Bytes spirv_assemble(Spirv *spirv)
     size_t count = header.count;
     for (Section section = 0; section < SECTION_COUNT; section++)
         count += spirv->sections[section].count;
-    uint32_t *words = arena_take(spirv->arena, count * sizeof(uint32_t));
+    uint32_t *words = arena_take(output, count * sizeof(uint32_t));
     uint32_t *at = copy_words(words, header);
     for (const WordVec *section = spirv->sections; section < spirv->sections + SECTION_COUNT;
          section++) {

@@ -114,7 +114,7 @@ SpvId spirv_declare_new(Spirv *spirv, SpvOp op, SpvId type, Ids operands);
 bool spirv_is_first(Spirv *spirv, Ids words);
 SpvId spirv_import(Spirv *spirv, const char *name);
 void spirv_name(Spirv *spirv, SpvId id, Id name);
-Bytes spirv_assemble(Spirv *spirv);
+Bytes spirv_assemble(Spirv *spirv, Arena *output);
 _Noreturn void spirv_unsupported(Spirv *spirv, const char *what, Id type);
 
 #define SPIRV_OP(spirv, op, type, ...) spirv_op(spirv, op, type, IDS(__VA_ARGS__))
@@ -270,6 +270,8 @@ bool spirv_is_scaling(const Spirv *spirv, Id type, Ids factors, Value parts[2]);
 Emitted spirv_emitted(Spirv *spirv, Value value);
 SpvId spirv_value(Spirv *spirv, Value value);
 SpvId spirv_function_id(Spirv *spirv, Id function);
+// Makes room for about as much code as these need.
+void spirv_reserve_code(Spirv *spirv, Ids functions);
 void spirv_emit_function(Spirv *spirv, Id function);
 
 static inline Id spirv_type_of(const Spirv *spirv, Value value)

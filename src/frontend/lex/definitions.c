@@ -132,6 +132,8 @@ static void add_macro(Preprocessor *preprocessor, Macro *macro, Location locatio
     if (old && location.file && !are_same(preprocessor, old, macro))
         ir_warning(preprocessor->pool, location, W_MACRO_REDEFINED, "the macro '%s' is redefined",
                    ir_chars(preprocessor->pool, macro->name));
+    if (preprocessor->spellings.count)
+        spelling_forget(preprocessor->spellings, preprocessor->pool, macro->name);
     VEC_PUSH(preprocessor->lasting, &preprocessor->macros, macro);
     map_put(preprocessor->lasting, &preprocessor->macro_numbers, macro->name,
             preprocessor->macros.count);

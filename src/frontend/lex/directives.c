@@ -4,8 +4,6 @@
 #include <strings.h>
 
 enum { MAX_INCLUDE_DEPTH = 200 };
-// Less text is not worth a table of recent spellings.
-enum { SMALL_TEXT_SIZE = 2048 };
 
 static Lexer *current_lexer(Preprocessor *preprocessor)
 {
@@ -50,9 +48,9 @@ static void open_file(Preprocessor *preprocessor, const SourceFile *source)
         lexer_start_replay(&file.lexer, source->tokens);
     else
         preprocessor->opened_size += source->text.size;
-    if (!preprocessor->recent && preprocessor->opened_size > SMALL_TEXT_SIZE)
-        preprocessor->recent = ARENA_NEW(preprocessor->lasting, RecentSpellings);
-    file.lexer.recent = preprocessor->recent;
+    if (spellings_count_for(preprocessor->opened_size) > preprocessor->spellings.count)
+        preprocessor->spellings = spellings_new(preprocessor->lasting, preprocessor->opened_size);
+    file.lexer.spellings = &preprocessor->spellings;
     VEC_PUSH(preprocessor->lasting, &preprocessor->files, file);
     preprocessor_mark_warnings(preprocessor);
 }
@@ -332,7 +330,8 @@ static void copy_plain_tokens(Preprocessor *preprocessor, TokenVec *tokens)
 {
     OpenFile *file = &VEC_LAST(&preprocessor->files);
     Token *at = tokens->items + tokens->count;
-    for (const Token *end = tokens->items + tokens->capacity; at < end; at++) {
+    const Token *end = tokens->items + tokens->capacity;
+    for (; (at = lexer_scan_plain(&file->lexer, at, end)) < end; at++) {
         Token token = lexer_next(&file->lexer);
         if (token.kind == TOKEN_NAME ? token.word == WORD___LINE__ || token.word == WORD___FILE__ ||
                                            preprocessor_find(preprocessor, token.text)
@@ -342,6 +341,8 @@ static void copy_plain_tokens(Preprocessor *preprocessor, TokenVec *tokens)
             break;
         }
         *at = token;
+        if (file->lexer.last)
+            file->lexer.last->is_plain = true;
     }
     if (at > tokens->items + tokens->count) {
         note_contents(preprocessor, file);
@@ -384,6 +385,8 @@ TokenVec preprocess(Pool *pool, const FrontendJob *job, const SourceFile *file, 
     for (int i = 1; i < TOKEN_LOOKAHEAD; i++)
         VEC_PUSH(&pool->arena, &tokens, VEC_LAST(&tokens));
     arena_release(&pool->scratch, mark);
+    arena_shorten(&pool->arena, tokens.items, tokens.count * sizeof(Token));
+    tokens.capacity = tokens.count;
     if (job->last_tokens)
         *job->last_tokens = tokens.items;
     return tokens;

@@ -17,31 +17,23 @@ void lexer_start(Lexer *lexer, Pool *pool, Id file, Bytes text, LexerState state
                      .flags = state == LEXER_IN_TEXT ? TOKEN_STARTS_LINE : 0};
 }
 
-enum { IN_NAME = 1, IN_OPERATOR = 2, MAY_BE_BLANK = 4 };
+enum { IN_NAME = 1, MAY_BE_BLANK = 2, ENDS_OPERATOR = 4 };
 
-// IN_OPERATOR is for what can be the second character of one.
+// ENDS_OPERATOR is for the commonest characters that no punctuation can go on with.
 static const uint8_t classes[256] = {['0' ... '9'] = IN_NAME,
-                                     ['A' ... 'Z'] = IN_NAME,
-                                     ['a' ... 'z'] = IN_NAME,
-                                     ['_'] = IN_NAME,
+                                     ['A' ... 'Z'] = IN_NAME | ENDS_OPERATOR,
+                                     ['a' ... 'z'] = IN_NAME | ENDS_OPERATOR,
+                                     ['_'] = IN_NAME | ENDS_OPERATOR,
                                      [0x80 ... 0xC1] = IN_NAME,
                                      [0xC2] = IN_NAME | MAY_BE_BLANK,
                                      [0xC3 ... 0xEE] = IN_NAME,
                                      [0xEF] = IN_NAME | MAY_BE_BLANK,
                                      [0xF0 ... 0xFF] = IN_NAME,
-                                     ['.'] = IN_OPERATOR,
-                                     ['<'] = IN_OPERATOR,
-                                     ['>'] = IN_OPERATOR,
-                                     ['='] = IN_OPERATOR,
-                                     ['+'] = IN_OPERATOR,
-                                     ['-'] = IN_OPERATOR,
-                                     ['&'] = IN_OPERATOR,
-                                     ['|'] = IN_OPERATOR,
-                                     [':'] = IN_OPERATOR,
-                                     ['\\'] = IN_OPERATOR | MAY_BE_BLANK,
+                                     ['('] = ENDS_OPERATOR,
+                                     ['\\'] = MAY_BE_BLANK,
                                      ['\0'] = MAY_BE_BLANK,
                                      ['\t' ... '\r'] = MAY_BE_BLANK,
-                                     [' '] = MAY_BE_BLANK,
+                                     [' '] = MAY_BE_BLANK | ENDS_OPERATOR,
                                      ['/'] = MAY_BE_BLANK};
 
 static inline bool is_in(char character, unsigned class)
@@ -90,20 +82,36 @@ static inline Location place_of(const Lexer *lexer, const char *at)
                       lexer->line < IR_MAX_LINE ? lexer->line : IR_MAX_LINE};
 }
 
-// Made in registers: reading back a struct that was written a member at a time stalls the
-// processor.
-static inline Token make_token(const Lexer *lexer, const char *at, unsigned kind, unsigned flags,
-                               unsigned word, Id text)
+// Tokens are made as two halves in registers: reading back a struct that was written a member at a
+// time stalls the processor.
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && sizeof(Token) == 16,
+               "the layout of a Token");
+enum { FLAGS_SHIFT = 8, COLUMN_SHIFT = 32, LINE_SHIFT = 42 };
+
+static inline uint64_t token_head(unsigned kind, unsigned word, Id text)
 {
-    _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && sizeof(Token) == 16,
-                   "the layout of a Token");
-    Location location = place_of(lexer, at);
-    uint64_t place = (uint64_t)location.line * (IR_MAX_COLUMN + 1) + location.column;
-    const uint64_t halves[] = {kind | flags << 8 | word << 16 | (uint64_t)text << 32,
-                               lexer->file | place << 32};
+    return kind | word << 16 | (uint64_t)text << 32;
+}
+
+// The second half, without the column.
+static inline uint64_t token_line(const Lexer *lexer)
+{
+    return lexer->file | (uint64_t)place_of(lexer, lexer->line_start).line << LINE_SHIFT;
+}
+
+static inline Token join_halves(uint64_t head, uint64_t line, size_t column)
+{
+    const uint64_t halves[] = {
+        head, line | (uint64_t)(column < IR_MAX_COLUMN ? column : IR_MAX_COLUMN) << COLUMN_SHIFT};
     Token token;
     memcpy(&token, halves, sizeof token);
     return token;
+}
+
+static inline Token make_token(const Lexer *lexer, const char *at, uint64_t head, unsigned flags)
+{
+    return join_halves(head | flags << FLAGS_SHIFT, token_line(lexer),
+                       (size_t)(at - lexer->line_start) + 1);
 }
 
 static void skip_block_comment(Lexer *lexer)
@@ -242,45 +250,15 @@ static void spell(Lexer *lexer, Token *token, const char *characters, size_t len
     token->word = ir_word(lexer->pool, token->text);
 }
 
-// For a name, a number or punctuation that is written in one piece. Null if it is not a short one.
-static inline const struct RecentSpelling *find_spelling(Lexer *lexer, const char *start,
-                                                         size_t length)
-{
-    static const uint8_t masks[32] = {[0 ... 15] = 0xFF};
-    uint64_t characters[2];
-    uint64_t mask[2];
-    if (!lexer->recent || length > sizeof characters ||
-        (size_t)(lexer->end - start) < sizeof characters)
-        return NULL;
-    memcpy(characters, start, sizeof characters);
-    memcpy(mask, masks + sizeof characters - length, sizeof mask);
-    uint64_t first = characters[0] & mask[0];
-    uint64_t second = characters[1] & mask[1];
-    struct RecentSpelling *recent =
-        &lexer->recent->slots[((first + second * 31) * 0x9E3779B97F4A7C15u >> 55) %
-                              COUNT_OF(lexer->recent->slots)];
-    if (recent->characters[0] != first || recent->characters[1] != second) {
-        recent->text = ir_string(lexer->pool, start, length);
-        recent->word = ir_word(lexer->pool, recent->text);
-        recent->characters[0] = first;
-        recent->characters[1] = second;
-    }
-    return recent;
-}
-
 // Takes the token from `start` to `end`.
-static inline __attribute__((always_inline)) Token
-take_token(Lexer *lexer, const char *start, const char *end, unsigned kind, unsigned flags)
+static inline Token take_token(Lexer *lexer, const char *start, const char *end, unsigned kind,
+                               unsigned flags)
 {
     lexer->at = end;
     if (lexer->is_skipping && lexer->state != LEXER_AT_DIRECTIVE)
-        return make_token(lexer, start, kind, flags, 0, 0);
-    size_t length = (size_t)(end - start);
-    const struct RecentSpelling *recent =
-        kind <= TOKEN_NUMBER ? find_spelling(lexer, start, length) : NULL;
-    Id text = recent ? recent->text : ir_string(lexer->pool, start, length);
-    return make_token(lexer, start, kind, flags, recent ? recent->word : ir_word(lexer->pool, text),
-                      text);
+        return make_token(lexer, start, kind, flags);
+    Id text = ir_string(lexer->pool, start, (size_t)(end - start));
+    return make_token(lexer, start, token_head(kind, ir_word(lexer->pool, text), text), flags);
 }
 
 // Copies that many characters, or as many as the line has left, without its joins.
@@ -391,7 +369,19 @@ __attribute__((noinline)) static Token lex_any(Lexer *lexer)
     return token;
 }
 
-// These need no interning. Those from WORD_DOT on may be the start of a longer one.
+// Whether the same key gives the same token wherever it is.
+static bool is_decided_by_key(Token token, const char *start, size_t length)
+{
+    if (!token.text || length >= SPELLING_SIZE || *start & 0x80)
+        return false;
+    char last = (char)(start[length - 1] | 32);
+    if (token.kind == TOKEN_NUMBER)
+        return *start != '.' && last != 'e' && last != 'p';
+    return token.kind == TOKEN_NAME ||
+           (token.kind == TOKEN_PUNCTUATION && (length == 1 || (last != '<' && last != '.')));
+}
+
+// Punctuation of one character, which needs no table. Those from WORD_DOT on may start longer ones.
 static inline Word single_character_word(const char *at)
 {
     static const uint8_t words[256] = {
@@ -401,16 +391,7 @@ static inline Word single_character_word(const char *at)
         ['='] = WORD_ASSIGN,        ['+'] = WORD_PLUS,        ['-'] = WORD_MINUS,
         ['*'] = WORD_STAR,          ['<'] = WORD_LESS,        ['>'] = WORD_GREATER};
     Word word = words[(unsigned char)*at];
-    return word >= WORD_DOT && (is_in(at[1], IN_OPERATOR) || (word == WORD_DOT && is_digit(at[1])))
-               ? WORD_UNKNOWN
-               : word;
-}
-
-static inline Token take_word(Lexer *lexer, const char *at, unsigned kind, unsigned flags,
-                              Word word)
-{
-    lexer->at = at + 1;
-    return make_token(lexer, at, kind, flags, word, ir_name(lexer->pool, word));
+    return word >= WORD_DOT && !is_in(at[1], ENDS_OPERATOR) ? WORD_UNKNOWN : word;
 }
 
 static inline Token leave_to_any(Lexer *lexer, const char *at, unsigned flags)
@@ -420,23 +401,72 @@ static inline Token leave_to_any(Lexer *lexer, const char *at, unsigned flags)
     return lex_any(lexer);
 }
 
-__attribute__((noinline)) static Token lex_name_or_number(Lexer *lexer, const char *at,
-                                                          unsigned flags)
+// A token that is written in one piece, and is not in its slot.
+__attribute__((noinline)) static Token lex_new(Lexer *lexer, const char *start, unsigned flags,
+                                               size_t key_length, SpellingSlot *slot)
 {
-    uint8_t kind;
-    const char *end = end_of_token(at, lexer->end, &kind);
+    uint8_t kind = TOKEN_NAME;
+    const char *end = start + key_length;
+    if (!is_in(*start, IN_NAME) || is_digit(*start) || is_in(*end, IN_NAME))
+        end = end_of_token(start, lexer->end, &kind);
     if (*end == '\\' || *end == '"')
-        return leave_to_any(lexer, at, flags);
-    Token token = take_token(lexer, at, end, kind, flags);
+        return leave_to_any(lexer, start, flags);
+    Token token = take_token(lexer, start, end, kind, flags);
+    if (end == start + key_length && is_decided_by_key(token, start, key_length)) {
+        *slot = (SpellingSlot){spelling_key(start, key_length),
+                               token_head(kind, token.word, token.text)};
+        lexer->last = slot;
+    }
     if (lexer->state == LEXER_AT_DIRECTIVE)
         name_directive(lexer, token.word);
     return token;
+}
+
+static inline bool may_be_blank(const char *at)
+{
+    return is_in(*at, MAY_BE_BLANK) && (*at != '/' || at[1] == '/' || at[1] == '*');
+}
+
+// What is neither blank nor punctuation of one character.
+static inline Token lex_spelled(Lexer *lexer, const char *at, unsigned flags)
+{
+    if (!lexer->spellings || lexer->end - at <= SPELLING_SIZE)
+        return leave_to_any(lexer, at, flags);
+    size_t length = spelling_key_length(at);
+    SpellingKey key = spelling_key(at, length);
+    SpellingSlot *slot = spelling_slot(*lexer->spellings, key);
+    if (!spelling_matches(slot, key, at[length]))
+        return lex_new(lexer, at, flags, length, slot);
+    lexer->at = at + length;
+    lexer->last = slot;
+    Token token = make_token(lexer, at, slot->head, flags);
+    if (lexer->state == LEXER_AT_DIRECTIVE)
+        name_directive(lexer, token.word);
+    return token;
+}
+
+__attribute__((noinline)) static Token lex_after_comments(Lexer *lexer, const char *at,
+                                                          unsigned flags)
+{
+    lexer->at = at;
+    lexer->flags = (uint8_t)flags;
+    skip_blanks(lexer);
+    return may_be_blank(lexer->at) ? lex_any(lexer) : lexer_scan(lexer);
+}
+
+static inline Token take_word(Lexer *lexer, const char *at, unsigned kind, unsigned flags,
+                              Word word)
+{
+    lexer->at = at + 1;
+    return make_token(lexer, at, token_head(kind, word, ir_name(lexer->pool, word)), flags);
 }
 
 Token lexer_scan(Lexer *lexer)
 {
     const char *at = lexer->at;
     unsigned flags = lexer->flags;
+    if (lexer->state == LEXER_AT_MESSAGE)
+        return lex_any(lexer);
     lexer->flags = 0;
     for (;; flags |= TOKEN_FOLLOWS_SPACE, at++) {
         if (*at == ' ' || *at == '\t')
@@ -446,7 +476,7 @@ Token lexer_scan(Lexer *lexer)
         if (lexer->state == LEXER_IN_DIRECTIVE) {
             lexer->at = at;
             lexer->state = LEXER_IN_TEXT;
-            return make_token(lexer, at, TOKEN_LINE_END, flags, 0, 0);
+            return make_token(lexer, at, TOKEN_LINE_END, flags);
         }
         if (lexer->state != LEXER_IN_TEXT)
             break;
@@ -454,17 +484,69 @@ Token lexer_scan(Lexer *lexer)
         start_line(lexer, at + 1);
         flags |= TOKEN_STARTS_LINE;
     }
-    if (is_in(*at, MAY_BE_BLANK) || lexer->state == LEXER_AT_MESSAGE)
-        return leave_to_any(lexer, at, flags);
-    if (is_in(*at, IN_NAME))
-        return lex_name_or_number(lexer, at, flags);
     Word word = single_character_word(at);
     if (word && lexer->state != LEXER_AT_DIRECTIVE)
         return take_word(lexer, at, TOKEN_PUNCTUATION, flags, word);
-    if (*at != '#' || !(flags & TOKEN_STARTS_LINE) || at[1] == '#' || at[1] == '\\')
+    if (may_be_blank(at))
+        return lex_after_comments(lexer, at, flags);
+    if (*at != '#')
+        return lex_spelled(lexer, at, flags);
+    if (!(flags & TOKEN_STARTS_LINE) || at[1] == '#' || at[1] == '\\')
         return leave_to_any(lexer, at, flags);
     lexer->state = LEXER_AT_DIRECTIVE;
     return take_word(lexer, at, TOKEN_DIRECTIVE, flags, WORD_HASH);
+}
+
+Token *lexer_scan_plain(Lexer *lexer, Token *tokens, const Token *end)
+{
+    lexer->last = NULL;
+    if (lexer->recorded || lexer->state != LEXER_IN_TEXT || lexer->end - lexer->at <= SPELLING_SIZE)
+        return tokens;
+    const Spellings spellings = *lexer->spellings;
+    const Id *names = lexer->pool->known->words;
+    const char *at = lexer->at;
+    const char *last = lexer->end - SPELLING_SIZE - 1;
+    uint64_t line = token_line(lexer);
+    uint64_t flags = (uint64_t)lexer->flags << FLAGS_SHIFT;
+    while (tokens < end && at < last) {
+        if (*at == ' ') {
+            flags |= TOKEN_FOLLOWS_SPACE << FLAGS_SHIFT;
+            at++;
+        }
+        size_t length = 1;
+        Word word = single_character_word(at);
+        uint64_t head;
+        if (word) {
+            head = token_head(TOKEN_PUNCTUATION, word, names[word]);
+        } else if ((uint8_t)*at > ' ') {
+            length = spelling_key_length(at);
+            SpellingKey key = spelling_key(at, length);
+            const SpellingSlot *slot = spelling_slot(spellings, key);
+            if (!spelling_matches(slot, key, at[length]) || !slot->is_plain)
+                break;
+            head = slot->head;
+        } else {
+            if (line_break_length(at)) {
+                start_line(lexer, at += line_break_length(at));
+                line = token_line(lexer);
+                flags |= TOKEN_STARTS_LINE << FLAGS_SHIFT;
+            } else if (*at != ' ' && *at != '\t') {
+                break;
+            }
+            flags |= TOKEN_FOLLOWS_SPACE << FLAGS_SHIFT;
+            while (at < last && memcmp(at, "    ", 4) == 0)
+                at += 4;
+            while (*at == ' ' || *at == '\t')
+                at++;
+            continue;
+        }
+        *tokens++ = join_halves(head | flags, line, (size_t)(at - lexer->line_start) + 1);
+        at += length;
+        flags = 0;
+    }
+    lexer->at = at;
+    lexer->flags = (uint8_t)(flags >> FLAGS_SHIFT);
+    return tokens;
 }
 
 void lexer_skip_plain_text(Lexer *lexer)

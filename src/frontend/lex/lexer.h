@@ -1,6 +1,7 @@
 // Cuts source text into tokens, interning each spelling.
 #pragma once
 
+#include "frontend/lex/spellings.h"
 #include "ir/constants.h"
 
 typedef enum TokenKind {
@@ -36,15 +37,6 @@ typedef VEC(Token) TokenVec;
 // How many tokens the parser may read from any position.
 enum { TOKEN_LOOKAHEAD = 4 };
 
-// Spares short spellings the search of the pool. All zeros is empty.
-typedef struct RecentSpellings {
-    struct RecentSpelling {
-        uint64_t characters[2];
-        Id text;
-        uint16_t word;
-    } slots[512];
-} RecentSpellings;
-
 typedef enum LexerState {
     LEXER_IN_TEXT,
     LEXER_IN_FRAGMENT, // which has no directives
@@ -63,17 +55,21 @@ typedef struct Lexer {
     uint8_t flags;    // of the next token
     bool is_skipping; // most tokens then get no text
     Location open_comment;
-    RecentSpellings *recent; // may be null
+    const Spellings *spellings; // may be null
+    SpellingSlot *last;         // of the last token since lexer_scan_plain that has a slot
     // While it replays
     const Token *recorded;
     const uint32_t *spelling_starts;
-    const char *spellings;
+    const char *characters;
     Id *interned;
 } Lexer;
 
 // The text must be followed by a zero byte or a line break.
 void lexer_start(Lexer *lexer, Pool *pool, Id file, Bytes text, LexerState state);
 Token lexer_scan(Lexer *lexer);
+// Scans for as long as there is room and the spellings are marked as plain. Returns the end of the
+// tokens. The lexer must have a table of spellings.
+Token *lexer_scan_plain(Lexer *lexer, Token *tokens, const Token *end);
 // Takes the rest of a directive's line unread, with its end, if it has no `#`, comment or joined
 // line.
 bool lexer_take_plain_line(Lexer *lexer, Bytes *text);

@@ -58,7 +58,7 @@ typedef struct Preprocessor {
                   // GUARDED_BY_PRAGMA
     Token unread; // taken from the current file but not yet handled
     bool has_unread;
-    RecentSpellings *recent;
+    Spellings spellings;
     size_t opened_size;
     Dialect *dialect;
     const WarningRule *warning_rules;

@@ -16,7 +16,8 @@ Bytes frontend_record_tokens(Pool *pool, Bytes text)
     Arena *arena = &pool->arena;
     Lexer lexer;
     lexer_start(&lexer, pool, 0, text, LEXER_IN_TEXT);
-    lexer.recent = ARENA_NEW(arena, RecentSpellings);
+    Spellings known = spellings_new(arena, text.size);
+    lexer.spellings = &known;
     Text recording = {.arena = arena};
     Text spellings = {.arena = arena};
     RecordingHeader header = {0};
@@ -52,7 +53,7 @@ void lexer_start_replay(Lexer *lexer, Bytes recording)
     const RecordingHeader *header = (const void *)recording.data;
     lexer->recorded = (const Token *)(header + 1);
     lexer->spelling_starts = (const uint32_t *)(lexer->recorded + header->token_count);
-    lexer->spellings = (const char *)(lexer->spelling_starts + header->spelling_count + 1);
+    lexer->characters = (const char *)(lexer->spelling_starts + header->spelling_count + 1);
     lexer->interned = ARENA_ARRAY(&lexer->pool->arena, Id, header->spelling_count);
 }
 
@@ -69,7 +70,7 @@ Token lexer_replay(Lexer *lexer)
     const uint32_t *start = &lexer->spelling_starts[number];
     if (!lexer->interned[number])
         lexer->interned[number] =
-            ir_string(lexer->pool, lexer->spellings + start[0], start[1] - start[0]);
+            ir_string(lexer->pool, lexer->characters + start[0], start[1] - start[0]);
     token.text = lexer->interned[number];
     return token;
 }

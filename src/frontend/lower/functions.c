@@ -13,11 +13,11 @@ Expr *lower_variable_expr(Scope *scope, Value address, bool is_assignable, Locat
     return expr_at(scope, computed(scope, address, location), is_assignable);
 }
 
-static void begin_body(Scope *scope, Body *body, Location location)
+static void begin_body(Scope *scope, Body *body, Location location, uint32_t token_count)
 {
     arena_take(&scope->pool->code, 0); // so that the release keeps a block
     *body = (Body){.code_mark = arena_mark(&scope->pool->code)};
-    ir_builder_start(&body->builder, scope->pool, &scope->pool->code, 120);
+    ir_builder_start(&body->builder, scope->pool, &scope->pool->code, 24 + token_count / 8 * 5);
     body->builder.location = location;
     scope->body = body;
 }
@@ -54,7 +54,8 @@ void lower_begin_function(Scope *scope, Body *body, Id function)
     Pool *pool = scope->pool;
     const Decl *decl = symbols_decl(scope->symbols, function, PART_SIGNATURE);
     Location location = decl->location;
-    begin_body(scope, body, location);
+    const DeclSyntax *syntax = unit_syntax(&scope->checker->unit, function);
+    begin_body(scope, body, location, syntax->body_length);
     body->function = function;
     inherit_locals(scope, &body->locals);
     if (check_has_this(pool, function)) {
@@ -67,7 +68,6 @@ void lower_begin_function(Scope *scope, Body *body, Id function)
     }
     Ids parameters = ir_items(pool, decl->parameters);
     Value first = IR_LOCAL | body->builder.body.count;
-    const DeclSyntax *syntax = unit_syntax(&scope->checker->unit, function);
     for (uint32_t i = 0; i < parameters.count; i++) {
         const IrField *field = ir_field(pool, parameters.items[i]);
         if (i < syntax->parameters.count)
@@ -177,7 +177,7 @@ Id lower_computation(Scope *scope, Expr *value)
 {
     Scope inner = *scope;
     Body body;
-    begin_body(&inner, &body, value->location);
+    begin_body(&inner, &body, value->location, 0);
     IR_EMIT(&body.builder, IR_RETURN, 0, lower_value(&inner, value));
     return end_body(scope->pool, &body, &body.builder.body);
 }

@@ -13,9 +13,11 @@ static void skip_body(Parser *parser, Id function)
         parser_expect(parser, WORD_SEMICOLON);
         return;
     }
-    unit_syntax(parser->unit, function)->body = parser->at;
+    DeclSyntax *syntax = unit_syntax(parser->unit, function);
+    syntax->body = parser->at;
     ir_decl(parser->pool, function)->modifiers |= MODIFIER_HAS_BODY;
     parser->at = parser_skip_brackets(parser->at);
+    syntax->body_length = (uint32_t)(parser->at - syntax->body);
 }
 
 static void parse_throws(Parser *parser, Id function)

@@ -72,9 +72,10 @@ typedef struct DeclSyntax {
     SyntaxVec bases;
     VEC(ConstraintSyntax) constraints;
     WordVec children;
-    const Token *body;   // its `{`, or null
-    uint32_t file_block; // which `__file_decl` it is in, or 0
-    Locals *locals;      // for a declaration inside a body, the names around it
+    const Token *body;    // its `{`, or null
+    uint32_t body_length; // in tokens; 0 if it is not known
+    uint32_t file_block;  // which `__file_decl` it is in, or 0
+    Locals *locals;       // for a declaration inside a body, the names around it
 } DeclSyntax;
 
 typedef enum StatementKind {
