@@ -91,7 +91,7 @@ Ids ir_named_globals(Pool *pool, Id id)
     GlobalFinder finder = {.pool = pool};
     IrBody body = ir_body(pool, id);
     for (uint32_t i = 0; i < body.count; i++) {
-        if (ir_op_is(body.instructions[i].op, OP_COMPONENTWISE))
+        if (ir_op_is(body.instructions[i].op, OP_ON_VALUES))
             continue;
         if (body.instructions[i].count > IR_INLINE_OPERANDS) {
             IR_FOR_EACH (operand, ir_operands(&body, i))

@@ -33,6 +33,14 @@ static inline uint32_t ir_index(Value value)
     return value & ~IR_LOCAL;
 }
 
+// What a table with an entry for each instruction has for the value; `otherwise` for a node. The
+// table must have an entry. It takes no branch, since operands are of both sorts at random.
+static inline uint32_t ir_look_up(const uint32_t *table, Value value, uint32_t otherwise)
+{
+    uint32_t mask = (uint32_t)((int32_t)value >> 31);
+    return (table[ir_index(value) & mask] & mask) | (otherwise & ~mask);
+}
+
 enum { IR_INLINE_OPERANDS = 2, IR_MAX_OPERANDS = (1 << 24) - 1 };
 
 typedef struct Instruction {
@@ -137,15 +145,15 @@ static inline Value ir_move_instruction(IrBody *to, const IrBody *from, uint32_t
     Instruction instruction = from->instructions[index];
     if (instruction.count > IR_INLINE_OPERANDS) {
         const Value *operands = from->overflow + instruction.operands[0];
+        Value *moved = (Value *)to->overflow + to->overflow_count;
         instruction.operands[0] = to->overflow_count;
+        to->overflow_count += instruction.count;
         for (uint32_t i = 0; i < instruction.count; i++)
-            ((Value *)to->overflow)[to->overflow_count++] =
-                ir_is_local(operands[i]) ? values[ir_index(operands[i])] : operands[i];
+            moved[i] = ir_look_up(values, operands[i], operands[i]);
     } else {
-        for (uint32_t i = 0; i < IR_INLINE_OPERANDS; i++) {
-            if (ir_is_local(instruction.operands[i]))
-                instruction.operands[i] = values[ir_index(instruction.operands[i])];
-        }
+        for (uint32_t i = 0; i < IR_INLINE_OPERANDS; i++)
+            instruction.operands[i] =
+                ir_look_up(values, instruction.operands[i], instruction.operands[i]);
     }
     to->flags |= ir_op_flags[instruction.op];
     ((Instruction *)to->instructions)[to->count] = instruction;

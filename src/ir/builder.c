@@ -36,8 +36,9 @@ static void add_overflow(IrBuilder *builder, Ids operands)
         ir_fatal(builder->pool, builder->location, E_LIMIT, "a value has more than %d parts",
                  IR_MAX_OPERANDS);
     VEC_RESERVE(builder->arena, &builder->overflow, operands.count);
-    memcpy(builder->overflow.items + builder->overflow.count, operands.items,
-           operands.count * sizeof(Value));
+    Value *end = builder->overflow.items + builder->overflow.count;
+    IR_FOR_EACH (operand, operands)
+        *end++ = operand;
     builder->body.overflow = builder->overflow.items;
     builder->body.overflow_count = builder->overflow.count += operands.count;
 }
@@ -311,8 +312,25 @@ static void close_construct(IrBuilder *builder)
     builder->frames.count--;
 }
 
+void ir_follow_scope(IrBuilder *builder, IrOp op)
+{
+    if (ir_op_opens_construct(op)) {
+        VEC_RESERVE(builder->arena, &builder->frames, 1);
+        builder->frames.items[builder->frames.count++].numbered_count =
+            builder->numbering.entries.count;
+        return;
+    }
+    ir_forget_numbered(&builder->numbering, VEC_LAST(&builder->frames).numbered_count);
+    builder->frames.count -= op == IR_END;
+}
+
 static __attribute__((noinline)) Value emit_control(IrBuilder *builder, IrOp op, Ids operands)
 {
+    if (builder->keeps_structure) {
+        if (ir_op_is(op, OP_STRUCTURE))
+            ir_follow_scope(builder, op);
+        return append_any(builder, op, 0, operands);
+    }
     if (ir_op_opens_construct(op))
         return open_construct(builder, op, operands);
     if (op == IR_END) {
@@ -368,16 +386,23 @@ static inline Value append_numbered(IrBuilder *builder, IrOp op, Id type, Ids op
 static __attribute__((noinline)) Value emit_simplified(IrBuilder *builder, IrOp op, Id type,
                                                        Ids operands)
 {
-    Value simpler = ir_op_is(op, OP_COMPONENTWISE) && ir_is_local(operands.items[0])
-                        ? ir_simplify_arithmetic(builder, op, type, operands)
-                        : ir_simplify(builder, op, type, operands);
+    Value simpler;
+    if (!ir_is_local(operands.items[0]))
+        simpler = ir_simplify(builder, op, type, operands);
+    else if (ir_op_is(op, OP_COMPONENTWISE))
+        simpler = ir_simplify_arithmetic(builder, op, type, operands);
+    else
+        simpler = op == IR_EXTRACT
+                      ? ir_simplify_extract(builder, type, operands.items[0], operands.items[1])
+                      : ir_simplify(builder, op, type, operands);
     builder->folded_count += simpler != 0;
     return simpler ? simpler : append_numbered(builder, op, type, operands);
 }
 
 static __attribute__((noinline)) Value emit_read(IrBuilder *builder, IrOp op, Id type, Ids operands)
 {
-    if (op == IR_LOAD && ir_is_immutable(builder->pool, &builder->body, operands.items[0]))
+    if (op == IR_LOAD && ir_op_of(&builder->body, operands.items[0]) != IR_VARIABLE &&
+        ir_is_immutable(builder->pool, &builder->body, operands.items[0]))
         return append_numbered(builder, op, type, operands);
     Value known = op == IR_RESULT && builder->joined
                       ? builder->joined[ir_integer_value(builder->pool, operands.items[0])]
@@ -402,6 +427,8 @@ static inline Value emit(IrBuilder *builder, IrOp op, Id type, Ids operands)
     if (flags & OP_COMPONENTWISE && operands.count == 2 && ir_is_local(pair[0] & pair[1]) &&
         pair[0] != pair[1])
         return append_numbered(builder, op, type, operands);
+    if (op == IR_MEMBER)
+        return append_numbered(builder, op, type, operands);
     return emit_simplified(builder, op, type, operands);
 }
 
@@ -420,9 +447,17 @@ Value ir_emit(IrBuilder *builder, IrOp op, Id type, Ids operands)
                                  : emit(builder, op, type, operands);
 }
 
+// Whether an instruction that is never simplified or merged needs only to be appended.
+static inline bool appends_at_once(const IrBuilder *builder)
+{
+    return !builder->is_dead && !builder->checks_types;
+}
+
 Value ir_emit_variable(IrBuilder *builder, Id stored_type)
 {
-    return ir_emit_bare(builder, IR_VARIABLE, ir_address_type(builder->pool, stored_type));
+    Id type = ir_address_type(builder->pool, stored_type);
+    return appends_at_once(builder) ? append(builder, (Instruction){IR_VARIABLE, 0, type})
+                                    : ir_emit_bare(builder, IR_VARIABLE, type);
 }
 
 Value ir_emit_temporary(IrBuilder *builder, Value value)
@@ -434,13 +469,18 @@ Value ir_emit_temporary(IrBuilder *builder, Value value)
 
 Value ir_emit_load(IrBuilder *builder, Value address)
 {
-    return IR_EMIT(builder, IR_LOAD, ir_pointee(builder->pool, ir_value_type(builder, address)),
-                   address);
+    Id type = ir_pointee(builder->pool, ir_value_type(builder, address));
+    return appends_at_once(builder) && ir_op_of(&builder->body, address) == IR_VARIABLE
+               ? append(builder, (Instruction){IR_LOAD, 1, type, {address}})
+               : IR_EMIT(builder, IR_LOAD, type, address);
 }
 
 void ir_emit_store(IrBuilder *builder, Value address, Value value)
 {
-    IR_EMIT(builder, IR_STORE, 0, address, value);
+    if (appends_at_once(builder))
+        append(builder, (Instruction){IR_STORE, 2, 0, {address, value}});
+    else
+        IR_EMIT(builder, IR_STORE, 0, address, value);
 }
 
 static Id element_type(Pool *pool, Id aggregate, Value index)

@@ -49,6 +49,7 @@ typedef struct IrBuilder {
     bool checks_types;   // see typing.h
     bool makes_selects; // of small `if`s. Code that is yet to be differentiated needs its branches.
     bool ignores_signed_zero;
+    bool keeps_structure;   // it gets that of a sound body, and only follows its scopes
     uint32_t decided_count; // of the branches whose condition was known
     uint32_t folded_count;  // of the simplifications that can leave earlier values unused
     IrNumbering numbering;
@@ -98,8 +99,11 @@ bool ir_is_immutable(const Pool *pool, const IrBody *body, Value address);
 
 // For the builder's use.
 void ir_builder_reserve(IrBuilder *builder, uint32_t count);
+// Keeps the numbering in step with an instruction that opens, divides or closes a construct.
+void ir_follow_scope(IrBuilder *builder, IrOp op);
 // A simpler value equal to the instruction, or 0.
 Value ir_simplify(IrBuilder *builder, IrOp op, Id type, Ids operands);
+Value ir_simplify_extract(IrBuilder *builder, Id type, Value aggregate, Value index);
 Value ir_simplify_arithmetic(IrBuilder *builder, IrOp op, Id type, Ids operands);
 
 // Copies one body into a builder, with the loop left to the pass:
@@ -126,17 +130,19 @@ void ir_copier_start(IrCopier *copier, IrBuilder *builder, const IrBody *source)
 // The copy of an operand of the source.
 static inline Value ir_copy_of(const IrCopier *copier, Value value)
 {
-    return ir_is_local(value) ? copier->values[ir_index(value)] : value;
+    return ir_look_up(copier->values, value, value);
 }
 
 // Makes that instruction the current one.
-static inline void ir_copier_visit(IrCopier *copier, uint32_t index)
+static inline __attribute__((always_inline)) void ir_copier_visit(IrCopier *copier, uint32_t index)
 {
     const Instruction *instruction = &copier->source.instructions[index];
     uint32_t count = instruction->count;
     if (count <= IR_INLINE_OPERANDS) {
-        copier->buffer.items[0] = count ? ir_copy_of(copier, instruction->operands[0]) : 0;
-        copier->buffer.items[1] = count > 1 ? ir_copy_of(copier, instruction->operands[1]) : 0;
+        Value first = ir_copy_of(copier, instruction->operands[0]);
+        Value second = ir_copy_of(copier, instruction->operands[1]);
+        copier->buffer.items[0] = first;
+        copier->buffer.items[1] = second;
     } else {
         VEC_RESERVE(copier->builder->arena, &copier->buffer, count);
         const Value *operands = copier->source.overflow + instruction->operands[0];
@@ -168,19 +174,29 @@ static inline void ir_copier_set(IrCopier *copier, Value value)
     copier->values[copier->index] = value;
 }
 
-// Copies a pure instruction on numbers without simplifying it again, if its operands are what they
-// were. It is then not merged with later ones, either. Returns whether it did.
-bool ir_copier_keep_settled(IrCopier *copier, uint32_t index);
+// An instruction is settled if it is pure, on numbers, and its operands are what they were. These
+// copy a run of them from `next` on without simplifying them again. They are then not merged with
+// later ones, either.
+
+// Only arithmetic that needs nothing put in.
+void ir_copier_keep_concrete(IrCopier *copier);
+// Leaves out the pure instructions that are not live.
+void ir_copier_keep_live(IrCopier *copier, const bool *is_live);
 
 // As ir_copier_next, but it copies the settled instructions on its way.
 bool ir_copier_next_unsettled(IrCopier *copier);
+
+// For a builder that `keeps_structure`: stops only at the marked instructions, and at those with an
+// operand that is not what it was.
+bool ir_copier_next_marked(IrCopier *copier, const bool *is_marked);
 
 // Appends the current instruction as it stands.
 Value ir_copier_keep_switch(IrCopier *copier);
 
 static inline Value ir_copier_keep(IrCopier *copier)
 {
-    Value value = copier->op == IR_SWITCH
+    Value value = copier->op == IR_SWITCH && !copier->builder->keeps_structure
+
                       ? ir_copier_keep_switch(copier)
                       : ir_emit(copier->builder, copier->op, copier->type, copier->operands);
     ir_copier_set(copier, value);

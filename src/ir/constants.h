@@ -22,13 +22,6 @@ Id ir_undefined(Pool *pool, Id type);
 // The type must be concrete.
 Id ir_zero(Pool *pool, Id type);
 
-// Sign-extended if the type is signed.
-static inline int64_t ir_integer_value(const Pool *pool, Id constant)
-{
-    const Id *operands = ir_node(pool, constant)->operands;
-    return (int64_t)((uint64_t)operands[2] << 32 | operands[1]);
-}
-
 double ir_float_value(const Pool *pool, Id constant);
 // A scalar constant as it is laid out in memory.
 uint64_t ir_constant_bits(const Pool *pool, Id constant);

@@ -45,52 +45,141 @@ Value ir_copier_keep_switch(IrCopier *copier)
                : ir_emit(copier->builder, IR_SWITCH, 0, copier->operands);
 }
 
-// False if the operand has become a constant or another kind of instruction.
-static inline bool follow_settled(const IrCopier *copier, Value *operand)
+// The arrays of a copier, apart from it so that they can stay in registers.
+typedef struct Mover {
+    const Instruction *from, *to;
+    const Value *values;
+} Mover;
+
+// Whether the operand is a node, or has become the same kind of instruction.
+static inline bool is_as_it_was(Mover mover, Value operand, Value *copy)
 {
-    if (!ir_is_local(*operand))
+    *copy = operand;
+    if (!ir_is_local(operand))
         return true;
-    IrOp op = copier->source.instructions[ir_index(*operand)].op;
-    *operand = copier->values[ir_index(*operand)];
-    return ir_is_local(*operand) && copier->builder->body.instructions[ir_index(*operand)].op == op;
+    *copy = mover.values[ir_index(operand)];
+    return ir_is_local(*copy) && mover.to[ir_index(*copy)].op == mover.from[ir_index(operand)].op;
 }
 
-static inline bool keep_settled(IrCopier *copier, uint32_t index)
+// Where a run must end for want of instructions, or of room.
+static inline uint32_t end_of_room(const IrCopier *copier)
+{
+    uint32_t room = copier->builder->capacity - copier->builder->body.count;
+    uint32_t left = copier->source.count - copier->next;
+    return copier->next + (room < left ? room : left);
+}
+
+static inline __attribute__((always_inline)) void keep_settled(IrCopier *copier,
+                                                               const bool *is_live, bool is_generic)
 {
     IrBuilder *builder = copier->builder;
-    IrBody *body = &builder->body;
-    Instruction instruction = copier->source.instructions[index];
-    IrOp op = instruction.op;
-    if ((!ir_op_is(op, OP_COMPONENTWISE) && op != IR_EXTRACT && op != IR_SPLAT) ||
-        instruction.count > IR_INLINE_OPERANDS || builder->is_dead ||
-        !ir_is_local(instruction.operands[0]) ||
-        !follow_settled(copier, &instruction.operands[0]) ||
-        !follow_settled(copier, &instruction.operands[1]))
-        return false;
-    // A part of a resource's holder must always be followed to where it came from.
-    if (op == IR_EXTRACT
-            ? ir_kind(builder->pool, ir_value_type(builder, instruction.operands[0])) != TYPE_VECTOR
-            : op == IR_ADD && builder->ignores_signed_zero && !ir_is_local(instruction.operands[1]))
-        return false;
-    if (body->count == builder->capacity)
-        ir_builder_reserve(builder, body->count + 1);
-    body->flags |= ir_op_flags[op];
-    ((Instruction *)body->instructions)[body->count] = instruction;
-    ((Location *)body->locations)[body->count] = copier->source.locations[index];
-    copier->values[index] = IR_LOCAL | body->count++;
-    return true;
+    const Pool *pool = builder->pool;
+    Mover mover = {copier->source.instructions, builder->body.instructions, copier->values};
+    const Location *locations = copier->source.locations;
+    Location *new_locations = (Location *)builder->body.locations;
+    uint32_t count = builder->body.count;
+    uint32_t index = copier->next;
+    for (uint32_t end = builder->is_dead ? 0 : end_of_room(copier); index < end; index++) {
+        Instruction instruction = mover.from[index];
+        IrOp op = instruction.op;
+        if (is_live && !is_live[index] && ir_op_is(op, OP_PURE))
+            continue;
+        if ((!ir_op_is(op, OP_COMPONENTWISE) &&
+             (is_generic || (op != IR_EXTRACT && op != IR_SPLAT))) ||
+            instruction.count > IR_INLINE_OPERANDS || !ir_is_local(instruction.operands[0]))
+            break;
+        Value first;
+        Value second;
+        if (!is_as_it_was(mover, instruction.operands[0], &first) ||
+            !is_as_it_was(mover, instruction.operands[1], &second))
+            break;
+        if (is_generic && (ir_node(pool, instruction.type)->flags ||
+                           (!ir_is_local(second) && ir_node(pool, second)->flags)))
+            break;
+        // A part of a resource's holder must always be followed to where it came from.
+        if (!is_generic && op == IR_EXTRACT &&
+            ir_kind(pool, mover.to[ir_index(first)].type) != TYPE_VECTOR)
+            break;
+        if (is_live && op == IR_ADD && builder->ignores_signed_zero && !ir_is_local(second))
+            break;
+        instruction.operands[0] = first;
+        instruction.operands[1] = second;
+        ((Instruction *)mover.to)[count] = instruction;
+        new_locations[count] = locations[index];
+        ((Value *)mover.values)[index] = IR_LOCAL | count++;
+    }
+    builder->body.flags |= OP_ARITHMETIC;
+    builder->body.count = count;
+    copier->next = index;
 }
 
-bool ir_copier_keep_settled(IrCopier *copier, uint32_t index)
+void ir_copier_keep_concrete(IrCopier *copier)
 {
-    return keep_settled(copier, index);
+    keep_settled(copier, NULL, true);
+}
+
+__attribute__((nonnull)) void ir_copier_keep_live(IrCopier *copier, const bool *is_live)
+{
+    keep_settled(copier, is_live, false);
+}
+
+__attribute__((noinline)) static bool next_after_settled(IrCopier *copier)
+{
+    keep_settled(copier, NULL, false);
+    return ir_copier_next(copier);
 }
 
 bool ir_copier_next_unsettled(IrCopier *copier)
 {
+    bool may_be_settled = copier->next < copier->source.count &&
+                          ir_op_is(copier->source.instructions[copier->next].op, OP_ON_VALUES);
+    return may_be_settled ? next_after_settled(copier) : ir_copier_next(copier);
+}
+
+// Gives the instruction its place in the builder's overflow.
+static bool move_long_operands(IrCopier *copier, Mover mover, Instruction *instruction)
+{
+    IrBuilder *builder = copier->builder;
+    WordVec *overflow = &builder->overflow;
+    const Value *operands = copier->source.overflow + instruction->operands[0];
+    VEC_RESERVE(builder->arena, overflow, instruction->count);
+    builder->body.overflow = overflow->items;
+    for (uint32_t i = 0; i < instruction->count; i++) {
+        if (!is_as_it_was(mover, operands[i], &overflow->items[overflow->count + i]))
+            return false;
+    }
+    instruction->operands[0] = overflow->count;
+    builder->body.overflow_count = overflow->count += instruction->count;
+    return true;
+}
+
+bool ir_copier_next_marked(IrCopier *copier, const bool *is_marked)
+{
+    IrBuilder *builder = copier->builder;
+    Mover mover = {copier->source.instructions, builder->body.instructions, copier->values};
+    const Location *locations = copier->source.locations;
+    Location *new_locations = (Location *)builder->body.locations;
+    uint32_t count = builder->body.count;
     uint32_t index = copier->next;
-    while (index < copier->source.count && keep_settled(copier, index))
-        index++;
+    unsigned flags = 0;
+    for (uint32_t end = end_of_room(copier); index < end && !is_marked[index]; index++) {
+        Instruction instruction = mover.from[index];
+        if (instruction.op == IR_NOP)
+            continue;
+        if (instruction.count > IR_INLINE_OPERANDS
+                ? !move_long_operands(copier, mover, &instruction)
+                : !is_as_it_was(mover, instruction.operands[0], &instruction.operands[0]) ||
+                      !is_as_it_was(mover, instruction.operands[1], &instruction.operands[1]))
+            break;
+        if (ir_op_is(instruction.op, OP_STRUCTURE))
+            ir_follow_scope(builder, instruction.op);
+        flags |= ir_op_flags[instruction.op];
+        ((Instruction *)mover.to)[count] = instruction;
+        new_locations[count] = locations[index];
+        ((Value *)mover.values)[index] = IR_LOCAL | count++;
+    }
+    builder->body.flags |= flags;
+    builder->body.count = count;
     copier->next = index;
     return ir_copier_next(copier);
 }

@@ -14,7 +14,8 @@ typedef enum IrOpFlag {
     OP_STRUCTURE = 8, // opens, divides or closes a construct
     OP_EXIT = 16,     // ends a region
     OP_COMPONENTWISE = 32,
-    OP_ARITHMETIC = OP_PURE | OP_COMPONENTWISE,
+    OP_ON_VALUES = 4096, // no operand is an address, a function or a variable
+    OP_ARITHMETIC = OP_PURE | OP_COMPONENTWISE | OP_ON_VALUES,
     // These let a pass skip a body that has nothing for it: see IrBody.
     OP_LOOPS = 64,
     OP_DECLARES = 128, // a variable
@@ -38,7 +39,7 @@ typedef enum IrOpFlag {
     X(CONTINUING, continuing, OP_STRUCTURE, 0) \
     X(CASE, case, OP_STRUCTURE, 0)             /* constants; none for the default */ \
     X(END, end, OP_STRUCTURE, 0) \
-    X(RESULT, result, OP_READS, 0)             /* which carried value */ \
+    X(RESULT, result, OP_READS | OP_ON_VALUES, 0) /* which carried value */ \
     X(BREAK, break, OP_EXIT, 0)                /* construct, carried */ \
     X(CONTINUE, continue, OP_EXIT, 0)          /* loop, carried */ \
     X(REPEAT, repeat, OP_EXIT, 0)              /* loop, carried */ \
@@ -62,10 +63,10 @@ typedef enum IrOpFlag {
     X(OFFSET, offset, OP_PURE, 0)              /* pointer, number of elements */ \
     /* Aggregates */ \
     X(CONSTRUCT, construct, OP_PURE, 0)        /* exactly one operand for each element */ \
-    X(EXTRACT, extract, OP_PURE, 0)            /* aggregate, index */ \
+    X(EXTRACT, extract, OP_PURE | OP_ON_VALUES, 0) /* aggregate, index */ \
     X(INSERT, insert, OP_PURE, 0)              /* aggregate, index, element */ \
-    X(SWIZZLE, swizzle, OP_PURE, 0)            /* vector, constant indices */ \
-    X(SPLAT, splat, OP_PURE, 0)                /* scalar */ \
+    X(SWIZZLE, swizzle, OP_PURE | OP_ON_VALUES, 0) /* vector, constant indices */ \
+    X(SPLAT, splat, OP_PURE | OP_ON_VALUES, 0) /* scalar */ \
     X(SELECT, select, OP_PURE, 0)              /* bool or bools, if true, if false */ \
     X(CONVERT, convert, OP_ARITHMETIC, 0) \
     X(BIT_CAST, bit_cast, OP_PURE, 0) \
@@ -127,12 +128,12 @@ typedef enum IrOpFlag {
     X(STEP, step, OP_ARITHMETIC, 0) \
     X(SMOOTHSTEP, smoothstep, OP_ARITHMETIC, 0) \
     X(FRAC, frac, OP_ARITHMETIC, 0) \
-    X(LENGTH, length, OP_PURE, 0) \
-    X(DISTANCE, distance, OP_PURE, 0) \
-    X(NORMALIZE, normalize, OP_PURE, 0) \
-    X(CROSS, cross, OP_PURE, 0) \
-    X(REFLECT, reflect, OP_PURE, 0) \
-    X(REFRACT, refract, OP_PURE, 0) \
+    X(LENGTH, length, OP_PURE | OP_ON_VALUES, 0) \
+    X(DISTANCE, distance, OP_PURE | OP_ON_VALUES, 0) \
+    X(NORMALIZE, normalize, OP_PURE | OP_ON_VALUES, 0) \
+    X(CROSS, cross, OP_PURE | OP_ON_VALUES, 0) \
+    X(REFLECT, reflect, OP_PURE | OP_ON_VALUES, 0) \
+    X(REFRACT, refract, OP_PURE | OP_ON_VALUES, 0) \
     /* Mathematics again */ \
     X(FLOOR, floor, OP_ARITHMETIC, floor) \
     X(CEIL, ceil, OP_ARITHMETIC, ceil) \
@@ -156,11 +157,11 @@ typedef enum IrOpFlag {
     /* A driver may assume that comparisons meet neither, so these are no comparisons. */ \
     X(IS_NAN, is_nan, OP_ARITHMETIC, 0) \
     X(IS_INFINITE, is_infinite, OP_ARITHMETIC, 0) \
-    X(DOT, dot, OP_PURE, 0)                    /* two vectors of floats */ \
-    X(MATRIX_MULTIPLY, matrix_multiply, OP_PURE, 0) /* floats; one may be a vector */ \
-    X(TRANSPOSE, transpose, OP_PURE, 0)        /* a matrix of floats */ \
-    X(ANY, any, OP_PURE, 0)                    /* a vector of bools */ \
-    X(ALL, all, OP_PURE, 0)                    /* a vector of bools */ \
+    X(DOT, dot, OP_PURE | OP_ON_VALUES, 0) /* two vectors of floats */ \
+    X(MATRIX_MULTIPLY, matrix_multiply, OP_PURE | OP_ON_VALUES, 0) /* floats; one may be a vector */ \
+    X(TRANSPOSE, transpose, OP_PURE | OP_ON_VALUES, 0) /* a matrix of floats */ \
+    X(ANY, any, OP_PURE | OP_ON_VALUES, 0) /* a vector of bools */ \
+    X(ALL, all, OP_PURE | OP_ON_VALUES, 0) /* a vector of bools */ \
     /* Inline SPIR-V (see spirv/assembly.h) and resources */ \
     X(SPIRV, spirv, OP_EFFECT, 0)              /* parts, quoted values */ \
     X(SPIRV_VALUE, spirv_value, OP_READS, 0)   /* the same, if it writes nothing */ \

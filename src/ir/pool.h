@@ -81,6 +81,9 @@ typedef struct Pool {
     uint32_t base, word_count, word_capacity;
     uint32_t touched_count; // of the words, by any use before this one
     InternTable interned;
+    struct {
+        Id stored, address;   // `stored` is inverted, so that zeros match nothing
+    } recent_addresses[32];   // answers of ir_address_type
     const Builtins *builtins; // null while the builtin library itself compiles
     const Known *known;
     Known *own_known; // only while the builtin library compiles

@@ -10,7 +10,8 @@ static Ids operands_of(const IrBuilder *builder, Value value)
 }
 
 // A part of a struct or an array that cannot change is read by itself.
-static Value load_member(IrBuilder *builder, Id type, Value whole, Value index)
+static __attribute__((noinline)) Value load_member(IrBuilder *builder, Id type, Value whole,
+                                                   Value index)
 {
     Pool *pool = builder->pool;
     Value address = operands_of(builder, whole).items[0];
@@ -22,11 +23,11 @@ static Value load_member(IrBuilder *builder, Id type, Value whole, Value index)
                    IR_EMIT(builder, IR_MEMBER, ir_address_type(pool, type), address, index));
 }
 
-static Value simplify_extract(IrBuilder *builder, Id type, Value aggregate, Value index)
+static __attribute__((noinline)) Value extract_from_parts(IrBuilder *builder, Id type,
+                                                          Value aggregate, Value index)
 {
     Pool *pool = builder->pool;
-    if (ir_op_of(&builder->body, aggregate) == IR_LOAD)
-        return load_member(builder, type, aggregate, index);
+
     if (!ir_is_integer(pool, index))
         return 0;
     uint64_t position = (uint64_t)ir_integer_value(pool, index);
@@ -49,6 +50,16 @@ static Value simplify_extract(IrBuilder *builder, Id type, Value aggregate, Valu
         return IR_EMIT(builder, IR_EXTRACT, type, parts.items[0], parts.items[position + 1]);
     return inner != aggregate && op != IR_INSERT ? IR_EMIT(builder, IR_EXTRACT, type, inner, index)
                                                  : 0;
+}
+
+Value ir_simplify_extract(IrBuilder *builder, Id type, Value aggregate, Value index)
+{
+    IrOp op = ir_op_of(&builder->body, aggregate);
+    if (op == IR_LOAD)
+        return load_member(builder, type, aggregate, index);
+    return op >= IR_CONSTRUCT && op <= IR_SPLAT
+               ? extract_from_parts(builder, type, aggregate, index)
+               : 0;
 }
 
 static Value simplify_insert(IrBuilder *builder, Id type, Ids operands)
@@ -187,7 +198,7 @@ Value ir_simplify(IrBuilder *builder, IrOp op, Id type, Ids operands)
     case IR_SPLAT:
         return ir_value_type(builder, first) == type ? first : 0;
     case IR_EXTRACT:
-        return simplify_extract(builder, type, first, operands.items[1]);
+        return ir_simplify_extract(builder, type, first, operands.items[1]);
     case IR_INSERT:
         return simplify_insert(builder, type, operands);
     case IR_CONSTRUCT:

@@ -40,9 +40,12 @@ Id ir_array_type(Pool *pool, Id element, int64_t count)
     return ir_magic_type(pool, TYPE_ARRAY, IDS(element, ir_int(pool, count)));
 }
 
-Id ir_address_type(Pool *pool, Id stored)
+Id ir_make_address_type(Pool *pool, Id stored)
 {
-    return ir_intern(pool, TYPE_ADDRESS, 0, IDS(stored));
+    Id address = ir_intern(pool, TYPE_ADDRESS, 0, IDS(stored));
+    uint32_t slot = stored % COUNT_OF(pool->recent_addresses);
+    pool->recent_addresses[slot].stored = ~stored;
+    return pool->recent_addresses[slot].address = address;
 }
 
 Id ir_new_record(Pool *pool, Id source, Id name)
@@ -71,26 +74,6 @@ Id ir_with_scalar(Pool *pool, Id type, Id scalar)
         return type;
     Id operands[] = {node->operands[0], scalar, node->operands[2], node->operands[node->count - 1]};
     return ir_intern(pool, node->kind, 0, (Ids){operands, node->count});
-}
-
-int64_t ir_integer_argument(const Pool *pool, Id type, uint32_t index)
-{
-    Id argument = ir_operand(pool, type, index + 1);
-    return ir_kind(pool, argument) == NODE_INTEGER ? ir_integer_value(pool, argument) : -1;
-}
-
-int64_t ir_element_count(const Pool *pool, Id type)
-{
-    switch (ir_kind(pool, type)) {
-    case TYPE_VECTOR:
-    case TYPE_MATRIX:
-    case TYPE_ARRAY:
-        return ir_integer_argument(pool, type, 1);
-    case TYPE_RECORD:
-        return ir_items(pool, ir_record(pool, type)->fields).count;
-    default:
-        return -1;
-    }
 }
 
 Id ir_element_type(Pool *pool, Id type, uint32_t index)

@@ -113,7 +113,15 @@ unsigned ir_scalar_bits(NodeKind kind);
 Id ir_magic_type(Pool *pool, NodeKind kind, Ids arguments);
 Id ir_vector_type(Pool *pool, Id element, uint32_t count);
 Id ir_array_type(Pool *pool, Id element, int64_t count);
-Id ir_address_type(Pool *pool, Id stored);
+Id ir_make_address_type(Pool *pool, Id stored);
+
+static inline Id ir_address_type(Pool *pool, Id stored)
+{
+    uint32_t slot = stored % COUNT_OF(pool->recent_addresses);
+    return pool->recent_addresses[slot].stored == ~stored ? pool->recent_addresses[slot].address
+                                                          : ir_make_address_type(pool, stored);
+}
+
 // What an address, a pointer or a buffer holds.
 static inline Id ir_pointee(const Pool *pool, Id type)
 {
@@ -141,8 +149,30 @@ static inline NodeKind ir_scalar_kind(const Pool *pool, Id type)
 
 // The same shape with another scalar.
 Id ir_with_scalar(Pool *pool, Id type, Id scalar);
+
+// Sign-extended if the type is signed.
+static inline int64_t ir_integer_value(const Pool *pool, Id constant)
+{
+    const Id *operands = ir_node(pool, constant)->operands;
+    return (int64_t)((uint64_t)operands[2] << 32 | operands[1]);
+}
+
+// The value of an integer generic argument.
+static inline int64_t ir_integer_argument(const Pool *pool, Id type, uint32_t index)
+{
+    Id argument = ir_operand(pool, type, index + 1);
+    return ir_kind(pool, argument) == NODE_INTEGER ? ir_integer_value(pool, argument) : -1;
+}
+
 // Of a vector, a matrix (its rows), an array or a record. Negative if unsized or not yet known.
-int64_t ir_element_count(const Pool *pool, Id type);
+static inline int64_t ir_element_count(const Pool *pool, Id type)
+{
+    NodeKind kind = ir_kind(pool, type);
+    if (kind >= TYPE_VECTOR && kind <= TYPE_ARRAY)
+        return ir_integer_argument(pool, type, 1);
+    return kind == TYPE_RECORD ? (int64_t)ir_items(pool, ir_record(pool, type)->fields).count : -1;
+}
+
 // The index matters only for a record.
 Id ir_element_type(Pool *pool, Id type, uint32_t index);
 // What is left under all array dimensions.
@@ -153,6 +183,4 @@ static inline Id ir_innermost_element(const Pool *pool, Id type)
     return type;
 }
 
-// The value of an integer generic argument.
-int64_t ir_integer_argument(const Pool *pool, Id type, uint32_t index);
 IrTexture ir_texture(const Pool *pool, Id type);

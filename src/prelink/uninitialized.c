@@ -27,55 +27,81 @@ static bool is_opened(const IrBody *body, uint32_t load)
            ir_op_of(body, ir_operands(body, load).items[0]) == IR_VARIABLE;
 }
 
-static void note_uses(const Pool *pool, const IrBody *body, uint32_t index, Usage *usages,
-                      const WordVec *loops)
+typedef struct Watcher {
+    const Pool *pool;
+    const IrBody *body;
+    Usage *usages; // only those of variables and parameters are set
+    WordVec loops;
+    bool has_early_read;
+} Watcher;
+
+static inline Usage *usage_at(const Watcher *watcher, Value address)
 {
-    IrOp op = body->instructions[index].op;
-    IR_FOR_EACH (operand, ir_operands(body, index)) {
-        Value root = ir_is_local(operand) ? ir_address_root(body, operand) : 0;
-        if (!ir_is_whole_variable(body, root))
-            continue;
-        Usage *usage = &usages[ir_index(root)];
-        bool is_in_same_loop = usage->loop && loops->count > usage->loop_depth &&
-                               loops->items[usage->loop_depth] + 1 == usage->loop;
-        if (op != IR_LOAD) {
-            usage->is_written = true;
-            usage->early_read = is_in_same_loop ? 0 : usage->early_read;
-        } else if (!usage->is_written && !usage->early_read &&
-                   (holds_numbers(pool, body->instructions[index].type) ||
-                    is_opened(body, index))) {
-            usage->early_read = index + 1;
-            usage->loop =
-                loops->count > usage->loop_depth ? loops->items[usage->loop_depth] + 1 : 0;
-        }
+    Value root = ir_address_root(watcher->body, address);
+    return ir_is_whole_variable(watcher->body, root) ? &watcher->usages[ir_index(root)] : NULL;
+}
+
+static inline void note_write(const Watcher *watcher, Value address)
+{
+    Usage *usage = usage_at(watcher, address);
+    if (!usage)
+        return;
+    const WordVec *loops = &watcher->loops;
+    usage->is_written = true;
+    if (usage->loop && loops->count > usage->loop_depth &&
+        loops->items[usage->loop_depth] + 1 == usage->loop)
+        usage->early_read = 0;
+}
+
+static inline void note_load(Watcher *watcher, uint32_t index)
+{
+    const Instruction *load = &watcher->body->instructions[index];
+    Usage *usage = usage_at(watcher, load->operands[0]);
+    if (!usage || usage->is_written || usage->early_read ||
+        (!holds_numbers(watcher->pool, load->type) && !is_opened(watcher->body, index)))
+        return;
+    const WordVec *loops = &watcher->loops;
+    watcher->has_early_read = true;
+    usage->early_read = index + 1;
+    usage->loop = loops->count > usage->loop_depth ? loops->items[usage->loop_depth] + 1 : 0;
+}
+
+static void note_return(Watcher *watcher, uint32_t index)
+{
+    for (uint32_t at = 0;
+         !watcher->loops.count && watcher->body->instructions[at].op == IR_PARAMETER; at++) {
+        if (!watcher->usages[at].is_written && !watcher->usages[at].early_return)
+            watcher->usages[at].early_return = index + 1;
     }
 }
 
-static Usage *find_usages(Pool *pool, const IrBody *body)
+static Watcher find_usages(Pool *pool, const IrBody *body)
 {
-    Usage *usages = ARENA_ARRAY(&pool->scratch, Usage, body->count);
-    WordVec constructs = {0};
-    WordVec loops = {0};
+    Watcher watcher = {pool, body, arena_take(&pool->scratch, body->count * sizeof(Usage))};
+    WordVec constructs = {0}; // those in a loop, with the loop
     for (uint32_t i = 0; i < body->count; i++) {
         IrOp op = body->instructions[i].op;
-        if (ir_op_is(op, OP_COMPONENTWISE) || op == IR_MEMBER ||
-            (op >= IR_CONSTRUCT && op <= IR_SPLAT))
+        if (ir_op_is(op, OP_ON_VALUES) || op == IR_MEMBER)
             continue;
-        if (ir_op_opens_construct(op))
-            VEC_PUSH(&pool->scratch, &constructs, op);
-        if (op == IR_LOOP)
-            VEC_PUSH(&pool->scratch, &loops, i);
-        else if (op == IR_END && constructs.count)
-            loops.count -= constructs.items[--constructs.count] == IR_LOOP;
-        usages[i].loop_depth = loops.count;
-        for (uint32_t at = 0;
-             op == IR_RETURN && !loops.count && body->instructions[at].op == IR_PARAMETER; at++) {
-            if (!usages[at].is_written && !usages[at].early_return)
-                usages[at].early_return = i + 1;
+        if (op == IR_LOAD) {
+            note_load(&watcher, i);
+        } else if (op == IR_VARIABLE || op == IR_PARAMETER) {
+            watcher.usages[i] = (Usage){.loop_depth = watcher.loops.count};
+        } else if (op == IR_END) {
+            watcher.loops.count -=
+                constructs.count && constructs.items[--constructs.count] == IR_LOOP;
+        } else if (op < IR_CONSTRUCT || op > IR_SPLAT) {
+            if (op == IR_LOOP)
+                VEC_PUSH(&pool->scratch, &watcher.loops, i);
+            if (watcher.loops.count && ir_op_opens_construct(op))
+                VEC_PUSH(&pool->scratch, &constructs, op);
+            if (op == IR_RETURN)
+                note_return(&watcher, i);
+            IR_FOR_EACH (operand, ir_operands(body, i))
+                note_write(&watcher, operand);
         }
-        note_uses(pool, body, i, usages, &loops);
     }
-    return usages;
+    return watcher;
 }
 
 static void check_outputs(Pool *pool, const Decl *decl, const IrBody *body, const Usage *usages)
@@ -176,34 +202,40 @@ static void check_optionals(Pool *pool, const IrBody *body)
 }
 
 // Most functions have no `out` parameter, and give each variable its value at once.
-static bool may_lack_values(const Pool *pool, const Decl *decl, const IrBody *body)
+static bool may_lack_values(const Pool *pool, const Decl *decl, const IrBody *body, bool *has_none)
 {
-    IR_FOR_EACH (parameter, ir_items(pool, decl->parameters)) {
-        if ((ir_field(pool, parameter)->modifiers & (MODIFIER_IN | MODIFIER_OUT)) == MODIFIER_OUT)
-            return true;
+    bool may = decl->kind == DECL_CONSTRUCTOR;
+    IR_FOR_EACH (parameter, ir_items(pool, decl->parameters))
+        may |=
+            (ir_field(pool, parameter)->modifiers & (MODIFIER_IN | MODIFIER_OUT)) == MODIFIER_OUT;
+    const Instruction *end = body->instructions + (body->flags & OP_DECLARES ? body->count : 0);
+    for (const Instruction *at = body->instructions; at < end; at++) {
+        if (at->op != IR_VARIABLE)
+            continue;
+        if (at[1].op != IR_STORE ||
+            at[1].operands[0] != (IR_LOCAL | (uint32_t)(at - body->instructions)))
+            may = true;
+        else if (ir_has(pool, at->type, NODE_HAS_DETAIL))
+            *has_none |= is_none(pool, body, at[1].operands[1]);
     }
-    for (uint32_t i = 0; i + 1 < body->count; i++) {
-        const Instruction *next = &body->instructions[i + 1];
-        if (body->instructions[i].op == IR_VARIABLE &&
-            (next->op != IR_STORE || next->operands[0] != (IR_LOCAL | i) ||
-             is_none(pool, body, next->operands[1])))
-            return true;
-    }
-    return decl->kind == DECL_CONSTRUCTOR;
+    return may || *has_none;
 }
 
 void prelink_check_initialization(Pool *pool, const Decl *decl)
 {
     IrBody body = ir_body(pool, decl->body);
-    if (!may_lack_values(pool, decl, &body))
+    bool has_none = false;
+    if (!may_lack_values(pool, decl, &body, &has_none))
         return;
     ArenaMark mark = arena_mark(&pool->scratch);
-    const Usage *usages = find_usages(pool, &body);
+    Watcher watcher = find_usages(pool, &body);
+    const Usage *usages = watcher.usages;
     check_outputs(pool, decl, &body, usages);
-    check_optionals(pool, &body);
+    if (has_none)
+        check_optionals(pool, &body);
     if (decl->kind == DECL_CONSTRUCTOR)
         check_fields(pool, decl, &body);
-    for (uint32_t i = 0; i < body.count; i++) {
+    for (uint32_t i = 0; watcher.has_early_read && i < body.count; i++) {
         if (body.instructions[i].op != IR_VARIABLE || !usages[i].early_read)
             continue;
         if (is_opened(&body, usages[i].early_read - 1))

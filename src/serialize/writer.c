@@ -22,6 +22,10 @@ typedef struct Writer {
     Map records, files; // from nodes
     WordVec offsets;
     VEC(uint64_t) hashes; // by record; none is zero
+    struct {
+        Id node;
+        uint32_t record;
+    } recent[256]; // answers of `records`
     Map table;
     VEC(ImageImport) imports;
     Map imported; // module to 1 + an index into `imports`
@@ -92,10 +96,19 @@ static uint32_t record_of_file(Writer *writer, Id name)
 
 static uint32_t write_node(Writer *writer, Id id);
 
-static inline uint32_t record_of(Writer *writer, Id id)
+static __attribute__((noinline)) uint32_t find_record(Writer *writer, Id id)
 {
     uint32_t record = id ? map_get(&writer->records, id) : 0;
-    return record || !id ? record : write_node(writer, id);
+    record = record || !id ? record : write_node(writer, id);
+    writer->recent[id % COUNT_OF(writer->recent)].node = id;
+    return writer->recent[id % COUNT_OF(writer->recent)].record = record;
+}
+
+static inline uint32_t record_of(Writer *writer, Id id)
+{
+    return writer->recent[id % COUNT_OF(writer->recent)].node == id
+               ? writer->recent[id % COUNT_OF(writer->recent)].record
+               : find_record(writer, id);
 }
 
 // Also adds the node to a hash.
@@ -155,7 +168,7 @@ static char *put_location(Writer *writer, char *at, Location location, Location 
 }
 
 // It is put together apart from the stream, which meanwhile gets what it names.
-static uint32_t write_body(Writer *writer, Id id)
+static __attribute__((noinline)) uint32_t write_body(Writer *writer, Id id)
 {
     enum { INSTRUCTION_ROOM = 2 + 5 * WORD_ROOM };
     IrBody body = ir_body(writer->pool, id);
@@ -163,6 +176,7 @@ static uint32_t write_body(Writer *writer, Id id)
     text->count = 0;
     VEC_RESERVE(writer->arena, text, body.count * 8ull + 1);
     char *at = text->items;
+    const char *end = at + text->capacity;
     uint64_t hash = mix(NODE_BODY, body.count);
     Location location = {0};
     Id type = 0;
@@ -173,10 +187,11 @@ static uint32_t write_body(Writer *writer, Id id)
         char shape =
             (char)((count < SHAPE_LONG_COUNT ? count : SHAPE_LONG_COUNT) << SHAPE_COUNT_SHIFT);
         size_t room = INSTRUCTION_ROOM + (size_t)count * WORD_ROOM;
-        if ((size_t)(text->items + text->capacity - at) < room) {
+        if ((size_t)(end - at) < room) {
             text->count = (uint32_t)(at - text->items);
             VEC_RESERVE(writer->arena, text, room);
             at = text->items + text->count;
+            end = text->items + text->capacity;
         }
         char *start = at;
         at += 2;
@@ -187,17 +202,22 @@ static uint32_t write_body(Writer *writer, Id id)
         }
         at = put_location(writer, at, body.locations[i], location, &shape);
         location = body.locations[i];
-        if (count >= SHAPE_LONG_COUNT)
-            at = image_encode(at, count);
-        overflow_count += count > IR_INLINE_OPERANDS ? count : 0;
+        const Value *operand = body.instructions[i].operands;
+        if (count > IR_INLINE_OPERANDS) {
+            operand = body.overflow + *operand;
+            overflow_count += count;
+            at = count >= SHAPE_LONG_COUNT ? image_encode(at, count) : at;
+        }
+
         start[0] = (char)instruction.op;
         start[1] = shape;
-        IR_FOR_EACH (operand, ir_operands(&body, i)) {
-            if (ir_is_local(operand))
-                hash = mix(hash, operand);
-            at = image_encode(at, ir_is_local(operand)
-                                      ? (i - ir_index(operand)) << 1 | 1
-                                      : hashed_record_of(writer, operand, &hash) << 1);
+        for (; count; count--, operand++) {
+            if (ir_is_local(*operand)) {
+                hash = mix(hash, *operand);
+                at = image_encode(at, (i - *operand) << 1 | 1);
+            } else {
+                at = image_encode(at, hashed_record_of(writer, *operand, &hash) << 1);
+            }
         }
     }
     size_t size = (size_t)(at - text->items);

@@ -133,10 +133,8 @@ static void resolve_instruction(Resolver *resolver)
     IrOp op = copier->op;
     bool follows = op == IR_LOAD || op == IR_MEMBER || op == IR_EXTRACT || op == IR_BUFFER_CONTENTS;
     const Path *path = follows ? path_of(resolver, written.items[0]) : NULL;
-    if (!path && !resolver->builder.is_dead)
+    if (!path)
         keep_instruction(resolver, written);
-    else if (!path)
-        ir_copier_keep(copier);
     else if (op == IR_LOAD)
         settle(resolver, *path);
     else if (op == IR_BUFFER_CONTENTS)
@@ -187,6 +185,8 @@ static Survey survey_body(Link *link, const IrBody *body)
     Survey survey = {0};
     for (uint32_t i = 0; i < body->count; i++) {
         IrOp op = body->instructions[i].op;
+        if (ir_op_is(op, OP_ON_VALUES))
+            continue;
         Ids operands = ir_operands(body, i);
         if (op == IR_STATIC_ASSERT)
             report_assertion(pool, operands, body->locations[i]);
@@ -207,9 +207,17 @@ static IrBody resolve_body(Link *link, IrBody body)
     Pool *pool = link->pool;
     Resolver resolver = {
         .link = link, .pool = pool, .paths = ARENA_ARRAY(&pool->scratch, const Path *, body.count)};
-    ir_builder_start(&resolver.builder, pool, &pool->scratch, body.count);
+    bool *names_parameter = ARENA_ARRAY(&pool->scratch, bool, body.count);
+    for (uint32_t i = 0; i < body.count; i++) {
+        IR_FOR_EACH (operand, ir_op_is(body.instructions[i].op, OP_ON_VALUES)
+                                  ? (Ids){0}
+                                  : ir_operands(&body, i))
+            names_parameter[i] |= is_parameter(pool, operand);
+    }
+    ir_builder_start(&resolver.builder, pool, &pool->scratch, body.count + body.count / 4);
+    resolver.builder.keeps_structure = true;
     for (ir_copier_start(&resolver.copier, &resolver.builder, &body);
-         ir_copier_next_unsettled(&resolver.copier);)
+         ir_copier_next_marked(&resolver.copier, names_parameter);)
         resolve_instruction(&resolver);
     return resolver.builder.body;
 }

@@ -82,24 +82,33 @@ static bool redirect_calls(Specializer *specializer, IrBody *body)
 {
     Pool *pool = specializer->pool;
     Call **calls = NULL;
+    bool *is_redirected = NULL;
+    bool inlines = false;
     for (uint32_t i = 0; body->flags & OP_CALLS && i < body->count; i++) {
         if (body->instructions[i].op != IR_CALL)
             continue;
         Call call = plan_call(specializer, body, ir_operands(body, i));
         if (call.variant.function == ir_operands(body, i).items[0])
             continue;
-        if (!calls)
-            calls = ARENA_ARRAY(&pool->scratch, Call *, body->count);
+        if (!calls) {
+            calls = arena_take(&pool->scratch, body->count * sizeof(Call *));
+            is_redirected = ARENA_ARRAY(&pool->scratch, bool, body->count);
+        }
+        is_redirected[i] = true;
+        inlines |= !call.variant.function;
         calls[i] = arena_copy(&pool->scratch, &call, sizeof call);
     }
     if (!calls)
         return false;
-    bool has_inlined = false;
+
     IrBuilder builder;
     IrCopier copier;
     ir_builder_start(&builder, pool, &pool->scratch, body->count);
-    for (ir_copier_start(&copier, &builder, body); ir_copier_next_unsettled(&copier);) {
-        const Call *call = calls[copier.index];
+    builder.keeps_structure = !inlines;
+    ir_copier_start(&copier, &builder, body);
+    while (inlines ? ir_copier_next_unsettled(&copier)
+                   : ir_copier_next_marked(&copier, is_redirected)) {
+        const Call *call = is_redirected[copier.index] ? calls[copier.index] : NULL;
         if (!call)
             ir_copier_keep(&copier);
         else if (call->variant.function)
@@ -108,10 +117,9 @@ static bool redirect_calls(Specializer *specializer, IrBody *body)
             ir_copier_set(&copier,
                           opt_inline_call(specializer->link, &builder, copier.operands.items[0],
                                           ids_from(copier.operands, 1)));
-        has_inlined |= call && !call->variant.function;
     }
     *body = opt_remove_dead_code(pool, builder.body);
-    return has_inlined;
+    return inlines;
 }
 
 // For each parameter, whether the code uses it. Null if it uses all.
@@ -136,8 +144,12 @@ static IrBody with_parameters(Pool *pool, const IrBody *body, const bool *is_kep
     IrBuilder builder;
     IrCopier copier;
     ir_builder_start(&builder, pool, &pool->scratch, body->count);
-    for (ir_copier_start(&copier, &builder, body); ir_copier_next_unsettled(&copier);) {
-        if (copier.op != IR_PARAMETER || is_kept[copier.index])
+    builder.keeps_structure = true;
+    bool *is_dropped = ARENA_ARRAY(&pool->scratch, bool, body->count);
+    for (uint32_t i = 0; body->instructions[i].op == IR_PARAMETER; i++)
+        is_dropped[i] = !is_kept[i];
+    for (ir_copier_start(&copier, &builder, body); ir_copier_next_marked(&copier, is_dropped);) {
+        if (!is_dropped[copier.index])
             ir_copier_keep(&copier);
     }
     return builder.body;

@@ -4,6 +4,8 @@
 #include "finallink/opt/opt.h"
 #include "ir/program.h"
 
+#include <string.h>
+
 // Each sweep can fold more, which leaves more unused. Later ones find next to nothing.
 enum { MAX_SWEEPS = 4 };
 
@@ -127,18 +129,20 @@ static bool is_zero(const Pool *pool, Value value)
 
 static void survey(Sweeper *sweeper)
 {
-    const IrBody *body = sweeper->body;
+    const IrBody copy = *sweeper->body;
+    const IrBody *body = &copy;
     Nesting *nesting = sweeper->nesting;
     uint32_t around = 0;
     uint32_t loop_depth = 0;
     Nesting joined = {0};
     for (uint32_t i = 0; i < body->count; i++) {
         IrOp op = body->instructions[i].op;
-        nesting[i] = op == IR_RESULT ? joined : (Nesting){around, 0};
-        if (op == IR_ADD && is_zero(sweeper->pool, body->instructions[i].operands[1]))
-            sweeper->useful_flags |= OPT_IGNORES_SIGNED_ZERO;
-        if (ir_op_is(op, OP_PURE))
+        nesting[i] = (Nesting){around, 0};
+        if (ir_op_is(op, OP_PURE)) {
+            if (op == IR_ADD && is_zero(sweeper->pool, body->instructions[i].operands[1]))
+                sweeper->useful_flags |= OPT_IGNORES_SIGNED_ZERO;
             continue;
+        }
         if (ir_op_opens_construct(op)) {
             survey_opener(sweeper, i);
             loop_depth += op == IR_LOOP;
@@ -148,8 +152,9 @@ static void survey(Sweeper *sweeper)
         } else if (ir_op_is(op, OP_EFFECT | OP_EXIT)) {
             survey_effect(sweeper, i);
         } else if (op == IR_RESULT) {
+            nesting[i] = joined;
             VEC_PUSH(&sweeper->pool->scratch, &sweeper->results, i);
-        } else if (loop_depth && reads_shared_memory(sweeper->pool, body, i)) {
+        } else if (loop_depth && reads_shared_memory(sweeper->pool, sweeper->body, i)) {
             mark_instruction(sweeper, around - 1);
         }
         if (ir_op_is(op, OP_STRUCTURE))
@@ -201,27 +206,39 @@ static void mark_needs(Sweeper *sweeper, uint32_t index)
         mark(sweeper, operands.items[i]);
 }
 
+// Without a branch: a node marks the spare entry before the first.
+static inline void mark_earlier(bool *is_live, Value value)
+{
+    (is_live - 1)[(ir_index(value) + 1) & (uint32_t)((int32_t)value >> 31)] = true;
+}
+
 // Operands come first, so one scan from the end settles all but what exits and stores add.
 static void propagate(Sweeper *sweeper)
 {
-    const Instruction *instructions = sweeper->body->instructions;
+    const IrBody body = *sweeper->body;
+    const Value *replacements = sweeper->replacements.values;
     bool *is_live = sweeper->is_live;
-    for (uint32_t i = sweeper->body->count; i--;) {
+    for (uint32_t i = body.count; i--;) {
         if (!is_live[i])
             continue;
-        if (ir_op_is(instructions[i].op, OP_PURE) && instructions[i].count <= IR_INLINE_OPERANDS) {
-            // Whatever uses it is in the same construct, or carries it out.
-            for (uint32_t j = 0; j < IR_INLINE_OPERANDS; j++) {
-                Value operand = opt_replaced(sweeper->replacements, instructions[i].operands[j]);
-                if (ir_is_local(operand))
-                    is_live[ir_index(operand)] = true;
-            }
-            continue;
+        const Instruction *instruction = &body.instructions[i];
+        // Whatever uses one of these is in the same construct, or carries it out.
+        bool is_simple = ir_op_is(instruction->op, OP_PURE);
+        if (!is_simple && replacements && replacements[i]) {
+            is_live[i] = false;
+            mark_earlier(is_live, replacements[i]);
+        } else if (!is_simple && instruction->op != IR_LOAD) {
+            sweeper->scanned_from = i;
+            mark_needs(sweeper, i);
+            while (sweeper->pending.count)
+                mark_needs(sweeper, sweeper->pending.items[--sweeper->pending.count]);
+        } else if (instruction->count <= IR_INLINE_OPERANDS) {
+            mark_earlier(is_live, instruction->operands[0]);
+            mark_earlier(is_live, instruction->operands[1]);
+        } else {
+            IR_FOR_EACH (operand, ir_operands(&body, i))
+                mark_earlier(is_live, operand);
         }
-        sweeper->scanned_from = i;
-        mark_needs(sweeper, i);
-        while (sweeper->pending.count)
-            mark_needs(sweeper, sweeper->pending.items[--sweeper->pending.count]);
     }
 }
 
@@ -254,9 +271,10 @@ static inline bool is_kept(const Sweeper *sweeper, uint32_t index)
 
 static bool has_dead_code(const Sweeper *sweeper)
 {
-    for (uint32_t i = 0; i < sweeper->body->count; i++) {
-        if (!sweeper->is_live[i] && sweeper->body->instructions[i].op != IR_NOP &&
-            !is_kept(sweeper, i))
+    const bool *end = sweeper->is_live + sweeper->body->count;
+    for (const bool *at = sweeper->is_live; (at = memchr(at, false, (size_t)(end - at))); at++) {
+        uint32_t index = (uint32_t)(at - sweeper->is_live);
+        if (sweeper->body->instructions[index].op != IR_NOP && !is_kept(sweeper, index))
             return true;
     }
     return ids_contain(IDS_OF(sweeper->new_positions), 0);
@@ -280,12 +298,15 @@ static void renumber_carried(Sweeper *sweeper, IrCopier *copier)
 
 static void copy_and_fold(Sweeper *sweeper, IrCopier *copier)
 {
-    for (uint32_t i = 0; i < copier->source.count; i++) {
+    const IrBody *source = &copier->source;
+    while (copier->next < source->count) {
+        if (ir_op_is(source->instructions[copier->next].op, OP_PURE))
+            ir_copier_keep_live(copier, sweeper->is_live); // an exit follows
+        uint32_t i = copier->next++;
         if (is_replaced(sweeper, i)) {
             copier->values[i] = ir_copy_of(copier, sweeper->replacements.values[i]);
-        } else if (is_kept(sweeper, i) && !ir_copier_keep_settled(copier, i) &&
-                   (!copier->builder->is_dead ||
-                    ir_op_is(copier->source.instructions[i].op, OP_STRUCTURE))) {
+        } else if (is_kept(sweeper, i) && (!copier->builder->is_dead ||
+                                           ir_op_is(source->instructions[i].op, OP_STRUCTURE))) {
             ir_copier_visit(copier, i);
             renumber_carried(sweeper, copier);
             ir_copier_keep(copier);
@@ -304,18 +325,21 @@ static IrBody live_part(Sweeper *sweeper)
     IrBuilder unused = {.arena = scratch};
     IrCopier copier;
     ir_copier_start(&copier, &unused, body);
-    for (uint32_t i = 0; i < body->count; i++) {
+    const IrBody source = *body;
+    Value *values = copier.values;
+    for (uint32_t i = 0; i < source.count; i++) {
         if (!is_kept(sweeper, i))
             continue;
-        IrOp op = body->instructions[i].op;
-        if (!ir_op_is(op, OP_STRUCTURE | OP_EXIT) && op != IR_RESULT) {
-            copier.values[i] = ir_move_instruction(&kept, body, i, copier.values);
+        IrOp op = source.instructions[i].op;
+        if (op > IR_FALLTHROUGH || (op != IR_RESULT && source.instructions[i].count < 2)) {
+            values[i] = ir_move_instruction(&kept, &source, i, values);
             continue;
         }
         ir_copier_visit(&copier, i);
         renumber_carried(sweeper, &copier);
-        copier.values[i] =
-            ir_add_instruction(&kept, op, copier.type, copier.operands, unused.location);
+        IrBody grown = kept; // so that `kept` can stay in registers
+        values[i] = ir_add_instruction(&grown, op, copier.type, copier.operands, unused.location);
+        kept = grown;
     }
     return kept;
 }
@@ -327,7 +351,7 @@ static bool sweep(Pool *pool, IrBody *body, unsigned flags, bool is_first)
     Sweeper sweeper = {.pool = pool,
                        .body = body,
                        .nesting = arena_take(scratch, body->count * sizeof(Nesting)),
-                       .is_live = ARENA_ARRAY(scratch, bool, body->count),
+                       .is_live = ARENA_ARRAY(scratch, bool, body->count + 1) + 1,
                        .scanned_from = body->count};
 
     sweeper.first_positions = arena_take(scratch, body->count * sizeof(uint32_t));

@@ -5,7 +5,7 @@
 // A load, or a member taken from another Part.
 typedef struct Part {
     uint32_t first_child, next_sibling; // instructions; 0 is none
-    bool is_part, is_used_whole;
+    bool is_used_whole;
 } Part;
 
 static bool has_members(const Pool *pool, Id type)
@@ -19,24 +19,34 @@ static bool loads_members(const Pool *pool, const Instruction *instruction)
     return instruction->op == IR_LOAD && has_members(pool, instruction->type);
 }
 
-static void find_parts(const Pool *pool, const IrBody *body, uint32_t first, Part *parts)
+// Only the entries of `parts` that are marked are set. Returns whether any has members taken.
+static bool find_parts(const Pool *pool, const IrBody *body, uint32_t first, Part *parts,
+                       bool *is_part)
 {
+    bool has_any = false;
     for (uint32_t i = first; i < body->count; i++) {
         const Instruction *instruction = &body->instructions[i];
-        parts[i].is_part = loads_members(pool, instruction);
+        if (ir_op_is(instruction->op, OP_COMPONENTWISE))
+            continue;
+        if (loads_members(pool, instruction)) {
+            is_part[i] = true;
+            parts[i] = (Part){0};
+        }
         IR_FOR_EACH (operand, ir_operands(body, i)) {
-            Part *whole = ir_is_local(operand) ? &parts[ir_index(operand)] : NULL;
-            if (!whole || !whole->is_part)
+            if (!ir_is_local(operand) || !is_part[ir_index(operand)])
                 continue;
+            Part *whole = &parts[ir_index(operand)];
             if (instruction->op != IR_EXTRACT || !ir_is_integer(pool, instruction->operands[1]) ||
                 !has_members(pool, ir_type_of(pool, body, operand))) {
                 whole->is_used_whole = true;
                 continue;
             }
-            parts[i] = (Part){.next_sibling = whole->first_child, .is_part = true};
+            has_any = is_part[i] = true;
+            parts[i] = (Part){.next_sibling = whole->first_child};
             whole->first_child = i;
         }
     }
+    return has_any;
 }
 
 static bool is_divided(const Part *part)
@@ -64,18 +74,21 @@ IrBody opt_narrow_loads(Pool *pool, IrBody body)
         first++;
     if (first == body.count)
         return body;
-    Part *parts = ARENA_ARRAY(&pool->scratch, Part, body.count);
-    find_parts(pool, &body, first, parts);
+    Part *parts = arena_take(&pool->scratch, body.count * sizeof(Part));
+    bool *is_part = ARENA_ARRAY(&pool->scratch, bool, body.count);
+    if (!find_parts(pool, &body, first, parts, is_part))
+        return body;
     while (first < body.count &&
-           !(body.instructions[first].op == IR_LOAD && is_divided(&parts[first])))
+           !(is_part[first] && body.instructions[first].op == IR_LOAD && is_divided(&parts[first])))
         first++;
     if (first == body.count)
         return body;
     IrBuilder builder;
     IrCopier copier;
-    ir_builder_start(&builder, pool, &pool->scratch, body.count);
-    for (ir_copier_start(&copier, &builder, &body); ir_copier_next_unsettled(&copier);) {
-        if (copier.op == IR_LOAD && is_divided(&parts[copier.index]))
+    ir_builder_start(&builder, pool, &pool->scratch, body.count + body.count / 8);
+    builder.keeps_structure = true;
+    for (ir_copier_start(&copier, &builder, &body); ir_copier_next_marked(&copier, is_part);) {
+        if (copier.op == IR_LOAD && is_part[copier.index] && is_divided(&parts[copier.index]))
             load_members(&copier, parts, copier.index, copier.operands.items[0]);
         else if (!copier.values[copier.index])
             ir_copier_keep(&copier);

@@ -165,8 +165,7 @@ bool opt_find_slots(Pool *pool, const IrBody *body, Slots *slots)
     for (uint32_t i = first; i < body->count; i++) {
         const Instruction *instruction = &body->instructions[i];
         if (instruction->op != IR_VARIABLE) {
-            if (!ir_op_is(instruction->op, OP_COMPONENTWISE) && instruction->op != IR_LOAD &&
-                instruction->op != IR_EXTRACT)
+            if (!ir_op_is(instruction->op, OP_ON_VALUES) && instruction->op != IR_LOAD)
                 note_uses(&finder, i);
             continue;
         }

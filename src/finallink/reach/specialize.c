@@ -136,10 +136,8 @@ static bool is_plain(const Flow *flow)
         return false;
     unsigned flags = ir_node(pool, copier->type)->flags;
 
-    IR_FOR_EACH (operand, ir_operands(&copier->source, copier->index)) {
-        if (!ir_is_local(operand))
-            flags |= ir_node(pool, operand)->flags;
-    }
+    IR_FOR_EACH (operand, ir_operands(&copier->source, copier->index))
+        flags |= ir_node(pool, ir_is_local(operand) ? 0 : operand)->flags;
     return !flags && !flow->kept.count && !flow->link->dynamic.is_in_use;
 }
 
@@ -148,21 +146,16 @@ static void copy_numbers(const Flow *flow)
 {
     IrCopier *copier = flow->copier;
     Pool *pool = flow->link->pool;
-    if (flow->is_for_autodiff || flow->kept.count)
+    if (copier->next >= copier->source.count ||
+        !ir_op_is(copier->source.instructions[copier->next].op, OP_COMPONENTWISE) ||
+        flow->is_for_autodiff || flow->kept.count)
         return;
-    for (; copier->next < copier->source.count; copier->next++) {
-        const Instruction *instruction = &copier->source.instructions[copier->next];
-        if (!ir_op_is(instruction->op, OP_COMPONENTWISE) ||
-            ir_node(pool, instruction->type)->flags ||
-            (!ir_is_local(instruction->operands[1]) &&
-             ir_node(pool, instruction->operands[1])->flags) ||
-            !ir_copier_keep_settled(copier, copier->next))
-            return;
-        const IrBody *body = &copier->builder->body;
-        if (pool->suspect)
-            ir_require_sound(pool, ir_is_well_typed(pool, body, instruction->op, instruction->type,
-                                                    ir_operands(body, body->count - 1)));
-    }
+    const IrBody *body = &copier->builder->body;
+    uint32_t first = body->count;
+    ir_copier_keep_concrete(copier);
+    for (uint32_t i = first; pool->suspect && i < body->count; i++)
+        ir_require_sound(pool, ir_is_well_typed(pool, body, body->instructions[i].op,
+                                                body->instructions[i].type, ir_operands(body, i)));
 }
 
 static IrBody walk(Link *link, Id generic_body, Flow *flow)

@@ -215,12 +215,18 @@ static void use_instruction(Survey *survey, Region *region, const IrBody *body, 
 // Goes on to the end of the construct that `at` is in, and returns the position of that end.
 static uint32_t use_code(Survey *survey, Region *region, const IrBody *body, uint32_t at)
 {
+    // Constructs matter only around the cases of targets, which are rare.
+    static const bool may_need[IR_OP_COUNT] = {[IR_CALL] = true,
+                                               [IR_DISCARD] = true,
+                                               [IR_PARAMETER] = true,
+                                               [IR_VARIABLE] = true,
+                                               [IR_GLOBAL] = true};
     Pool *pool = survey->pool;
     Requirement arms = {0};
     for (uint32_t depth = 0; at < body->count; at++) {
         IrOp op = body->instructions[at].op;
-        if (ir_op_is(op, OP_ACCESSES) || (op >= IR_ADD && op <= IR_ALL) || op == IR_MEMBER ||
-            op == IR_EXTRACT)
+        if (!(body->flags & OP_RARE ? !ir_op_is(op, OP_ACCESSES | OP_ON_VALUES) : may_need[op]) ||
+            (op == IR_VARIABLE && !ir_has(pool, body->instructions[at].type, NODE_HAS_DETAIL)))
             continue;
         Value condition = op == IR_IF ? ir_operands(body, at).items[0] : 0;
         if (condition && ir_op_of(body, condition) == IR_TARGET_CASE) {
