@@ -8,9 +8,10 @@ enum { MAX_IDLE_POOL_SIZE = 32 << 20 };
 
 Session *session_open(const void *builtin_image, StoreOptions store)
 {
-    Session *session = calloc(1, sizeof *session);
+    Session *session = malloc(sizeof *session + MAX_IDLE_POOLS * sizeof(Pool));
     if (!session)
         return NULL;
+    *session = (Session){0};
     // Without it, results of another build of the compiler could be taken for this one's.
     if (!process_build_id(&session->build_id))
         store.directory = NULL;

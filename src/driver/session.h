@@ -93,10 +93,11 @@ typedef struct ShcSession {
     Mutex mutex;
     Condition change;
     Generation current;
-    Pool idle_pools[MAX_IDLE_POOLS];
+
     uint32_t idle_pool_count;
     uint32_t active_count, waiting_reload_count;
     atomic_uint released_claim_count, idle_run_count;
+    Pool idle_pools[]; // room for MAX_IDLE_POOLS
 } Session;
 
 // Null if there is no memory.

@@ -11,8 +11,11 @@ static void grow_interned(Pool *pool)
                          .capacity = table->capacity * (table->capacity < 16384 ? 4 : 2)};
     grown.slots = ARENA_ARRAY(&pool->arena, InternSlot, grown.capacity);
     for (const InternSlot *slot = table->slots; slot < table->slots + table->capacity; slot++) {
+        uint32_t at = slot->hash & (grown.capacity - 1);
+        while (slot->node && grown.slots[at].node)
+            at = (at + 1) & (grown.capacity - 1);
         if (slot->node)
-            ir_place_interned(&grown, *slot);
+            grown.slots[at] = *slot;
     }
     pool->interned = grown;
 }
@@ -61,6 +64,16 @@ static inline InternSlot *search(const Pool *pool, const InternTable *table, Wan
             (slot->hash == wanted.hash && matches(ir_node(pool, slot->node), wanted)))
             return slot;
     }
+}
+
+static inline Id search_builtins(const Pool *pool, InternClass class, Wanted wanted)
+{
+    uint32_t at = wanted.hash;
+    Id id;
+    while ((id = ir_next_builtin(pool->builtins->tables[class], wanted.hash, &at)) &&
+           !matches(ir_node(pool, id), wanted)) {
+    }
+    return id;
 }
 
 static unsigned own_flags(NodeKind kind)
@@ -113,10 +126,7 @@ static __attribute__((noinline)) Id intern_new(Pool *pool, InternSlot *slot, Wan
         may_be_builtin &= ir_is_builtin(pool, operands[i]);
         flags |= ir_node(pool, operands[i])->flags;
     }
-    Id id = may_be_builtin
-                ? search(pool, &pool->builtins->tables[ir_intern_class(wanted.kind, flags)], wanted)
-                      ->node
-                : 0;
+    Id id = may_be_builtin ? search_builtins(pool, ir_intern_class(wanted.kind, flags), wanted) : 0;
     if (id)
         return remember(pool, slot, wanted.hash, id);
     // A pointer is a number, whatever it points to. One into group memory has no such form.
@@ -200,8 +210,7 @@ Id ir_string(Pool *pool, const char *chars, size_t length)
     InternSlot *slot = search(pool, &pool->interned, wanted);
     if (slot->node)
         return slot->node;
-    Id id =
-        pool->builtins ? search(pool, &pool->builtins->tables[INTERN_STRINGS], wanted)->node : 0;
+    Id id = pool->builtins ? search_builtins(pool, INTERN_STRINGS, wanted) : 0;
     if (id)
         return remember(pool, slot, wanted.hash, id);
     id = ir_allocate_unset(pool, NODE_STRING,

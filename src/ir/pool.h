@@ -19,13 +19,23 @@ typedef struct InternTable {
     uint32_t count, capacity;
 } InternTable;
 
-// The table must have room, and lack the node.
-static inline void ir_place_interned(InternTable *table, InternSlot slot)
+// A read-only table of builtin nodes, kept small since each 64 KiB costs a page fault. A slot has
+// an ID in its low bits and the top of a hash above them, or is 0.
+typedef struct BuiltinTable {
+    const uint32_t *slots;
+    uint32_t capacity;
+} BuiltinTable;
+
+enum { BUILTIN_ID_MASK = (1 << 22) - 1 };
+
+// The next node that may have the hash, or 0. `at` starts as the hash.
+static inline Id ir_next_builtin(BuiltinTable table, uint32_t hash, uint32_t *at)
 {
-    uint32_t at = slot.hash & (table->capacity - 1);
-    while (table->slots[at].node)
-        at = (at + 1) & (table->capacity - 1);
-    table->slots[at] = slot;
+    for (;;) {
+        uint32_t slot = table.slots[(*at)++ & (table.capacity - 1)];
+        if (!slot || (slot ^ hash) <= BUILTIN_ID_MASK)
+            return slot & BUILTIN_ID_MASK;
+    }
 }
 
 enum { IR_SMALL_INTEGER_COUNT = 32 };
@@ -56,9 +66,10 @@ static inline InternClass ir_intern_class(NodeKind kind, unsigned flags)
 // A read-only view of the builtin library.
 typedef struct Builtins {
     const uint32_t *words;
-    uint32_t word_count, symbol_count;
-    InternTable tables[INTERN_CLASS_COUNT];
-    Map index, decls_by_key; // the index has lists, not cells
+    uint32_t symbol_count;
+    BuiltinTable tables[INTERN_CLASS_COUNT];
+    BuiltinTable decls; // by the low half of the key
+    Map index;          // it has lists, not cells
     const Known *known;
 } Builtins;
 

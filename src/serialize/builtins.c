@@ -2,7 +2,8 @@
 // the compiler's build, so it needs no version and no checks.
 //
 // Each 64 KiB that a compile touches costs it a page fault. So the image has only the nodes that
-// declarations reach, with signatures beside their declarations and the bodies after them all.
+// declarations reach, and keeps together those that are read together: the strings, the types with
+// their extensions, the overloads of each name with their signatures, and last the bodies.
 #include "ir/body.h"
 #include "serialize/writer.h"
 
@@ -95,11 +96,43 @@ static Id answer_of(Pool *pool, IndexEntry entry)
     return ir_list(pool, ir_items(pool, ir_index_items(pool, entry.owner, entry.key)));
 }
 
+// The outermost function, property or subscript that it is or is in; or 0.
+static Id member_around(const Pool *pool, Id id)
+{
+    Id member = 0;
+    for (; ir_kind(pool, id) == NODE_DECL; id = ir_decl(pool, id)->parent)
+        member = ir_decl(pool, id)->kind >= DECL_FUNCTION ? id : member;
+    return member;
+}
+
+// What is in no function comes first. Functions follow by name, in the order of each name's first.
+static WordVec in_reading_order(Compactor *compactor)
+{
+    Pool *pool = compactor->pool;
+    Map numbers = {0};
+    WordVec *groups = ARENA_ARRAY(compactor->arena, WordVec, pool->decls.count + 1);
+    VEC_FOR_EACH (id, &pool->decls) {
+        Id member = member_around(pool, *id);
+        uint32_t number = 0;
+        if (member) {
+            const Decl *decl = ir_decl(pool, member);
+            uint32_t *place = map_place(compactor->arena, &numbers,
+                                        map_pair(decl->location.file, decl->name) + 1);
+            number = *place = *place ? *place : numbers.count;
+        }
+        VEC_PUSH(compactor->arena, &groups[number], *id);
+    }
+    WordVec decls = {0};
+    for (uint32_t number = 0; number <= numbers.count; number++) {
+        VEC_FOR_EACH (id, &groups[number])
+            VEC_PUSH(compactor->arena, &decls, *id);
+    }
+    return decls;
+}
+
 static void place_all(Compactor *compactor)
 {
     Pool *pool = compactor->pool;
-    for (size_t i = 0; i < sizeof(Node) / sizeof(Id); i++)
-        VEC_PUSH(compactor->arena, &compactor->words, 0); // node 0
     visit_known(compactor, pool->own_known, place);
     // What shaders use most has the same ID in every pool: see check/resolutions.c.
     for (NodeKind kind = TYPE_BOOL; kind <= TYPE_DOUBLE; kind++) {
@@ -118,12 +151,25 @@ static void place_all(Compactor *compactor)
         place(compactor, &entry->key);
         place(compactor, &(Id){answer_of(pool, *entry)});
     }
-    VEC_FOR_EACH (decl, &pool->decls) {
+    WordVec decls = in_reading_order(compactor);
+    VEC_FOR_EACH (decl, &decls) {
         place_alone(compactor, *decl);
         visit_operands(compactor, (Node *)ir_node(pool, *decl), place);
     }
-    VEC_FOR_EACH (decl, &pool->decls)
+    VEC_FOR_EACH (decl, &decls)
         place(compactor, &ir_decl(pool, *decl)->body);
+}
+
+// The strings that a trial finds go first.
+static void place_strings(Compactor *compactor)
+{
+    Compactor trial = {.pool = compactor->pool, .arena = compactor->arena};
+    VEC_PUSH(trial.arena, &trial.words, 0);
+    place_all(&trial);
+    VEC_FOR_EACH (id, &trial.placed) {
+        if (ir_kind(trial.pool, *id) == NODE_STRING)
+            place_alone(compactor, *id);
+    }
 }
 
 static Node *relocated(Compactor *compactor, Id id)
@@ -131,9 +177,28 @@ static Node *relocated(Compactor *compactor, Id id)
     return (Node *)(compactor->words.items + moved(compactor, id));
 }
 
-static InternTable intern_class(Compactor *compactor, InternClass class)
+typedef VEC(InternSlot) Slots;
+
+// Returns its capacity.
+static uint32_t append_table(Text *image, Slots nodes)
 {
-    VEC(InternSlot) slots = {0};
+    uint32_t capacity = 1;
+    while (capacity * 3 <= nodes.count * 4)
+        capacity *= 2;
+    uint32_t *slots = ARENA_ARRAY(image->arena, uint32_t, capacity);
+    VEC_FOR_EACH (node, &nodes) {
+        uint32_t at = node->hash;
+        while (slots[at & (capacity - 1)])
+            at++;
+        slots[at & (capacity - 1)] = (node->hash & ~BUILTIN_ID_MASK) | node->node;
+    }
+    text_append(image, slots, capacity * sizeof *slots);
+    return capacity;
+}
+
+static Slots nodes_of_class(Compactor *compactor, InternClass class)
+{
+    Slots slots = {0};
     VEC_FOR_EACH (id, &compactor->placed) {
         const Node *node = relocated(compactor, *id);
         if (node->kind == NODE_DECL || node->kind == NODE_BODY ||
@@ -145,13 +210,7 @@ static InternTable intern_class(Compactor *compactor, InternClass class)
                 : ir_intern_hash(node->kind, node->aux, (Ids){node->operands, node->count});
         VEC_PUSH(compactor->arena, &slots, {hash, moved(compactor, *id)});
     }
-    InternTable table = {.capacity = 1};
-    while (table.capacity * 2 <= slots.count * 3)
-        table.capacity *= 2;
-    table.slots = ARENA_ARRAY(compactor->arena, InternSlot, table.capacity);
-    VEC_FOR_EACH (slot, &slots)
-        ir_place_interned(&table, *slot);
-    return table;
+    return slots;
 }
 
 Bytes serialize_builtins(Keys *keys, Arena *arena)
@@ -159,32 +218,35 @@ Bytes serialize_builtins(Keys *keys, Arena *arena)
     Pool *pool = keys->pool;
     keys_assign(keys);
     Compactor compactor = {.pool = pool, .arena = arena};
+    for (size_t i = 0; i < sizeof(Node) / sizeof(Id); i++)
+        VEC_PUSH(arena, &compactor.words, 0); // node 0
+    place_strings(&compactor);
     place_all(&compactor);
+    if (compactor.words.count > BUILTIN_ID_MASK)
+        ir_fatal(pool, (Location){0}, E_LIMIT, "the builtin library is too large for its tables");
     VEC_FOR_EACH (id, &compactor.placed)
         visit_operands(&compactor, relocated(&compactor, *id), relocate);
     Map index = {0};
-    Map decls = {0};
+    Slots decls = {0};
     VEC_FOR_EACH (entry, &pool->index_order)
         map_put(arena, &index,
                 map_pair(moved(&compactor, entry->owner), moved(&compactor, entry->key)),
                 moved(&compactor, answer_of(pool, *entry)));
     VEC_FOR_EACH (id, &pool->decls) {
         relocate(&compactor, &((Decl *)relocated(&compactor, *id))->body);
-        map_put(arena, &decls, keys_of(keys, *id), moved(&compactor, *id));
+        VEC_PUSH(arena, &decls, {(uint32_t)keys_of(keys, *id), moved(&compactor, *id)});
     }
-    BuiltinHeader header = {compactor.words.count, pool->decls.count, {0},
-                            index.capacity,        decls.capacity,    *pool->known};
+    BuiltinHeader header = {compactor.words.count, pool->decls.count, {0}, index.capacity, 0,
+                            *pool->known};
     visit_known(&compactor, &header.known, relocate);
     Text image = {.arena = arena};
     text_append(&image, &header, sizeof header);
     text_append(&image, compactor.words.items, compactor.words.count * sizeof(uint32_t));
-    for (InternClass class = 0; class < INTERN_CLASS_COUNT; class ++) {
-        InternTable table = intern_class(&compactor, class);
-        ((BuiltinHeader *)image.items)->interned_capacities[class] = table.capacity;
-        text_append(&image, table.slots, table.capacity * sizeof(InternSlot));
-    }
     text_append(&image, index.slots, index.capacity * sizeof(MapSlot));
-    text_append(&image, decls.slots, decls.capacity * sizeof(MapSlot));
+    header.keys_capacity = append_table(&image, decls);
+    for (InternClass class = 0; class < INTERN_CLASS_COUNT; class ++)
+        header.interned_capacities[class] = append_table(&image, nodes_of_class(&compactor, class));
+    memcpy(image.items, &header, sizeof header);
     return text_bytes(&image);
 }
 
@@ -192,16 +254,16 @@ Builtins serialize_open_builtins(const void *image)
 {
     const BuiltinHeader *header = image;
     Builtins builtins = {.words = (const uint32_t *)(header + 1),
-                         .word_count = header->word_count,
                          .symbol_count = header->symbol_count,
                          .known = &header->known};
-    InternSlot *slots = (InternSlot *)(builtins.words + header->word_count);
+    builtins.index =
+        (Map){(MapSlot *)(builtins.words + header->word_count), 0, header->index_capacity};
+    const uint32_t *slots = (const uint32_t *)(builtins.index.slots + header->index_capacity);
+    builtins.decls = (BuiltinTable){slots, header->keys_capacity};
+    slots += header->keys_capacity;
     for (InternClass class = 0; class < INTERN_CLASS_COUNT; class ++) {
-        builtins.tables[class] = (InternTable){slots, 0, header->interned_capacities[class]};
+        builtins.tables[class] = (BuiltinTable){slots, header->interned_capacities[class]};
         slots += header->interned_capacities[class];
     }
-    builtins.index = (Map){(MapSlot *)slots, 0, header->index_capacity};
-    builtins.decls_by_key =
-        (Map){builtins.index.slots + header->index_capacity, 0, header->keys_capacity};
     return builtins;
 }

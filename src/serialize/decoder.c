@@ -33,6 +33,16 @@ static inline Id get_node(Reader *reader)
     return decode(reader, get_word(reader));
 }
 
+static Id builtin_with_key(const Pool *pool, uint64_t key)
+{
+    uint32_t at = (uint32_t)key;
+    Id id;
+    while ((id = ir_next_builtin(pool->builtins->decls, (uint32_t)key, &at)) &&
+           map_pair(ir_decl(pool, id)->key[1], ir_decl(pool, id)->key[0]) != key) {
+    }
+    return id;
+}
+
 static Id decode_external(Reader *reader)
 {
     uint64_t key = image_get_key(&reader->cursor);
@@ -43,7 +53,7 @@ static Id decode_external(Reader *reader)
         Reader other = decoder_of(reader->loader, loader_add(reader->loader, owner));
         decl = decode(&other, find_record(&other, key));
     } else if (!import) {
-        decl = map_get(&reader->pool->builtins->decls_by_key, key);
+        decl = builtin_with_key(reader->pool, key);
     }
     if (ir_kind(reader->pool, decl) != NODE_DECL)
         ir_fatal(reader->pool, (Location){0}, E_BAD_MODULE_FILE,

@@ -112,7 +112,8 @@ Bytes image_pack(Arena *arena, Bytes stream, ImageSections sections, bool compre
         memcpy(file + sizeof(ImageHeader) + chunk * sizeof entry, &entry, sizeof entry);
         size += stored;
     }
-    ZSTD_freeCCtx(context);
+    if (context) // the call alone would cost a page fault
+        ZSTD_freeCCtx(context);
     Hash128 content = hash_bytes_128(stream.data, stream.size);
     sections.stream_size = (uint32_t)stream.size;
     ImageHeader header = {.version = IMAGE_FORMAT_VERSION,
@@ -139,7 +140,8 @@ Bytes image_compress(Arena *arena, const Image *image, Bytes trailer, ImageInfla
 
 void image_inflater_free(ImageInflater *inflater)
 {
-    ZSTD_freeDCtx(inflater->context);
+    if (inflater->context)
+        ZSTD_freeDCtx(inflater->context);
     inflater->context = NULL;
 }
 

@@ -74,14 +74,14 @@ static int list_declarations(void)
     Builtins builtins = serialize_open_builtins(shc_builtin_image);
     ir_pool_open(&pool, &builtins, &diagnostics, &escape);
     Keys keys = {.pool = &pool};
-    for (uint32_t i = 0; i < builtins.decls_by_key.capacity; i++) {
-        const MapSlot *slot = &builtins.decls_by_key.slots[i];
-        if (!slot->value || is_local(&pool, slot->value))
+    for (uint32_t i = 0; i < builtins.decls.capacity; i++) {
+        Id decl = builtins.decls.slots[i] & BUILTIN_ID_MASK;
+        if (!decl || is_local(&pool, decl))
             continue;
         Text name = {.arena = &pool.arena};
-        add_name(&name, &pool, slot->value);
-        printf("%016" PRIx64 " %08" PRIx64 " %s\n", map_slot_key(slot),
-               hash_of_shape(&keys, ir_decl(&pool, slot->value)) >> 32, text_string(&name));
+        add_name(&name, &pool, decl);
+        printf("%016" PRIx64 " %08" PRIx64 " %s\n", keys_of(&keys, decl),
+               hash_of_shape(&keys, ir_decl(&pool, decl)) >> 32, text_string(&name));
     }
     ir_pool_close(&pool);
     return 0;

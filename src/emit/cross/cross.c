@@ -6,6 +6,9 @@
 #include <string.h>
 
 enum { FIRST_WITH_16_BITS = 62 };
+// Nested expressions read better, but SPIRV-Cross then makes several passes, and takes time with
+// the square of a chain's length. From this many bytes of SPIR-V on, each result gets a variable.
+enum { LARGE_MODULE_SIZE = 16 << 10 };
 
 static const char *language_name(IrTarget language)
 {
@@ -166,7 +169,8 @@ static CrossJob describe(const IrProgram *program, const CrossRepairs *repairs,
     Arena *arena = &program->pool->arena;
     CrossJob job = {SPVC_BACKEND_GLSL, repairs->spirv, repairs->extensions};
     VEC_PUSH(arena, &job.settings,
-             {SPVC_COMPILER_OPTION_FORCE_TEMPORARY, repairs->needs_temporaries});
+             {SPVC_COMPILER_OPTION_FORCE_TEMPORARY,
+              repairs->needs_temporaries || repairs->spirv.size >= LARGE_MODULE_SIZE});
     if (options->language == IR_TARGET_HLSL) {
         describe_hlsl(program, options, &job);
     } else if (options->language == IR_TARGET_GLSL) {

@@ -24,6 +24,7 @@ typedef struct Checker {
     Map opened_counts;        // for each declaration, so that an edit to one changes no other
     bool has_all_extensions;  // from here on, lookups can be memoized
     Map builtin_types;        // an owner and a name, to the builtin type that it means there
+    Map shortcuts;            // from the attribute that names an opcode
     Map reference_lists;      // from a list of globals
     Map used_namespaces;      // by the list of all `using`s and an owner
     uint64_t plain_operators; // a bit for each that no module declares

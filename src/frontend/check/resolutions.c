@@ -8,13 +8,16 @@
 #include "base/hash.h"
 #include "frontend/check/resolutions.h"
 
-enum { SLOT_COUNT = 1 << 12, MAX_PROBES = 8, TABLE_WORDS = 1 << 18, MAX_RECORD_WORDS = 512 };
+// The first probes go to a few slots beside the first records, so a small compile touches one page.
+enum { FIRST_SLOT_COUNT = 1 << 7, FIRST_PROBES = 2 };
+enum { SLOT_COUNT = 1 << 12, MAX_PROBES = 10, TABLE_WORDS = 1 << 18, MAX_RECORD_WORDS = 512 };
 
 // A record is the length of its key, the key, then the answer. It is written before its slot is
 // set and never changes, so readers take no lock. When the table is full, it stops growing.
 // No result depends on what it holds, which is why it may be the library's one mutable global.
 static struct {
     atomic_uint slots[SLOT_COUNT]; // 1 + the start of a record
+    atomic_uint first_slots[FIRST_SLOT_COUNT];
     atomic_uint word_count;
     uint32_t words[TABLE_WORDS];
 } table;
@@ -72,7 +75,9 @@ static const uint32_t *find_answer(const Record *key, atomic_uint **vacancy)
     uint32_t home = (uint32_t)hash_bytes(key->words, size);
     *vacancy = NULL;
     for (uint32_t probe = 0; probe < MAX_PROBES; probe++) {
-        atomic_uint *slot = &table.slots[(home + probe) % SLOT_COUNT];
+        atomic_uint *slot = probe < FIRST_PROBES
+                                ? &table.first_slots[(home + probe) % FIRST_SLOT_COUNT]
+                                : &table.slots[(home + probe) % SLOT_COUNT];
         uint32_t start = atomic_load_explicit(slot, memory_order_acquire);
         if (!start) {
             *vacancy = slot;

@@ -42,7 +42,8 @@ IrOp check_shortcut(Scope *scope, Id function, Exprs operands)
     VEC_FOR_EACH (operand, &operands)
         are_constant &= (*operand)->kind == EXPR_CONSTANT;
     Id stated = are_constant ? 0 : symbols_attribute(scope->symbols, function, WORD___opcode);
-    return stated && !may_be_differentiated(scope)
-               ? ir_op_named(ir_chars(pool, ir_attribute_string(pool, stated, 0)))
-               : IR_NOP;
+    if (!stated || may_be_differentiated(scope))
+        return IR_NOP;
+    uint32_t *op = map_place(&pool->arena, &scope->checker->shortcuts, stated);
+    return *op = *op ? *op : ir_op_named(ir_chars(pool, ir_attribute_string(pool, stated, 0)));
 }

@@ -58,27 +58,24 @@ static bool resolves(const Search *search, Id name)
            check_is_visible(scope, ir_operand(scope->pool, found.items[0].reference, 0));
 }
 
-static void search_table(Search *search, InternTable table)
+static void consider(Search *search, Id other)
 {
     const Pool *pool = search->scope->pool;
     uint32_t length = ir_length(pool, search->name);
-    for (uint32_t i = 0; i < table.capacity; i++) {
-        Id other = table.slots[i].node;
-        if (ir_kind(pool, other) != NODE_STRING || other == search->name)
-            continue;
-        uint32_t other_length = ir_length(pool, other);
-        if (other_length > MAX_SUGGESTED_LENGTH || other_length + 2 < length ||
-            other_length > length + 2)
-            continue;
-        uint32_t distance = edit_distance(ir_chars(pool, search->name), length,
-                                          ir_chars(pool, other), other_length);
-        bool is_better = distance < search->best_distance ||
-                         (distance == search->best_distance && search->best &&
-                          strcmp(ir_chars(pool, other), ir_chars(pool, search->best)) < 0);
-        if (is_better && resolves(search, other)) {
-            search->best = other;
-            search->best_distance = distance;
-        }
+    if (ir_kind(pool, other) != NODE_STRING || other == search->name)
+        return;
+    uint32_t other_length = ir_length(pool, other);
+    if (other_length > MAX_SUGGESTED_LENGTH || other_length + 2 < length ||
+        other_length > length + 2)
+        return;
+    uint32_t distance =
+        edit_distance(ir_chars(pool, search->name), length, ir_chars(pool, other), other_length);
+    bool is_better = distance < search->best_distance ||
+                     (distance == search->best_distance && search->best &&
+                      strcmp(ir_chars(pool, other), ir_chars(pool, search->best)) < 0);
+    if (is_better && resolves(search, other)) {
+        search->best = other;
+        search->best_distance = distance;
     }
 }
 
@@ -94,8 +91,12 @@ const char *rules_suggest(Scope *scope, Id owner, Id name)
         pool->diagnostics->error_count >= MAX_SUGGESTIONS)
         return "";
     Search search = {scope, owner, name, 0, length < 3 ? 2 : (length < 7 ? 3 : 5)};
-    search_table(&search, pool->interned);
-    search_table(&search, pool->builtins->tables[INTERN_STRINGS]);
+    const InternTable interned = pool->interned; // the search may replace it
+    for (uint32_t i = 0; i < interned.capacity; i++)
+        consider(&search, interned.slots[i].node);
+    const BuiltinTable *builtin = &pool->builtins->tables[INTERN_STRINGS];
+    for (uint32_t i = 0; i < builtin->capacity; i++)
+        consider(&search, builtin->slots[i] & BUILTIN_ID_MASK);
     return search.best
                ? string_format(scope->arena, "; did you mean '%s'?", ir_chars(pool, search.best))
                : "";
