@@ -101,6 +101,7 @@ static bool admit(Diagnostics *diagnostics, Severity *severity, DiagnosticCode c
 void diagnostics_report_list(Diagnostics *diagnostics, Severity severity, DiagnosticCode code,
                              SourcePlace place, const char *format, va_list arguments)
 {
+    diagnostics->report_count++;
     diagnostics->drops_notes = !admit(diagnostics, &severity, code, place);
     if (diagnostics->drops_notes)
         return;

@@ -35,6 +35,7 @@ typedef struct WarningRegion {
 typedef struct Diagnostics {
     Text output;
     uint32_t error_count, warning_count;
+    uint32_t report_count; // hidden ones too
     WordVec disabled_warnings, warnings_as_errors;
     bool all_warnings_are_errors;
     bool drops_notes; // the last error or warning was not shown

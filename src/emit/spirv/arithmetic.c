@@ -296,7 +296,8 @@ static SpvId multiply_matrices(Spirv *spirv, Id type, Ids types, Ids operands)
         SPIRV_OP(spirv, op, spirv_type(spirv, type), operands.items[1], operands.items[0]));
 }
 
-SpvId spirv_emit_arithmetic(Spirv *spirv, IrOp op, Id type, Ids operands)
+static __attribute__((noinline)) SpvId emit_any_arithmetic(Spirv *spirv, IrOp op, Id type,
+                                                           Ids operands)
 {
     Value parts[2];
     if (op == IR_MULTIPLY && spirv_is_scaling(spirv, type, operands, parts)) {
@@ -331,4 +332,20 @@ SpvId spirv_emit_arithmetic(Spirv *spirv, IrOp op, Id type, Ids operands)
     }
     return spirv_componentwise(spirv, op, type, (Ids){types, operands.count},
                                (Ids){values, operands.count});
+}
+
+// Most of it is `+ - * /` on floats, which needs nothing but the table.
+SpvId spirv_emit_arithmetic(Spirv *spirv, IrOp op, Id type, Ids operands)
+{
+    const Pool *pool = spirv->pool;
+    NodeKind kind = ir_kind(pool, type);
+    if (op < IR_ADD || op > IR_DIVIDE ||
+        (kind != TYPE_FLOAT &&
+         (kind != TYPE_VECTOR || op == IR_MULTIPLY || ir_scalar_kind(pool, type) != TYPE_FLOAT)))
+        return emit_any_arithmetic(spirv, op, type, operands);
+    SpvId left = spirv_value(spirv, operands.items[0]);
+    SpvId right = spirv_value(spirv, operands.items[1]);
+    return exactly(
+        spirv, type,
+        SPIRV_OP(spirv, instructions[op][FOR_FLOAT], spirv_type(spirv, type), left, right));
 }

@@ -16,11 +16,16 @@ bool spirv_is_fixed_index(const Spirv *spirv, Value aggregate, Value index)
 
 bool spirv_is_fixed_extract(const Spirv *spirv, Value value)
 {
+    const Pool *pool = spirv->pool;
     if (ir_op_of(&spirv->body, value) != IR_EXTRACT)
         return false;
-    const Value *at = operands_of(spirv, value).items;
-    return spirv_is_fixed_index(spirv, at[0], at[1]) &&
-           !spirv_is_single_vector(spirv->pool, spirv_type_of(spirv, at[0]));
+    const Value *at = spirv->body.instructions[ir_index(value)].operands;
+    if (!ir_is_integer(pool, at[1]))
+        return false;
+    Id type = spirv_type_of(spirv, at[0]);
+    int64_t count = ir_element_count(pool, type);
+    return count > (ir_kind(pool, type) == TYPE_VECTOR) &&
+           (uint64_t)ir_integer_value(pool, at[1]) < (uint64_t)count;
 }
 
 Value spirv_extract_path(const Spirv *spirv, Value extract, uint32_t *indices, uint32_t *count)
@@ -98,6 +103,14 @@ static Ids needed_operands(const Spirv *spirv, uint32_t index, Value parts[SPIRV
     return (Ids){parts, 1};
 }
 
+static inline void note_needed(Elision *found, Ids operands)
+{
+    IR_FOR_EACH (operand, operands) {
+        if (ir_is_local(operand))
+            found[ir_index(operand)].is_needed = true;
+    }
+}
+
 Elision *spirv_find_elisions(Spirv *spirv)
 {
     Arena *scratch = &spirv->pool->scratch;
@@ -106,6 +119,11 @@ Elision *spirv_find_elisions(Spirv *spirv)
     WordVec dividers = {0};
     for (uint32_t i = body->count; i--;) {
         IrOp op = body->instructions[i].op;
+        if (op != IR_EXTRACT && op != IR_SPLAT && op != IR_MULTIPLY && op != IR_CONSTRUCT &&
+            !ir_op_is(op, OP_STRUCTURE)) {
+            note_needed(found, ir_operands(body, i));
+            continue;
+        }
         if (op == IR_END)
             VEC_PUSH(scratch, &dividers, 0);
         else if (op == IR_ELSE && dividers.count)
@@ -116,10 +134,7 @@ Elision *spirv_find_elisions(Spirv *spirv)
         if (found[i].is_elided)
             continue;
         Value parts[SPIRV_MAX_PATH];
-        IR_FOR_EACH (operand, needed_operands(spirv, i, parts)) {
-            if (ir_is_local(operand))
-                found[ir_index(operand)].is_needed = true;
-        }
+        note_needed(found, needed_operands(spirv, i, parts));
     }
     return found;
 }

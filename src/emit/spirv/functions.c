@@ -22,13 +22,10 @@ Emitted spirv_emitted(Spirv *spirv, Value value)
     return (Emitted){.id = spirv_constant(spirv, value)};
 }
 
-SpvId spirv_value(Spirv *spirv, Value value)
+SpvId spirv_other_value(Spirv *spirv, Value value)
 {
-    const Emitted *local = ir_is_local(value) ? &spirv->values[ir_index(value)] : NULL;
-    if (local && local->id && !local->is_pointer)
-        return local->id;
-    if (!local && ir_is_literal(spirv->pool, value) && !ir_node(spirv->pool, value)->flags &&
-        ir_kind(spirv->pool, value) != NODE_UNDEFINED)
+    if (!ir_is_local(value) && ir_is_literal(spirv->pool, value) &&
+        !ir_node(spirv->pool, value)->flags && ir_kind(spirv->pool, value) != NODE_UNDEFINED)
         return spirv_constant(spirv, value);
     Emitted emitted = spirv_emitted(spirv, value);
     if (emitted.is_pointer)
@@ -100,6 +97,8 @@ static Emitted emit_instruction(Flow *flow, uint32_t index)
     if (spirv->options->debug_level && op != IR_NOP &&
         (!ir_op_is(op, OP_STRUCTURE) || ir_op_opens_construct(op)))
         spirv_debug_line(spirv);
+    if (op == IR_CONVERT || (op >= IR_ADD && op <= IR_ALL))
+        return (Emitted){.id = spirv_emit_arithmetic(spirv, op, type, operands)};
     if (op == IR_SPIRV || op == IR_SPIRV_VALUE)
         return spirv_emit_assembly(spirv, operands);
     if (op == IR_TEXEL)
@@ -113,10 +112,8 @@ static Emitted emit_instruction(Flow *flow, uint32_t index)
     if (op == IR_BIT_CAST && ir_kind(spirv->pool, type) == TYPE_POINTER &&
         ir_kind(spirv->pool, spirv_type_of(spirv, operands.items[0])) == TYPE_POINTER)
         return spirv_emit_pointer(spirv, op, type, operands);
-    if (op >= IR_CONSTRUCT && op <= IR_BIT_CAST && op != IR_CONVERT)
+    if (op >= IR_CONSTRUCT && op <= IR_BIT_CAST)
         return (Emitted){.id = spirv_emit_aggregate(spirv, index)};
-    if (op == IR_CONVERT || (op >= IR_ADD && op <= IR_ALL))
-        return (Emitted){.id = spirv_emit_arithmetic(spirv, op, type, operands)};
     if (ir_op_is(op, OP_STRUCTURE | OP_EXIT))
         spirv_emit_flow(flow, index);
     else if (op == IR_DEMOTE)

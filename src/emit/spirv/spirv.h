@@ -268,7 +268,14 @@ bool spirv_is_scaling(const Spirv *spirv, Id type, Ids factors, Value parts[2]);
 // --- functions.c
 
 Emitted spirv_emitted(Spirv *spirv, Value value);
-SpvId spirv_value(Spirv *spirv, Value value);
+SpvId spirv_other_value(Spirv *spirv, Value value);
+
+static inline SpvId spirv_value(Spirv *spirv, Value value)
+{
+    const Emitted *local = ir_is_local(value) ? &spirv->values[ir_index(value)] : NULL;
+    return local && local->id && !local->is_pointer ? local->id : spirv_other_value(spirv, value);
+}
+
 SpvId spirv_function_id(Spirv *spirv, Id function);
 // Makes room for about as much code as these need.
 void spirv_reserve_code(Spirv *spirv, Ids functions);

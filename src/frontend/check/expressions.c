@@ -210,7 +210,8 @@ static Expr *check_call_syntax(Scope *scope, const Syntax *syntax)
 // `a + b + c + ...` may be long in generated code, so it is followed without recursion.
 static Expr *check_chain(Scope *scope, const Syntax *syntax)
 {
-    VEC(const Syntax *) outer = {0};
+    const Syntax *few[4];
+    VEC(const Syntax *) outer = {few, 0, COUNT_OF(few)};
     for (; syntax->left->kind == SYNTAX_BINARY; syntax = syntax->left)
         VEC_PUSH(scope->arena, &outer, syntax);
     Expr *value = check_infix(scope, check_expr(scope, syntax->left), syntax);
@@ -227,10 +228,6 @@ static Expr *check_syntax(Scope *scope, const Syntax *syntax)
         syntax->kind != SYNTAX_CALL)
         left = check_expr(scope, syntax->left);
     switch (syntax->kind) {
-    case SYNTAX_NODE:
-        return check_node(scope, syntax);
-    case SYNTAX_NAME:
-        return check_name(scope, syntax);
     case SYNTAX_KEYWORD:
         return check_keyword(scope, syntax);
     case SYNTAX_MEMBER:
@@ -282,10 +279,17 @@ static Expr *check_syntax(Scope *scope, const Syntax *syntax)
     }
 }
 
-Expr *check_expr(Scope *scope, const Syntax *syntax)
+static __attribute__((noinline)) Expr *check_compound(Scope *scope, const Syntax *syntax)
 {
     ir_descend(scope->pool, syntax->location);
     Expr *expr = check_syntax(scope, syntax);
     ir_ascend(scope->pool);
     return expr;
+}
+
+Expr *check_expr(Scope *scope, const Syntax *syntax)
+{
+    if (syntax->kind == SYNTAX_NAME)
+        return check_name(scope, syntax);
+    return syntax->kind == SYNTAX_NODE ? check_node(scope, syntax) : check_compound(scope, syntax);
 }

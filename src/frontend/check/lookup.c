@@ -248,8 +248,9 @@ static bool is_plain_builtin(const Pool *pool, Candidates found)
 static __attribute__((noinline)) Expr *check_outer_name(Scope *scope, const Syntax *syntax)
 {
     Checker *checker = scope->checker;
-    Expr *captured =
-        syntax->word == WORD_SCOPE ? NULL : check_capture(scope, syntax->id, syntax->location);
+    Expr *captured = syntax->word == WORD_SCOPE || !scope->body || !scope->body->closure
+                         ? NULL
+                         : check_capture(scope, syntax->id, syntax->location);
     if (captured)
         return captured;
     Id owner = syntax->word == WORD_SCOPE || !ir_is_builtin(scope->pool, syntax->id)

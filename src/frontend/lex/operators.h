@@ -26,6 +26,20 @@ typedef struct BinaryOperator {
     uint16_t plain; // of a compound assignment, the operator without `=`
 } BinaryOperator;
 
-BinaryOperator binary_operator(Word word);
+extern const BinaryOperator binary_operators[WORD_CALL];
+
+static inline BinaryOperator binary_operator(Word word)
+{
+    return binary_operators[word < WORD_CALL ? word : WORD_UNKNOWN];
+}
+
 // The operator that starts at `token`, joining `>` with what follows. `next` may be null.
-Word operator_at(const Token *token, const Token *next, uint32_t *token_count);
+static inline Word operator_at(const Token *token, const Token *next, uint32_t *token_count)
+{
+    bool is_joined = token->word == WORD_GREATER && next && !(next->flags & TOKEN_FOLLOWS_SPACE) &&
+                     (next->word == WORD_GREATER || next->word == WORD_GREATER_EQUAL);
+    *token_count = 1 + is_joined;
+    if (!is_joined)
+        return token->word;
+    return next->word == WORD_GREATER ? WORD_SHIFT_RIGHT : WORD_SHIFT_RIGHT_ASSIGN;
+}

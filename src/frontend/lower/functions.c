@@ -57,6 +57,7 @@ void lower_begin_function(Scope *scope, Body *body, Id function)
     const DeclSyntax *syntax = unit_syntax(&scope->checker->unit, function);
     begin_body(scope, body, location, syntax->body_length);
     body->function = function;
+    map_reserve(scope->arena, &body->locals.by_name, syntax_expected_locals(syntax));
     inherit_locals(scope, &body->locals);
     if (check_has_this(pool, function)) {
         bool is_mutating = decl->modifiers & MODIFIER_MUTATING;

@@ -243,12 +243,13 @@ static bool is_exit(const Statement *statement)
 
 static void lower_children(Scope *scope, const Statement *statement)
 {
+    bool follows_exit = false;
     VEC_FOR_EACH (child, &statement->children) {
-        bool is_empty = (*child)->kind == STATEMENT_SEQUENCE && !(*child)->children.count;
-        if (child != statement->children.items && is_exit(child[-1]) && !is_empty &&
-            !scope->error_count)
+        if (follows_exit && !scope->error_count &&
+            ((*child)->kind != STATEMENT_SEQUENCE || (*child)->children.count))
             ir_warning(scope->pool, (*child)->location, W_UNREACHABLE,
                        "this code is never reached");
+        follows_exit = is_exit(*child);
         lower_statement(scope, *child);
     }
 }

@@ -83,8 +83,10 @@ void lower_switch(Scope *scope, const Statement *statement)
     Statement flat = {0};
     add_children(scope, &flat, statement);
     VEC_FOR_EACH (child, &flat.children) {
-        for (uint32_t i = 0; (*child)->kind == STATEMENT_SEQUENCE && i < (*child)->children.count;
-             i++)
+        uint32_t count = (*child)->kind == STATEMENT_SEQUENCE
+                             ? (*child)->children.count
+                             : (*child)->kind == STATEMENT_VARIABLE;
+        for (uint32_t i = 0; i < count; i++)
             VEC_PUSH(scope->arena, &body->switch_variables,
                      ir_emit_variable(&body->builder, scope_basic_type(scope, TYPE_INT32)));
     }

@@ -38,14 +38,19 @@ static Place *value_place(Scope *scope, Value value)
     return new_place(scope, (Place){.kind = PLACE_VALUE, .value = value});
 }
 
+static inline Value emit_member(Scope *scope, Value base, Value index, Id type)
+{
+    return IR_EMIT(&scope->body->builder, IR_MEMBER, ir_address_type(scope->pool, type), base,
+                   index);
+}
+
 static Place *member_place(Scope *scope, Place *base, Value index, Id type)
 {
     if (base->kind != PLACE_ADDRESS)
         return new_place(scope, (Place){PLACE_PART, index,
                                         expr_with_id(scope, EXPR_MEMBER, type, 0, (Location){0}),
                                         base, NULL});
-    Value address = IR_EMIT(&scope->body->builder, IR_MEMBER, ir_address_type(scope->pool, type),
-                            base->value, index);
+    Value address = emit_member(scope, base->value, index, type);
     return new_place(scope, (Place){.kind = PLACE_ADDRESS, .value = address});
 }
 
@@ -351,15 +356,53 @@ Value lower_address(Scope *scope, Expr *expr)
     return address_of(scope, lower_place(scope, expr), expr->type, true);
 }
 
+// The commonest places, members of what is at an address, need no Place.
+static inline bool is_plainly_in_memory(const Expr *expr)
+{
+    while (expr->kind == EXPR_MEMBER)
+        expr = expr->operands.items[0];
+    return expr->kind == EXPR_AT;
+}
+
+static Value lower_plain_address(Scope *scope, const Expr *expr)
+{
+    if (expr->kind == EXPR_AT)
+        return lower_value(scope, expr->operands.items[0]);
+    Value base = lower_plain_address(scope, expr->operands.items[0]);
+    Value index = lower_value(scope, expr->operands.items[1]);
+    builder_at(scope, expr);
+    return emit_member(scope, base, index, expr->type);
+}
+
+static Value lower_assignment(Scope *scope, const Expr *expr, bool reads_back)
+{
+    Expr *target = expr->operands.items[0];
+    Place plain = {.kind = PLACE_ADDRESS};
+    Place *place = &plain;
+    if (is_plainly_in_memory(target))
+        plain.value = lower_plain_address(scope, target);
+    else
+        place = lower_place(scope, target);
+    Value value = lower_value(scope, expr->operands.items[1]);
+    builder_at(scope, expr);
+    write_place(scope, place, value);
+    return reads_back ? read_place(scope, place) : value;
+}
+
 void lower_effects(Scope *scope, Expr *expr)
 {
-    expr->reads_back = false;
-    if (expr->kind == EXPR_SEQUENCE && expr->operands.count)
-        VEC_LAST(&expr->operands)->reads_back = false;
-    if (expr->kind == EXPR_STORAGE && check_accessor(scope->symbols, expr->id, WORD_get))
+    ir_descend(scope->pool, expr->location);
+    if (expr->kind == EXPR_ASSIGN) {
+        lower_assignment(scope, expr, false);
+    } else if (expr->kind == EXPR_SEQUENCE) {
+        VEC_FOR_EACH (operand, &expr->operands)
+            lower_effects(scope, *operand);
+    } else if (expr->kind == EXPR_STORAGE && check_accessor(scope->symbols, expr->id, WORD_get)) {
         lower_value(scope, expr);
-    else
+    } else {
         lower_place(scope, expr);
+    }
+    ir_ascend(scope->pool);
 }
 
 // `first` is the first operand if that has been lowered, or 0.
@@ -421,7 +464,7 @@ static Value lower_expansion(Scope *scope, const Expr *expr)
     return pack;
 }
 
-static __attribute__((noinline)) Value lower_by_kind(Scope *scope, Expr *expr)
+static inline Value lower_by_kind(Scope *scope, Expr *expr)
 {
     Expr **operands = expr->operands.items;
     switch (expr->kind) {
@@ -439,14 +482,13 @@ static __attribute__((noinline)) Value lower_by_kind(Scope *scope, Expr *expr)
         for (uint32_t i = 0; i + 1 < expr->operands.count; i++)
             lower_effects(scope, operands[i]);
         return lower_value(scope, VEC_LAST(&expr->operands));
-    case EXPR_ASSIGN: {
-        Place *place = lower_place(scope, operands[0]);
-        Value value = lower_value(scope, operands[1]);
-        builder_at(scope, expr);
-        write_place(scope, place, value);
-        return expr->reads_back ? read_place(scope, place) : value;
-    }
+    case EXPR_ASSIGN:
+        return lower_assignment(scope, expr, expr->reads_back);
     default:
+        if (is_plainly_in_memory(expr)) {
+            Value address = lower_plain_address(scope, expr);
+            return ir_emit_load(builder_at(scope, expr), address);
+        }
         if (expr->kind < EXPR_CONSTANT)
             return ir_undefined(scope->pool, scope->pool->known->error_type);
         Place *place = lower_place(scope, expr);
@@ -455,15 +497,20 @@ static __attribute__((noinline)) Value lower_by_kind(Scope *scope, Expr *expr)
     }
 }
 
+static __attribute__((noinline)) Value lower_compound(Scope *scope, Expr *expr)
+{
+    ir_descend(scope->pool, expr->location);
+    Value value = lower_by_kind(scope, expr);
+    ir_ascend(scope->pool);
+    return expr->type == scope_basic_type(scope, TYPE_VOID) ? 0 : value;
+}
+
 Value lower_value(Scope *scope, Expr *expr)
 {
-    Value value = expr->id;
-    if (expr->kind == EXPR_AT && expr->operands.items[0]->kind == EXPR_COMPUTED) {
-        value = ir_emit_load(builder_at(scope, expr), expr->operands.items[0]->id);
-    } else if (expr->kind != EXPR_CONSTANT && expr->kind != EXPR_COMPUTED) {
-        ir_descend(scope->pool, expr->location);
-        value = lower_by_kind(scope, expr);
-        ir_ascend(scope->pool);
-    }
-    return expr_type_kind(scope, expr) == TYPE_VOID ? 0 : value;
+    bool is_void = expr->type == scope_basic_type(scope, TYPE_VOID);
+    if (expr->kind == EXPR_CONSTANT || expr->kind == EXPR_COMPUTED)
+        return is_void ? 0 : expr->id;
+    if (expr->kind == EXPR_AT && expr->operands.items[0]->kind == EXPR_COMPUTED && !is_void)
+        return ir_emit_load(builder_at(scope, expr), expr->operands.items[0]->id);
+    return lower_compound(scope, expr);
 }

@@ -3,7 +3,7 @@
 #include "frontend/lex/operators.h"
 #include "frontend/parse/parser.h"
 
-static Syntax *parse_binary(Parser *parser, Precedence lowest);
+static inline Syntax *parse_binary(Parser *parser, Precedence lowest);
 static Syntax *parse_unary(Parser *parser);
 static Id literal_value(Parser *parser);
 
@@ -35,28 +35,58 @@ Syntax *parse_generic_argument(Parser *parser)
     if (parser_is_at_modifier(parser) || parser_at(parser, WORD_unsigned) ||
         parser_at(parser, WORD_functype))
         return parse_type(parser);
-    return parse_with_greater(parser, PRECEDENCE_CONDITIONAL, true);
+    ir_descend(parser->pool, parser->at->location);
+    Syntax *argument = parse_with_greater(parser, PRECEDENCE_CONDITIONAL, true);
+    ir_ascend(parser->pool);
+    return argument;
 }
 
 static void parse_items(Parser *parser, SyntaxVec *items, Word closing)
 {
+    ir_descend(parser->pool, parser->at->location);
+    if (!items->capacity)
+        *items = (SyntaxVec){arena_take(parser->arena, 3 * sizeof(Syntax *)), 0, 3};
     while (parser_continues(parser, closing)) {
         VEC_PUSH(parser->arena, items, parse_argument(parser));
         if (!parser_at(parser, closing))
             parser_expect(parser, WORD_COMMA);
     }
+    ir_ascend(parser->pool);
+}
+
+static inline RecentNumber *slot_of_number(const Parser *parser, const Token *token)
+{
+    return &parser->unit->recent_numbers[token->text % COUNT_OF(parser->unit->recent_numbers)];
+}
+
+static inline Id recent_number(const Parser *parser, const Token *token)
+{
+    const RecentNumber *slot = slot_of_number(parser, token);
+    return slot->text == token->text ? slot->value : 0;
+}
+
+static Id number_value(Parser *parser, const Token *token)
+{
+    Pool *pool = parser->pool;
+    Id value = recent_number(parser, token);
+    if (value)
+        return value;
+    uint32_t reported = pool->diagnostics->report_count;
+    NumberLiteral number = literal_number(pool, *token);
+    Id type = ir_basic_type(pool, number.type);
+    value = ir_kind_is_float(number.type) ? ir_float(pool, type, number.real)
+                                          : ir_integer(pool, type, (int64_t)number.integer);
+    if (reported == pool->diagnostics->report_count)
+        *slot_of_number(parser, token) = (RecentNumber){token->text, value};
+    return value;
 }
 
 static Id literal_value(Parser *parser)
 {
     Pool *pool = parser->pool;
     Text characters = {.arena = parser->arena};
-    if (parser->at->kind == TOKEN_NUMBER) {
-        NumberLiteral number = literal_number(pool, *parser_next(parser));
-        Id type = ir_basic_type(pool, number.type);
-        return ir_kind_is_float(number.type) ? ir_float(pool, type, number.real)
-                                             : ir_integer(pool, type, (int64_t)number.integer);
-    }
+    if (parser->at->kind == TOKEN_NUMBER)
+        return number_value(parser, parser_next(parser));
     if (parser->at->kind == TOKEN_CHARACTER)
         return ir_integer(pool, ir_basic_type(pool, TYPE_UINT32),
                           literal_character(pool, *parser_next(parser)));
@@ -243,9 +273,18 @@ static bool is_at_generic_arguments(Parser *parser, const Syntax *left)
            (after->word != WORD_GREATER || parser->stops_at_greater);
 }
 
-static Syntax *parse_postfix(Parser *parser, Syntax *left)
+// A quick test that leaves out the commonest tokens after an operand.
+static inline bool may_be_postfix(const Token *token)
 {
-    for (;;) {
+    Word word = token->word;
+    return word != WORD_SEMICOLON && word != WORD_RIGHT_PAREN && word != WORD_COMMA &&
+           word != WORD_ASSIGN && word != WORD_PLUS && word != WORD_RIGHT_BRACKET &&
+           (word != WORD_STAR || token[1].kind == TOKEN_PUNCTUATION);
+}
+
+static __attribute__((noinline)) Syntax *parse_postfix(Parser *parser, Syntax *left)
+{
+    while (may_be_postfix(parser->at)) {
         const Token *token = parser->at;
         switch (token->word) {
         case WORD_LEFT_PAREN:
@@ -286,6 +325,7 @@ static Syntax *parse_postfix(Parser *parser, Syntax *left)
             return left;
         }
     }
+    return left;
 }
 
 static bool is_at_prefix(const Parser *parser)
@@ -359,11 +399,15 @@ static __attribute__((noinline)) Syntax *parse_any_unary(Parser *parser)
 static Syntax *parse_unary(Parser *parser)
 {
     const Token *token = parser->at;
-    if (token->kind != TOKEN_NAME || token->word)
+    bool is_name = token->kind == TOKEN_NAME && !token->word;
+    Id number = token->kind == TOKEN_NUMBER ? recent_number(parser, token) : 0;
+    if (!is_name && !number)
         return parse_any_unary(parser);
-    Syntax *name = parser_new_syntax(parser, SYNTAX_NAME, token->location, NULL);
-    name->id = parser->at++->text;
-    return parse_postfix(parser, name);
+    Syntax *syntax =
+        parser_new_syntax(parser, is_name ? SYNTAX_NAME : SYNTAX_NODE, token->location, NULL);
+    syntax->id = is_name ? token->text : number;
+    parser->at++;
+    return may_be_postfix(token + 1) ? parse_postfix(parser, syntax) : syntax;
 }
 
 static Syntax *parse_conditional(Parser *parser, Syntax *condition, Location location)
@@ -376,15 +420,22 @@ static Syntax *parse_conditional(Parser *parser, Syntax *condition, Location loc
     return syntax;
 }
 
-static Syntax *parse_binary(Parser *parser, Precedence lowest)
+// A quick test that leaves out most of what cannot continue an operand at that precedence.
+static inline bool may_be_infix(const Token *token, Precedence lowest)
+{
+    return token->kind == TOKEN_NAME || binary_operator(token->word).precedence >= lowest ||
+           token->word == WORD_GREATER;
+}
+
+static __attribute__((noinline)) Syntax *parse_infixes(Parser *parser, Syntax *left,
+                                                       Precedence lowest)
 {
     ir_descend(parser->pool, parser->at->location);
-    Syntax *left = parse_unary(parser);
-    while (!parser_at(parser, WORD_SEMICOLON) && !parser_at(parser, WORD_RIGHT_PAREN) &&
+    while (parser->at->kind != TOKEN_END &&
            !(parser->stops_at_greater && parser_at(parser, WORD_GREATER))) {
         uint32_t length;
         Location location = parser->at->location;
-        Word word = operator_at(parser->at, parser_second(parser), &length);
+        Word word = operator_at(parser->at, parser->at + 1, &length);
         bool takes_type = word == WORD_is || word == WORD_as;
         Precedence precedence = takes_type ? PRECEDENCE_RELATION : binary_operator(word).precedence;
         if (precedence < lowest)
@@ -402,4 +453,10 @@ static Syntax *parse_binary(Parser *parser, Precedence lowest)
     }
     ir_ascend(parser->pool);
     return left;
+}
+
+static inline Syntax *parse_binary(Parser *parser, Precedence lowest)
+{
+    Syntax *left = parse_unary(parser);
+    return may_be_infix(parser->at, lowest) ? parse_infixes(parser, left, lowest) : left;
 }

@@ -55,20 +55,10 @@ void parser_unsupported(Parser *parser, const char *what)
     stop(parser);
 }
 
-void parser_expect(Parser *parser, Word word)
+void parser_fail_to_find(Parser *parser, Word word)
 {
-    if (!parser_accept(parser, word))
-        parser_fail(parser, string_format(parser->arena, "'%s'",
-                                          ir_chars(parser->pool, ir_name(parser->pool, word))));
-}
-
-bool parser_continues(Parser *parser, Word closing)
-{
-    if (parser->at->kind != TOKEN_END && !(closing && parser_at(parser, closing)))
-        return true;
-    if (closing)
-        parser_expect(parser, closing);
-    return false;
+    parser_fail(parser, string_format(parser->arena, "'%s'",
+                                      ir_chars(parser->pool, ir_name(parser->pool, word))));
 }
 
 Id parser_expect_name(Parser *parser)

@@ -21,6 +21,11 @@ typedef struct ModulePart {
     Location included_at;
 } ModulePart;
 
+// The constant that a spelling stands for, if reading it reports nothing.
+typedef struct RecentNumber {
+    Id text, value;
+} RecentNumber;
+
 // What the files of one module have in common.
 typedef struct Unit {
     Symbols *symbols;
@@ -38,6 +43,7 @@ typedef struct Unit {
     bool is_glsl_source;           // and does not just import `glsl`
     AttributeVec entry_attributes; // from GLSL's `layout(...) in;`
     AttributeVec module_attributes;
+    RecentNumber recent_numbers[127];
     Map contents;    // what each struct holds: see rules/storage.c
     Map definitions; // functions with bodies, by a summary of their signatures
     // What a name, or a chain of them, means in a scope. Reports nothing.
@@ -80,10 +86,11 @@ typedef struct Parser {
     Pool *pool;
     Arena *arena;
     const Token *at;
-    Id scope;              // the enclosing declaration or namespace
-    bool stops_at_greater; // inside generic arguments
-    bool has_failed;       // `at` then rests on a TOKEN_END, so every loop ends
-    bool has_recovered;    // from an earlier failure
+    Id scope;                   // the enclosing declaration or namespace
+    bool stops_at_greater;      // inside generic arguments
+    bool has_failed;            // `at` then rests on a TOKEN_END, so every loop ends
+    bool has_recovered;         // from an earlier failure
+    const Statement *outermost; // the body, after which no name matters
     Map local_meanings;
     VEC(ShadowedName) shadowed;
 } Parser;
@@ -109,14 +116,29 @@ static inline bool parser_accept(Parser *parser, Word word)
     return parser_at(parser, word) && parser->at++;
 }
 
-// Whether a list goes on. Takes the closing token if it does not.
-bool parser_continues(Parser *parser, Word closing);
 // "expected <what>"
 void parser_fail(Parser *parser, const char *what);
 void parser_unsupported(Parser *parser, const char *what);
 // After a failure, goes on behind the declaration or statement that began at `start`.
 void parser_recover(Parser *parser, const Token *start);
-void parser_expect(Parser *parser, Word word);
+void parser_fail_to_find(Parser *parser, Word word);
+
+static inline void parser_expect(Parser *parser, Word word)
+{
+    if (!parser_accept(parser, word))
+        parser_fail_to_find(parser, word);
+}
+
+// Whether a list goes on. Takes the closing token if it does not.
+static inline bool parser_continues(Parser *parser, Word closing)
+{
+    if (parser->at->kind != TOKEN_END && !(closing && parser_at(parser, closing)))
+        return true;
+    if (closing)
+        parser_expect(parser, closing);
+    return false;
+}
+
 Id parser_expect_name(Parser *parser);
 // The token after the bracket that matches the one at `open`.
 const Token *parser_skip_brackets(const Token *open);

@@ -28,9 +28,11 @@ static Statement *parse_block(Parser *parser, Statement *block)
     while (parser_continues(parser, WORD_RIGHT_BRACE)) {
         const Token *start = parser->at;
         VEC_PUSH(parser->arena, &block->children, parse_statement(parser));
-        parser_recover(parser, start);
+        if (parser->has_failed)
+            parser_recover(parser, start);
     }
-    leave_scope(parser, shadowed_count);
+    if (block != parser->outermost)
+        leave_scope(parser, shadowed_count);
     return block;
 }
 
@@ -45,6 +47,8 @@ static bool is_type_test(const Token *token)
 static bool is_at_declaration(Parser *parser)
 {
     const Token *start = parser->at;
+    if (start->kind == TOKEN_NAME && !start->word && start[1].word == WORD_ASSIGN)
+        return false;
     if (start->word == WORD_no_diff && (start[1].word < WORD_in || start[1].word > WORD_override))
         start++; // it starts expressions too
     else if (parser_is_at_modifier(parser) || parser_is_at_type_declaration(parser) ||
@@ -69,9 +73,8 @@ static void parse_local_variables(Parser *parser, Statement *sequence, Declarato
         parse_modifiers(parser, &start);
     parser_treat_constexpr_as_const(parser, &start);
     do {
-        Statement *statement = new_statement(parser, STATEMENT_VARIABLE);
-        Declarator *variable = statement->variable =
-            arena_copy(parser->arena, &start, sizeof start);
+        Location location = parser->at->location;
+        Declarator *variable = arena_copy(parser->arena, &start, sizeof start);
         if (is_modern)
             parse_modern_declarator(parser, variable);
         else
@@ -79,7 +82,16 @@ static void parse_local_variables(Parser *parser, Statement *sequence, Declarato
         parser_declare_local(parser, variable->name,
                              variable->modifiers & MODIFIER_CONST ? MEANS_CONSTANT
                                                                   : MEANS_VARIABLE);
-        VEC_PUSH(parser->arena, &sequence->children, statement);
+        // One variable alone needs no sequence.
+        Statement *statement = sequence;
+        if (sequence->children.count || sequence->attributes.count ||
+            parser_at(parser, WORD_COMMA)) {
+            statement = new_statement(parser, STATEMENT_VARIABLE);
+            statement->location = location;
+            VEC_PUSH(parser->arena, &sequence->children, statement);
+        }
+        statement->kind = STATEMENT_VARIABLE;
+        statement->variable = variable;
     } while (parser_accept(parser, WORD_COMMA));
     parser_expect(parser, WORD_SEMICOLON);
 }
@@ -302,7 +314,8 @@ static Statement *parse_statement(Parser *parser)
 {
     ir_descend(parser->pool, parser->at->location);
     Statement *statement = new_statement(parser, STATEMENT_SEQUENCE);
-    parse_attributes(parser, &statement->attributes);
+    if (parser_at(parser, WORD_LEFT_BRACKET))
+        parse_attributes(parser, &statement->attributes);
     if (parser->at->kind == TOKEN_NAME && parser->at[1].word == WORD_COLON &&
         !parser_at(parser, WORD_default)) {
         statement->label = parser_next(parser)->text;
@@ -328,8 +341,11 @@ Statement *parse_body(Unit *unit, Id function, Arena *arena)
                      .arena = arena,
                      .at = unit_syntax(unit, function)->body,
                      .scope = function};
+    map_reserve(arena, &parser.local_meanings, syntax_expected_locals(unit_syntax(unit, function)));
     IR_FOR_EACH (parameter, ir_items(pool, ir_decl(pool, function)->parameters))
         parser_declare_local(&parser, ir_field(pool, parameter)->name, MEANS_VARIABLE);
-    Statement *body = parse_block(&parser, new_statement(&parser, STATEMENT_BLOCK));
+    Statement *body = new_statement(&parser, STATEMENT_BLOCK);
+    parser.outermost = body;
+    parse_block(&parser, body);
     return parser.has_failed || parser.has_recovered ? NULL : body;
 }

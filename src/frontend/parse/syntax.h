@@ -78,6 +78,12 @@ typedef struct DeclSyntax {
     Locals *locals;       // for a declaration inside a body, the names around it
 } DeclSyntax;
 
+// A guess at how many variables a function has.
+static inline uint32_t syntax_expected_locals(const DeclSyntax *function)
+{
+    return function->parameters.count + function->body_length / 20;
+}
+
 typedef enum StatementKind {
     STATEMENT_BLOCK,         // children, in a scope of their own
     STATEMENT_SEQUENCE,      // children, in the scope around them
