@@ -34,6 +34,7 @@ __intrinsic(bit_cast) int64_t __floatAsInt(constexpr double value);
 // `&&` and `||` for each component, with both sides evaluated.
 #define LOGICAL(name) \
     __intrinsic(name) bool name(bool left, bool right); \
+    [ForceInline] [OverloadRank(-1)] bool name<T : __BuiltinType>(T left, T right) { return name(bool(left), bool(right)); } \
     __intrinsic(name) vector<bool, N> name<let N : int>(vector<bool, N> left, vector<bool, N> right); \
     [ForceInline] [OverloadRank(-1)] vector<bool, N> name<T : __BuiltinType, let N : int>(vector<T, N> left, vector<T, N> right) \
     { \

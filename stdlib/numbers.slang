@@ -90,7 +90,7 @@ extension<T : __BuiltinIntegerType, let N : int> vector<T, N> : IInteger, __Comp
     COMPARABLE_BY([0]) ARITHMETIC LOGICAL TO_INTEGERS(this[0])
 }
 
-extension<T : __BuiltinFloatingPointType, let N : int> vector<T, N> : IFloat, __Componentwise
+extension<T : __BuiltinFloatingPointType, let N : int> vector<T, N> : IFloat, IDifferentiable, __Componentwise
 {
     COMPARABLE_BY([0]) ARITHMETIC OWN_DIFFERENTIAL SCALE(T)
     [Differentiable] float toFloat() { return float(this[0]); }
@@ -101,7 +101,7 @@ extension<T, let R : int, let C : int> matrix<T, R, C> : IRWArray<vector<T, C>>
     int getCount() { return R; }
 }
 
-extension<T : __BuiltinFloatingPointType, let R : int, let C : int> matrix<T, R, C> : IFloat, __Componentwise
+extension<T : __BuiltinFloatingPointType, let R : int, let C : int> matrix<T, R, C> : IFloat, IDifferentiable, __Componentwise
 {
     COMPARABLE_BY([0][0]) ARITHMETIC OWN_DIFFERENTIAL SCALE(T)
     [Differentiable] float toFloat() { return float(this[0][0]); }

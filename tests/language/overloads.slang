@@ -212,3 +212,82 @@ MAIN
     result[2] = c(true);
     result[3] = d(id.x);
 }
+
+//// An argument that is written gives its type
+// EXPECT int: 2 2 7 1
+int put<T : IArithmetic>(T value, out T place) { place = value; return sizeof(T); }
+int pick<T>(out T place, T value) { place = value; return 1; }
+int pick(half place, half value) { return 2; }
+MAIN
+{
+    int16_t small;
+    result[0] = put(id.x + 2, small);
+    result[1] = small;
+    int whole;
+    result[3] = pick(whole, 7.5);
+    result[2] = whole;
+}
+
+//// A bool before a float stays a bool
+// EXPECT int: 10 5 10 5 10 25
+T second<T>(T a, T b) { return b; }
+MAIN
+{
+    bool no = id.x > 0;
+    result[0] = int(10 * second(no, 0.5));
+    result[1] = int(10 * second(0.25, 0.5));
+    result[2] = int(10 * max(no, 0.5));
+    result[3] = int(10 * (no ? 0.25 : 0.5));
+    result[4] = int(10 * (no ? no : 0.5));
+    result[5] = int(10 * mad(1, no, 2.5));
+}
+
+//// The nearer interface wins
+// EXPECT int: 2 1 2 3
+interface IRoot {}
+interface IMiddle : IRoot {}
+interface ILeaf : IMiddle {}
+struct Far : ILeaf {}
+struct Near : ILeaf, IRoot {}
+int f<T : IRoot>(T x) { return 1; }
+int f<T : IMiddle>(T x) { return 2; }
+int g<T : IComparable>(T x, int y = 0) { return 1; }
+int g(int3 x) { return 2; }
+int h<T : __BuiltinArithmeticType, U : IFloat>(U u, T t) { return sizeof(T) - (T(1) / T(2) == T(0)); }
+MAIN
+{
+    result[0] = f(Far());
+    result[1] = f(Near());
+    result[2] = g(int(id.x));
+    result[3] = h(1, 1);
+}
+
+//// What slangc cannot infer comes last
+// EXPECT int: 2 2 2
+int f<T : IFloat>(T a, T b) { return 1; }
+int f<T>(T a, double b) { return 2; }
+int g<T, let N : int>(matrix<T, N, 2> a, vector<float, N> b) { return 1; }
+int g(int a, half2 b) { return 2; }
+int h<T : ILogical>(T a) { return 1; }
+int h(half2 a) { return 2; }
+MAIN
+{
+    result[0] = f(float2x2(1), 1);
+    result[1] = g(1.0, float2(1));
+    result[2] = h(bool2(true));
+}
+
+//// Logic on integers gives integers
+// EXPECT int: 2 1 -2 4 3
+int f(bool x) { return 1; }
+int f(uint x) { return 2; }
+int f(bool2 x) { return 3; }
+int f(uint2 x) { return 4; }
+MAIN
+{
+    result[0] = f(!id.x);
+    result[1] = f(id.x && id.y);
+    result[2] = ~!id.x;
+    result[3] = f(id.xy || id.yz);
+    result[4] = f(!float2(id.xy));
+}

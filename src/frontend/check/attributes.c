@@ -86,13 +86,14 @@ Id check_attributes(Scope *scope, const AttributeVec *attributes)
     WordVec checked = {0};
     VEC_FOR_EACH (attribute, attributes) {
         Word name = ir_word(pool, attribute->name);
+        Id declared;
         if (name == WORD___intrinsic || name == WORD___magic ||
-            (pool->builtins && rules_ignores_attribute(scope, attribute)))
+            rules_ignores_attribute(scope, attribute, &declared))
             continue;
         if (needs_integers(name) && name != WORD_numthreads && !attribute->arguments.count)
             check_error(scope, attribute->location, E_BAD_DECLARATION,
                         "this attribute needs an argument");
-        Id declared = rules_user_attribute(scope, attribute);
+
         if (declared) {
             VEC_PUSH(scope->arena, &checked, check_user_attribute(scope, attribute, declared));
             continue;

@@ -383,6 +383,8 @@ Expr *check_cast(Scope *scope, Expr *value, Id to);
 Id check_base_struct(Scope *scope, Id type);
 // The type that both convert to, or 0.
 Id check_common_type(Scope *scope, Expr *left, Expr *right);
+// The same for the two values of `?:`.
+Id check_choice_type(Scope *scope, Expr *first, Expr *second, bool is_per_component);
 Id check_join_types(Scope *scope, Id left, Id right);
 
 // --- initializers.c

@@ -132,7 +132,8 @@ static unsigned scalar_cost(Scope *scope, Id from, Id to, Id literal)
         conforms_to_builtin(scope, from, WORD___EnumType))
         return to_kind == TYPE_BOOL ? COST_ENUM_TO_BOOL : COST_EXPLICIT;
     NumberClass target = check_number_class(scope, to);
-    if (!target || !check_number_class(scope, from))
+    if (!target || !check_number_class(scope, from) || ir_kind_is_shaped(from_kind) ||
+        ir_kind_is_shaped(to_kind))
         return COST_IMPOSSIBLE;
     bool is_natural =
         ir_kind_is_integer(from_kind) || (ir_kind_is_float(from_kind) && target == NUMBER_FLOAT);
@@ -171,6 +172,9 @@ static unsigned numeric_cost(Pool *pool, Id from, Id to, unsigned cost)
     bool is_to_matrix = ir_kind(pool, to) == TYPE_MATRIX;
     if (is_to_matrix && kind == TYPE_FLOAT && ir_scalar_kind(pool, to) == TYPE_HALF)
         return shape + 1;
+    if (is_to_matrix && ((kind == TYPE_FLOAT && ir_scalar_kind(pool, to) == TYPE_DOUBLE) ||
+                         (kind == TYPE_INT32 && ir_scalar_kind(pool, to) == TYPE_INT16)))
+        return cost + shape;
     if (is_to_matrix && kind == TYPE_INT32 && ir_kind_is_float(ir_scalar_kind(pool, to)))
         return COST_INTEGER_TO_FLOAT + shape + (ir_scalar_kind(pool, to) != TYPE_FLOAT);
     bool is_lenient = shape && (kind == TYPE_VECTOR ? cost || is_to_matrix : cost && is_to_matrix);
@@ -488,4 +492,24 @@ Id check_common_type(Scope *scope, Expr *left, Expr *right)
     if (!left->type || !right->type)
         return left->type ? left->type : right->type;
     return check_join_types(scope, left->type, right->type);
+}
+
+// slangc infers it as a generic argument, so a bool or a matrix can keep its type beside a float.
+Id check_choice_type(Scope *scope, Expr *first, Expr *second, bool is_per_component)
+{
+    Pool *pool = scope->pool;
+    Id type = check_common_type(scope, first, second);
+    if (first->type == second->type || !first->type || !second->type ||
+        !ir_kind_is_float(ir_scalar_kind(pool, type)))
+        return type;
+    bool is_second_leading = !is_per_component &&
+                             ir_kind_is_shaped(expr_type_kind(scope, second)) &&
+                             !ir_kind_is_shaped(expr_type_kind(scope, first));
+    Id leading = ir_scalar_of(pool, is_second_leading ? second->type : first->type);
+    NodeKind kind = ir_kind(pool, leading);
+    bool is_kept = ir_kind(pool, type) == TYPE_MATRIX
+                       ? kind == TYPE_HALF && (expr_type_kind(scope, first) == TYPE_FLOAT ||
+                                               expr_type_kind(scope, second) == TYPE_FLOAT)
+                       : kind == TYPE_BOOL;
+    return is_kept ? ir_with_scalar(pool, type, leading) : type;
 }

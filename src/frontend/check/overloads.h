@@ -11,12 +11,16 @@ typedef struct Match {
     unsigned widening_cost; // of making generic arguments meet their constraints
     Id broken_constraint;
     bool has_wrong_count;
+    bool is_lenient;      // slangc would not infer its generic arguments
     uint32_t tried_count; // of the arguments; if one does not fit, it is the last
     const Expr *last_argument;
 } Match;
 
 // overloads.c
 Match overloads_try(Scope *scope, const Candidate *candidate, Ids given, Exprs arguments);
+
+// generic_arguments.c. Gives the match its reference, or the constraint that it breaks.
+void overloads_infer(Scope *scope, Match *match, Ids given, Ids parameters, Exprs arguments);
 
 // ranking.c. Negative if the first is better, 0 if neither is.
 int64_t overloads_compare(Scope *scope, const Match *first, const Match *second);

@@ -40,19 +40,75 @@ static int extension_generality(Scope *scope, const Decl *member)
                                                                    : (int)extension->generic_count;
 }
 
-static bool inherits_conformance(Scope *scope, Id type, Id interface)
+static void add_interfaces(Scope *scope, Id type, WordVec *decls, Map *seen)
 {
-    IR_FOR_EACH (facet, symbols_facets(scope->symbols, type, scope->environment)) {
-        Id other = symbols_facet_interface(scope->symbols, facet);
-        if (other && other != interface &&
-            symbols_is_subtype(scope->symbols, other, interface, scope->environment))
+    const Pool *pool = scope->pool;
+    NodeKind kind = ir_kind(pool, type);
+    if (kind == TYPE_CONJUNCTION || kind == NODE_LIST) {
+        IR_FOR_EACH (part, ir_items(pool, type))
+            add_interfaces(scope, part, decls, seen);
+    } else if (kind == TYPE_INTERFACE && !map_get(seen, type)) {
+        map_put(scope->arena, seen, type, 1);
+        VEC_PUSH(scope->arena, decls, ir_operand(pool, type, 0));
+    }
+}
+
+static bool is_of_base(Scope *scope, Id type, Id facet)
+{
+    Id base = check_base_struct(scope, type);
+    IR_FOR_EACH (inherited,
+                 base ? symbols_facets(scope->symbols, base, scope->environment) : (Ids){0}) {
+        if (ir_operand(scope->pool, inherited, 0) == ir_operand(scope->pool, facet, 0))
             return true;
     }
     return false;
 }
 
-// What slangc adds for the generic arguments themselves. Its numbers conform to each `__Builtin`
-// interface directly.
+// Such as `__BuiltinIntegerType` and `__EnumType`.
+static bool is_marker(const Pool *pool, Id interface_decl)
+{
+    return ir_chars(pool, ir_decl(pool, interface_decl)->name)[0] == '_';
+}
+
+// How many interfaces lie between one that is declared for the type and this one. In slangc, a
+// number conforms to each marker directly, and an enum to the builtin interfaces through its
+// marker.
+static unsigned conformance_depth(Scope *scope, Id type, Id interface_decl)
+{
+    Pool *pool = scope->pool;
+    WordVec decls = {0};
+    Map seen = {0};
+    add_interfaces(scope, ir_kind(pool, type) == TYPE_OPENED ? ir_operand(pool, type, 0) : type,
+                   &decls, &seen);
+    if (ir_kind(pool, type) == TYPE_ASSOCIATED)
+        add_interfaces(scope, ir_decl_of(pool, type)->bases, &decls, &seen);
+    IR_FOR_EACH (constraint, ir_items(pool, scope->environment)) {
+        if (ir_operand(pool, constraint, 0) == type)
+            add_interfaces(scope, ir_operand(pool, constraint, 1), &decls, &seen);
+    }
+    IR_FOR_EACH (facet, symbols_facets(scope->symbols, type, scope->environment)) {
+        const Decl *container = ir_decl_of(pool, ir_operand(pool, facet, 0));
+        if (container->kind != DECL_INTERFACE && !is_of_base(scope, type, facet))
+            add_interfaces(scope, container->bases, &decls, &seen);
+        else if (container->kind == DECL_INTERFACE && ir_kind_is_scalar(ir_kind(pool, type)) &&
+                 is_marker(pool, ir_operand(pool, ir_operand(pool, facet, 0), 0)))
+            add_interfaces(scope, symbols_facet_interface(scope->symbols, facet), &decls, &seen);
+    }
+    for (uint32_t at = 0, depth = 0; at < decls.count; depth++) {
+        for (uint32_t end = decls.count; at < end; at++) {
+            if (decls.items[at] == interface_decl)
+                return depth + (ir_kind(pool, type) == TYPE_ENUM &&
+                                ir_is_builtin(pool, interface_decl) &&
+                                !is_marker(pool, interface_decl));
+            add_interfaces(scope, symbols_decl(scope->symbols, decls.items[at], PART_BASES)->bases,
+                           &decls, &seen);
+        }
+    }
+    // slangc does not pass a conformance on to a struct's heirs.
+    return check_base_struct(scope, type) ? COST_LENIENT / COST_INHERITED_CONFORMANCE : 0;
+}
+
+// What slangc adds for the generic arguments themselves.
 static unsigned generic_cost(Scope *scope, const Match *match)
 {
     Pool *pool = scope->pool;
@@ -62,12 +118,12 @@ static unsigned generic_cost(Scope *scope, const Match *match)
         cost += is_unconstrained(pool, decl, generic) ? COST_UNCONSTRAINED_TYPE : 0;
     IR_FOR_EACH (listed, ir_items(pool, decl->generics ? decl->constraints : 0)) {
         Id constraint = symbols_substitute(scope->symbols, listed, match->reference);
-        Id interface = ir_operand(pool, constraint, 1);
-        if (ir_node(pool, constraint)->aux == CONSTRAINT_CONFORMS &&
-            ir_kind(pool, interface) == TYPE_INTERFACE &&
-            ir_chars(pool, ir_decl_of(pool, interface)->name)[0] != '_' &&
-            inherits_conformance(scope, ir_operand(pool, constraint, 0), interface))
-            cost += COST_INHERITED_CONFORMANCE;
+        WordVec interfaces = {0};
+        if (ir_node(pool, constraint)->aux == CONSTRAINT_CONFORMS)
+            add_interfaces(scope, ir_operand(pool, constraint, 1), &interfaces, &(Map){0});
+        VEC_FOR_EACH (interface, &interfaces)
+            cost += COST_INHERITED_CONFORMANCE *
+                    conformance_depth(scope, ir_operand(pool, constraint, 0), *interface);
     }
     return cost;
 }

@@ -134,13 +134,11 @@ static const Spelling *find_known(const char *name, unsigned *sites)
     return NULL;
 }
 
-Id rules_user_attribute(Scope *scope, const AttributeSyntax *attribute)
+// The struct that declares an attribute of the user's, or 0.
+static Id find_declared(Scope *scope, const AttributeSyntax *attribute)
 {
     Pool *pool = scope->pool;
-    const char *name = ir_chars(pool, attribute->name);
-    unsigned sites;
-    if (!attribute->is_bracketed || !pool->builtins || find_known(name, &sites))
-        return 0;
+
     Syntax *path = NULL;
     for (uint32_t i = 0; i < attribute->path.count || !path; i++) {
         Id part = attribute->path.count ? attribute->path.items[i] : attribute->name;
@@ -246,18 +244,24 @@ static void check_argument_value(Scope *scope, const char *name, const Syntax *a
                     ir_describe(pool, value));
 }
 
-bool rules_ignores_attribute(Scope *scope, const AttributeSyntax *attribute)
+static bool is_ignored(const Pool *pool, const AttributeSyntax *attribute, bool is_known)
 {
-    if (!attribute->is_bracketed)
-        return false;
-    const char *name = ir_chars(scope->pool, attribute->name);
-    Word word = ir_word(scope->pool, attribute->name);
+    Word word = ir_word(pool, attribute->name);
     // The compiler itself writes these, in forms that it relies on.
     bool is_reserved = word == WORD___derivative || word == WORD___requirement ||
                        word == WORD___semantic || word == WORD___bit_width;
+    return is_reserved || (!is_known && strncmp(ir_chars(pool, attribute->name), "__", 2) != 0);
+}
+
+bool rules_ignores_attribute(Scope *scope, const AttributeSyntax *attribute, Id *declared)
+{
     unsigned sites;
-    return is_reserved || (strncmp(name, "__", 2) != 0 && !find_known(name, &sites) &&
-                           !rules_user_attribute(scope, attribute));
+    *declared = 0;
+    if (!attribute->is_bracketed || !scope->pool->builtins ||
+        find_known(ir_chars(scope->pool, attribute->name), &sites))
+        return false;
+    *declared = find_declared(scope, attribute);
+    return is_ignored(scope->pool, attribute, *declared);
 }
 
 static void check_attribute(Scope *scope, const AttributeSyntax *attribute, Site site)
@@ -266,10 +270,10 @@ static void check_attribute(Scope *scope, const AttributeSyntax *attribute, Site
     const char *name = ir_chars(pool, attribute->name);
     unsigned sites = SITES_ALL;
     const Spelling *spelling = find_known(name, &sites);
-    Id type = spelling ? 0 : rules_user_attribute(scope, attribute);
+    Id type = spelling ? 0 : find_declared(scope, attribute);
     if (type)
         sites = sites_of_user_attribute(scope, type);
-    else if (!spelling && rules_ignores_attribute(scope, attribute))
+    else if (!spelling && is_ignored(pool, attribute, false))
         ir_warning(pool, attribute->location, W_UNKNOWN_ATTRIBUTE,
                    "the unknown attribute '%s' is ignored", name);
     uint32_t count = attribute->arguments.count;

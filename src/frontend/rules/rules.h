@@ -44,10 +44,9 @@ void rules_check_constant_arguments(Checker *checker, Id function);
 
 // attributes.c
 void rules_check_attributes(Scope *scope, const AttributeVec *attributes, Site site);
-// Whether it is unknown, and so left out of the module.
-bool rules_ignores_attribute(Scope *scope, const AttributeSyntax *attribute);
-// The struct that declares an attribute of the user's, or 0.
-Id rules_user_attribute(Scope *scope, const AttributeSyntax *attribute);
+// Whether it is unknown, and so left out of the module. `declared` gets the struct that declares an
+// attribute of the user's, or 0.
+bool rules_ignores_attribute(Scope *scope, const AttributeSyntax *attribute, Id *declared);
 
 // hosts.c
 void rules_check_host_decl(Scope *scope, Id decl);
