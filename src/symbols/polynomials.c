@@ -6,7 +6,7 @@
 #include <string.h>
 
 // A larger expression is left as it is written.
-enum { MAX_TERMS = 16, MAX_FACTORS = 6 };
+enum { MAX_TERMS = 16, MAX_FACTORS = 6, MAX_DEPTH = 2 * (MAX_TERMS + MAX_FACTORS) };
 
 typedef struct Term {
     uint64_t coefficient, order;
@@ -75,8 +75,10 @@ static bool add_factor(const Pool *pool, Term *term, Id factor)
 }
 
 // Adds `scale * value`.
-static bool accumulate(const Pool *pool, Polynomial *sum, Term scale, Id value)
+static bool accumulate(const Pool *pool, Polynomial *sum, Term scale, Id value, uint32_t depth)
 {
+    if (depth++ == MAX_DEPTH)
+        return false;
     const Node *node = ir_node(pool, value);
     IrOp op = node->kind == NODE_EXPRESSION ? node->aux : IR_NOP;
     Term negated = scale;
@@ -86,16 +88,16 @@ static bool accumulate(const Pool *pool, Polynomial *sum, Term scale, Id value)
         return add_term(sum, scale);
     }
     if (op == IR_NEGATE)
-        return accumulate(pool, sum, negated, node->operands[1]);
+        return accumulate(pool, sum, negated, node->operands[1], depth);
     if (op == IR_ADD || op == IR_SUBTRACT)
-        return accumulate(pool, sum, scale, node->operands[1]) &&
-               accumulate(pool, sum, op == IR_ADD ? scale : negated, node->operands[2]);
+        return accumulate(pool, sum, scale, node->operands[1], depth) &&
+               accumulate(pool, sum, op == IR_ADD ? scale : negated, node->operands[2], depth);
     if (op != IR_MULTIPLY)
         return add_factor(pool, &scale, value) && add_term(sum, scale);
     Polynomial left = {0};
-    bool fits = accumulate(pool, &left, scale, node->operands[1]);
+    bool fits = accumulate(pool, &left, scale, node->operands[1], depth);
     for (uint32_t i = 0; fits && i < left.count; i++)
-        fits = accumulate(pool, sum, left.terms[i], node->operands[2]);
+        fits = accumulate(pool, sum, left.terms[i], node->operands[2], depth);
     return fits;
 }
 
@@ -118,7 +120,7 @@ Id symbols_fold_or_defer(Pool *pool, IrOp op, Id type, Ids operands)
     Polynomial sum = {0};
     if (ir_kind(pool, written) != NODE_EXPRESSION || !ir_kind_is_integer(ir_kind(pool, type)) ||
         (op != IR_ADD && op != IR_SUBTRACT && op != IR_MULTIPLY && op != IR_NEGATE) ||
-        !accumulate(pool, &sum, (Term){.coefficient = 1}, written))
+        !accumulate(pool, &sum, (Term){.coefficient = 1}, written, 0))
         return written;
     Id result = 0;
     for (const Term *term = sum.terms; term < sum.terms + sum.count; term++) {

@@ -183,3 +183,11 @@ MAIN
     result[0] = int(float2(id.x + 1, 2));
     result[1] = int(float3(id.x + 1, 2, 3));
 }
+
+//// An `extern` field must add something
+struct S { float x; }
+extension S
+{
+    extern float x; // ERROR E31200
+}
+MAIN {}

@@ -341,3 +341,12 @@ interface I { __init(int x); }
 struct S : I { int a; __init(int x) { a = x + 1; } }
 T make<T : I>() { T made = {3}; return made; }
 MAIN { result[0] = make<S>().a; }
+
+//// A matrix made of one row
+// EXPECT int: 3 0
+MAIN
+{
+    int3x3 m = int3x3(int3(1, 2, id.x + 3));
+    result[0] = m[0].z;
+    result[1] = m[1].x;
+}

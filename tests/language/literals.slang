@@ -63,3 +63,13 @@ void f() { var a = 0LUL; } // ERROR E10003
 void g() { var a = 0LZ; } // ERROR E10003
 void h() { var a = 0Ll; } // ERROR E10003
 void k() { var a = 0ULL + 0llu + 0Lu + 0uz + 0ZU; }
+
+//// Members of literals with a suffix or a base
+// EXPECT int: 16 15 5 3
+MAIN
+{
+    result[0] = 0x10.x;
+    result[1] = 0xFu.xx.y;
+    result[2] = 5ll.toInt();
+    result[3] = int(0x1.8p1);
+}

@@ -240,3 +240,41 @@ int f(S s) { return s + s; } // ERROR E39999
 //// A shift by a float
 int f(int a, float b) { return a << b; } // ERROR E39999
 int2 g(int2 a, half b) { return a >> b; } // ERROR E39999
+
+//// A constant shifted by its width has no bits left
+// EXPECT int: -1 -1 -1 0 -1 0
+static const uint WIDTH = 32;
+uint mask<let N : uint>() { return (1u << N) - 1; }
+MAIN
+{
+    result[0] = (1u << 32) - 1;
+    result[1] = (1u << WIDTH) - 1;
+    result[2] = mask<32>();
+    result[3] = 8 >> 33;
+    result[4] = -8 >> 33;
+    result[5] = int(1ull << 64);
+}
+
+//// Beside an enum, a number takes the tag type
+// EXPECT int: 40 1 7 2
+enum Level { Two = 2, Five = 5 }
+[UnscopedEnum] enum Step { None, One }
+MAIN
+{
+    result[0] = int(10 * (Level.Two * (2.5 + id.x)));
+    result[1] = One > id.x - 1;
+    result[2] = Level.Five + One * 2;
+    result[3] = int(int64_t(Level.Two + (1ll << 32 | id.x)) / 2) + sizeof(Level.Two + 1ll) / 4;
+}
+
+//// `abs` and `sign` of unsigned numbers
+// EXPECT int: 2 2 2 1 3
+MAIN
+{
+    uint small = id.x + 3;
+    result[0] = abs(small - 5);
+    result[1] = abs(uint2(small) - 5).y;
+    result[2] = abs(3u - 5u);
+    result[3] = sign(small - 5);
+    result[4] = abs(small);
+}

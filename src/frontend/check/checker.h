@@ -385,6 +385,9 @@ Id check_base_struct(Scope *scope, Id type);
 Id check_common_type(Scope *scope, Expr *left, Expr *right);
 // The same for the two values of `?:`.
 Id check_choice_type(Scope *scope, Expr *first, Expr *second, bool is_per_component);
+// For the operands of an operator, of which one is an enum and the other has another type. Gives
+// the other the enum's tag type; false if it is an enum with another tag.
+bool check_enum_operands(Scope *scope, Expr **left, Expr **right);
 Id check_join_types(Scope *scope, Id left, Id right);
 
 // --- initializers.c

@@ -1,6 +1,7 @@
 // The rules of conversion: what each costs, and the expression that does it.
 #include "frontend/check/checker.h"
 #include "frontend/dynamic/dynamic.h"
+#include "frontend/rules/rules.h"
 
 typedef enum Method {
     METHOD_NONE,
@@ -512,4 +513,17 @@ Id check_choice_type(Scope *scope, Expr *first, Expr *second, bool is_per_compon
                                                expr_type_kind(scope, second) == TYPE_FLOAT)
                        : kind == TYPE_BOOL;
     return is_kept ? ir_with_scalar(pool, type, leading) : type;
+}
+
+bool check_enum_operands(Scope *scope, Expr **left, Expr **right)
+{
+    bool is_left = expr_type_kind(scope, *left) == TYPE_ENUM;
+    Id tag = symbols_type(scope->symbols, (is_left ? *left : *right)->type);
+    Expr **other = is_left ? right : left;
+    Id type = (*other)->type;
+    if (ir_kind(scope->pool, type) == TYPE_ENUM)
+        return symbols_type(scope->symbols, type) == tag;
+    if (ir_kind_is_scalar(ir_scalar_kind(scope->pool, type)))
+        *other = rules_convert(scope, *other, ir_with_scalar(scope->pool, type, tag));
+    return true;
 }

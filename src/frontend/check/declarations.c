@@ -149,6 +149,19 @@ static bool is_cyclic_base(Checker *checker, Id base, Id decl, uint32_t incomple
            inherits_from(checker, base, decl);
 }
 
+// A struct lists the members of all its ancestors, so a chain costs the square of its length.
+enum { MAX_ANCESTORS = 256 };
+
+static bool has_too_many_ancestors(const Pool *pool, Id base)
+{
+    uint32_t count = 0;
+    for (; ir_kind(pool, base) == TYPE_STRUCT && count <= MAX_ANCESTORS; count++) {
+        Ids bases = ir_items(pool, ir_decl_of(pool, base)->bases);
+        base = bases.count ? bases.items[0] : 0;
+    }
+    return count > MAX_ANCESTORS;
+}
+
 static void check_bases(Checker *checker, Id id)
 {
     Pool *pool = checker->pool;
@@ -171,6 +184,9 @@ static void check_bases(Checker *checker, Id id)
         else if (is_cyclic_base(checker, base, id, incomplete_count))
             check_error(&scope, (*syntax)->location, E_CYCLIC_DECLARATION,
                         "'%s' inherits from itself", ir_chars(pool, decl->name));
+        else if (has_too_many_ancestors(pool, base))
+            ir_fatal(pool, (*syntax)->location, E_LIMIT,
+                     "structs derive from one another more than %d deep", MAX_ANCESTORS);
         else
             decl->bases = ir_list_append(pool, decl->bases, base);
     }

@@ -114,14 +114,19 @@ static void infer_from_argument(Scope *scope, Inference *inference, Id pattern, 
 // `sin(1)` binds T to int; the nearest scalar that meets the constraint takes its place.
 static bool widen_argument(Scope *scope, Match *match, Inference *inference, Id reference)
 {
-    static const NodeKind scalars[] = {TYPE_INT32, TYPE_UINT32, TYPE_FLOAT};
     Pool *pool = scope->pool;
     const Decl *decl = ir_decl_of(pool, reference);
     Id broken = match->broken_constraint;
     Id type = ir_operand(pool, broken, 0);
-    if (!ir_kind_is_scalar(ir_scalar_kind(pool, type)) ||
-        ir_kind_is_float(ir_scalar_kind(pool, type)))
+    NodeKind kind = ir_scalar_kind(pool, type);
+    if (!ir_kind_is_scalar(kind) || ir_kind_is_float(kind))
         return false;
+    NodeKind scalars[] = {TYPE_INT32, TYPE_UINT32, TYPE_FLOAT};
+    if (kind >= TYPE_UINT8) {
+        scalars[0] = TYPE_UINT32;
+        scalars[1] =
+            kind == TYPE_UINT8 ? TYPE_INT16 : (kind == TYPE_UINT16 ? TYPE_INT32 : TYPE_INT64);
+    }
     IR_FOR_EACH (listed, ir_items(pool, decl->constraints)) {
         const Node *subject = ir_node(pool, ir_operand(pool, listed, 0));
         if (subject->kind != TYPE_PARAMETER || subject->aux < inference->first ||

@@ -406,6 +406,10 @@ static Expr *construct_by_rule(Scope *scope, Id type, Exprs arguments, Location 
         if (exprs_have_error(arguments))
             return expr_error(scope);
         value = components_join(scope, type, arguments, location);
+        // A matrix takes one row alone, and the others are zero.
+        if (kind == TYPE_MATRIX && !value && arguments.count == 1 &&
+            arguments.items[0]->type == ir_element_type(scope->pool, type, 0))
+            return take_all(scope, arguments, type, location);
         return value ? value : components_spread(scope, type, arguments, location);
     }
     if (kind == TYPE_ARRAY)

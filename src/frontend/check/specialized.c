@@ -2,9 +2,9 @@
 // can size an array. The leaves of the result are `load` expressions of those constants.
 #include "frontend/lower/lower.h"
 
-static Id of_code(Scope *scope, const IrBody *body, Value value);
+static Id of_code(Scope *scope, Map *known, const IrBody *body, Value value);
 
-static Id of_global(Scope *scope, Id reference, Id type)
+static Id of_global(Scope *scope, Map *known, Id reference, Id type)
 {
     static const Word marks[] = {WORD_vk_constant_id, WORD_SpecializationConstant,
                                  WORD_vk_specialization_constant};
@@ -20,7 +20,7 @@ static Id of_global(Scope *scope, Id reference, Id type)
         return 0;
     IrBody body = ir_body(pool, decl->body);
     bool returns = body.instructions[body.count - 1].op == IR_RETURN;
-    return returns ? of_code(scope, &body, ir_operands(&body, body.count - 1).items[0]) : 0;
+    return returns ? of_code(scope, known, &body, ir_operands(&body, body.count - 1).items[0]) : 0;
 }
 
 // 0 if one of the operands is.
@@ -55,7 +55,7 @@ static bool find_choice(const IrBody *body, uint32_t result, Value *operands)
     return false;
 }
 
-static Id of_code(Scope *scope, const IrBody *body, Value value)
+static Id of_code(Scope *scope, Map *known, const IrBody *body, Value value)
 {
     if (!ir_is_local(value))
         return value;
@@ -70,51 +70,57 @@ static Id of_code(Scope *scope, const IrBody *body, Value value)
     Id parts[3];
     if (!type || operands.count > COUNT_OF(parts))
         return 0;
+    // Each constant may use the one before it twice.
+    uint64_t key = (uintptr_t)&body->instructions[ir_index(value)];
+    Id result = map_get(known, key);
+    if (result)
+        return result == SYMBOLS_KNOWN_EMPTY ? 0 : result;
     ir_descend(scope->pool, body->locations[ir_index(value)]);
-    Id result;
     if (op == IR_LOAD && ir_op_of(body, operands.items[0]) == IR_GLOBAL) {
-        result = of_global(scope, ir_operands(body, ir_index(operands.items[0])).items[0], type);
+        result =
+            of_global(scope, known, ir_operands(body, ir_index(operands.items[0])).items[0], type);
     } else {
         for (uint32_t i = 0; i < operands.count; i++)
-            parts[i] = of_code(scope, body, operands.items[i]);
+            parts[i] = of_code(scope, known, body, operands.items[i]);
         result = combined(scope, op, type, (Ids){parts, operands.count});
     }
     ir_ascend(scope->pool);
+    map_put(scope->arena, known, key, result ? result : SYMBOLS_KNOWN_EMPTY);
     return result;
 }
 
 // The first store to a constant local is its only one.
-static Id of_local(Scope *scope, Value variable)
+static Id of_local(Scope *scope, Map *known, Value variable)
 {
     const IrBody *body = &scope->body->builder.body;
     for (uint32_t i = ir_index(variable); i < body->count; i++) {
         if (body->instructions[i].op == IR_STORE && ir_operands(body, i).items[0] == variable)
-            return of_code(scope, body, ir_operands(body, i).items[1]);
+            return of_code(scope, known, body, ir_operands(body, i).items[1]);
     }
     return 0;
 }
 
-static Id of_expression(Scope *scope, const Expr *value)
+static Id of_expression(Scope *scope, Map *known, const Expr *value)
 {
     const Expr *address = value->kind == EXPR_AT ? value->operands.items[0] : NULL;
     if (address && address->kind == EXPR_OP && address->op == IR_GLOBAL)
-        return of_global(scope, address->operands.items[0]->id, value->type);
+        return of_global(scope, known, address->operands.items[0]->id, value->type);
     if (address && address->kind == EXPR_COMPUTED && !value->is_assignable && scope->body)
-        return of_local(scope, address->id);
+        return of_local(scope, known, address->id);
     if (value->kind == EXPR_COMPUTED && scope->body)
-        return of_code(scope, &scope->body->builder.body, value->id);
+        return of_code(scope, known, &scope->body->builder.body, value->id);
     Id parts[3];
     if ((value->kind != EXPR_OP && value->kind != EXPR_CONDITIONAL) ||
         value->operands.count > COUNT_OF(parts))
         return value->kind == EXPR_CONSTANT ? value->id : 0;
     for (uint32_t i = 0; i < value->operands.count; i++)
-        parts[i] = of_expression(scope, value->operands.items[i]);
+        parts[i] = of_expression(scope, known, value->operands.items[i]);
     return combined(scope, value->kind == EXPR_OP ? value->op : IR_SELECT, value->type,
                     (Ids){parts, value->operands.count});
 }
 
 Expr *check_as_specialized(Scope *scope, Expr *value)
 {
-    Id constant = of_expression(scope, value);
+    Id constant = of_expression(scope, &(Map){0}, value);
     return constant ? expr_constant(scope, constant, value->location) : value;
 }

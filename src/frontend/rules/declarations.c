@@ -95,6 +95,10 @@ static void check_field(Scope *scope, const Decl *decl, const Declarator *declar
         if (found.count == 1)
             check_error(scope, decl->location, E_BAD_DECLARATION,
                         "the extended type has no field '%s'", ir_chars(pool, decl->name));
+        else if (!ir_decl(pool, decl->parent)->bases && !declarator->attributes.count)
+            check_error(scope, decl->location, E_BAD_DECLARATION,
+                        "an 'extern' field only gives attributes, such as '[DerivativeMember]', to "
+                        "a field");
     }
     if (syntax_attribute(pool, outer, WORD_raypayload) &&
         !syntax_attribute(pool, &declarator->attributes, WORD_read) &&
