@@ -291,3 +291,63 @@ MAIN
     result[3] = f(id.xy || id.yz);
     result[4] = f(!float2(id.xy));
 }
+
+//// Generic scalars and vectors as arguments
+// EXPECT int: 1 2 7 1
+int f<T>(T x) { return 1; }
+int f<T : IComparable, let N : int>(vector<T, N> x) { return 2; }
+int sum(int2 x) { return x.x + x.y; }
+int g(Optional<float> x, int y) { return 1; }
+int g(Optional<int> x, half y) { return 2; }
+int g(Optional<float> x, int64_t y) { return 3; }
+void run<T : __BuiltinFloatingPointType>(T x, RWStructuredBuffer<int> result)
+{
+    result[0] = f(x);
+    result[1] = f(vector<T, 2>(x));
+    result[2] = sum(vector<T, 2>(x, x + T(1)));
+}
+MAIN
+{
+    run(3.5, result);
+    Optional<int> some = 1;
+    result[3] = g(some, int(id.x));
+}
+
+//// Of two members, one generic, the later wins
+// EXPECT int: 2 1 1 2 2 1
+interface IThing {}
+struct Thing : IThing {}
+struct Box
+{
+    int kind;
+    __init(Thing x) { kind = 1; }
+    __init<T : IThing>(T x) { kind = 2; }
+    int early(Thing x) { return 1; }
+    int early<T : IThing>(T x) { return 2; }
+    int late<T : IThing>(T x) { return 2; }
+    int late(Thing x) { return 1; }
+    int own<T : IThing>(T x) { return 2; }
+}
+extension Box
+{
+    int own(Thing x) { return 1; }
+}
+int loose(Thing x) { return 1; }
+int loose<T : IThing>(T x) { return 2; }
+interface IBag { int size() { return 1; } }
+struct Bag : IBag {}
+extension<T : IBag> T
+{
+    Thing size() { return {}; }
+}
+MAIN
+{
+    Thing thing;
+    Box box = Box(thing);
+    result[0] = box.early(thing);
+    result[1] = box.late(thing);
+    result[2] = loose(thing);
+    result[3] = box.kind;
+    result[4] = box.own(thing);
+    result[5] = Bag().size();
+}

@@ -231,7 +231,7 @@ static Conversion classify_pointer(const Pool *pool, Id from, Id to)
 {
     NodeKind other = ir_kind(pool, ir_kind(pool, from) == TYPE_POINTER ? to : from);
     if (ir_kind(pool, to) == TYPE_BOOL)
-        return (Conversion){METHOD_BY_ADDRESS, COST_DEFAULT};
+        return (Conversion){METHOD_BY_ADDRESS, COST_POINTER_TO_BOOL};
     // Only the access differs, and the first allows writing.
     if (other == TYPE_POINTER && ir_pointee(pool, from) == ir_pointee(pool, to) &&
         ir_operand(pool, from, 4) == ir_operand(pool, to, 4) &&
@@ -258,6 +258,14 @@ static bool is_written_as(const Pool *pool, Id from, Id to)
            !ir_decl(pool, ir_operand(pool, count, 1))->name;
 }
 
+// A vector of floats converts to one of other numbers even if either scalar is generic.
+static bool converts_float_vector(Scope *scope, Id from, Id to)
+{
+    return ir_kind(scope->pool, from) == TYPE_VECTOR && ir_kind(scope->pool, to) == TYPE_VECTOR &&
+           check_number_class(scope, from) == NUMBER_FLOAT &&
+           check_number_class(scope, to) >= NUMBER_INTEGER;
+}
+
 static Conversion classify(Scope *scope, Id from, Id to, Id literal)
 {
     Pool *pool = scope->pool;
@@ -271,6 +279,8 @@ static Conversion classify(Scope *scope, Id from, Id to, Id literal)
     NodeKind to_kind = ir_kind(pool, to);
     unsigned cost = scalar_cost(scope, ir_scalar_of(pool, from), ir_scalar_of(pool, to),
                                 ir_kind_is_shaped(to_kind) ? 0 : literal);
+    if (cost == COST_EXPLICIT && converts_float_vector(scope, from, to))
+        cost = COST_DEFAULT;
     if (cost < COST_IMPOSSIBLE)
         return (Conversion){METHOD_NUMERIC, numeric_cost(pool, from, to, cost)};
     IR_FOR_EACH (constraint, ir_items(pool, scope->environment)) {

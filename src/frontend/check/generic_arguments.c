@@ -160,10 +160,24 @@ static Id type_for_inference(Scope *scope, Expr *argument)
     return argument->is_gathered ? check_pack_type_of(scope, argument->operands) : argument->type;
 }
 
-static bool fills_matrix(const Scope *scope, Id pattern, const Expr *argument)
+// Whether slangc learns nothing from a scalar that fills a parameter: a matrix, or a vector if the
+// scalar is no plain number.
+static bool only_fills(const Binder *binder, Id pattern, const Expr *argument)
 {
-    return ir_kind(scope->pool, pattern) == TYPE_MATRIX &&
-           !ir_kind_is_shaped(expr_type_kind(scope, argument));
+    NodeKind wanted = ir_kind(binder->scope->pool, pattern);
+    NodeKind found = expr_type_kind(binder->scope, argument);
+    if (!ir_kind_is_shaped(wanted) || ir_kind_is_shaped(found) || !argument->type)
+        return false;
+    return wanted == TYPE_MATRIX || (!ir_kind_is_scalar(found) && !is_builtin_call(binder));
+}
+
+// Where a parameter that this call infers is bound, or null if the node is no such parameter.
+static Id *binding_of(const Pool *pool, const Inference *inference, Id pattern)
+{
+    const Node *node = ir_node(pool, pattern);
+    bool is_inferred = (node->kind == TYPE_PARAMETER || node->kind == NODE_VALUE_PARAMETER) &&
+                       node->aux >= inference->first && node->aux < inference->count;
+    return is_inferred ? &inference->arguments[node->aux] : NULL;
 }
 
 static Id keep_binding(void *context, Id bound, Id other)
@@ -181,27 +195,36 @@ static void infer_from_scalars(Binder *binder, Inference *inference, Exprs argum
     inference->join = keep_binding;
     for (uint32_t i = 0; i < arguments.count; i++) {
         Id pattern = ir_field(pool, binder->parameters.items[i])->type;
+        const Expr *argument = arguments.items[i];
         if (!ir_kind_is_shaped(ir_kind(pool, pattern)) ||
-            ir_kind_is_shaped(expr_type_kind(scope, arguments.items[i])))
+            ir_kind_is_shaped(expr_type_kind(scope, argument)))
             continue;
-        const Node *element = ir_node(pool, ir_scalar_of(pool, pattern));
+        bool is_ignored = only_fills(binder, pattern, argument);
         if (ir_kind(pool, pattern) == TYPE_VECTOR) {
-            NodeKind kind = expr_type_kind(scope, arguments.items[i]);
+            const Id *count = binding_of(pool, inference, ir_operand(pool, pattern, 2));
             binder->match->is_lenient |=
-                element->flags & NODE_HAS_PARAMETER && (kind == TYPE_ENUM || kind == TYPE_STRUCT);
+                (is_ignored || argument->kind == EXPR_LIST) && count && !*count;
             symbols_unify(scope->symbols, inference, ir_operand(pool, pattern, 2), ir_int(pool, 1));
-        } else if (element->kind == TYPE_PARAMETER && element->aux < inference->count &&
-                   !inference->arguments[element->aux]) {
-            inference->arguments[element->aux] = arguments.items[i]->type;
+        }
+        Id *element = is_ignored ? binding_of(pool, inference, ir_scalar_of(pool, pattern)) : NULL;
+        if (element && !*element) {
+            *element = argument->type;
             binder->match->is_lenient = true;
-        } else if (is_builtin_call(binder) && element->kind == TYPE_PARAMETER &&
-                   element->aux < inference->count && element->aux >= inference->first &&
-                   ir_kind_is_float(expr_type_kind(scope, arguments.items[i])) &&
-                   ir_kind_is_integer(ir_kind(pool, inference->arguments[element->aux]))) {
+        } else if (element && is_builtin_call(binder) &&
+                   ir_kind_is_float(expr_type_kind(scope, argument)) &&
+                   ir_kind_is_integer(ir_kind(pool, *element))) {
             // slangc has an overload for floats, and only that takes a float for a matrix.
-            inference->arguments[element->aux] = scope_basic_type(scope, TYPE_FLOAT);
+            *element = scope_basic_type(scope, TYPE_FLOAT);
         }
     }
+}
+
+static bool is_inferred_from_list(const Pool *pool, const Inference *inference, Id pattern)
+{
+    const Id *count = ir_kind(pool, pattern) == TYPE_ARRAY
+                          ? binding_of(pool, inference, ir_operand(pool, pattern, 2))
+                          : NULL;
+    return count ? !*count : binding_of(pool, inference, pattern) != NULL;
 }
 
 void overloads_infer(Scope *scope, Match *match, Ids given, Ids parameters, Exprs arguments)
@@ -236,9 +259,12 @@ void overloads_infer(Scope *scope, Match *match, Ids given, Ids parameters, Expr
                              arguments.items[i]->is_gathered ||
                              ir_kind(pool, ir_field(pool, parameters.items[i])->type) == TYPE_ARRAY;
             binder.position = i;
+            if (literals && is_vague && arguments.items[i]->kind == EXPR_LIST)
+                match->is_lenient |= is_inferred_from_list(
+                    pool, &inference, ir_field(pool, parameters.items[i])->type);
             Id pattern = ir_field(pool, parameters.items[i])->type;
             if (is_vague == literals && is_sizing &&
-                !fills_matrix(scope, pattern, arguments.items[i]))
+                !only_fills(&binder, pattern, arguments.items[i]))
                 infer_from_argument(scope, &inference, pattern,
                                     type_for_inference(scope, arguments.items[i]));
         }

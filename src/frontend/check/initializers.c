@@ -408,7 +408,9 @@ static Expr *construct_by_rule(Scope *scope, Id type, Exprs arguments, Location 
         value = components_join(scope, type, arguments, location);
         // A matrix takes one row alone, and the others are zero.
         if (kind == TYPE_MATRIX && !value && arguments.count == 1 &&
-            arguments.items[0]->type == ir_element_type(scope->pool, type, 0))
+            expr_type_kind(scope, arguments.items[0]) == TYPE_VECTOR &&
+            conversion_cost(scope, arguments.items[0], ir_element_type(scope->pool, type, 0)) <
+                COST_LENIENT)
             return take_all(scope, arguments, type, location);
         return value ? value : components_spread(scope, type, arguments, location);
     }

@@ -128,7 +128,7 @@ static unsigned generic_cost(Scope *scope, const Match *match)
     return cost;
 }
 
-// A requirement loses to a member. For a generic type, an extension of any type loses to both,
+// A requirement loses to a member. An extension of any type loses to both,
 // unless it adds a conformance.
 static int indirectness(Scope *scope, const Match *match)
 {
@@ -139,11 +139,7 @@ static int indirectness(Scope *scope, const Match *match)
     if (decl->module == MODULE_BUILTIN || extension_generality(scope, decl) != INT32_MAX ||
         ir_decl(pool, decl->parent)->bases)
         return 0;
-    Id extended =
-        symbols_substitute(scope->symbols, ir_decl(pool, decl->parent)->type, match->reference);
-    return ir_kind(pool, extended) == TYPE_PARAMETER || ir_kind(pool, extended) == TYPE_ASSOCIATED
-               ? 2
-               : 0;
+    return 2;
 }
 
 // What decides between two overloads, in order.
@@ -151,6 +147,7 @@ typedef enum Preference {
     PREFER_CHEAP,
     PREFER_DIRECT,
     PREFER_HIGH_RANK,
+
     PREFER_NOT_GENERIC,
     PREFER_NO_EXTENSION,
     PREFER_NEAR,
@@ -180,6 +177,7 @@ static int64_t preference(Scope *scope, const Match *match, Preference which)
                                      0, 0);
     case PREFER_NOT_GENERIC:
         return generic_count != 0;
+
     case PREFER_NO_EXTENSION:
         return extension_generality(scope, decl);
     case PREFER_NEAR:
@@ -206,6 +204,26 @@ static bool extends_only_here(const Pool *pool, const Match *match, const Match 
            !ir_is_decl(pool, ir_decl_of(pool, other->reference)->parent, DECL_EXTENSION);
 }
 
+// Between two members of which one is generic, slangc looks only at where they are declared: the
+// more specific container wins, and within one, the later member.
+static int64_t compare_generic_members(Scope *scope, const Match *first, const Match *second)
+{
+    const Pool *pool = scope->pool;
+    const Decl *one = ir_decl_of(pool, first->reference);
+    const Decl *other = ir_decl_of(pool, second->reference);
+    if ((!one->generics && !other->generics) || !pool->builtins || one->module == MODULE_BUILTIN ||
+        other->module == MODULE_BUILTIN || ir_kind(pool, one->parent) != NODE_DECL ||
+        ir_kind(pool, other->parent) != NODE_DECL ||
+        check_are_peers(scope, first->reference, second->reference))
+        return 0;
+    if (one->parent == other->parent)
+        return (int64_t)other->origin - one->origin;
+    int64_t difference =
+        (int64_t)extension_generality(scope, one) - extension_generality(scope, other);
+    return difference ? difference
+                      : (int64_t)first->candidate->distance - second->candidate->distance;
+}
+
 int64_t overloads_compare(Scope *scope, const Match *first, const Match *second)
 {
     const Pool *pool = scope->pool;
@@ -216,6 +234,9 @@ int64_t overloads_compare(Scope *scope, const Match *first, const Match *second)
                                      : preference(scope, first, PREFER_CHEAP) -
                                            preference(scope, second, PREFER_CHEAP);
     for (Preference which = PREFER_DIRECT; which < PREFERENCE_COUNT && !difference; which++) {
+        if (which == PREFER_HIGH_RANK &&
+            (difference = compare_generic_members(scope, first, second)))
+            break;
         if (which == PREFER_NO_EXTENSION &&
             (extends_only_here(pool, first, second) || extends_only_here(pool, second, first)))
             continue;

@@ -74,6 +74,8 @@ unsigned optional_conversion_cost(Scope *scope, Id from, Id to)
     Id content = converted_content(scope, from, held);
     unsigned inner = conversion_cost_of_type(scope, content ? content : from, held);
     cost += inner && !content ? COST_LENIENT : 0;
+    if (check_optional_content(scope, from) && content && check_optional_content(scope, to))
+        cost = COST_UNIT;
     return inner < COST_EXPLICIT ? cost + inner : COST_IMPOSSIBLE;
 }
 
