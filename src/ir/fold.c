@@ -129,7 +129,7 @@ static uint64_t compute(IrOp op, NodeKind kind, uint64_t a, uint64_t b)
     case IR_MAX:
         return less ? b : a;
     case IR_ABS:
-        return is_signed && (int64_t)a < 0 ? 0 - a : a;
+        return a >> (ir_scalar_bits(kind) - 1) & 1 ? 0 - a : a; // as in slangc, even if unsigned
     default:
         return compare(op, less, a == b, !less && a != b);
     }
@@ -307,10 +307,26 @@ Id ir_fold(Pool *pool, IrOp op, Id type, Ids operands)
     return is_componentwise || op == IR_BIT_CAST ? fold_scalars(pool, op, type, operands) : 0;
 }
 
+// In a constant expression, a shift by the width or more leaves no bits, so `(1u << 32) - 1` is a
+// full mask. Code takes the low bits of the count, as the hardware does.
+static Id fold_long_shift(Pool *pool, IrOp op, Id type, Ids operands)
+{
+    NodeKind kind = ir_kind(pool, type);
+    if (!ir_kind_is_integer(kind) || ir_kind(pool, operands.items[0]) != NODE_INTEGER ||
+        ir_kind(pool, operands.items[1]) != NODE_INTEGER ||
+        (uint64_t)ir_integer_value(pool, operands.items[1]) < ir_scalar_bits(kind))
+        return 0;
+    bool keeps_sign = op == IR_SHIFT_RIGHT && ir_kind_is_signed(kind) &&
+                      ir_integer_value(pool, operands.items[0]) < 0;
+    return ir_integer(pool, type, keeps_sign ? -1 : 0);
+}
+
 Id ir_fold_or_defer(Pool *pool, IrOp op, Id type, Ids operands)
 {
     if (op == IR_CONVERT && ir_operand(pool, operands.items[0], 0) == type)
         return operands.items[0];
-    Id folded = ir_fold(pool, op, type, operands);
+    Id folded =
+        op == IR_SHIFT_LEFT || op == IR_SHIFT_RIGHT ? fold_long_shift(pool, op, type, operands) : 0;
+    folded = folded ? folded : ir_fold(pool, op, type, operands);
     return folded ? folded : ir_intern_after(pool, NODE_EXPRESSION, op, type, operands);
 }

@@ -29,7 +29,7 @@ static const uint16_t instructions[IR_OP_COUNT][4] = {
                           SpvOpUGreaterThanEqual},
     [IR_MIN] = {GLSL(FMin), GLSL(SMin), GLSL(UMin), SpvOpLogicalAnd},
     [IR_MAX] = {GLSL(FMax), GLSL(SMax), GLSL(UMax), SpvOpLogicalOr},
-    [IR_ABS] = {GLSL(FAbs), GLSL(SAbs), SpvOpCopyObject},
+    [IR_ABS] = {GLSL(FAbs), GLSL(SAbs), GLSL(SAbs)},
     [IR_POW] = {GLSL(Pow)},
     [IR_ATAN2] = {GLSL(Atan2)},
     [IR_FMA] = {GLSL(Fma)},

@@ -350,6 +350,7 @@ typedef enum Cost {
     COST_SIGNED_TO_UNSIGNED = 250 * COST_UNIT,
     COST_UNSIGNED_TO_SIGNED = 300 * COST_UNIT,
     COST_INTEGER_TO_FLOAT = 400 * COST_UNIT,
+    COST_POINTER_TO_BOOL = 400 * COST_UNIT,
     COST_ENUM_TO_BOOL = 450 * COST_UNIT,
     COST_DEFAULT = 500 * COST_UNIT,
     COST_WRITTEN_BACK = 800 * COST_UNIT, // added for an `out` or `inout` argument of another type
@@ -384,6 +385,11 @@ Expr *check_cast(Scope *scope, Expr *value, Id to);
 Id check_base_struct(Scope *scope, Id type);
 // The type that both convert to, or 0.
 Id check_common_type(Scope *scope, Expr *left, Expr *right);
+// The same for the two values of `?:`.
+Id check_choice_type(Scope *scope, Expr *first, Expr *second, bool is_per_component);
+// For the operands of an operator, of which one is an enum and the other has another type. Gives
+// the other the enum's tag type; false if it is an enum with another tag.
+bool check_enum_operands(Scope *scope, Expr **left, Expr **right);
 Id check_join_types(Scope *scope, Id left, Id right);
 
 // --- initializers.c

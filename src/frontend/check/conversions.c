@@ -1,6 +1,7 @@
 // The rules of conversion: what each costs, and the expression that does it.
 #include "frontend/check/checker.h"
 #include "frontend/dynamic/dynamic.h"
+#include "frontend/rules/rules.h"
 
 typedef enum Method {
     METHOD_NONE,
@@ -132,7 +133,8 @@ static unsigned scalar_cost(Scope *scope, Id from, Id to, Id literal)
         conforms_to_builtin(scope, from, WORD___EnumType))
         return to_kind == TYPE_BOOL ? COST_ENUM_TO_BOOL : COST_EXPLICIT;
     NumberClass target = check_number_class(scope, to);
-    if (!target || !check_number_class(scope, from))
+    if (!target || !check_number_class(scope, from) || ir_kind_is_shaped(from_kind) ||
+        ir_kind_is_shaped(to_kind))
         return COST_IMPOSSIBLE;
     bool is_natural =
         ir_kind_is_integer(from_kind) || (ir_kind_is_float(from_kind) && target == NUMBER_FLOAT);
@@ -171,6 +173,9 @@ static unsigned numeric_cost(Pool *pool, Id from, Id to, unsigned cost)
     bool is_to_matrix = ir_kind(pool, to) == TYPE_MATRIX;
     if (is_to_matrix && kind == TYPE_FLOAT && ir_scalar_kind(pool, to) == TYPE_HALF)
         return shape + 1;
+    if (is_to_matrix && ((kind == TYPE_FLOAT && ir_scalar_kind(pool, to) == TYPE_DOUBLE) ||
+                         (kind == TYPE_INT32 && ir_scalar_kind(pool, to) == TYPE_INT16)))
+        return cost + shape;
     if (is_to_matrix && kind == TYPE_INT32 && ir_kind_is_float(ir_scalar_kind(pool, to)))
         return COST_INTEGER_TO_FLOAT + shape + (ir_scalar_kind(pool, to) != TYPE_FLOAT);
     bool is_lenient = shape && (kind == TYPE_VECTOR ? cost || is_to_matrix : cost && is_to_matrix);
@@ -226,7 +231,7 @@ static Conversion classify_pointer(const Pool *pool, Id from, Id to)
 {
     NodeKind other = ir_kind(pool, ir_kind(pool, from) == TYPE_POINTER ? to : from);
     if (ir_kind(pool, to) == TYPE_BOOL)
-        return (Conversion){METHOD_BY_ADDRESS, COST_DEFAULT};
+        return (Conversion){METHOD_BY_ADDRESS, COST_POINTER_TO_BOOL};
     // Only the access differs, and the first allows writing.
     if (other == TYPE_POINTER && ir_pointee(pool, from) == ir_pointee(pool, to) &&
         ir_operand(pool, from, 4) == ir_operand(pool, to, 4) &&
@@ -253,6 +258,14 @@ static bool is_written_as(const Pool *pool, Id from, Id to)
            !ir_decl(pool, ir_operand(pool, count, 1))->name;
 }
 
+// A vector of floats converts to one of other numbers even if either scalar is generic.
+static bool converts_float_vector(Scope *scope, Id from, Id to)
+{
+    return ir_kind(scope->pool, from) == TYPE_VECTOR && ir_kind(scope->pool, to) == TYPE_VECTOR &&
+           check_number_class(scope, from) == NUMBER_FLOAT &&
+           check_number_class(scope, to) >= NUMBER_INTEGER;
+}
+
 static Conversion classify(Scope *scope, Id from, Id to, Id literal)
 {
     Pool *pool = scope->pool;
@@ -266,6 +279,8 @@ static Conversion classify(Scope *scope, Id from, Id to, Id literal)
     NodeKind to_kind = ir_kind(pool, to);
     unsigned cost = scalar_cost(scope, ir_scalar_of(pool, from), ir_scalar_of(pool, to),
                                 ir_kind_is_shaped(to_kind) ? 0 : literal);
+    if (cost == COST_EXPLICIT && converts_float_vector(scope, from, to))
+        cost = COST_DEFAULT;
     if (cost < COST_IMPOSSIBLE)
         return (Conversion){METHOD_NUMERIC, numeric_cost(pool, from, to, cost)};
     IR_FOR_EACH (constraint, ir_items(pool, scope->environment)) {
@@ -488,4 +503,37 @@ Id check_common_type(Scope *scope, Expr *left, Expr *right)
     if (!left->type || !right->type)
         return left->type ? left->type : right->type;
     return check_join_types(scope, left->type, right->type);
+}
+
+// slangc infers it as a generic argument, so a bool or a matrix can keep its type beside a float.
+Id check_choice_type(Scope *scope, Expr *first, Expr *second, bool is_per_component)
+{
+    Pool *pool = scope->pool;
+    Id type = check_common_type(scope, first, second);
+    if (first->type == second->type || !first->type || !second->type ||
+        !ir_kind_is_float(ir_scalar_kind(pool, type)))
+        return type;
+    bool is_second_leading = !is_per_component &&
+                             ir_kind_is_shaped(expr_type_kind(scope, second)) &&
+                             !ir_kind_is_shaped(expr_type_kind(scope, first));
+    Id leading = ir_scalar_of(pool, is_second_leading ? second->type : first->type);
+    NodeKind kind = ir_kind(pool, leading);
+    bool is_kept = ir_kind(pool, type) == TYPE_MATRIX
+                       ? kind == TYPE_HALF && (expr_type_kind(scope, first) == TYPE_FLOAT ||
+                                               expr_type_kind(scope, second) == TYPE_FLOAT)
+                       : kind == TYPE_BOOL;
+    return is_kept ? ir_with_scalar(pool, type, leading) : type;
+}
+
+bool check_enum_operands(Scope *scope, Expr **left, Expr **right)
+{
+    bool is_left = expr_type_kind(scope, *left) == TYPE_ENUM;
+    Id tag = symbols_type(scope->symbols, (is_left ? *left : *right)->type);
+    Expr **other = is_left ? right : left;
+    Id type = (*other)->type;
+    if (ir_kind(scope->pool, type) == TYPE_ENUM)
+        return symbols_type(scope->symbols, type) == tag;
+    if (ir_kind_is_scalar(ir_scalar_kind(scope->pool, type)))
+        *other = rules_convert(scope, *other, ir_with_scalar(scope->pool, type, tag));
+    return true;
 }
