@@ -62,7 +62,45 @@ def test_builtin_type_with_an_impossible_argument(shc, type):
     assert "a builtin type cannot have" in result.stderr
 
 
-@pytest.mark.parametrize("type", ["vector<S, 2>", "matrix<S, 2, 2>", "vector<void, 2>"])
+@pytest.mark.parametrize(
+    "type", ["vector<S, 2>", "matrix<S, 2, 2>", "vector<void, 2>", "vector<float4, 2>"]
+)
 def test_vector_of_what_is_no_number(shc, type):
     shc.write("a.slang", storing(1, f"struct S {{ int a; }}; uniform {type} odd;"))
     assert "must be numbers" in shc.attempt("a.slang", "-o", "a.cu").stderr
+
+
+HOLDER = "interface I { associatedtype X; } struct W<T : I> { T.X x; }"
+
+
+@pytest.mark.parametrize(
+    "declarations",
+    [
+        "struct A { Tuple<A, int> t; }",
+        HOLDER + "struct B : I { typealias X = Tuple<W<B>>; } typealias A = W<B>;",
+        HOLDER + "struct B : I { typealias X = W<B>[2]; } struct A { W<B>* p; }",
+    ],
+)
+def test_struct_that_holds_itself_by_a_detour(shc, declarations):
+    shc.write("a.slang", storing("sizeof(A)", declarations))
+    assert "contains itself" in shc.attempt("a.slang", "-o", "a.spv").stderr
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "switch (int(x)) { case 1: break; case 1 / N: x = 2; break; }",
+        "Conditional<int, (1 / N > 0)> c; x = sizeof(c);",
+        "[MaxIters(1 / N)] for (int i = 0; i < x; i++) x *= x;",
+    ],
+)
+def test_number_that_cannot_be_folded(shc, code):
+    function = f"[Differentiable] float f<int N>(float x) {{ {code} return x; }}"
+    shc.write("a.slang", storing("int(fwd_diff(f<0>)(diffPair(1.0, 1.0)).d)", function))
+    assert "must be known when linking" in shc.attempt("a.slang", "-o", "a.spv").stderr
+
+
+def test_assertion_without_a_message(shc):
+    code = "int f() { String text; static_assert(false, text); return 1; }"
+    shc.write("a.slang", storing("f()", code))
+    assert "cannot be decided" in shc.attempt("a.slang", "-o", "a.spv").stderr

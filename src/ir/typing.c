@@ -32,7 +32,7 @@ static bool is_numeric(const Pool *pool, Id type)
 static bool have_one_shape(const Pool *pool, Id first, Id second)
 {
     NodeKind kind = ir_kind(pool, first);
-    if (!is_numeric(pool, first) || !is_numeric(pool, second))
+    if (!is_numeric(pool, second))
         return false;
     if (!ir_kind_is_shaped(kind))
         return !ir_kind_is_shaped(ir_kind(pool, second));
@@ -60,7 +60,7 @@ static bool selects(const Typing *typing, Id aggregate, Id element)
     Pool *pool = typing->pool;
     Value index = typing->operands.items[1];
     if (ir_kind(pool, aggregate) != TYPE_RECORD)
-        return is_aggregate(ir_kind(pool, aggregate)) && ir_kind_is_scalar(kind_at(typing, 1)) &&
+        return is_aggregate(ir_kind(pool, aggregate)) &&
                ir_element_type(pool, aggregate, 0) == element;
     uint64_t position =
         ir_is_integer(pool, index) ? (uint64_t)ir_integer_value(pool, index) : UINT64_MAX;
@@ -92,47 +92,8 @@ static bool swizzles(const Typing *typing)
         if ((uint64_t)ir_integer_value(pool, index) >= (uint64_t)ir_element_count(pool, source))
             return false;
     }
-    return ir_kind(pool, source) == TYPE_VECTOR && ir_kind(pool, typing->type) == TYPE_VECTOR &&
-           ir_element_count(pool, typing->type) == typing->operands.count - 1 &&
+    return ir_element_count(pool, typing->type) == typing->operands.count - 1 &&
            ir_scalar_of(pool, source) == ir_scalar_of(pool, typing->type);
-}
-
-// What the address of that type holds, or 0.
-static Id stored_at(const Pool *pool, Id type)
-{
-    return ir_kind(pool, type) == TYPE_ADDRESS ? ir_pointee(pool, type) : 0;
-}
-
-static bool is_access(const Typing *typing, IrOp op)
-{
-    Pool *pool = typing->pool;
-    Id first = type_at(typing, 0);
-    NodeKind kind = ir_kind(pool, first);
-    Id stored = stored_at(pool, typing->type);
-    switch (op) {
-    case IR_LOAD:
-        return kind == TYPE_ADDRESS && ir_pointee(pool, first) == typing->type;
-    case IR_STORE:
-        return kind == TYPE_ADDRESS && ir_pointee(pool, first) == type_at(typing, 1);
-    case IR_MEMBER:
-        return selects(typing, stored_at(pool, first), stored);
-    case IR_BUFFER_CONTENTS:
-        return (kind == TYPE_CONSTANT_BUFFER || kind == TYPE_PARAMETER_BLOCK) &&
-               ir_pointee(pool, first) == stored;
-    case IR_BUFFER_ELEMENT:
-        return kind == TYPE_BUFFER && ir_pointee(pool, first) == stored &&
-               ir_kind_is_scalar(kind_at(typing, 1));
-    case IR_BUFFER_LENGTH:
-        return (kind == TYPE_BUFFER || kind == TYPE_ARRAY) &&
-               ir_kind_is_integer(ir_kind(pool, typing->type));
-    case IR_DEREFERENCE:
-        return kind == TYPE_POINTER && ir_pointee(pool, first) == stored;
-    case IR_ADDRESS_OF:
-        return kind == TYPE_ADDRESS && ir_kind(pool, typing->type) == TYPE_POINTER;
-    default:
-        return kind == TYPE_POINTER && first == typing->type &&
-               ir_kind_is_scalar(kind_at(typing, 1));
-    }
 }
 
 static bool is_arithmetic(const Typing *typing, IrOp op)
@@ -148,7 +109,7 @@ static bool is_arithmetic(const Typing *typing, IrOp op)
                ir_scalar_kind(pool, typing->type) == TYPE_BOOL;
     if (op == IR_CONVERT)
         return have_one_shape(pool, first, typing->type);
-    return first == typing->type && is_numeric(pool, first);
+    return first == typing->type;
 }
 
 // Columns of a matrix, or components of a vector.
@@ -183,17 +144,15 @@ static bool is_algebra(const Typing *typing, IrOp op)
     if (op == IR_MATRIX_MULTIPLY)
         return multiplies(typing);
     if (op == IR_TRANSPOSE)
-        return kind_at(typing, 0) == TYPE_MATRIX &&
-               typing->type == ir_magic_type(pool, TYPE_MATRIX,
-                                             IDS(scalar, ir_operand(pool, first, 3),
-                                                 ir_operand(pool, first, 2)));
-    bool reduces =
-        op == IR_LENGTH || op == IR_DISTANCE || op == IR_DOT || op == IR_ANY || op == IR_ALL;
-    return kind_at(typing, 0) != TYPE_MATRIX && is_numeric(pool, first) &&
-           typing->type == (reduces ? scalar : first) &&
-           all_have(typing, 1, typing->operands.count - (op == IR_REFRACT), first) &&
-           (op != IR_REFRACT || type_at(typing, 2) == scalar) &&
-           (op != IR_CROSS || ir_element_count(pool, first) == 3);
+        return typing->type ==
+               ir_magic_type(pool, TYPE_MATRIX,
+                             IDS(scalar, ir_operand(pool, first, 3), ir_operand(pool, first, 2)));
+    if (op == IR_REFRACT && type_at(typing, 2) != scalar)
+        return false;
+    if (op == IR_CROSS)
+        return ir_element_count(pool, first) == 3;
+    return kind_at(typing, 0) != TYPE_MATRIX && ir_scalar_of(pool, typing->type) == scalar &&
+           all_have(typing, 1, typing->operands.count - (op == IR_REFRACT), first);
 }
 
 bool ir_takes_arguments(const Pool *pool, Id callee_body, const IrBody *body, Ids arguments)
@@ -219,133 +178,134 @@ bool ir_returns(const Pool *pool, const IrBody *body, Id type)
     return true;
 }
 
-bool ir_is_well_typed(Pool *pool, const IrBody *body, IrOp op, Id type, Ids operands)
+static bool type_fits(const Typing *typing, char letter, Id type)
 {
-    const Typing *typing = &(Typing){pool, body, type, operands};
-    if (ir_op_arity(op) && operands.count != ir_op_arity(op))
+    const Pool *pool = typing->pool;
+    static const uint8_t kinds[] = {['a' - 'A'] = TYPE_ADDRESS, ['b' - 'A'] = TYPE_BOOL,
+                                    ['V' - 'A'] = TYPE_VECTOR,  ['M' - 'A'] = TYPE_MATRIX,
+                                    ['R' - 'A'] = TYPE_RECORD,  ['P' - 'A'] = TYPE_POINTER,
+                                    ['T' - 'A'] = TYPE_TEXTURE, ['B' - 'A'] = TYPE_BUFFER};
+    NodeKind kind = ir_kind(pool, type);
+    switch (letter) {
+    case '-':
         return false;
-    if (ir_op_is(op, OP_COMPONENTWISE))
-        return is_arithmetic(typing, op);
-    switch (op) {
-    case IR_IF:
-        return kind_at(typing, 0) == TYPE_BOOL;
-    case IR_STATIC_ASSERT:
-        return operands.count >= 2;
-    case IR_SWITCH:
-        return ir_kind_is_scalar(kind_at(typing, 0));
-    case IR_CASE:
-        IR_FOR_EACH (label, operands) {
-            if (!ir_is_integer(pool, label))
-                return false;
-        }
+    case '0':
+        return !ir_result_type(pool, type);
+    case '?':
         return true;
-    case IR_VARIABLE:
-        return stored_at(pool, type);
+    case 'o':
+        return type;
+    case '=':
+        return type == typing->type;
+    case 'v':
+        return type && kind != TYPE_ADDRESS;
+    case 'n':
+        return is_numeric(pool, type);
+    case 's':
+        return ir_kind_is_scalar(kind);
+    case 'i':
+        return ir_kind_is_integer(kind);
+    case 'O':
+        return ir_kind_is_opaque(kind);
+    case 'C':
+        return kind == TYPE_CONSTANT_BUFFER || kind == TYPE_PARAMETER_BLOCK;
+    case 'W':
+        return kind == TYPE_BUFFER && ir_kind(pool, ir_pointee(pool, type)) == TYPE_UINT32;
+    default:
+        return kind == kinds[letter - 'A'];
+    }
+}
+
+static bool operand_fits(const Typing *typing, char letter, Value operand)
+{
+    if (letter == '?' || letter == 'o' || !operand)
+        return letter == '?' || operand;
+    if (letter == 'k')
+        return ir_is_integer(typing->pool, operand);
+    return type_fits(typing, letter, ir_type_of(typing->pool, typing->body, operand));
+}
+
+static bool has_signature(const Typing *typing, const char *letters)
+{
+    if (!type_fits(typing, *letters++, typing->type))
+        return false;
+    bool may_end = false;
+    IR_FOR_EACH (operand, typing->operands) {
+        may_end |= *letters == '|';
+        letters += *letters == '|';
+        if (!*letters || !operand_fits(typing, *letters, operand))
+            return false;
+        may_end |= letters[1] == '*';
+        letters += letters[1] != '*';
+    }
+    return may_end || !*letters || *letters == '|';
+}
+
+// What a signature cannot say.
+static bool types_agree(const Typing *typing, IrOp op)
+{
+    Pool *pool = typing->pool;
+    Id type = typing->type;
+    switch (op) {
     case IR_LOAD:
+        return ir_pointee(pool, type_at(typing, 0)) == type;
     case IR_STORE:
+        return ir_pointee(pool, type_at(typing, 0)) == type_at(typing, 1);
     case IR_MEMBER:
+        return selects(typing, ir_pointee(pool, type_at(typing, 0)), ir_pointee(pool, type));
     case IR_BUFFER_CONTENTS:
     case IR_BUFFER_ELEMENT:
-    case IR_BUFFER_LENGTH:
     case IR_DEREFERENCE:
-    case IR_ADDRESS_OF:
-    case IR_OFFSET:
-        return is_access(typing, op);
+        return ir_pointee(pool, type_at(typing, 0)) == ir_pointee(pool, type);
+    case IR_BUFFER_LENGTH:
+        return kind_at(typing, 0) == TYPE_BUFFER || kind_at(typing, 0) == TYPE_ARRAY;
     case IR_CONSTRUCT:
         return constructs(typing);
     case IR_EXTRACT:
         return selects(typing, type_at(typing, 0), type);
     case IR_INSERT:
-        return type_at(typing, 0) == type && selects(typing, type, type_at(typing, 2));
+        return selects(typing, type, type_at(typing, 2));
     case IR_SWIZZLE:
         return swizzles(typing);
     case IR_SPLAT:
-        return is_numeric(pool, type) && type_at(typing, 0) == ir_scalar_of(pool, type);
+        return type_at(typing, 0) == ir_scalar_of(pool, type);
     case IR_SELECT:
-        return all_have(typing, 1, 3, type) &&
-               ir_scalar_kind(pool, type_at(typing, 0)) == TYPE_BOOL &&
+        return ir_scalar_kind(pool, type_at(typing, 0)) == TYPE_BOOL &&
                (kind_at(typing, 0) == TYPE_BOOL || have_one_shape(pool, type_at(typing, 0), type));
-    case IR_LENGTH:
-    case IR_DISTANCE:
-    case IR_NORMALIZE:
-    case IR_CROSS:
-    case IR_REFLECT:
-    case IR_REFRACT:
-    case IR_DOT:
-    case IR_MATRIX_MULTIPLY:
-    case IR_TRANSPOSE:
-    case IR_ANY:
-    case IR_ALL:
-        return is_algebra(typing, op);
-    case IR_ASSEMBLE:
-        return operands.count == 1 || operands.count == 2;
-    case IR_LOAD_BYTES:
-    case IR_STORE_BYTES:
-    case IR_BUFFER_STRIDE:
-        return operands.count >= (op == IR_STORE_BYTES ? 3 : 1u + (op == IR_LOAD_BYTES)) &&
-               kind_at(typing, 0) == TYPE_BUFFER;
-    case IR_BUFFER_VIEW:
-        return ir_kind_is_opaque(kind_at(typing, 0)) && ir_kind_is_opaque(ir_kind(pool, type));
-    case IR_TEXEL:
-        return operands.count >= 2 && kind_at(typing, 0) == TYPE_TEXTURE && stored_at(pool, type);
-    case IR_NON_UNIFORM:
-        return type_at(typing, 0) == type;
+    case IR_INPUT_ADDRESS:
+        return ir_pointee(pool, type) == type_at(typing, 1);
     default:
-        return true;
+        return ((op < IR_LENGTH || op > IR_REFRACT) && (op < IR_DOT || op > IR_ALL)) ||
+               is_algebra(typing, op);
     }
 }
 
-uint32_t ir_op_arity(IrOp op)
+bool ir_is_well_typed(Pool *pool, const IrBody *body, IrOp op, Id type, Ids operands)
 {
-    switch (op) {
-    case IR_INSERT:
-    case IR_SELECT:
-    case IR_FMA:
-    case IR_CLAMP:
-    case IR_LERP:
-    case IR_SMOOTHSTEP:
-    case IR_REFRACT:
-        return 3;
-    case IR_STORE:
-    case IR_MEMBER:
-    case IR_BUFFER_ELEMENT:
-    case IR_OFFSET:
-    case IR_EXTRACT:
-    case IR_POW:
-    case IR_ATAN2:
-    case IR_STEP:
-    case IR_DISTANCE:
-    case IR_CROSS:
-    case IR_REFLECT:
-    case IR_DOT:
-    case IR_MATRIX_MULTIPLY:
-    case IR_ATTRIBUTE_AT_VERTEX:
-    case IR_INPUT_ADDRESS:
-        return 2;
-    case IR_LOAD:
-    case IR_BUFFER_CONTENTS:
-    case IR_BUFFER_LENGTH:
-    case IR_DEREFERENCE:
-    case IR_ADDRESS_OF:
-    case IR_SPLAT:
-    case IR_BIT_CAST:
-    case IR_REINTERPRET:
-    case IR_BUFFER_STRIDE:
-    case IR_BUFFER_VIEW:
-    case IR_STRING_HASH:
-    case IR_WRAP:
-    case IR_OPEN:
-    case IR_UNWRAP:
-    case IR_NEGATE:
-    case IR_NOT:
-    case IR_LENGTH:
-    case IR_NORMALIZE:
-    case IR_TRANSPOSE:
-    case IR_ANY:
-    case IR_ALL:
-    case IR_NON_UNIFORM:
-        return 1;
-    default:
-        return op >= IR_ADD && op <= IR_MAX ? 2 : ir_op_is(op, OP_COMPONENTWISE);
-    }
+    const Typing *typing = &(Typing){pool, body, type, operands};
+    return has_signature(typing, ir_op_types(op)) &&
+           (ir_op_is(op, OP_COMPONENTWISE) ? is_arithmetic(typing, op) : types_agree(typing, op));
+}
+
+bool ir_fits_type(Pool *pool, NodeKind kind, Ids operands)
+{
+    Id type = operands.items[0];
+    NodeKind of_type = ir_kind(pool, type);
+    if (of_type == TYPE_ASSOCIATED ||
+        (!ir_kind_is_declared_type(of_type) && of_type != TYPE_RECORD))
+        return of_type != TYPE_ADDRESS;
+    if (kind == NODE_INTEGER)
+        return of_type == TYPE_ENUM || (ir_kind_is_scalar(of_type) && !ir_kind_is_float(of_type));
+    if (kind != NODE_COMPOSITE)
+        return kind == NODE_FLOAT ? ir_kind_is_float(of_type) : of_type == TYPE_STRING;
+    return of_type == TYPE_STRUCT || of_type == TYPE_TUPLE ||
+           constructs(&(Typing){pool, NULL, type, ids_from(operands, 1)});
+}
+
+Id ir_require_fit(Pool *pool, Id node)
+{
+    NodeKind kind = ir_kind(pool, node);
+    if (pool->suspect && ((kind >= NODE_INTEGER && kind <= NODE_COMPOSITE) || kind == NODE_TEXT))
+        ir_require_sound(pool, ir_fits_type(pool, kind, ir_items(pool, node)));
+    return node;
 }

@@ -138,8 +138,9 @@ static bool is_in_place(Checker *checker, uint32_t index)
 static bool is_sound(Pool *pool, const IrBody *body)
 {
     for (uint32_t i = 0; i < body->count; i++) {
-        const char *form = forms_of_op(body->instructions[i].op);
-        if (!forms_match_first(pool, form, body->instructions[i].type) ||
+        const char *form = ir_op_form(body->instructions[i].op);
+        if (!forms_match_first(pool, "?s", body->locations[i].file) ||
+            !forms_match_first(pool, form, body->instructions[i].type) ||
             !forms_match(pool, body, forms_after_first(form), ir_operands(body, i)))
             return false;
     }
@@ -159,7 +160,7 @@ static bool has_sound_references(const Pool *pool, const IrBody *body)
     for (uint32_t i = 0; i < body->count; i++) {
         IrOp op = body->instructions[i].op;
         if ((op == IR_CALL || op == IR_GLOBAL) &&
-            !forms_match_first(pool, forms_after_first(forms_of_op(op)),
+            !forms_match_first(pool, forms_after_first(ir_op_form(op)),
                                ir_operands(body, i).items[0]))
             return false;
     }

@@ -1,4 +1,4 @@
-// Checks nodes, declarations and entries of the index.
+// Checks nodes and declarations.
 #include "serialize/checks.h"
 
 #include "ir/capabilities/sets.h"
@@ -25,6 +25,14 @@ static bool is_parameter(const Decl *decl)
     return decl->kind == DECL_TYPE_PARAMETER || decl->kind == DECL_VALUE_PARAMETER;
 }
 
+bool checks_argument(const Pool *pool, bool wants_type, Id argument)
+{
+    NodeKind kind = ir_kind(pool, argument);
+    return ir_kind_is_type(kind)
+               ? wants_type || kind == TYPE_EACH || kind == TYPE_PACK_QUERY || kind == TYPE_ERROR
+               : !wants_type && kind >= NODE_INTEGER;
+}
+
 // Whether each argument is a type or a value, as its parameter is. Packs of values are like types.
 static bool has_arguments(const Pool *pool, Id id, Ids arguments)
 {
@@ -37,10 +45,9 @@ static bool has_arguments(const Pool *pool, Id id, Ids arguments)
             const Decl *parameter = ir_decl(pool, item);
             if (parameter->index >= arguments.count)
                 break;
-            NodeKind kind = ir_kind(pool, arguments.items[parameter->index]);
             bool wants_type =
                 parameter->kind == DECL_TYPE_PARAMETER || parameter->modifiers & MODIFIER_PACK;
-            if (wants_type != ir_kind_is_type(kind) && kind != TYPE_EACH && kind != TYPE_PACK_QUERY)
+            if (!checks_argument(pool, wants_type, arguments.items[parameter->index]))
                 return false;
         }
     }
@@ -81,6 +88,8 @@ static bool is_attribute(const Pool *pool, Ids operands)
         // A signature starts with its result.
         return forms_match(pool, NULL, "ir[f", arguments) &&
                ir_items(pool, arguments.items[2]).count &&
+               !(ir_field(pool, ir_operand(pool, arguments.items[2], 0))->modifiers &
+                 MODIFIERS_BY_ADDRESS) &&
                (uint64_t)ir_integer_value(pool, arguments.items[0]) < DERIVATIVE_KIND_COUNT;
     case WORD_numthreads:
         IR_FOR_EACH (size, arguments) {
@@ -101,29 +110,7 @@ static bool is_expression(const Pool *pool, unsigned op, Ids operands)
     if (op == IR_LOAD)
         return forms_match(pool, NULL, "tR", operands);
     return op < IR_OP_COUNT && ir_op_is(op, OP_PURE) &&
-           forms_match(pool, NULL, forms_of_op(op), operands);
-}
-
-// A constant whose type is known must fit it, since folding starts before generics are gone.
-static bool fits_type(Pool *pool, NodeKind kind, Ids operands)
-{
-    Id type = operands.items[0];
-    NodeKind of_type = ir_kind(pool, type);
-    if (!ir_kind_is_declared_type(of_type) || of_type == TYPE_ASSOCIATED)
-        return true;
-    if (kind == NODE_INTEGER)
-        return of_type == TYPE_ENUM || (ir_kind_is_scalar(of_type) && !ir_kind_is_float(of_type));
-    if (kind == NODE_FLOAT)
-        return ir_kind_is_float(of_type);
-    if (kind == NODE_TEXT)
-        return of_type == TYPE_STRING;
-    IR_FOR_EACH (element, of_type >= TYPE_VECTOR && of_type <= TYPE_ARRAY ? ids_from(operands, 1)
-                                                                          : (Ids){0}) {
-        if (ir_operand(pool, element, 0) != ir_element_type(pool, type, 0))
-            return false;
-    }
-    int64_t count = ir_element_count(pool, type);
-    return count < 0 ? !ir_kind_is_scalar(of_type) : count == operands.count - 1;
+           forms_match(pool, NULL, ir_op_form(op), operands);
 }
 
 bool checks_node(Pool *pool, NodeKind kind, unsigned aux, Ids operands)
@@ -151,7 +138,7 @@ bool checks_node(Pool *pool, NodeKind kind, unsigned aux, Ids operands)
     case NODE_FLOAT:
     case NODE_COMPOSITE:
     case NODE_TEXT:
-        return !aux && fits_type(pool, kind, operands);
+        return !aux && ir_fits_type(pool, kind, operands);
     case NODE_VALUE_PARAMETER:
     case TYPE_PARAMETER: {
         const Decl *decl = ir_decl(pool, VEC_LAST(&operands));
@@ -181,16 +168,12 @@ static bool has_generics(const Pool *pool, const Decl *decl, const Decl *parent)
     return decl->generic_count == index;
 }
 
-static bool is_callable(DeclKind kind)
-{
-    return kind == DECL_FUNCTION || kind == DECL_CONSTRUCTOR || kind == DECL_ACCESSOR;
-}
-
 static bool can_be_inside(const Decl *decl, const Decl *parent)
 {
     switch (decl->kind) {
     case DECL_ACCESSOR:
-        return parent && (parent->kind == DECL_PROPERTY || parent->kind == DECL_SUBSCRIPT);
+        return parent && (parent->kind == DECL_PROPERTY || parent->kind == DECL_SUBSCRIPT) &&
+               !decl->generics;
     case DECL_ASSOCIATED_TYPE:
         return parent && parent->kind == DECL_INTERFACE;
     case DECL_ENUM_CASE:
@@ -265,11 +248,45 @@ static bool has_value(const Pool *pool, const Decl *decl)
     if (decl->kind == DECL_INTERFACE)
         return ir_kind(pool, decl->value) == TYPE_PARAMETER &&
                ir_node(pool, decl->value)->aux == decl->generic_count;
-    if (!decl->value || !is_callable(decl->kind))
+    if (!decl->value || !checks_is_callable(decl->kind))
         return true;
     // The definition of a function that is declared ahead of it.
     const Decl *definition = ir_decl(pool, decl->value);
     return definition->kind == decl->kind && definition->generic_count == decl->generic_count;
+}
+
+// Inference keeps an array of the arguments, and goes by the subjects.
+static bool has_subjects(const Pool *pool, const Decl *decl)
+{
+    IR_FOR_EACH (constraint, ir_items(pool, decl->constraints)) {
+        const Node *subject = ir_node(pool, ir_operand(pool, constraint, 0));
+        if (subject->kind == TYPE_PARAMETER &&
+            subject->aux >= decl->generic_count + (decl->kind == DECL_INTERFACE))
+            return false;
+    }
+    return true;
+}
+
+static bool has_signature(const Pool *pool, const Decl *decl)
+{
+    NodeKind kind = ir_kind(pool, decl->type);
+    // A `ref` accessor gives an address, and so does a function that stands in for one.
+    bool gives_address = checks_is_callable(decl->kind) && ir_word(pool, decl->name) == WORD_ref;
+    return (kind == TYPE_ADDRESS
+                ? gives_address
+                : forms_match(pool, NULL, decl_forms[decl->kind].type, IDS(decl->type))) &&
+           forms_match(pool, NULL, "[f", IDS(decl->parameters)) &&
+           (decl->kind != DECL_ENUM || (ir_kind_is_scalar(kind) && !ir_kind_is_float(kind)));
+}
+
+bool checks_accessor(const Pool *pool, const Decl *accessor)
+{
+    const Decl *storage = ir_decl(pool, accessor->parent);
+    Word name = ir_word(pool, accessor->name);
+    return ir_items(pool, accessor->parameters).count ==
+               ir_items(pool, storage->parameters).count + (name == WORD_set) &&
+           (name == WORD_ref ? ir_kind(pool, accessor->type) == TYPE_ADDRESS
+                             : name == WORD_set || accessor->type == storage->type);
 }
 
 bool checks_decl_part(const Pool *pool, Id id, DeclPart part)
@@ -277,61 +294,20 @@ bool checks_decl_part(const Pool *pool, Id id, DeclPart part)
     const Decl *decl = ir_decl(pool, id);
     switch (part) {
     case PART_CONSTRAINTS:
-        return forms_match(pool, NULL, "[c", IDS(decl->constraints));
+        return forms_match(pool, NULL, "[c", IDS(decl->constraints)) && has_subjects(pool, decl);
     case PART_SIGNATURE:
-        // A `ref` accessor gives an address, and so does a function that stands in for one.
-        return ((is_callable(decl->kind) && ir_kind(pool, decl->type) == TYPE_ADDRESS) ||
-                forms_match(pool, NULL, decl_forms[decl->kind].type, IDS(decl->type))) &&
-               forms_match(pool, NULL, "[f", IDS(decl->parameters)) &&
-               (decl->kind != DECL_ENUM || ir_kind_is_scalar(ir_kind(pool, decl->type)));
+        return has_signature(pool, decl);
     case PART_BASES:
         return forms_match(pool, NULL, "[t", IDS(decl->bases));
     case PART_MEMBERS:
-        return forms_match(pool, NULL, "[d", IDS(decl->members)) && has_members(pool, id);
+        return forms_match(pool, NULL, "[d", IDS(decl->members)) &&
+               (decl->kind == DECL_VARIABLE || has_members(pool, id));
     case PART_VALUE:
         return has_value(pool, decl);
     case PART_ATTRIBUTES:
         return forms_match(pool, NULL, "[A", IDS(decl->attributes));
     default:
         return !decl->body || (ir_kind(pool, decl->body) == NODE_BODY &&
-                               (is_callable(decl->kind) || decl->kind == DECL_VARIABLE));
+                               (checks_is_callable(decl->kind) || decl->kind == DECL_VARIABLE));
     }
-}
-
-static bool is_item(const Pool *pool, Id owner, Id key, Id item)
-{
-    NodeKind kind = ir_kind(pool, item);
-    Word word = ir_kind(pool, key) == NODE_STRING ? ir_word(pool, key) : WORD_UNKNOWN;
-    bool is_summary = ir_kind(pool, owner) == TYPE_ERROR;
-    if (ir_kind(pool, key) == NODE_DECL)
-        return kind == NODE_WITNESS;
-    // A member may have any name, and stands for those of a transparent one too.
-    if (kind == NODE_DECL && !is_summary &&
-        (ir_decl(pool, item)->name == key || ir_decl(pool, item)->modifiers & MODIFIER_TRANSPARENT))
-        return true;
-    if (word == WORD_AT || word == WORD_extension)
-        return ir_is_decl(pool, item, DECL_EXTENSION);
-    if (is_summary)
-        return kind == NODE_DECL &&
-               (word != WORD_shader || ir_is_decl(pool, item, DECL_FUNCTION)) &&
-               (word != WORD_uniform || ir_is_decl(pool, item, DECL_VARIABLE));
-    if (word == WORD_using)
-        return forms_match(pool, NULL, "[p", IDS(item)) && ir_items(pool, item).count == 2;
-    if (word == WORD_DerivativeMember)
-        return kind == NODE_STRING;
-    if (word == WORD_ForwardDerivative || word == WORD_BackwardDerivative ||
-        word == WORD_PrimalSubstitute)
-        return kind == NODE_LIST && forms_match(pool, NULL, "rr", ir_items(pool, item));
-    return kind == NODE_DECL;
-}
-
-bool checks_entry(const Pool *pool, Id owner, Id key, Id items)
-{
-    if (ir_kind(pool, items) != NODE_LIST)
-        return false;
-    IR_FOR_EACH (item, ir_items(pool, items)) {
-        if (!is_item(pool, owner, key, item))
-            return false;
-    }
-    return true;
 }

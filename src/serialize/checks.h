@@ -10,13 +10,22 @@
 
 // What is to be interned.
 bool checks_node(Pool *pool, NodeKind kind, unsigned aux, Ids operands);
+// A generic argument, as it is decoded and again as it is put in place of a parameter.
+bool checks_argument(const Pool *pool, bool wants_type, Id argument);
 // The fields that a declaration has from the start.
 bool checks_decl(const Pool *pool, Id decl);
 bool checks_decl_part(const Pool *pool, Id decl, DeclPart part);
-// The items of an entry of the index. Which entry it is tells what they must be.
+// Its signature and that of its parent must have been decoded.
+bool checks_accessor(const Pool *pool, const Decl *accessor);
+// The items of an entry of the index.
 bool checks_entry(const Pool *pool, Id owner, Id key, Id items);
 // The image remembers which of its records have passed, so later links pay less.
 bool checks_body(Pool *pool, const IrBody *body, const Image *image, uint32_t record);
+
+static inline bool checks_is_callable(DeclKind kind)
+{
+    return kind == DECL_FUNCTION || kind == DECL_CONSTRUCTOR || kind == DECL_ACCESSOR;
+}
 
 // --- forms.c
 //
@@ -26,7 +35,7 @@ bool checks_body(Pool *pool, const IrBody *body, const Image *image, uint32_t re
 //     v value    i integer       x text                   u list of strings    o anything
 //     d declaration              p that or a namespace    r function's reference
 //     R variable's reference     f field                  A attribute          c constraint
-//     k constant e that or a function's reference
+//     k integer, maybe known later      e value or function's reference
 //     b body     L an instruction that opens a construct  0 nothing
 //
 // `?` before a letter also allows nothing, and `[` makes it a list. The operands after a `|` may be
@@ -40,6 +49,3 @@ static inline const char *forms_after_first(const char *form)
 {
     return form + 1 + (*form == '?' || *form == '[');
 }
-
-// The first letter is for the instruction's type.
-const char *forms_of_op(IrOp op);

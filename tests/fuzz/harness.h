@@ -27,6 +27,8 @@ uint64_t fuzz_pick(uint64_t *chance, uint64_t limit);
 void fuzz_reseal(uint8_t *data, size_t size);
 // Changes a few numbers in place, so that the offsets of the rest hold.
 void fuzz_change_numbers(uint8_t *data, size_t size, uint64_t *chance);
+// Changes one number of one record of a module file. Returns the new size, or 0 if it cannot.
+size_t fuzz_change_record(uint8_t *data, size_t size, size_t room, uint64_t *chance);
 // Stores the chunks of a module file plain, where they can be mutated. Returns the new size.
 size_t fuzz_inflate(uint8_t *data, size_t size, size_t room);
 // Uses the module or pack that ends the input: as an import if there is a main file, else as the

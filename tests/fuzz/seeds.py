@@ -10,6 +10,7 @@ from pathlib import Path
 TESTS = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(TESTS))
 import projects  # noqa: E402
+import test_language  # noqa: E402
 
 
 def joined(main, others):
@@ -52,6 +53,18 @@ def shader_seeds(shc, scratch, path):
         yield "image", joined(b"import part;\n" + mark + tail, module)
 
 
+def standalone_seeds(shc, scratch, text):
+    path = scratch / "whole.slang"
+    path.write_text(text)
+    return shader_seeds(shc, scratch, path)
+
+
+def with_shapes(path):
+    """A test of interface values, with the library that most of them import put in."""
+    shapes = (path.parent / "lib/shapes.slang").read_text()
+    return path.read_text().replace("import lib.shapes;", shapes).replace("public ", "")
+
+
 def project_seeds(shc, scratch):
     folder = scratch / "project"
     folder.mkdir()
@@ -76,6 +89,11 @@ def main(shc, corpus):
         seeds += [("image", path.read_bytes()) for path in TESTS.glob("fuzz/findings/*.image")]
         for path in sorted([*TESTS.glob("shaders/*/*.*"), *TESTS.glob("fuzz/findings/*.slang")]):
             seeds += shader_seeds(shc, Path(folder), path)
+        programs = [test_language.expand(case.values[0]) for case in test_language.PROGRAMS]
+        programs += map(with_shapes, sorted(TESTS.glob("shaders/dynamic/*.slang")))
+        for text in programs:
+            if "EXPECT" in text and "import " not in text:
+                seeds += standalone_seeds(shc, Path(folder), text)
     for index, (target, data) in enumerate(seeds):
         (corpus / target).mkdir(parents=True, exist_ok=True)
         (corpus / target / f"seed{index}").write_bytes(data)
