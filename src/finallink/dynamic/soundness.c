@@ -102,6 +102,19 @@ void soundness_require_operands(const Flow *flow, const Operation *operation)
     }
 }
 
+void soundness_require_parts(Link *link, const IrBuilder *builder, Id aggregate, Ids parts)
+{
+    Pool *pool = link->pool;
+    if (!pool->suspect)
+        return;
+    int64_t count = ir_element_count(pool, aggregate);
+    ir_require_sound(pool, ir_kind(pool, aggregate) != TYPE_ADDRESS && !box_of(link, aggregate) &&
+                               (count < 0 || count == parts.count));
+    for (uint32_t i = 0; i < parts.count; i++)
+        ir_require_sound(pool, have_one_shape(link, ir_value_type(builder, parts.items[i]),
+                                              ir_element_type(pool, aggregate, i)));
+}
+
 void soundness_require_instance(const Flow *flow, Id generic_body)
 {
     Link *link = flow->link;
