@@ -55,17 +55,28 @@ static bool is_aggregate(NodeKind kind)
 }
 
 // A constant index past the end of an array is the program's mistake, not damage.
+static bool has_element(const Pool *pool, Id aggregate, Value index)
+{
+    if (ir_kind(pool, aggregate) != TYPE_RECORD)
+        return is_aggregate(ir_kind(pool, aggregate));
+    return ir_is_integer(pool, index) &&
+           (uint64_t)ir_integer_value(pool, index) < (uint64_t)ir_element_count(pool, aggregate);
+}
+
+bool ir_has_part(const Pool *pool, const IrBody *body, Value whole, bool is_address, Value index)
+{
+    Id type = whole ? ir_type_of(pool, body, whole) : 0;
+    return is_address == (ir_kind(pool, type) == TYPE_ADDRESS) &&
+           (!index || has_element(pool, is_address ? ir_pointee(pool, type) : type, index));
+}
+
 static bool selects(const Typing *typing, Id aggregate, Id element)
 {
     Pool *pool = typing->pool;
     Value index = typing->operands.items[1];
-    if (ir_kind(pool, aggregate) != TYPE_RECORD)
-        return is_aggregate(ir_kind(pool, aggregate)) &&
-               ir_element_type(pool, aggregate, 0) == element;
-    uint64_t position =
-        ir_is_integer(pool, index) ? (uint64_t)ir_integer_value(pool, index) : UINT64_MAX;
-    return position < (uint64_t)ir_element_count(pool, aggregate) &&
-           ir_element_type(pool, aggregate, (uint32_t)position) == element;
+    uint32_t position = ir_is_integer(pool, index) ? (uint32_t)ir_integer_value(pool, index) : 0;
+    return has_element(pool, aggregate, index) &&
+           ir_element_type(pool, aggregate, position) == element;
 }
 
 static bool constructs(const Typing *typing)

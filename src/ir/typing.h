@@ -26,6 +26,8 @@ const char *ir_op_types(IrOp op);
 
 // The body may be null if no operand is an instruction.
 bool ir_is_well_typed(Pool *pool, const IrBody *body, IrOp op, Id type, Ids operands);
+// Whether a value, or what is at an address, has an element at that index. With 0, any type has.
+bool ir_has_part(const Pool *pool, const IrBody *body, Value whole, bool is_address, Value index);
 // Whether a constant of that kind, with these operands, fits its type as far as that is known.
 bool ir_fits_type(Pool *pool, NodeKind kind, Ids operands);
 // Whether the callee's parameters have the types of the arguments, which are values of `body`.

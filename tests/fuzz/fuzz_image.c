@@ -31,6 +31,10 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned
     if (start == size)
         return LLVMFuzzerMutate(data, size, room);
     size_t length = size - start;
+    size_t changed =
+        fuzz_pick(&chance, 2) ? fuzz_change_record(data + start, length, room - start, &chance) : 0;
+    if (changed)
+        return start + changed;
     if (fuzz_pick(&chance, 20))
         length = fuzz_inflate(data + start, length, room - start);
     if (fuzz_pick(&chance, 8))

@@ -31,11 +31,15 @@ int main(int argument_count, char **arguments)
         if (!count)
             accepted_count += fuzz_use_image(sound, size);
         for (; count > 0; count--) {
-            fuzz_change_numbers((uint8_t *)memcpy(mutant, sound, size) + start, size - start,
-                                &chance);
-            if (pwrite(last, mutant, size, 0) != (ssize_t)size || ftruncate(last, (off_t)size))
+            uint8_t *image = (uint8_t *)memcpy(mutant, sound, size) + start;
+            size_t changed =
+                count % 2 ? fuzz_change_record(image, size - start, ROOM - start, &chance) : 0;
+            if (!changed)
+                fuzz_change_numbers(image, size - start, &chance);
+            size_t whole = changed ? start + changed : size;
+            if (pwrite(last, mutant, whole, 0) != (ssize_t)whole || ftruncate(last, (off_t)whole))
                 return 2;
-            accepted_count += fuzz_use_image(mutant, size);
+            accepted_count += fuzz_use_image(mutant, whole);
         }
     }
     printf("%ld linked\n", accepted_count);
