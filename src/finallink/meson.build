@@ -74,6 +74,7 @@ back_sources += files(
   'reach/instances.c',
   'reach/packs.c',
   'reach/plain_data.c',
+  'reach/soundness.c',
   'reach/specialize.c',
   'reach/targets.c',
   'reach/values.c',

@@ -115,6 +115,7 @@ typedef struct StoredBody {
 
 static inline IrBody ir_body(const Pool *pool, Id id)
 {
+    IR_EXPECT(ir_kind(pool, id) == NODE_BODY);
     const StoredBody *stored = (const StoredBody *)ir_node(pool, id);
     const Location *locations = (const Location *)(stored->instructions + stored->capacity);
     return (IrBody){stored->instructions,

@@ -467,8 +467,17 @@ Value ir_emit_temporary(IrBuilder *builder, Value value)
     return variable;
 }
 
+// The helpers below look into their operand's type before the instruction can be checked.
+static void require_part(const IrBuilder *builder, Value whole, bool is_address, Value index)
+{
+    if (builder->checks_types)
+        ir_require_sound(builder->pool,
+                         ir_has_part(builder->pool, &builder->body, whole, is_address, index));
+}
+
 Value ir_emit_load(IrBuilder *builder, Value address)
 {
+    require_part(builder, address, true, 0);
     Id type = ir_pointee(builder->pool, ir_value_type(builder, address));
     return appends_at_once(builder) && ir_op_of(&builder->body, address) == IR_VARIABLE
                ? append(builder, (Instruction){IR_LOAD, 1, type, {address}})
@@ -491,6 +500,7 @@ static Id element_type(Pool *pool, Id aggregate, Value index)
 
 Value ir_emit_member(IrBuilder *builder, Value address, Value index)
 {
+    require_part(builder, address, true, index);
     Pool *pool = builder->pool;
     Id element = element_type(pool, ir_pointee(pool, ir_value_type(builder, address)), index);
     return IR_EMIT(builder, IR_MEMBER, ir_address_type(pool, element), address, index);
@@ -498,6 +508,7 @@ Value ir_emit_member(IrBuilder *builder, Value address, Value index)
 
 Value ir_emit_extract(IrBuilder *builder, Value aggregate, Value index)
 {
+    require_part(builder, aggregate, false, index);
     Id element = element_type(builder->pool, ir_value_type(builder, aggregate), index);
     return IR_EMIT(builder, IR_EXTRACT, element, aggregate, index);
 }

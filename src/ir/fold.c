@@ -228,7 +228,8 @@ static Id fold_components(Pool *pool, IrOp op, Id type, Ids operands)
         }
         Id parts[MAX_ARITY];
         for (uint32_t j = 0; j < operands.count; j++) {
-            if (ir_kind(pool, operands.items[j]) != NODE_COMPOSITE)
+            if (ir_kind(pool, operands.items[j]) != NODE_COMPOSITE ||
+                ir_arguments(pool, operands.items[j]).count != count)
                 return 0;
             parts[j] = ir_operand(pool, operands.items[j], i + 1);
         }
@@ -258,7 +259,7 @@ static Id fold_reduction(Pool *pool, IrOp op, Id type, Id vector)
     if (!vector || ir_kind(pool, vector) != NODE_COMPOSITE)
         return 0;
     Ids components = ir_arguments(pool, vector);
-    Id result = components.items[0];
+    Id result = components.count ? components.items[0] : 0;
     for (uint32_t i = 1; i < components.count && result; i++)
         result = ir_fold(pool, op, type, IDS(result, components.items[i]));
     return result;

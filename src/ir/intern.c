@@ -109,7 +109,8 @@ static bool is_dimension(const Pool *pool, Id id)
 static bool is_detail(const Pool *pool, NodeKind kind, Ids operands)
 {
     if (kind == TYPE_VECTOR || kind == TYPE_MATRIX)
-        return operands.count < 3 || !is_dimension(pool, operands.items[2]) ||
+        return operands.count < 3 || !ir_kind_is_scalar(ir_kind(pool, operands.items[1])) ||
+               !is_dimension(pool, operands.items[2]) ||
                !is_dimension(pool, operands.items[operands.count - 1]);
     return (kind < TYPE_BOOL || kind > TYPE_DOUBLE) && kind != TYPE_ADDRESS &&
            (kind < NODE_INTEGER || kind > NODE_COMPOSITE) && kind != NODE_UNDEFINED;

@@ -86,11 +86,13 @@ typedef struct IrFunction {
 
 static inline IrVariable *ir_variable(const Pool *pool, Id variable)
 {
+    IR_EXPECT(ir_kind(pool, variable) == NODE_VARIABLE);
     return (IrVariable *)ir_node(pool, variable);
 }
 
 static inline IrFunction *ir_function(const Pool *pool, Id function)
 {
+    IR_EXPECT(ir_kind(pool, function) == NODE_FUNCTION);
     return (IrFunction *)ir_node(pool, function);
 }
 

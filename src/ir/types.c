@@ -79,6 +79,7 @@ Id ir_with_scalar(Pool *pool, Id type, Id scalar)
 Id ir_element_type(Pool *pool, Id type, uint32_t index)
 {
     const Node *node = ir_node(pool, type);
+    IR_EXPECT(node->kind == TYPE_RECORD || (node->kind >= TYPE_VECTOR && node->kind <= TYPE_ARRAY));
     if (node->kind == TYPE_RECORD)
         return ir_record_field(pool, type, index)->type;
     if (node->kind == TYPE_MATRIX)

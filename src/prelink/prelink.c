@@ -2,6 +2,7 @@
 #include "prelink/prelink.h"
 
 #include "ir/print.h"
+#include "serialize/checks.h"
 
 static void check_divisions(Pool *pool, const Decl *decl)
 {
@@ -26,6 +27,27 @@ static void validate(Pool *pool, const Decl *decl)
     }
 }
 
+// A link checks only what it decodes, and so would miss most of what a file is wrongly refused for.
+static void validate_declarations(Pool *pool)
+{
+    VEC_FOR_EACH (entry, &pool->index_order) {
+        if (!checks_entry(pool, entry->owner, entry->key,
+                          ir_index_items(pool, entry->owner, entry->key)))
+            ir_fatal(pool, (Location){0}, E_UNSUPPORTED,
+                     "internal error: '%s' has an ill-formed entry '%s'",
+                     ir_describe(pool, entry->owner), ir_describe(pool, entry->key));
+    }
+    VEC_FOR_EACH (id, &pool->decls) {
+        const Decl *decl = ir_decl(pool, *id);
+        bool is_sound = decl->kind != DECL_ACCESSOR || checks_accessor(pool, decl);
+        for (DeclPart part = 0; part < PART_COUNT; part++)
+            is_sound = is_sound && checks_decl_part(pool, *id, part);
+        if (!is_sound)
+            ir_fatal(pool, decl->location, E_UNSUPPORTED,
+                     "internal error: this declaration is ill-formed");
+    }
+}
+
 void prelink_check(Symbols *symbols, PrelinkOptions options)
 {
     Pool *pool = symbols->pool;
@@ -44,6 +66,8 @@ void prelink_check(Symbols *symbols, PrelinkOptions options)
     }
     if (pool->diagnostics->error_count > error_count)
         ir_abandon(pool);
+    if (options.validates_ir && pool->builtins && !pool->diagnostics->error_count)
+        validate_declarations(pool);
 }
 
 Bytes prelink_module(Symbols *symbols, const ModuleSummary *summary, PrelinkOptions options,

@@ -3,6 +3,7 @@ core_sources += files(
   'builtins.c',
   'checks.c',
   
+  'entry_checks.c',
   'forms.c',
   'decoder.c',
   'image.c',

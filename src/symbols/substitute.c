@@ -1,6 +1,8 @@
 // Builds references, and substitutes their generic arguments into other nodes.
 #include "symbols/symbols.h"
 
+#include "serialize/checks.h"
+
 Id symbols_parameter(Symbols *symbols, Id id)
 {
     Pool *pool = symbols->pool;
@@ -130,6 +132,8 @@ Id symbols_substitute_inside(Symbols *symbols, Id id, Id reference)
     if (node->kind == TYPE_PARAMETER || node->kind == NODE_VALUE_PARAMETER) {
         Ids arguments = ir_items(pool, reference);
         Id argument = node->aux + 1u < arguments.count ? arguments.items[node->aux + 1] : 0;
+        if (pool->suspect && argument)
+            ir_require_sound(pool, checks_argument(pool, node->kind == TYPE_PARAMETER, argument));
         return argument ? argument : id;
     }
     if (!(node->flags & NODE_HAS_PARAMETER)) // so that all references share one answer
@@ -143,7 +147,7 @@ Id symbols_substitute_inside(Symbols *symbols, Id id, Id reference)
     Id *operands = arena_copy(&pool->scratch, node->operands, node->count * sizeof(Id));
     for (uint32_t i = 0; i < ir_id_operand_count(node); i++)
         operands[i] = symbols_substitute(symbols, operands[i], reference);
-    result = symbols_rebuild(symbols, node, (Ids){operands, node->count});
+    result = ir_require_fit(pool, symbols_rebuild(symbols, node, (Ids){operands, node->count}));
     ir_ascend(pool);
     arena_release(&pool->scratch, mark);
     if (incomplete_count == symbols->incomplete_count)

@@ -1,6 +1,8 @@
 // Completes declarations, and searches the indexes of all modules.
 #include "symbols/symbols.h"
 
+#include "serialize/checks.h"
+
 #include <string.h>
 
 void symbols_open(Symbols *symbols, Pool *pool)
@@ -13,6 +15,16 @@ void symbols_close(Symbols *symbols)
     loader_close(&symbols->loader);
 }
 
+static void decode_part(Symbols *symbols, Id id, DeclPart part)
+{
+    const Decl *decl = ir_decl(symbols->pool, id);
+    loader_decode_part(&symbols->loader, id, part);
+    if (symbols->pool->suspect && decl->kind == DECL_ACCESSOR && part == PART_SIGNATURE) {
+        symbols_decl(symbols, decl->parent, part);
+        ir_require_sound(symbols->pool, checks_accessor(symbols->pool, decl));
+    }
+}
+
 void symbols_complete(Symbols *symbols, Id id, DeclPart part)
 {
     Decl *decl = ir_decl(symbols->pool, id);
@@ -23,7 +35,7 @@ void symbols_complete(Symbols *symbols, Id id, DeclPart part)
     decl->parts_started |= 1 << part;
     ir_descend(symbols->pool, decl->location);
     if (decl->module >= FIRST_LOADED_MODULE)
-        loader_decode_part(&symbols->loader, id, part);
+        decode_part(symbols, id, part);
     else
         symbols->source.check_part(symbols->source.context, id, part);
     ir_ascend(symbols->pool);

@@ -30,13 +30,30 @@ Id link_attributes(Link *link, Id reference)
     return concrete_attributes(link, symbols_substitute(link->symbols, attributes, reference));
 }
 
-static bool holds_by_value(const Pool *pool, Id type)
+// The `aux` of a record while its fields are worked out.
+enum { RECORD_OPEN = 1, RECORD_NAMED_WHILE_OPEN };
+
+static bool holds_by_value(Pool *pool, Id type, Id record, Map *seen)
 {
-    Id element = ir_innermost_element(pool, type);
-    while (ir_kind(pool, element) == TYPE_CONSTANT_BUFFER ||
-           ir_kind(pool, element) == TYPE_PARAMETER_BLOCK)
-        element = ir_innermost_element(pool, ir_pointee(pool, element));
-    return ir_kind(pool, element) == TYPE_RECORD && ir_record(pool, element)->aux;
+    NodeKind kind = ir_kind(pool, type);
+    if (kind == TYPE_ARRAY || kind == TYPE_ATOMIC || kind == TYPE_CONSTANT_BUFFER ||
+        kind == TYPE_PARAMETER_BLOCK)
+        return holds_by_value(pool, ir_operand(pool, type, 1), record, seen);
+    if (kind != TYPE_RECORD || type == record || map_get(seen, type))
+        return type == record;
+    map_put(&pool->arena, seen, type, 1);
+    IR_FOR_EACH (field, ir_items(pool, ir_record(pool, type)->fields)) {
+        if (holds_by_value(pool, ir_field(pool, field)->type, record, seen))
+            return true;
+    }
+    return false;
+}
+
+int64_t link_integer(Link *link, Value value, const char *what)
+{
+    if (!ir_is_integer(link->pool, value))
+        ir_fatal(link->pool, link->location, E_NOT_CONSTANT, "%s must be known when linking", what);
+    return ir_integer_value(link->pool, value);
 }
 
 Id link_value_type(Link *link, Id type)
@@ -63,20 +80,23 @@ static Id make_record(Link *link, Id type)
     if (stored_as && decl->module == MODULE_BUILTIN)
         return link_concrete(link, ir_operand(pool, stored_as, 1));
     if (decl->module == MODULE_BUILTIN && ir_word(pool, decl->name) == WORD_Conditional &&
-        ir_integer_value(pool, link_concrete(link, ir_operand(pool, type, 2))))
+        link_integer(link, link_concrete(link, ir_operand(pool, type, 2)),
+                     "the condition of a 'Conditional'"))
         return link_value_type(link, ir_operand(pool, type, 1));
     Id pointer = dynamic_optional_pointer(link, type);
     if (pointer)
         return pointer;
     Id record = ir_new_record(pool, type, decl->name);
     map_put(&pool->arena, &link->concrete, type, record);
-    ((IrRecord *)ir_record(pool, record))->aux = 1; // while its fields are worked out
+    ((IrRecord *)ir_record(pool, record))->aux = RECORD_OPEN;
+    Map seen = {0};
     WordVec fields = {0};
     IR_FOR_EACH (member, ir_items(pool, decl->members)) {
         Id reference = symbols_member_reference(symbols, type, member);
         const Decl *field = ir_decl(pool, member);
         Id field_type = link_value_type(link, symbols_type(symbols, reference));
-        if (field_type == record || (holds_by_value(pool, field_type) && !link->pointer_depth))
+        if (ir_record(pool, record)->aux == RECORD_NAMED_WHILE_OPEN &&
+            holds_by_value(pool, field_type, record, &seen))
             ir_fatal(pool, field->location, E_CYCLIC_DECLARATION, "'%s' contains itself",
                      ir_describe(pool, type));
         VEC_PUSH(&pool->arena, &fields,
@@ -126,15 +146,10 @@ static Id with_concrete_operands(Link *link, Id id)
     ArenaMark mark = arena_mark(&pool->scratch);
     Id *copy = arena_copy(&pool->scratch, node->operands, node->count * sizeof(Id));
     link_replace_layout_type(link, node, copy);
-    link->pointer_depth += node->kind == TYPE_POINTER;
     for (uint32_t i = 0; i < ir_id_operand_count(node); i++)
         copy[i] = node->kind == TYPE_POINTER ? link_concrete(link, copy[i])
                                              : link_value_type(link, copy[i]);
-    link->pointer_depth -= node->kind == TYPE_POINTER;
     Ids operands = {copy, node->count};
-    if (pool->suspect && node->kind == NODE_COMPOSITE && ir_kind(pool, copy[0]) == TYPE_RECORD)
-        ir_require_sound(
-            pool, ir_is_well_typed(pool, NULL, IR_CONSTRUCT, copy[0], ids_from(operands, 1)));
     if (node->kind == NODE_EXPRESSION)
         id = fold_late(link, node, operands);
     else if (node->kind == NODE_INTEGER)
@@ -147,7 +162,7 @@ static Id with_concrete_operands(Link *link, Id id)
     else
         id = ir_intern(pool, node->kind, node->aux, operands);
     arena_release(&pool->scratch, mark);
-    return id;
+    return ir_require_fit(pool, id);
 }
 
 static bool is_specialized(const Pool *pool, Id constant)
@@ -276,6 +291,8 @@ Id link_concrete_detail(Link *link, Id id)
         return id;
 
     Id concrete = map_get(&link->concrete, id);
+    if (ir_kind(pool, concrete) == TYPE_RECORD && ir_record(pool, concrete)->aux)
+        ((IrRecord *)ir_record(pool, concrete))->aux = RECORD_NAMED_WHILE_OPEN;
     if (concrete)
         return concrete;
     ir_descend(pool, link->location);

@@ -40,8 +40,6 @@ Id link_function(Link *link, Id reference, Location use)
 {
     Pool *pool = link->pool;
     Symbols *symbols = link->symbols;
-    ir_require_sound(pool, ir_arguments(pool, reference).count >=
-                               ir_decl_of(pool, reference)->generic_count);
     reference = symbols_choose(symbols, reference);
     Id id = map_get(&link->instances, reference);
     if (id && !ir_function(pool, id)->body)
@@ -50,7 +48,6 @@ Id link_function(Link *link, Id reference, Location use)
     if (id)
         return id;
     const Decl *decl = symbols_decl_of(symbols, reference, PART_BODY);
-    ir_require_sound(pool, decl->kind >= DECL_FUNCTION && decl->kind <= DECL_ACCESSOR);
     if (!decl->body || decl->modifiers & MODIFIER_TARGET_DEFINED)
         id = link_instruction_function(link, reference);
     id = decl->body || id ? id : link_derivative_function(link, reference, use);
@@ -108,8 +105,6 @@ Id link_global(Link *link, Id reference, Location use)
 {
     Pool *pool = link->pool;
     link->location = use;
-    ir_require_sound(pool, ir_arguments(pool, reference).count ==
-                               ir_decl_of(pool, reference)->generic_count);
     reference = symbols_resolve(link->symbols, reference);
     if (ir_decl_of(pool, reference)->modifiers & MODIFIER_STATIC)
         reference = symbols_choose(link->symbols, reference);

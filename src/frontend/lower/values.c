@@ -241,10 +241,12 @@ static void write_storage(Scope *scope, const Place *place, Value value)
     Id setter = check_accessor(scope->symbols, place->expr->id, WORD_set);
     uint32_t count = place->expr->operands.count;
     if (!setter) {
-        ir_emit_store(
-            &scope->body->builder,
-            call_accessor(scope, place, check_accessor(scope->symbols, place->expr->id, WORD_ref)),
-            value);
+        Id reference = check_accessor(scope->symbols, place->expr->id, WORD_ref);
+        if (reference)
+            ir_emit_store(&scope->body->builder, call_accessor(scope, place, reference), value);
+        else
+            check_error(scope, place->expr->location, E_NO_MEMBER,
+                        "this cannot be written, as it has no 'set'");
         return;
     }
     place->operands[count] = value_place(scope, value);
