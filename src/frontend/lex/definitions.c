@@ -4,6 +4,25 @@
 
 #include <string.h>
 
+static uint32_t *number_of(Preprocessor *preprocessor, Id name)
+{
+    enum { STEP = 64 };
+    // What is defined before any file is read goes apart.
+    if (!preprocessor->files.count)
+        return map_place(preprocessor->lasting, &preprocessor->given_numbers, name);
+    if (name < preprocessor->first_new)
+        return map_place(preprocessor->lasting, &preprocessor->old_numbers, name);
+    WordVec *numbers = &preprocessor->new_numbers;
+    uint32_t index = preprocessor_new_index(preprocessor, name);
+    if (index >= numbers->count) {
+        uint32_t added = index - numbers->count + STEP;
+        VEC_RESERVE(preprocessor->lasting, numbers, added);
+        memset(numbers->items + numbers->count, 0, added * sizeof *numbers->items);
+        numbers->count += added;
+    }
+    return &numbers->items[index];
+}
+
 // The first lookup of a name is the one that the command line decides.
 Macro *preprocessor_find_new(Preprocessor *preprocessor, Id name)
 {
@@ -12,13 +31,13 @@ Macro *preprocessor_find_new(Preprocessor *preprocessor, Id name)
                  ir_string_hash(preprocessor->pool, name));
     uint32_t number = map_get(&preprocessor->given_numbers, name);
     number = number ? number : NO_MACRO;
-    map_put(preprocessor->lasting, &preprocessor->macro_numbers, name, number);
+    *number_of(preprocessor, name) = number;
     return preprocessor->macros.items[number - 1];
 }
 
 void preprocessor_undefine(Preprocessor *preprocessor, Id name)
 {
-    map_put(preprocessor->lasting, &preprocessor->macro_numbers, name, NO_MACRO);
+    *number_of(preprocessor, name) = NO_MACRO;
 }
 
 bool preprocessor_is_defined(Preprocessor *preprocessor, Token name)
@@ -95,6 +114,8 @@ void preprocessor_complete(Preprocessor *preprocessor, Macro *macro)
         return;
     Lexer lexer;
     lexer_start(&lexer, preprocessor->pool, 0, macro->unread, LEXER_IN_FRAGMENT);
+    lexer.spellings = macro->has_slack ? &preprocessor->spellings : NULL;
+    lexer.keys_end = lexer.end;
     macro->unread = (Bytes){0};
     read_definition(preprocessor, macro, &lexer);
 }
@@ -128,15 +149,16 @@ static bool are_same(Preprocessor *preprocessor, Macro *first, Macro *second)
 
 static void add_macro(Preprocessor *preprocessor, Macro *macro, Location location)
 {
+    bool was_met = *number_of(preprocessor, macro->name);
     Macro *old = preprocessor_find(preprocessor, macro->name);
     if (old && location.file && !are_same(preprocessor, old, macro))
         ir_warning(preprocessor->pool, location, W_MACRO_REDEFINED, "the macro '%s' is redefined",
                    ir_chars(preprocessor->pool, macro->name));
-    if (preprocessor->spellings.count)
+    // Only a name that has been met can be marked as plain.
+    if (preprocessor->spellings.count && was_met)
         spelling_forget(preprocessor->spellings, preprocessor->pool, macro->name);
     VEC_PUSH(preprocessor->lasting, &preprocessor->macros, macro);
-    map_put(preprocessor->lasting, &preprocessor->macro_numbers, macro->name,
-            preprocessor->macros.count);
+    *number_of(preprocessor, macro->name) = preprocessor->macros.count;
 }
 
 void preprocessor_define(Preprocessor *preprocessor, Lexer *lexer, Location location)
@@ -152,6 +174,7 @@ void preprocessor_define(Preprocessor *preprocessor, Lexer *lexer, Location loca
     macro->name = name.text;
     bool is_put_off = lexer->state == LEXER_IN_DIRECTIVE && has_sound_parameters(lexer->at) &&
                       lexer_take_plain_line(lexer, &macro->unread);
+    macro->has_slack = is_put_off && lexer->spellings && lexer->at < lexer->keys_end;
     const char *fault = is_put_off ? NULL : read_definition(preprocessor, macro, lexer);
     if (fault)
         ir_error(preprocessor->pool, location, E_BAD_MACRO, "%s", fault);
@@ -182,6 +205,4 @@ void preprocessor_predefine(Preprocessor *preprocessor, const SourceFile *file)
         lexer_start(&lexer, preprocessor->pool, 0, text_bytes(&line), LEXER_IN_FRAGMENT);
         preprocessor_define(preprocessor, &lexer, (Location){0});
     }
-    preprocessor->given_numbers = preprocessor->macro_numbers;
-    preprocessor->macro_numbers = (Map){0};
 }

@@ -23,13 +23,21 @@ void preprocessor_check_end(Pool *pool, Token end)
 
 TokenVec preprocessor_read_line(Preprocessor *preprocessor, Lexer *lexer)
 {
-    TokenVec tokens = {0};
-    Token token;
-    tokens.capacity = 8;
-    tokens.items = arena_take(preprocessor->arena, tokens.capacity * sizeof token);
-    while ((token = lexer_next(lexer)).kind != TOKEN_END && token.kind != TOKEN_LINE_END)
+    enum { USUAL_LENGTH = 12 };
+    TokenVec tokens = {arena_take(preprocessor->arena, USUAL_LENGTH * sizeof(Token)), 0,
+                       USUAL_LENGTH};
+    while (!lexer_accept_line_end(lexer)) {
+        Token *end =
+            lexer_scan_known(lexer, tokens.items + tokens.count, tokens.items + tokens.capacity);
+        tokens.count = (uint32_t)(end - tokens.items);
+        if (lexer_accept_line_end(lexer))
+            break;
+        Token token = lexer_next(lexer);
+        preprocessor_check_end(preprocessor->pool, token);
+        if (token.kind == TOKEN_END || token.kind == TOKEN_LINE_END)
+            break;
         VEC_PUSH(preprocessor->arena, &tokens, token);
-    preprocessor_check_end(preprocessor->pool, token);
+    }
     return tokens;
 }
 
@@ -351,6 +359,15 @@ static void copy_plain_tokens(Preprocessor *preprocessor, TokenVec *tokens)
     tokens->count = (uint32_t)(at - tokens->items);
 }
 
+// The same for the tokens of the innermost expansion, up to a name.
+static void copy_expanded_tokens(Preprocessor *preprocessor, TokenVec *tokens)
+{
+    Expansion *top = &VEC_LAST(&preprocessor->expansions);
+    for (; top->at < top->end && top->at->kind > TOKEN_NAME && top->at->kind < TOKEN_INVALID;
+         top->at++)
+        VEC_PUSH(&preprocessor->pool->arena, tokens, *top->at);
+}
+
 static void report_invalid(Pool *pool, Token token)
 {
     const char *text = ir_chars(pool, token.text);
@@ -368,6 +385,7 @@ TokenVec preprocess(Pool *pool, const FrontendJob *job, const SourceFile *file, 
                                  .arena = &pool->scratch,
                                  .lasting = &pool->arena,
                                  .job = job,
+                                 .first_new = pool->base + pool->word_count,
                                  .dialect = dialect};
     preprocessor_predefine(&preprocessor, file);
     open_file(&preprocessor, file);
@@ -377,6 +395,8 @@ TokenVec preprocess(Pool *pool, const FrontendJob *job, const SourceFile *file, 
         if (!preprocessor_is_expanding(&preprocessor)) {
             arena_release(&pool->scratch, mark);
             copy_plain_tokens(&preprocessor, &tokens);
+        } else {
+            copy_expanded_tokens(&preprocessor, &tokens);
         }
         VEC_PUSH(&pool->arena, &tokens, preprocessor_read(&preprocessor));
         if (VEC_LAST(&tokens).kind == TOKEN_INVALID)

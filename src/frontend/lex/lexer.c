@@ -7,14 +7,16 @@ enum { MAX_RAW_DELIMITER = 16 };
 
 void lexer_start(Lexer *lexer, Pool *pool, Id file, Bytes text, LexerState state)
 {
-    *lexer = (Lexer){.pool = pool,
-                     .at = text.data,
-                     .end = text.data + text.size,
-                     .line_start = text.data,
-                     .file = file,
-                     .line = 1,
-                     .state = state,
-                     .flags = state == LEXER_IN_TEXT ? TOKEN_STARTS_LINE : 0};
+    *lexer = (Lexer){
+        .pool = pool,
+        .at = text.data,
+        .end = text.data + text.size,
+        .line_start = text.data,
+        .keys_end = text.data + (text.size > SPELLING_SIZE + 1 ? text.size - SPELLING_SIZE - 1 : 0),
+        .file = file,
+        .line = 1,
+        .state = state,
+        .flags = state == LEXER_IN_TEXT ? TOKEN_STARTS_LINE : 0};
 }
 
 enum { IN_NAME = 1, MAY_BE_BLANK = 2, ENDS_OPERATOR = 4 };
@@ -432,9 +434,9 @@ static inline bool may_be_blank(const char *at)
 }
 
 // What is neither blank nor punctuation of one character.
-static inline Token lex_spelled(Lexer *lexer, const char *at, unsigned flags)
+__attribute__((noinline)) static Token lex_spelled(Lexer *lexer, const char *at, unsigned flags)
 {
-    if (!lexer->spellings || lexer->end - at <= SPELLING_SIZE)
+    if (!lexer->spellings || at >= lexer->keys_end)
         return leave_to_any(lexer, at, flags);
     size_t length = spelling_key_length(at);
     SpellingKey key = spelling_key(at, length);
@@ -501,15 +503,14 @@ Token lexer_scan(Lexer *lexer)
     return take_word(lexer, at, TOKEN_DIRECTIVE, flags, WORD_HASH);
 }
 
-Token *lexer_scan_plain(Lexer *lexer, Token *tokens, const Token *end)
+// Takes the tokens that need no search of the pool: those of one line, or else the plain ones.
+static inline __attribute__((always_inline)) Token *scan_run(Lexer *lexer, Token *tokens,
+                                                             const Token *end, bool is_line)
 {
-    lexer->last = NULL;
-    if (lexer->recorded || lexer->state != LEXER_IN_TEXT || lexer->end - lexer->at <= SPELLING_SIZE)
-        return tokens;
     const Spellings spellings = *lexer->spellings;
     const Id *names = lexer->pool->known->words;
     const char *at = lexer->at;
-    const char *last = lexer->end - SPELLING_SIZE - 1;
+    const char *last = lexer->keys_end;
     uint64_t line = token_line(lexer);
     uint64_t flags = (uint64_t)lexer->flags << FLAGS_SHIFT;
     while (tokens < end && at < last) {
@@ -526,9 +527,11 @@ Token *lexer_scan_plain(Lexer *lexer, Token *tokens, const Token *end)
             length = spelling_key_length(at);
             SpellingKey key = spelling_key(at, length);
             const SpellingSlot *slot = spelling_slot(spellings, key);
-            if (!spelling_matches(slot, key, at[length]) || !slot->is_plain)
+            if (!spelling_matches(slot, key, at[length]) || (!is_line && !slot->is_plain))
                 break;
             head = slot->head;
+        } else if (is_line) {
+            break;
         } else {
             if (line_break_length(at)) {
                 start_line(lexer, at += line_break_length(at));
@@ -551,6 +554,20 @@ Token *lexer_scan_plain(Lexer *lexer, Token *tokens, const Token *end)
     lexer->at = at;
     lexer->flags = (uint8_t)(flags >> FLAGS_SHIFT);
     return tokens;
+}
+
+Token *lexer_scan_plain(Lexer *lexer, Token *tokens, const Token *end)
+{
+    lexer->last = NULL;
+    return lexer->recorded || lexer->state != LEXER_IN_TEXT ? tokens
+                                                            : scan_run(lexer, tokens, end, false);
+}
+
+Token *lexer_scan_known(Lexer *lexer, Token *tokens, const Token *end)
+{
+    bool may = lexer->state == LEXER_IN_DIRECTIVE || lexer->state == LEXER_IN_FRAGMENT;
+    return may && lexer->spellings && !lexer->recorded ? scan_run(lexer, tokens, end, true)
+                                                       : tokens;
 }
 
 void lexer_skip_plain_text(Lexer *lexer)

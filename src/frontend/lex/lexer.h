@@ -49,6 +49,7 @@ typedef enum LexerState {
 typedef struct Lexer {
     Pool *pool;
     const char *at, *end, *line_start;
+    const char *keys_end; // from here on, too little can be read for a spelling's key
     Id file;
     uint32_t line, line_shift; // `#line` has added the shift
     LexerState state;
@@ -70,6 +71,19 @@ Token lexer_scan(Lexer *lexer);
 // Scans for as long as there is room and the spellings are marked as plain. Returns the end of the
 // tokens. The lexer must have a table of spellings.
 Token *lexer_scan_plain(Lexer *lexer, Token *tokens, const Token *end);
+// The same for any spellings that are in the table, within a directive's line or a fragment.
+Token *lexer_scan_known(Lexer *lexer, Token *tokens, const Token *end);
+
+// Takes the end of a directive's line, if that comes at once.
+static inline bool lexer_accept_line_end(Lexer *lexer)
+{
+    if (lexer->recorded || lexer->state != LEXER_IN_DIRECTIVE || *lexer->at != '\n')
+        return false;
+    lexer->state = LEXER_IN_TEXT;
+    lexer->flags = 0;
+    return true;
+}
+
 // Takes the rest of a directive's line unread, with its end, if it has no `#`, comment or joined
 // line.
 bool lexer_take_plain_line(Lexer *lexer, Bytes *text);

@@ -38,6 +38,9 @@ bool preprocessor_is_expanding(Preprocessor *preprocessor)
 
 static inline Token read_unexpanded(Preprocessor *preprocessor)
 {
+    if (preprocessor->expansions.count &&
+        VEC_LAST(&preprocessor->expansions).at != VEC_LAST(&preprocessor->expansions).end)
+        return *VEC_LAST(&preprocessor->expansions).at++;
     if (!preprocessor_is_expanding(preprocessor))
         return preprocessor_read_file(preprocessor);
     Expansion *top = &VEC_LAST(&preprocessor->expansions);
@@ -145,6 +148,13 @@ static TokenVec replace(Preprocessor *preprocessor, const Macro *macro, Token na
     const Token *end = macro->body.items + macro->body.count;
     bool has_left_side = false;
     for (const Token *at = macro->body.items; at < end; at++) {
+        if (at->kind != TOKEN_NAME && at->word != WORD_HASH && at->word != WORD_HASH_HASH) {
+            VEC_PUSH(preprocessor->arena, &output, *at);
+            VEC_LAST(&output).location = name.location;
+            preprocessor->expanded_count += 2;
+            has_left_side = true;
+            continue;
+        }
         bool follows_paste = at->word == WORD_HASH_HASH;
         at += follows_paste;
         Token token = *at;
@@ -170,6 +180,7 @@ static TokenVec replace(Preprocessor *preprocessor, const Macro *macro, Token na
         }
         has_left_side = piece.count || (follows_paste && has_left_side);
     }
+    charge(preprocessor, 0, name.location);
     if (output.count)
         output.items[0].flags =
             (output.items[0].flags & TOKEN_IS_FINAL) | (name.flags & TOKEN_FOLLOWS_SPACE);
@@ -263,10 +274,12 @@ static Token read_query(Preprocessor *preprocessor, Token query)
 TokenVec preprocessor_expand(Preprocessor *preprocessor, TokenVec tokens, bool is_condition)
 {
     TokenVec output = {0};
-    bool has_names = false;
-    VEC_FOR_EACH (token, &tokens)
-        has_names |= token->kind == TOKEN_NAME;
-    if (!has_names)
+    bool has_work = false;
+    for (uint32_t i = 0; i < tokens.count && !has_work; i++)
+        has_work = tokens.items[i].kind == TOKEN_NAME &&
+                   (is_condition || tokens.items[i].word ||
+                    preprocessor_find(preprocessor, tokens.items[i].text));
+    if (!has_work)
         return tokens;
     VEC_RESERVE(preprocessor->arena, &output, tokens.count);
     if (++preprocessor->argument_depth > MAX_ARGUMENT_DEPTH)

@@ -17,7 +17,8 @@ typedef struct Macro {
     bool is_expanding;
     WordVec parameters;
     TokenVec body;
-    Bytes unread; // if it has data, the parameters and the body are yet to be read from this
+    bool has_slack; // a spelling's key can be read anywhere in `unread`
+    Bytes unread;   // if it has data, the parameters and the body are yet to be read from this
 } Macro;
 
 // Tokens to read before going back to the file.
@@ -48,7 +49,12 @@ typedef struct Preprocessor {
     Arena *arena;   // for one directive, or one use of a macro with all that it leads to
     Arena *lasting; // for the rest
     const FrontendJob *job;
-    Map macro_numbers; // of each name looked up: 1 + an index into `macros`, whose first is null
+    // Of each name looked up: 1 + an index into `macros`, whose first is null. The names that are
+    // new in this file are in an array, since it tends to use them in the order in which they were
+    // made.
+    WordVec new_numbers;
+    Map old_numbers;
+    Id first_new;
     VEC(Macro *) macros;
     Map given_numbers; // the same for the macros of the command line
     VEC(Expansion) expansions;
@@ -94,9 +100,19 @@ Macro *preprocessor_find_new(Preprocessor *preprocessor, Id name);
 // Its parameters and body are there only after this.
 void preprocessor_complete(Preprocessor *preprocessor, Macro *macro);
 
+// Different for each string, since none is shorter than the divisor.
+static inline uint32_t preprocessor_new_index(const Preprocessor *preprocessor, Id name)
+{
+    return (name - preprocessor->first_new) / (sizeof(Node) / sizeof(Id) + IR_STRING_CHARS + 1);
+}
+
 static inline Macro *preprocessor_find(Preprocessor *preprocessor, Id name)
 {
-    uint32_t number = map_get(&preprocessor->macro_numbers, name);
+    uint32_t index = preprocessor_new_index(preprocessor, name);
+    uint32_t number = name < preprocessor->first_new ? map_get(&preprocessor->old_numbers, name)
+                      : index < preprocessor->new_numbers.count
+                          ? preprocessor->new_numbers.items[index]
+                          : 0;
     return number ? preprocessor->macros.items[number - 1]
                   : preprocessor_find_new(preprocessor, name);
 }
