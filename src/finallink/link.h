@@ -20,9 +20,10 @@ struct Link {
     Map instances;    // references to functions and variables
     Map initializers; // static variables, to the function that computes their first value
     Map builtins_reached;
-    Id entry_point;         // the declaration of the one being reached
-    Location location;      // of the code being reached, for diagnostics about types
-    uint32_t pointer_depth; // inside a pointer, a type may name itself
+    Id entry_point;    // the declaration of the one being reached
+    Location location; // of the code being reached, for diagnostics about types
+    uint32_t pointer_depth;
+
     LinkLibrary library;
     LinkInterface interface;
     LinkChoices choices;
@@ -43,6 +44,8 @@ static inline Id link_concrete(Link *link, Id node)
 
 // The same for the type of a value, which generic code may make void: that is an empty record.
 Id link_value_type(Link *link, Id type);
+// The number that a linked value must be. `what` names it in the error.
+int64_t link_integer(Link *link, Value value, const char *what);
 // A declaration's attributes, with the arguments of the reference put in.
 Id link_attributes(Link *link, Id reference);
 

@@ -110,6 +110,7 @@ typedef struct Decl {
 
 static inline Decl *ir_decl(const Pool *pool, Id decl)
 {
+    IR_EXPECT(ir_kind(pool, decl) == NODE_DECL);
     return (Decl *)ir_node(pool, decl);
 }
 
@@ -148,6 +149,7 @@ typedef struct IrField {
 
 static inline const IrField *ir_field(const Pool *pool, Id field)
 {
+    IR_EXPECT(ir_kind(pool, field) == NODE_FIELD);
     return (const IrField *)ir_node(pool, field);
 }
 

@@ -18,6 +18,7 @@ core_sources += files(
   'program.c',
   'report.c',
   'resource_names.c',
+  'signatures.c',
   'simplify.c',
   'spirv/grammar.c',
   'target_text.c',

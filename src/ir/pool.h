@@ -117,8 +117,17 @@ void ir_pool_close(Pool *pool);
 // Empties the pool but keeps its memory, so that opening it again costs no page faults.
 void ir_pool_recycle(Pool *pool);
 
+// A pool is one block, so no sanitizer sees a node read as what it is not. The fuzzers' build does.
+#ifdef SHC_CHECKS_NODES
+#define IR_EXPECT(holds) ((holds) ? (void)0 : __builtin_abort())
+#else
+#define IR_EXPECT(holds) ((void)0)
+#endif
+
 static inline const Node *ir_node(const Pool *pool, Id id)
 {
+    IR_EXPECT(!id ||
+              id < (id < pool->base ? pool->builtins->word_count : pool->base + pool->word_count));
     // A branch here would often be mispredicted.
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
     return (const Node *)(pool->origins[id / IR_FIRST_OWN_ID] + id * sizeof(Id));
@@ -136,6 +145,7 @@ static inline bool ir_has(const Pool *pool, Id id, unsigned flags)
 
 static inline Id ir_operand(const Pool *pool, Id id, uint32_t index)
 {
+    IR_EXPECT(index < ir_node(pool, id)->count);
     return ir_node(pool, id)->operands[index];
 }
 
@@ -159,6 +169,7 @@ typedef struct Ids {
 
 static inline Ids ids_from(Ids ids, uint32_t first)
 {
+    IR_EXPECT(first <= ids.count);
     return (Ids){ids.items + first, ids.count - first};
 }
 
@@ -215,6 +226,7 @@ Id ir_c_string(Pool *pool, const char *string);
 
 static inline const char *ir_chars(const Pool *pool, Id string)
 {
+    IR_EXPECT(!string || ir_kind(pool, string) == NODE_STRING);
     return string ? (const char *)&ir_node(pool, string)->operands[IR_STRING_CHARS] : "";
 }
 

@@ -104,6 +104,7 @@ static inline Id ir_basic_type(const Pool *pool, NodeKind kind)
 
 static inline const IrRecord *ir_record(const Pool *pool, Id type)
 {
+    IR_EXPECT(ir_kind(pool, type) == TYPE_RECORD);
     return (const IrRecord *)ir_node(pool, type);
 }
 
@@ -153,6 +154,7 @@ Id ir_with_scalar(Pool *pool, Id type, Id scalar);
 // Sign-extended if the type is signed.
 static inline int64_t ir_integer_value(const Pool *pool, Id constant)
 {
+    IR_EXPECT(ir_kind(pool, constant) == NODE_INTEGER || ir_kind(pool, constant) == NODE_FLOAT);
     const Id *operands = ir_node(pool, constant)->operands;
     return (int64_t)((uint64_t)operands[2] << 32 | operands[1]);
 }

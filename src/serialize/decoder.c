@@ -51,6 +51,7 @@ static Id decode_external(Reader *reader)
     Id decl = 0;
     if (owner) {
         Reader other = decoder_of(reader->loader, loader_add(reader->loader, owner));
+        other.is_inside_decl = reader->is_inside_decl;
         decl = decode(&other, find_record(&other, key));
     } else if (!import) {
         decl = builtin_with_key(reader->pool, key);
@@ -81,6 +82,7 @@ static Id decode_decl(Reader *reader, uint32_t record)
     RECORD_DECL_PARTS(X)
 #undef X
     decl->parts_done = (uint8_t)~present;
+    reader->is_inside_decl = true;
     decl->name = get_node(reader);
     decl->parent = get_node(reader);
     decl->generics = get_node(reader);
@@ -237,6 +239,7 @@ Id loader_decode_new(const Reader *from, uint32_t record)
     ArenaMark mark = arena_mark(&pool->scratch);
     ir_descend(pool, (Location){0});
     uint32_t tag = get_word(&reader);
+    require(&reader, !reader.is_inside_decl || tag <= NODE_DECL || tag >= RECORD_EXTERNAL);
     if (tag == RECORD_EXTERNAL) {
         id = decode_external(&reader);
     } else if (tag == RECORD_FILE || tag == NODE_STRING) {

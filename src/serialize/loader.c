@@ -23,6 +23,8 @@ uint32_t loader_add(Loader *loader, const Module *module)
     if (number)
         return number;
     loader->inflater.arena = &loader->keys.pool->arena;
+    if (!loader->keys.pool->suspect)
+        loader->keys.pool->suspect = module->file_name;
     number = FIRST_LOADED_MODULE + loader->modules.count;
     map_put(&loader->keys.pool->arena, &loader->numbers, (uintptr_t)module, number);
     VEC_PUSH(&loader->keys.pool->arena, &loader->modules, module);

@@ -13,7 +13,8 @@ typedef struct Reader {
     uint32_t number;
     const Module *module;
     ImageCursor cursor;
-    Id **pages; // null until something is decoded
+    Id **pages;          // null until something is decoded
+    bool is_inside_decl; // which is not yet fit to be named by a type or a reference
 } Reader;
 
 enum { PAGE_RECORDS = 64 };

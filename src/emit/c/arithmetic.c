@@ -174,7 +174,7 @@ static const char *code_for_integers(Printer *printer, IrOp op, NodeKind kind, C
     case IR_MAX:
         return "\nreturn a > b ? a : b;";
     case IR_ABS:
-        return is_signed ? "\nreturn a < 0 ? ($T)-($U)a : a;" : "$0";
+        return is_signed ? "\nreturn a < 0 ? ($T)-($U)a : a;" : "\nreturn ($T)-a < a ? ($T)-a : a;";
     default:
         return !is_wide && op >= IR_AND && op <= IR_NOT
                    ? c_text(printer, "($T)(%s)", code_for_any(op))

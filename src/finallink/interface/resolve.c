@@ -149,7 +149,8 @@ static void report_assertion(Pool *pool, Ids operands, Location location)
 {
     if (operands.items[0] == ir_bool(pool, true))
         return;
-    if (ir_is_local(operands.items[0]) || ir_is_local(operands.items[1]))
+    if (ir_is_local(operands.items[0]) || ir_is_local(operands.items[1]) ||
+        ir_kind(pool, operands.items[1]) != NODE_TEXT)
         ir_error(pool, location, E_NOT_CONSTANT, "this assertion cannot be decided when linking");
     else
         ir_error(pool, location, E_STATIC_ASSERTION, "static assertion failed: %s",

@@ -109,7 +109,8 @@ static int64_t vertex_count_of(Caller *caller, const IrParameter *parameter)
     Id type = parameter->field.type;
     Ids arguments = ir_arguments(pool, ir_record(pool, type)->source);
     return arguments.count > 1
-               ? ir_integer_value(pool, link_concrete(caller->link, arguments.items[1]))
+               ? link_integer(caller->link, link_concrete(caller->link, arguments.items[1]),
+                              "the number of vertices")
                : IR_UNSET;
 }
 

@@ -179,8 +179,7 @@ static IrOp operator_named(const Pool *pool, Id attribute)
 static Value emit_operator(const Maker *maker, IrBuilder *builder, IrOp op, Id type)
 {
     Ids operands = ids_from(IDS_OF(maker->operands), FIRST_PARAMETER);
-    if (!type || operands.count != ir_op_arity(op) ||
-        !ir_is_well_typed(maker->pool, &builder->body, op, type, operands))
+    if (!ir_is_well_typed(maker->pool, &builder->body, op, type, operands))
         ir_fatal(maker->pool, maker->decl->location, E_TYPE_MISMATCH,
                  "the types of '%s' do not fit its '__intrinsic_op'",
                  ir_chars(maker->pool, maker->decl->name));

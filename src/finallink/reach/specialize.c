@@ -52,6 +52,10 @@ Value link_specialize_instruction(Specializer *specializer, Id type, Ids operand
     Pool *pool = link->pool;
     IrCopier *copier = &specializer->copier;
     IrBuilder *builder = copier->builder;
+    if (builder->checks_types)
+        link_require_sound(specializer, type, operands);
+    if (copier->op == IR_LOOP_BOUND && specializer->is_for_autodiff)
+        link_integer(link, operands.items[0], "the argument of 'MaxIters'");
     switch (copier->op) {
     case IR_DETACH:
     case IR_NO_DIFF:
@@ -71,7 +75,6 @@ Value link_specialize_instruction(Specializer *specializer, Id type, Ids operand
             return 0;
         break;
     case IR_IMPLICIT_VARIABLE:
-        ir_require_sound(pool, ir_kind(pool, type) == TYPE_ADDRESS);
         return ir_built_in_variable(link->program, STORAGE_INPUT,
                                     (uint32_t)ir_integer_value(pool, operands.items[0]),
                                     link_concrete(link, ir_pointee(pool, type)));
@@ -112,9 +115,6 @@ Value link_specialize_instruction(Specializer *specializer, Id type, Ids operand
                                                                         result))) == TYPE_VOID)
         copier->operands.count = 0;
     copier->type = link_value_type(link, type);
-    if (link_is_library_op(copier->op) && builder->checks_types)
-        ir_require_sound(
-            pool, ir_is_well_typed(pool, &builder->body, copier->op, copier->type, operands));
     if (link_is_library_op(copier->op))
         return link_emit_library_op(link, builder, copier->op, copier->type, operands);
     link_keep_instruction(link, copier);
@@ -183,12 +183,16 @@ static IrBody walk(Link *link, Id generic_body, Flow *flow)
                 continue;
             Id node = link_substitute(&specializer, written.items[i]);
             node = copier->op == IR_CASE ? link_concrete(link, node) : node;
+            if (copier->op == IR_CASE && VEC_LAST(&builder->frames).opener)
+                link_integer(link, node, "the label of a 'case'");
             copier->buffer.items[i] =
                 ir_kind_is_type(ir_kind(pool, node)) || ir_has(pool, node, NODE_HAS_OPENED)
                     ? node
                     : link_materialize(link, builder, node);
         }
         Id type = link_substitute(&specializer, copier->type);
+        if (builder->checks_types && !builder->is_dead)
+            link_require_operands(&specializer);
         if (!dynamic_take_instruction(flow, type))
             ir_copier_set(copier,
                           link_specialize_instruction(&specializer, type, copier->operands));
@@ -204,6 +208,8 @@ static IrBody specialize(Link *link, Id generic_body, Id reference, bool is_for_
 {
     Flow flow = {.link = link, .reference = reference, .is_for_autodiff = is_for_autodiff};
     IrBody body;
+    if (link->pool->suspect)
+        soundness_require_instance(&flow, generic_body);
     do
         body = walk(link, generic_body, &flow);
     while (dynamic_needs_another_pass(&flow));

@@ -1,20 +1,25 @@
 // Makes the values that generic code only names: constants, defaults and globals.
 #include "finallink/reach/specializer.h"
 
-static bool has_symbol(const Pool *pool, Id node)
+// Expressions share their parts, so each of these two remembers those that it has met.
+static bool has_symbol(IrBuilder *builder, Map *met, Id node)
 {
+    Pool *pool = builder->pool;
     if (ir_kind(pool, node) != NODE_EXPRESSION)
         return ir_kind(pool, node) == NODE_SYMBOL;
-    IR_FOR_EACH (operand, ir_arguments(pool, node)) {
-        if (has_symbol(pool, operand))
-            return true;
-    }
-    return false;
+    uint32_t known = map_get(met, map_pair(1, node));
+    if (known)
+        return known - 1;
+    bool has = false;
+    ir_descend(pool, builder->location);
+    IR_FOR_EACH (operand, ir_arguments(pool, node))
+        has = has || has_symbol(builder, met, operand);
+    ir_ascend(pool);
+    map_put(builder->arena, met, map_pair(1, node), 1 + has);
+    return has;
 }
 
-// A constant that cannot be folded, such as a division by zero or the result of a call, is computed
-// by code.
-Value link_materialize(Link *link, IrBuilder *builder, Id node)
+static Value materialize(Link *link, IrBuilder *builder, Map *met, Id node)
 {
     Pool *pool = link->pool;
     const Node *parts = ir_node(pool, node);
@@ -23,16 +28,30 @@ Value link_materialize(Link *link, IrBuilder *builder, Id node)
         if (map_get(&link->initializers, variable))
             return ir_emit_load(builder, link_reach_global(link, builder, parts->operands[1]));
     }
-    if (parts->kind != NODE_EXPRESSION || !has_symbol(pool, node))
+    if (parts->kind != NODE_EXPRESSION || !has_symbol(builder, met, node))
         node = link_concrete(link, node);
     if (ir_kind(pool, node) != NODE_EXPRESSION)
         return node;
+    if (map_get(met, node))
+        return map_get(met, node);
     Ids operands = ir_arguments(pool, node);
     Value *values = arena_take(builder->arena, operands.count * sizeof(Value));
+    ir_descend(pool, builder->location);
     for (uint32_t i = 0; i < operands.count; i++)
-        values[i] = link_materialize(link, builder, operands.items[i]);
-    return ir_emit(builder, ir_node(pool, node)->aux,
-                   link_concrete(link, ir_operand(pool, node, 0)), (Ids){values, operands.count});
+        values[i] = materialize(link, builder, met, operands.items[i]);
+    ir_ascend(pool);
+    Value value =
+        ir_emit(builder, ir_node(pool, node)->aux, link_concrete(link, ir_operand(pool, node, 0)),
+                (Ids){values, operands.count});
+    map_put(builder->arena, met, node, value);
+    return value;
+}
+
+// A constant that cannot be folded, such as a division by zero or the result of a call, is computed
+// by code.
+Value link_materialize(Link *link, IrBuilder *builder, Id node)
+{
+    return materialize(link, builder, &(Map){0}, node);
 }
 
 static Value initial_value(Link *link, IrBuilder *builder, Id initial)

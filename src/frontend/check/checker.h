@@ -350,6 +350,7 @@ typedef enum Cost {
     COST_SIGNED_TO_UNSIGNED = 250 * COST_UNIT,
     COST_UNSIGNED_TO_SIGNED = 300 * COST_UNIT,
     COST_INTEGER_TO_FLOAT = 400 * COST_UNIT,
+    COST_POINTER_TO_BOOL = 400 * COST_UNIT,
     COST_ENUM_TO_BOOL = 450 * COST_UNIT,
     COST_DEFAULT = 500 * COST_UNIT,
     COST_WRITTEN_BACK = 800 * COST_UNIT, // added for an `out` or `inout` argument of another type

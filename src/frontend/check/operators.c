@@ -131,6 +131,15 @@ static Id operation_type(Scope *scope, IrOp op, Id type)
     return !is_shift && class >= NUMBER_ARITHMETIC ? type : 0;
 }
 
+// In slangc, `!` on integers gives their type, and so do `&&` and `||` on vectors of them.
+static Expr *as_logical_result(Scope *scope, Expr *result, Id operands)
+{
+    return ir_kind_is_integer(ir_scalar_kind(scope->pool, operands)) &&
+                   ir_kind(scope->pool, operands) != TYPE_MATRIX
+               ? check_cast(scope, result, operands)
+               : result;
+}
+
 static Expr *check_logical(Scope *scope, IrOp op, Expr *left, Expr *right, Location location)
 {
     Id type = scope_basic_type(scope, TYPE_BOOL);
@@ -143,11 +152,14 @@ static Expr *check_logical(Scope *scope, IrOp op, Expr *left, Expr *right, Locat
     if (!type || (!are_numbers && (conversion_cost(scope, left, type) >= COST_EXPLICIT ||
                                    conversion_cost(scope, right, type) >= COST_EXPLICIT)))
         return NULL;
+    Id common =
+        ir_kind(scope->pool, type) == TYPE_VECTOR ? check_common_type(scope, left, right) : 0;
     left = check_cast(scope, left, type);
     right = check_cast(scope, right, type);
     if (ir_kind(scope->pool, type) != TYPE_BOOL || right->kind <= EXPR_COMPUTED ||
         scope->checker->unit.job->options->disables_short_circuit)
-        return expr_op(scope, op, type, location, EXPRS(left, right));
+        return as_logical_result(scope, expr_op(scope, op, type, location, EXPRS(left, right)),
+                                 common);
     Expr *decided = expr_constant(scope, ir_bool(scope->pool, op == IR_OR), location);
     return op == IR_OR ? check_conditional(scope, left, decided, right, location)
                        : check_conditional(scope, left, right, decided, location);
@@ -168,6 +180,10 @@ static Expr *check_shift(Scope *scope, IrOp op, Expr *left, Expr *right, Locatio
         check_join_types(scope, value, ir_with_scalar(pool, amount, ir_scalar_of(pool, value)));
     if (!type)
         return NULL;
+    if (left->kind == EXPR_CONSTANT && left->type == type && ir_is_integer(pool, left->id) &&
+        right->kind == EXPR_CONSTANT && ir_is_integer(pool, right->id))
+        return expr_constant(scope, ir_fold_or_defer(pool, op, type, IDS(left->id, right->id)),
+                             location);
     return expr_op(
         scope, op, type, location,
         EXPRS(check_convert(scope, left, type),
@@ -211,15 +227,17 @@ static Expr *apply_binary_rule(Scope *scope, Word word, Expr *left, Expr *right,
     IrOp op = binary_operator(word).op;
     if (word == WORD_AND_AND || word == WORD_OR_OR)
         return check_logical(scope, op, left, right, location);
-    if (expr_type_kind(scope, left) == TYPE_ENUM && expr_type_kind(scope, right) == TYPE_ENUM &&
-        left->type != right->type)
+    bool is_shift = op == IR_SHIFT_LEFT || op == IR_SHIFT_RIGHT;
+    if (!is_shift && left->type != right->type &&
+        (expr_type_kind(scope, left) == TYPE_ENUM || expr_type_kind(scope, right) == TYPE_ENUM) &&
+        !check_enum_operands(scope, &left, &right))
         return NULL;
     if (compares_whole(scope, op, left->type, right->type))
         return NULL;
     bool needs_numbers = left->type != right->type || !operation_type(scope, op, left->type);
     left = as_number(scope, left, needs_numbers);
     right = as_number(scope, right, needs_numbers);
-    if (op == IR_SHIFT_LEFT || op == IR_SHIFT_RIGHT)
+    if (is_shift)
         return check_shift(scope, op, left, right, location);
     if (expr_type_kind(scope, left) == TYPE_POINTER && (op == IR_ADD || op == IR_SUBTRACT))
         return check_pointer_step(scope, op, left, right, location);
@@ -300,7 +318,10 @@ static Expr *apply_unary_rule(Scope *scope, Word word, Expr *operand, Location l
                   : operation_type(scope, op, operand->type);
     if (!type)
         return NULL;
+    Id given = operand->type;
     operand = check_cast(scope, operand, type);
+    if (word == WORD_BANG)
+        return as_logical_result(scope, expr_op(scope, op, type, location, EXPRS(operand)), given);
     if (ir_kind(scope->pool, type) == TYPE_ENUM) // only the tag knows how many bits there are
         return check_cast(
             scope, apply_unary_rule(scope, word, as_number(scope, operand, true), location), type);
@@ -384,7 +405,7 @@ Expr *check_conditional(Scope *scope, Expr *condition, Expr *first, Expr *second
         return check_error(
             scope, location, E_BAD_DERIVATIVE,
             "'?:' on a vector cannot be used in a differentiable function; use 'select'");
-    Id type = check_common_type(scope, first, second);
+    Id type = check_choice_type(scope, first, second, is_per_component);
     if (type && is_per_component)
         type = check_join_types(scope, type,
                                 ir_with_scalar(pool, condition->type, ir_scalar_of(pool, type)));

@@ -174,10 +174,14 @@ static const char *end_of_quoted(const char *at, const char *end, uint8_t *kind)
     return at;
 }
 
-// In `1.xxx` and `0..5` the dot is not part of the number.
+// In `1.xxx`, `1u.toInt()` and `0..5` the dot is not part of the number.
 static bool dot_belongs_to_number(const char *dot, bool is_hexadecimal)
 {
-    return dot[1] != '.' && (is_hexadecimal || (dot[1] != 'x' && dot[1] != 'r'));
+    if (is_digit(dot[1]))
+        return true;
+    bool follows_digit =
+        is_digit(dot[-1]) || (is_hexadecimal && ((dot[-1] | 32) <= 'f' || (dot[-1] | 32) == 'x'));
+    return follows_digit && dot[1] != '.' && dot[1] != 'x' && dot[1] != 'r';
 }
 
 static inline const char *end_of_number(const char *at)
