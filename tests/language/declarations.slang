@@ -215,3 +215,39 @@ DifferentialPair<float> slope(DifferentialPair<float> x) { return x; }
 float g(no_diff float x) { return x; } // ERROR E30200
 float h(float x);
 float h(no_diff float x) { return x; }
+
+//// A member may have the name of its type
+// EXPECT int: 1 1 3 4 2 5
+struct Ray { int origin; }
+enum Kind { Near, Far }
+struct Hit
+{
+    Ray Ray;
+    Kind Kind = Kind.Far;
+    bool isFar() { return Kind == Kind.Far; }
+}
+struct Camera
+{
+    property Ray Ray { get { return {3}; } }
+}
+struct Lens
+{
+    Ray Ray() { return {4}; }
+}
+namespace scene { static Ray Ray = {2}; }
+struct Holder
+{
+    typealias Ray = Ray;
+    Ray ray;
+}
+MAIN
+{
+    Hit hit = {{1}};
+    Holder holder = {{5}};
+    result[0] = hit.Ray.origin;
+    result[1] = hit.isFar();
+    result[2] = Camera().Ray.origin;
+    result[3] = Lens().Ray().origin;
+    result[4] = scene.Ray.origin;
+    result[5] = holder.ray.origin;
+}

@@ -191,3 +191,23 @@ extension S
     extern float x; // ERROR E31200
 }
 MAIN {}
+
+//// An extension's method may have the name of a field or a property
+// EXPECT int: 6 2 5
+struct Row
+{
+    int size;
+    property int half_size { get { return size / 2; } }
+}
+extension Row
+{
+    int size(int copies) { return size * copies; }
+    int half_size() { return half_size + 4; }
+}
+MAIN
+{
+    Row row = Row(2);
+    result[0] = row.size(3);
+    result[1] = row.size;
+    result[2] = row.half_size();
+}

@@ -351,3 +351,25 @@ MAIN
     result[4] = box.own(thing);
     result[5] = Bag().size();
 }
+
+//// A function beside a base struct is nearer than its method
+// EXPECT int: 1 2 3
+int f(int x) { return 1; }
+int g(int x) { return 1; }
+struct Base
+{
+    int f(int x) { return 2; }
+}
+struct Derived : Base
+{
+    int g(int x) { return 3; }
+    int3 all() { return int3(f(0), this.f(0), g(0)); }
+}
+MAIN
+{
+    Derived derived;
+    int3 values = derived.all();
+    result[0] = values.x;
+    result[1] = values.y;
+    result[2] = values.z;
+}

@@ -285,7 +285,6 @@ Id join_types(Link *link, Ids types)
     IR_FOR_EACH (type, types) {
         are_several |= only != nothing && type != nothing && type != only;
         only = type == nothing ? only : type;
-        require_one_shape(link, type, nothing);
     }
     if (!are_several || !is_dynamic(pool, only))
         return only;
@@ -327,7 +326,6 @@ Id join_at_paths(Link *link, Id type, Ids entries, uint32_t depth)
 static bool covers_parts(Link *link, Id type, Id other)
 {
     Pool *pool = link->pool;
-    require_one_shape(link, type, other);
     const Box *box = box_of(link, type);
     if (!box) {
         for (uint32_t i = 0; i < part_count(pool, type); i++) {

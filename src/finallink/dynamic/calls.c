@@ -28,7 +28,6 @@ static Id definition_of(Link *link, Id reference)
     Symbols *symbols = link->symbols;
     reference = symbols_choose(symbols, symbols_resolve(symbols, reference));
     const Decl *decl = symbols_decl_of(symbols, reference, PART_BODY);
-    ir_require_sound(link->pool, decl->kind >= DECL_FUNCTION && decl->kind <= DECL_ACCESSOR);
     if (decl->body || decl->intrinsic)
         return decl->intrinsic ? 0 : reference;
     Id definition = symbols_decl_of(symbols, reference, PART_VALUE)->value;
@@ -66,12 +65,9 @@ static Value call_instance(Flow *flow, Id reference, Ids signature, Ids argument
     IrBody body = ir_body(pool, ir_function(pool, function)->body);
     Value *passed = arena_copy(builder->arena, arguments.items, arguments.count * sizeof(Value));
     for (uint32_t i = 0; i < arguments.count; i++) {
-        ir_require_sound(pool, i < body.count && body.instructions[i].op == IR_PARAMETER);
         Id type = body.instructions[i].type;
         if (!flow_has_boxes(flow, passed[i]) || type == signature.items[i + 1])
             continue;
-        ir_require_sound(pool, ir_kind(pool, type) == TYPE_ADDRESS &&
-                                   ir_kind(pool, signature.items[i + 1]) == TYPE_ADDRESS);
         passed[i] =
             ir_emit_temporary(builder, coerce_value(link, builder, ir_emit_load(builder, passed[i]),
                                                     ir_pointee(pool, type)));
@@ -119,15 +115,12 @@ Value calls_emit_parameter(Flow *flow, Id declared)
     Pool *pool = flow->link->pool;
     uint32_t index = flow->copier->index;
     Ids signature = instance_signature(flow);
-    ir_require_sound(pool, !signature.count || index + 1 < signature.count);
     Id type = signature.count ? signature.items[index + 1] : declared;
     // Code to differentiate must fit the instance that has been made.
     if (signature.count && flow->is_for_autodiff)
         type = ir_body(pool, own_instance(flow)->body).instructions[index].type;
     if (!signature.count || flow->is_for_autodiff || ir_kind(pool, type) != TYPE_ADDRESS)
         return ir_emit_bare(flow->copier->builder, IR_PARAMETER, type);
-    ir_require_sound(pool, ir_kind(pool, declared) == TYPE_ADDRESS);
-    require_one_shape(flow->link, ir_pointee(pool, type), ir_pointee(pool, declared));
     FlowSlot *slot = slot_for(flow, index, declared, ir_pointee(pool, declared));
     if (!flow->pass_count)
         slot->type = ir_pointee(pool, type);
@@ -175,7 +168,6 @@ void calls_open_receiver(Flow *flow, Operation *call)
     Ids parts = ir_items(pool, call->sources[0]);
     Id interface = symbols_interface_of(link->symbols, parts.items[0]);
     uint32_t position = interface ? 1 + ir_decl(pool, interface)->generic_count : 0;
-    ir_require_sound(pool, position < parts.count);
     Id type = parts.items[position];
     if (!interface || !ir_kind_is_interface(ir_kind(pool, type)))
         return;

@@ -43,7 +43,7 @@ static Value opened_value(Dispatch *dispatch, Id opened)
     if (!value)
         ir_fatal(pool, dispatch->builder->location, E_UNRESOLVED_SYMBOL,
                  "which type this '%s' holds is not known here", ir_describe(pool, opened));
-    if (box_required(flow->link, ir_value_type(dispatch->builder, value))->alternatives.count < 2)
+    if (box_of(flow->link, ir_value_type(dispatch->builder, value))->alternatives.count < 2)
         return value;
     if (!ids_contain(IDS_OF(flow->kept), opened)) {
         VEC_PUSH(&pool->arena, &flow->kept, opened);
@@ -106,7 +106,6 @@ static int64_t parts_in(Link *link, Id type)
 {
     if (ir_kind(link->pool, type) == TYPE_POINTER)
         return 2;
-    require_parts(link, type, ir_element_count(link->pool, type));
     return ir_element_count(link->pool, type);
 }
 
@@ -135,9 +134,6 @@ static Value convert(Dispatch *dispatch, Value value, Id from, Id to)
 
 static Value load(Dispatch *dispatch, Value address)
 {
-    Pool *pool = dispatch->link->pool;
-    ir_require_sound(pool,
-                     ir_kind(pool, ir_value_type(dispatch->builder, address)) == TYPE_ADDRESS);
     return ir_emit_load(dispatch->builder, flow_address(dispatch->flow, address));
 }
 
@@ -173,6 +169,7 @@ static void emit_case(Dispatch *dispatch, Id type, Id *sources)
     Value result = flow_emit(dispatch->flow, &operation);
     if (dispatch->builder->is_dead)
         return;
+    soundness_require_value(dispatch->flow, result, type);
     for (uint32_t i = 0; i < written->count; i++) {
         if (ir_kind(pool, sources[i]) == TYPE_ADDRESS && sources[i] != written->sources[i])
             flow_store(dispatch->flow, written->operands[i],
@@ -237,14 +234,16 @@ static void branch(Dispatch *dispatch, Id type, Id *sources)
         value = operand_of_type(dispatch, sources, opened);
         value = value ? value : opened_value(dispatch, opened);
     }
-    const Box *box = box_required(link, ir_value_type(dispatch->builder, value));
+    const Box *box = box_of(link, ir_value_type(dispatch->builder, value));
     if (box->alternatives.count > 1)
         check_may_branch(dispatch, box, opened);
     for (Cases cases = cases_of(link, dispatch->builder, value); cases_next(&cases);) {
         Id *known = ARENA_ARRAY(dispatch->builder->arena, Id, count);
         for (uint32_t i = 0; i < count; i++)
             known[i] = replace(link, sources[i], opened, cases.current.source);
+        ir_descend(pool, link->location);
         branch(dispatch, replace(link, type, opened, cases.current.source), known);
+        ir_ascend(pool);
     }
 }
 

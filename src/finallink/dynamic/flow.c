@@ -149,7 +149,7 @@ static bool is_in_global(const Flow *flow, Value address)
     return !ir_is_local(ir_address_root(&flow->copier->builder->body, address));
 }
 
-Value flow_emit(Flow *flow, const Operation *operation)
+static Value emit_operation(Flow *flow, const Operation *operation)
 {
     Link *link = flow->link;
     Pool *pool = link->pool;
@@ -158,7 +158,6 @@ Value flow_emit(Flow *flow, const Operation *operation)
     const Value *operands = operation->operands;
     Ids all = {operands, operation->count};
     Id type = link_concrete(link, operation->type);
-    require_sound_operation(flow, operation, type);
     switch (operation->op) {
     case IR_NOP:
         return operands[0];
@@ -230,6 +229,12 @@ Value flow_emit(Flow *flow, const Operation *operation)
                    ? emit_carrying(flow, operation)
                    : flow_emit_plain(flow, operation);
     }
+}
+
+Value flow_emit(Flow *flow, const Operation *operation)
+{
+    soundness_require_operation(flow, operation);
+    return emit_operation(flow, operation);
 }
 
 static bool mentions_opened(const Pool *pool, Id type, Ids sources)
@@ -340,8 +345,6 @@ static bool involves_boxes(Flow *flow, Id type)
 bool dynamic_take_instruction(Flow *flow, Id type)
 {
     IrCopier *copier = flow->copier;
-    if (flow->link->pool->suspect && !copier->builder->is_dead)
-        require_sound_operands(flow);
     if (flow->kept.count && !flow->has_declared_kept && copier->op != IR_PARAMETER)
         dispatch_declare_kept(flow);
     if (copier->builder->is_dead)
@@ -351,6 +354,7 @@ bool dynamic_take_instruction(Flow *flow, Id type)
     Operation operation = read_operation(flow, type);
     if (operation.op == IR_CALL)
         calls_open_receiver(flow, &operation);
+    soundness_require_operands(flow, &operation);
     ir_copier_set(copier, needs_dispatch(flow->link->pool, &operation)
                               ? dispatch_operation(flow, &operation)
                               : flow_emit(flow, &operation));

@@ -142,14 +142,12 @@ Value flow_emit(Flow *flow, const Operation *operation);
 
 // --- soundness.c: each abandons the link if code from a file breaks its rule.
 
-const Box *box_required(const Link *link, Id type);
-// Two boxes, or aggregates of one kind and length. Their parts are not looked at.
-void require_one_shape(const Link *link, Id first, Id second);
-void require_parts(const Link *link, Id aggregate, int64_t count);
-// Of the current instruction: a callee may not have given what its call says.
-void require_sound_operands(const Flow *flow);
-// For one that needs no dispatch, with its linked type.
-void require_sound_operation(const Flow *flow, const Operation *operation, Id type);
+// The value must have the shape of that source type, unless that is void.
+void soundness_require_value(const Flow *flow, Value value, Id source);
+void soundness_require_operands(const Flow *flow, const Operation *operation);
+void soundness_require_parts(Link *link, const IrBuilder *builder, Id aggregate, Ids parts);
+// For one that needs no dispatch.
+void soundness_require_operation(const Flow *flow, const Operation *operation);
 
 // --- calls.c
 

@@ -121,7 +121,6 @@ Id stored_box(Link *link, Id interface)
     map_put(&pool->arena, &link->concrete, interface, box->record);
     add_types(link, box);
     uint32_t word_count = knowledge_of(link, interface)->word_count;
-    link->pointer_depth++;
     VEC_FOR_EACH (alternative, &box->alternatives) {
         alternative->type = link_concrete(link, alternative->source);
         // Measuring is remembered, so it must wait if a part may be a box without its fields.
@@ -130,7 +129,6 @@ Id stored_box(Link *link, Id interface)
         if (is_plain && box_word_count(link, alternative->type) > word_count)
             word_count = box_word_count(link, alternative->type);
     }
-    link->pointer_depth--;
     int64_t declared = declared_size(link, interface);
     box->words = box_words(link, declared < 0 ? word_count : (uint32_t)(declared + 3) / 4);
     box->words_field = STORED_WORDS_FIELD;

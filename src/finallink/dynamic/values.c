@@ -18,7 +18,7 @@ static Value label_of(IrBuilder *builder, const Box *box, Value value)
 static const Box *box_in_use(Link *link, const IrBuilder *builder, Value value)
 {
     Pool *pool = link->pool;
-    const Box *box = box_required(link, ir_value_type(builder, value));
+    const Box *box = box_of(link, ir_value_type(builder, value));
     if (box->interface && !box->alternatives.count)
         defer_fault(link, builder->location, E_DYNAMIC_RESOURCE,
                     string_format(&pool->arena,
@@ -154,7 +154,7 @@ Value unwrap_value(Link *link, IrBuilder *builder, Value value, Id source)
     Pool *pool = link->pool;
     if (ir_kind_is_interface(ir_kind(pool, source)))
         return value;
-    const Box *box = box_required(link, ir_value_type(builder, value));
+    const Box *box = box_of(link, ir_value_type(builder, value));
     const Alternative *alternative = box_alternative(link, box, source);
     if (!alternative)
         return ir_zero(pool, emptied(link, link_concrete(link, source)));
@@ -233,7 +233,6 @@ Value coerce_value(Link *link, IrBuilder *builder, Value value, Id type)
     Id from = ir_value_type(builder, value);
     if (from == type)
         return value;
-    require_one_shape(link, from, type);
     const Box *box = box_of(link, from);
     // A box of one type that is all zeros still holds that type.
     if (is_blank(pool, value) && (from == emptied(link, from) || (box && box->interface)))
@@ -263,7 +262,7 @@ Value dynamic_construct(Link *link, IrBuilder *builder, Id type, Ids parts)
         return ir_emit(builder, IR_CONSTRUCT, type, parts);
     if (!parts.count)
         return ir_zero(pool, emptied(link, type));
-    require_parts(link, type, parts.count);
+    soundness_require_parts(link, builder, type, parts);
     Id *types = ARENA_ARRAY(builder->arena, Id, parts.count);
     Value *values = ARENA_ARRAY(builder->arena, Value, parts.count);
     for (uint32_t i = 0; i < parts.count; i++)

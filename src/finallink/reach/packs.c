@@ -1,6 +1,5 @@
 // Turns variadic packs into records, and repeats the code inside `expand`.
 #include "finallink/reach/specializer.h"
-#include "ir/typing.h"
 
 static Value begin_expansion(Specializer *specializer, Id pack)
 {
@@ -37,15 +36,9 @@ static Value repeat_expansion(Specializer *specializer, Id type, Ids element)
                 : 0;
 }
 
-// The number of elements of a value that must be a pack, or of the pack at an address.
-static uint32_t count_of(Link *link, const IrBuilder *builder, Value pack, bool is_address)
+static uint32_t count_of(const IrBuilder *builder, Value pack)
 {
-    Pool *pool = link->pool;
-    Id type = ir_value_type(builder, pack);
-    ir_require_sound(pool, is_address == (ir_kind(pool, type) == TYPE_ADDRESS));
-    type = is_address ? ir_pointee(pool, type) : type;
-    ir_require_sound(pool, ir_kind(pool, type) == TYPE_RECORD);
-    return (uint32_t)ir_element_count(pool, type);
+    return (uint32_t)ir_element_count(builder->pool, ir_value_type(builder, pack));
 }
 
 static Value make_pack(Link *link, IrBuilder *builder, Id type, Ids pairs)
@@ -54,7 +47,7 @@ static Value make_pack(Link *link, IrBuilder *builder, Id type, Ids pairs)
     for (uint32_t i = 0; i < pairs.count; i += 2) {
         Value value = pairs.items[i + 1];
         bool is_spliced = ir_integer_value(link->pool, pairs.items[i]);
-        uint32_t count = is_spliced ? count_of(link, builder, value, false) : 1;
+        uint32_t count = is_spliced ? count_of(builder, value) : 1;
         for (uint32_t j = 0; j < count; j++)
             VEC_PUSH(builder->arena, &elements,
                      is_spliced ? ir_emit_element(builder, value, j) : value);
@@ -64,7 +57,7 @@ static Value make_pack(Link *link, IrBuilder *builder, Id type, Ids pairs)
 
 static Value take_pack_part(Link *link, IrBuilder *builder, Id type, Value pack, int64_t query)
 {
-    uint32_t count = count_of(link, builder, pack, false);
+    uint32_t count = count_of(builder, pack);
     if (query <= PACK_LAST && !count)
         ir_fatal(link->pool, builder->location, E_INDEX_OUT_OF_BOUNDS, "this pack is empty");
     if (query <= PACK_LAST)
@@ -94,7 +87,6 @@ Value link_specialize_pack_op(Specializer *specializer, Id type, Ids operands)
     default: {
         uint32_t position = VEC_LAST(&specializer->expansions).index;
         bool is_address = ir_kind(pool, type) == TYPE_ADDRESS;
-        ir_require_sound(pool, position < count_of(link, builder, operands.items[0], is_address));
         Id index = ir_int(pool, position);
         return is_address ? ir_emit_member(builder, operands.items[0], index)
                           : ir_emit_extract(builder, operands.items[0], index);

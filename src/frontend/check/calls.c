@@ -113,6 +113,32 @@ Expr *expr_call(Scope *scope, Id reference, Expr *base, Exprs arguments, Locatio
     return decl->modifiers & MODIFIER_STATIC ? check_static_use(scope, base, call) : call;
 }
 
+// An extension or a base may have methods with the name of a field or a property.
+static Candidates methods_named_like(Scope *scope, const Expr *member)
+{
+    Pool *pool = scope->pool;
+    Candidates found = {0};
+    Candidates methods = {0};
+    if ((member->kind != EXPR_MEMBER && member->kind != EXPR_STORAGE) || !member->operands.count)
+        return methods;
+    Expr *base = member->operands.items[0];
+    Ids fields = check_fields_of(scope, base->type);
+    if (member->kind == EXPR_STORAGE)
+        lookup_member(scope, base->type, base, ir_decl_of(pool, member->id)->name, &found);
+    else if (fields.count)
+        lookup_member(
+            scope, base->type, base,
+            ir_decl(pool, fields.items[ir_integer_value(pool, member->operands.items[1]->id)])
+                ->name,
+            &found);
+    VEC_FOR_EACH (candidate, &found) {
+        if (ir_decl_of(pool, candidate->reference)->kind == DECL_FUNCTION)
+            VEC_PUSH(scope->arena, &methods, *candidate);
+    }
+    check_keep_visible(scope, &methods);
+    return methods;
+}
+
 Expr *check_call(Scope *scope, Expr *callee, Exprs arguments, Location location)
 {
     Expr *glsl =
@@ -135,6 +161,8 @@ Expr *check_call(Scope *scope, Expr *callee, Exprs arguments, Location location)
     if (callee->type)
         lookup_member(scope, callee->type, callee, ir_name(scope->pool, WORD_CALL), &operators);
     check_keep_visible(scope, &operators);
+    if (!operators.count)
+        operators = methods_named_like(scope, callee);
     if (!operators.count)
         return check_error(scope, location, E_NOT_CALLABLE, "this cannot be called");
     return check_overloaded_call(scope, expr_overloads(scope, operators, location), arguments,

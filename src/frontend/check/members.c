@@ -213,6 +213,27 @@ static bool are_rivals(Scope *scope, const Candidate *first, const Candidate *se
                                           symbols_type(scope->symbols, second->reference);
 }
 
+// In `Ray Ray;`, a declaration does not hide the type that it is declared with. Null for anything
+// else.
+static Expr *type_of_same_name(Scope *scope, const Decl *decl, Location location)
+{
+    if (decl->kind != DECL_ALIAS && decl->kind < DECL_VARIABLE)
+        return NULL;
+    Candidates found = {0};
+    Candidates types = {0};
+    Scope outer = *scope;
+    outer.owner = ir_parent(scope->pool, decl->parent);
+    outer.owner = outer.owner ? outer.owner : decl->parent;
+    outer.is_header = false;
+    lookup_name(&outer, decl->name, location, &found);
+    VEC_FOR_EACH (candidate, &found) {
+        const Decl *other = ir_decl_of(scope->pool, candidate->reference);
+        if (other != decl && other->kind <= DECL_TYPE_PARAMETER)
+            VEC_PUSH(scope->arena, &types, *candidate);
+    }
+    return types.count ? expr_of_candidates(scope, types, decl->name, location) : NULL;
+}
+
 Expr *expr_of_candidates(Scope *scope, Candidates candidates, Id name, Location location)
 {
     Pool *pool = scope->pool;
@@ -225,6 +246,12 @@ Expr *expr_of_candidates(Scope *scope, Candidates candidates, Id name, Location 
     VEC_FOR_EACH (candidate, &visible)
         nearest = candidate->distance < nearest->distance ? candidate : nearest;
     const Decl *decl = ir_decl_of(pool, nearest->reference);
+    bool is_unusable = ir_operand(pool, nearest->reference, 0) == scope->owner
+                           ? !(decl->parts_done >> PART_SIGNATURE & 1)
+                           : decl->kind == DECL_FIELD && !nearest->base;
+    Expr *outer = is_unusable ? type_of_same_name(scope, decl, location) : NULL;
+    if (outer)
+        return outer;
     if (decl->kind == DECL_FUNCTION)
         return expr_overloads(scope, visible, location);
     VEC_FOR_EACH (candidate, &visible) {

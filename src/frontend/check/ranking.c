@@ -224,6 +224,24 @@ static int64_t compare_generic_members(Scope *scope, const Match *first, const M
                       : (int64_t)first->candidate->distance - second->candidate->distance;
 }
 
+// An inherited method is only as near as its struct is, so a function beside that struct is nearer.
+static bool hides_inherited(const Scope *scope, const Match *function, const Match *method)
+{
+    const Pool *pool = scope->pool;
+    const Decl *decl = ir_decl_of(pool, function->reference);
+    Id base = ir_decl_of(pool, method->reference)->parent;
+    if (decl->module != MODULE_OWN || ir_kind(pool, decl->parent) != NODE_NAMESPACE ||
+        !ir_is_decl(pool, base, DECL_STRUCT))
+        return false;
+    Id self = 0;
+    for (Id owner = scope->owner; owner && owner != base; owner = ir_parent(pool, owner)) {
+        self = ir_is_decl(pool, owner, DECL_STRUCT) ? owner : self;
+        if (owner == decl->parent || owner == ir_parent(pool, base))
+            return self && owner == decl->parent;
+    }
+    return false;
+}
+
 int64_t overloads_compare(Scope *scope, const Match *first, const Match *second)
 {
     const Pool *pool = scope->pool;
@@ -236,6 +254,9 @@ int64_t overloads_compare(Scope *scope, const Match *first, const Match *second)
     for (Preference which = PREFER_DIRECT; which < PREFERENCE_COUNT && !difference; which++) {
         if (which == PREFER_HIGH_RANK &&
             (difference = compare_generic_members(scope, first, second)))
+            break;
+        if (which == PREFER_NEAR && (difference = hides_inherited(scope, second, first) -
+                                                  hides_inherited(scope, first, second)))
             break;
         if (which == PREFER_NO_EXTENSION &&
             (extends_only_here(pool, first, second) || extends_only_here(pool, second, first)))

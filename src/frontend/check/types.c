@@ -85,9 +85,13 @@ Id check_broken_constraint(Scope *scope, Id reference)
         Expr *value =
             expr_with_id(scope, EXPR_COMPUTED, ir_operand(pool, constraint, 1), 0, (Location){0});
         Id to = ir_operand(pool, constraint, 0);
+        // The constructors that this looks for may be in the very extension that it is asked of.
+        for (int i = 0; i < 4; i++)
+            ir_descend(pool, ir_decl_of(pool, reference)->location);
         value = kind == CONSTRAINT_CASTS
                     ? check_construction(&trial, to, EXPRS(value), (Location){0})
                     : check_convert(&trial, value, to);
+        pool->depth -= 4;
         broken = value->kind == EXPR_ERROR ? constraint : 0;
     }
     return broken;
