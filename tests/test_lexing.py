@@ -96,3 +96,30 @@ def test_short_numbers_round_as_long_ones(shc):
 def test_skipped_lines_keep_their_comments_and_joins(shc):
     text = '#if 0\na # b\nc /*\n#endif\n*/\nd \\\n#endif\ne "/*"\nf\r#else\nkept\n#endif\n'
     assert expansion(shc, text) == ["kept"]
+
+
+def test_a_name_that_was_plain_can_become_a_macro(shc):
+    text = "x y x y\n#define x 1\nx y\n#undef x\nx y\n#define x 2\nx y" + " " * 40
+    assert "".join(expansion(shc, text)) == "xyxy1yxy2y"
+
+
+@pytest.mark.parametrize(
+    ("met", "longer"),
+    [
+        ("1e", "1e+5"),
+        ("1.", "1.#INF"),
+        ("0x1p", "0x1p-2"),
+        (".5", ".5f"),
+        ("<<", "<<="),
+        ("..", "..."),
+        ("/", "/="),
+        ("R", 'R"(a b)"'),
+        ("ab", "ab\\\ncd"),
+        ("ab", "abé"),
+        ("+", "+\\\n+"),
+        ("a" * 16, "a" * 17),
+    ],
+)
+def test_a_token_that_has_been_met_does_not_cut_a_longer_one_short(shc, met, longer):
+    words = expansion(shc, f"{met} {met} {longer}" + " " * 40)
+    assert words == [met, met, *longer.replace("\\\n", "").split()]

@@ -281,6 +281,25 @@ def test_what_cannot_be_translated_is_an_error(shc):
     assert not (shc.folder / "a.hlsl").exists()
 
 
+@pytest.mark.parametrize("language", ["glsl", "hlsl"])
+def test_a_large_kernel_gives_its_values_through_temporaries(shc, language):
+    step = (
+        "for (int i = 0; i < results[1]; i++) { sum = (sum * 3 + i) % 1009; if (sum < 9) break; }"
+    )
+    source = f"""
+        RWStructuredBuffer<int> results;
+        [shader("compute")] void main() {{ int sum = results[0]; {step * 80} results[0] = sum; }}"""
+    wanted = 11
+    for _ in range(80):
+        for i in range(4):
+            wanted = (wanted * 3 + i) % 1009
+            if wanted < 9:
+                break
+    shc(shc.write("a.slang", source), "-o", f"out.{language}")
+    assert "* 3)" not in (shc.folder / f"out.{language}").read_text()
+    assert run(shc, f"out.{language}", "main", [Buffer("int", [11, 4])]) == [wanted, 4]
+
+
 def test_a_large_output_arrives_whole(shc):
     lines = "".join(f"results[{i}] = sin(results[{i + 1}]);" for i in range(3000))
     source = 'RWStructuredBuffer<float> results; [shader("compute")] void main() {' + lines + "}"

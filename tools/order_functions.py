@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes the linker script that puts together the functions that every compile runs.
+"""Writes the linker script that puts together the functions that most compiles run.
 
     order_functions.py RELEASE_SHC > src/cli/order.ld
 
@@ -14,28 +14,38 @@ import tempfile
 import textwrap
 from pathlib import Path
 
-SMALLEST = Path(__file__).resolve().parent.parent / "examples/store.slang"
+EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
+# What each adds to those before it goes together.
+TIERS = ["store.slang", "gradient_descent.slang"]
 
 
-def functions_run(shc: str, scratch: Path) -> set[str]:
+def functions_run(shc: str, source: str, scratch: Path) -> set[str]:
     profile = scratch / "profile"
     valgrind = ["valgrind", "-q", "--tool=callgrind", f"--callgrind-out-file={profile}"]
     flags = ["-target", "spirv", "-o", f"{scratch}/out.spv", "-cache-dir", f"{scratch}/store"]
-    subprocess.run([*valgrind, shc, str(SMALLEST), *flags], check=True)
-    return set(re.findall(r"^c?fn=\(\d+\) (\w+)", profile.read_text(), re.MULTILINE))
+    subprocess.run([*valgrind, shc, str(EXAMPLES / source), *flags], check=True)
+    return set(re.findall(r"^c?fn=\(\d+\) ([\w.]+)", profile.read_text(), re.MULTILINE))
+
+
+def section(function: str) -> str:
+    """The suffix of a function that the compiler has cloned may differ in another build."""
+    name, dot, _ = function.partition(".")
+    return f".text.{name}{dot and '.*'}"
 
 
 def main(shc: str) -> None:
     symbols = subprocess.run(["nm", shc], capture_output=True, text=True, check=True).stdout
-    own = set(re.findall(r" [tT] (\w+)", symbols))
-    with tempfile.TemporaryDirectory() as temporary:
-        # The second run finds the first's result in the store.
-        names = own & (functions_run(shc, Path(temporary)) | functions_run(shc, Path(temporary)))
-    sections = " ".join(f".text.{name} .text.{name}.*" for name in sorted(names))
+    unplaced = set(re.findall(r" [tT] ([\w.]+)", symbols))
     print("/* Written by tools/order_functions.py. */")
-    print("SECTIONS { .text.first : { *(")
-    print(textwrap.fill(sections, 100))
-    print(") } } INSERT BEFORE .text;")
+    print("SECTIONS { .text.first : {")
+    for source in TIERS:
+        with tempfile.TemporaryDirectory() as temporary:
+            # The second run finds the first's result in the store.
+            runs = [functions_run(shc, source, Path(temporary)) for _ in range(2)]
+        names = unplaced & set.union(*runs)
+        unplaced -= names
+        print(textwrap.fill(f"*({' '.join(sorted(set(map(section, names))))})", 100))
+    print("} } INSERT BEFORE .text;")
 
 
 if __name__ == "__main__":

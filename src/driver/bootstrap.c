@@ -25,6 +25,7 @@ static void compile_library(Run *run, Symbols *symbols, void *context)
     FrontendJob job = driver_frontend_job(&host);
     frontend_compile(symbols, &job, &(ModuleSummary){.name = "core", .path = ""});
     prelink_check(symbols, (PrelinkOptions){.validates_ir = true});
+    symbols_store_facets(symbols);
     const char *fault =
         os_write_file(run->arena, paths[0], serialize_builtins(&symbols->loader.keys, run->arena));
     if (fault)

@@ -300,6 +300,11 @@ Ids symbols_facets(Symbols *symbols, Id type, Id environment)
     Id list = map_get(&symbols->facets, map_pair(type, environment));
     if (list)
         return ir_items(pool, list);
+    list = ir_is_builtin(pool, type) ? symbols_stored_facets(symbols, type) : 0;
+    if (list) {
+        map_put(&pool->arena, &symbols->facets, map_pair(type, environment), list);
+        return ir_items(pool, list);
+    }
     for (FacetSearch *search = symbols->searches; search; search = search->outer) {
         if (search->type == type && search->environment == environment) {
             symbols->incomplete_count += search != symbols->searches;

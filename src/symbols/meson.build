@@ -4,6 +4,7 @@ core_sources += files(
   'facets.c',
   'packs.c',
   'polynomials.c',
+  'stored_facets.c',
   'substitute.c',
   'symbols.c',
   'unify.c',

@@ -194,6 +194,10 @@ Id symbols_environment(Symbols *symbols, Id decl);
 // the type, an extension, a base struct or an interface with `This`. An interface's origin is the
 // container that declares the conformance, or 0 where a constraint only promises one.
 Ids symbols_facets(Symbols *symbols, Id type, Id environment);
+// Puts those of the commonest types into the builtin library, as the last step of compiling it.
+void symbols_store_facets(Symbols *symbols);
+// The list that was put there, or 0 if there is none or an extension may have changed it.
+Id symbols_stored_facets(Symbols *symbols, Id type);
 // What the interfaces of an associated type's conformer promise about it, substituted.
 Id symbols_associated_constraints(Symbols *symbols, Id type, Id environment);
 // The interface that a facet's container stands for, or 0.
