@@ -9,7 +9,7 @@ from conftest import BUILD
 
 TRIES_ALL = "SHC_ALL_LIMITS" in os.environ
 DEPTHS = (700, 950, 2900, 20000) if TRIES_ALL else (3100,)
-QUADRATIC = {"link_time_constants", "bases"}
+
 COSTLY = {
     "macros",
     "empty_macros",
@@ -38,6 +38,7 @@ def chain(first, link, count):
 
 
 GENERIC = "interface I { static int f(); } struct T0 : I { static int f() { return 1; } }\n"
+BRANCHING_CONSTANT = "static const int c{b} = c{a} / 3 ^ c{a} / 5;"
 DIFFERENTIATE = "o[0] = int(fwd_diff(f{0})(diffPair(float(x), 1.0)).d);"
 
 # Each gives a program that is nested or chained n deep.
@@ -86,6 +87,10 @@ DEEP = {
     "link_time_constants": lambda n: compute(
         f"o[0] = c{n};",
         chain("extern static const int c0 = 1;", "static const int c{b} = c{a} / 3 + 1;", n),
+    ),
+    "link_time_products": lambda n: compute(
+        f"o[0] = c{n};",
+        chain("extern static const int c0 = 1;", "static const int c{b} = c{a} * c{a} + 1;", n),
     ),
     "statics": lambda n: compute(
         f"o[0] = s{n};", chain("static int s0 = o[1];", "static int s{b} = s{a} + 1;", n)
@@ -196,9 +201,19 @@ HUGE = {
     ),
     "branching_constants": compute(
         "o[0] = c60;",
-        chain(
-            "extern static const int c0 = 1;", "static const int c{b} = c{a} / 3 ^ c{a} / 5;", 60
-        ),
+        chain("extern static const int c0 = 1;", BRANCHING_CONSTANT, 60),
+    ),
+    "branching_specialization_constants": compute(
+        "int a[c60]; a[x] = 1; o[0] = a[o[1]];",
+        chain("[vk::constant_id(0)] const int c0 = 1;", BRANCHING_CONSTANT, 60),
+    ),
+    "branching_unfolded_constants": compute(
+        "o[0] = f<0>();",
+        chain("int f<int N>() { const int c0 = 1 / N;", BRANCHING_CONSTANT, 60) + "return c60; }",
+    ),
+    "conversion_that_needs_itself": compute(
+        "W<int> w; o[0] = w.f();",
+        "struct W<T> { T x; } extension<T> W<T> where W<T>(T) { int f() { return 1; } }",
     ),
     "branching_defers": compute(
         "for (;;) { " + "defer { if (x > 0) o[x]++; } if (o[x] > 0) break;" * 6000 + "}"
@@ -231,7 +246,7 @@ def assert_done_or_refused(result):
 @pytest.mark.parametrize("name", DEEP)
 def test_depth(shc, name):
     assert link_on_small_stack(shc, DEEP[name](100)).returncode == 0
-    for depth in DEPTHS if TRIES_ALL or name not in QUADRATIC else (500,):
+    for depth in DEPTHS:
         assert_done_or_refused(link_on_small_stack(shc, DEEP[name](depth)))
 
 
@@ -245,6 +260,12 @@ def test_size(shc, name):
 def test_type_that_grows_in_each_statement(shc):
     result = link_on_small_stack(shc, DEEP["inferred_types"](2500))
     assert "types hold one another more than 1000 deep" in result.stderr
+
+
+@pytest.mark.parametrize(("count", "error"), [(256, ""), (257, "more than 256 deep")])
+def test_chain_of_bases(shc, count, error):
+    result = link_on_small_stack(shc, DEEP["bases"](count))
+    assert error in result.stderr and result.returncode == bool(error)
 
 
 @pytest.mark.parametrize(("count", "error"), [(200, ""), (300, "imports are nested more than 256")])

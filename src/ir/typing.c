@@ -1,6 +1,8 @@
 // The typing rules of instructions.
 #include "ir/typing.h"
 
+#include <string.h>
+
 typedef struct Typing {
     Pool *pool;
     const IrBody *body;
@@ -16,7 +18,9 @@ void ir_require_sound(Pool *pool, bool holds)
 
 static Id type_at(const Typing *typing, uint32_t index)
 {
-    return ir_type_of(typing->pool, typing->body, typing->operands.items[index]);
+    Value operand = typing->operands.items[index];
+    return typing->body ? ir_type_of(typing->pool, typing->body, operand)
+                        : ir_operand(typing->pool, operand, 0);
 }
 
 static NodeKind kind_at(const Typing *typing, uint32_t index)
@@ -107,10 +111,15 @@ static bool swizzles(const Typing *typing)
            ir_scalar_of(pool, source) == ir_scalar_of(pool, typing->type);
 }
 
+// Most instructions come here, so this goes by the length of the signature and not its letters.
 static bool is_arithmetic(const Typing *typing, IrOp op)
 {
     Pool *pool = typing->pool;
+    if (typing->operands.count + 1 != strlen(ir_op_types(op)) || ids_contain(typing->operands, 0))
+        return false;
     Id first = type_at(typing, 0);
+    if (!is_numeric(pool, first))
+        return false;
     if (op == IR_SHIFT_LEFT || op == IR_SHIFT_RIGHT)
         return first == typing->type && have_one_shape(pool, first, type_at(typing, 1));
     if (!all_have(typing, 1, typing->operands.count, first))
@@ -294,8 +303,9 @@ static bool types_agree(const Typing *typing, IrOp op)
 bool ir_is_well_typed(Pool *pool, const IrBody *body, IrOp op, Id type, Ids operands)
 {
     const Typing *typing = &(Typing){pool, body, type, operands};
-    return has_signature(typing, ir_op_types(op)) &&
-           (ir_op_is(op, OP_COMPONENTWISE) ? is_arithmetic(typing, op) : types_agree(typing, op));
+    if (ir_op_is(op, OP_COMPONENTWISE))
+        return is_arithmetic(typing, op);
+    return has_signature(typing, ir_op_types(op)) && types_agree(typing, op);
 }
 
 bool ir_fits_type(Pool *pool, NodeKind kind, Ids operands)
