@@ -213,8 +213,7 @@ static bool are_rivals(Scope *scope, const Candidate *first, const Candidate *se
                                           symbols_type(scope->symbols, second->reference);
 }
 
-// In `Ray Ray;`, a declaration does not hide the type that it is declared with. Null for anything
-// else.
+// In `Kind Kind = Kind.Far;`, the declaration does not hide the type. Null if there is none.
 static Expr *type_of_same_name(Scope *scope, const Decl *decl, Location location)
 {
     if (decl->kind != DECL_ALIAS && decl->kind < DECL_VARIABLE)
@@ -246,9 +245,8 @@ Expr *expr_of_candidates(Scope *scope, Candidates candidates, Id name, Location 
     VEC_FOR_EACH (candidate, &visible)
         nearest = candidate->distance < nearest->distance ? candidate : nearest;
     const Decl *decl = ir_decl_of(pool, nearest->reference);
-    bool is_unusable = ir_operand(pool, nearest->reference, 0) == scope->owner
-                           ? !(decl->parts_done >> PART_SIGNATURE & 1)
-                           : decl->kind == DECL_FIELD && !nearest->base;
+    bool is_unusable = ir_operand(pool, nearest->reference, 0) == scope->owner &&
+                       (!(decl->parts_done >> PART_SIGNATURE & 1) || decl->kind == DECL_FIELD);
     Expr *outer = is_unusable ? type_of_same_name(scope, decl, location) : NULL;
     if (outer)
         return outer;
