@@ -22,7 +22,6 @@ struct Link {
     Map builtins_reached;
     Id entry_point;    // the declaration of the one being reached
     Location location; // of the code being reached, for diagnostics about types
-    uint32_t pointer_depth;
 
     LinkLibrary library;
     LinkInterface interface;

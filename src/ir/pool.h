@@ -126,8 +126,7 @@ void ir_pool_recycle(Pool *pool);
 
 static inline const Node *ir_node(const Pool *pool, Id id)
 {
-    IR_EXPECT(!id ||
-              id < (id < pool->base ? pool->builtins->word_count : pool->base + pool->word_count));
+    IR_EXPECT(!id || id < pool->base + pool->word_count);
     // A branch here would often be mispredicted.
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
     return (const Node *)(pool->origins[id / IR_FIRST_OWN_ID] + id * sizeof(Id));
