@@ -26,10 +26,8 @@ static size_t ordinary_size(const Arena *arena)
     return size < LARGEST_BLOCK_SIZE ? size & ~(size_t)63 : LARGEST_BLOCK_SIZE;
 }
 
-// Returns their size.
-static size_t give_back_spares(Arena *arena, size_t kept_size)
+void arena_trim(Arena *arena, size_t kept_size)
 {
-    size_t returned = 0;
     for (ArenaBlock **link = &arena->spare; *link;) {
         ArenaBlock *block = *link;
         if (block->size <= kept_size) {
@@ -38,10 +36,10 @@ static size_t give_back_spares(Arena *arena, size_t kept_size)
             continue;
         }
         *link = block->previous;
-        returned += block->size;
+        if (arena->budget && arena->budget->left < SIZE_MAX - block->size)
+            arena->budget->left += block->size;
         blocks_give_back(block, sizeof *block + block->size);
     }
-    return returned;
 }
 
 static ArenaBlock *obtain_block(Arena *arena, size_t needed)
@@ -54,9 +52,7 @@ static ArenaBlock *obtain_block(Arena *arena, size_t needed)
         }
     }
     // Together, the spare ones may be large enough.
-    size_t returned = give_back_spares(arena, 0);
-    if (arena->budget)
-        arena->budget->left += returned;
+    arena_trim(arena, 0);
     size_t size = needed > ordinary_size(arena) ? needed : ordinary_size(arena);
     if (arena->budget && size > arena->budget->left)
         arena->budget->refuse(arena->budget);
@@ -142,7 +138,7 @@ size_t arena_size(const Arena *arena)
 void arena_empty(Arena *arena, size_t kept_size)
 {
     arena_release(arena, (ArenaMark){0});
-    give_back_spares(arena, kept_size);
+    arena_trim(arena, kept_size);
 }
 
 void arena_free(Arena *arena)

@@ -99,6 +99,8 @@ static inline void arena_release(Arena *arena, ArenaMark mark)
 void arena_shorten(Arena *arena, const void *memory, size_t size);
 // How much memory it holds, in use or not.
 size_t arena_size(const Arena *arena);
+// Lets go of the memory that it holds for reuse, beyond that much.
+void arena_trim(Arena *arena, size_t kept_size);
 // Frees all that was allocated, but keeps up to that much memory for reuse.
 void arena_empty(Arena *arena, size_t kept_size);
 void arena_free(Arena *arena);

@@ -102,6 +102,7 @@ void ir_pool_recycle(Pool *pool)
     arena_empty(&pool->arena, KEPT_ARENA_SIZE);
     arena_empty(&pool->scratch, KEPT_ARENA_SIZE);
     arena_free(&pool->code);
+    pool->arena.budget = pool->scratch.budget = NULL; // the pool may move
     // The next job is likely to be of the same size.
     uint32_t capacity = FIRST_INTERN_CAPACITY;
     while (capacity < pool->interned.count * 2 && capacity < MAX_FIRST_INTERN_CAPACITY)

@@ -73,6 +73,10 @@ void prelink_check(Symbols *symbols, PrelinkOptions options)
 Bytes prelink_module(Symbols *symbols, const ModuleSummary *summary, PrelinkOptions options,
                      Arena *arena)
 {
+    enum { KEPT_SIZE = 64 << 10 };
     prelink_check(symbols, options);
+    // What the largest function took is of more use to the writer.
+    arena_trim(&symbols->pool->scratch, KEPT_SIZE);
+    arena_trim(&symbols->pool->code, KEPT_SIZE);
     return serialize_module(&symbols->loader, summary, arena);
 }

@@ -116,6 +116,10 @@ static inline uint32_t take_word(const Reader *reader, ImageCursor *cursor)
 {
     if (cursor->at < cursor->end && *cursor->at < 0x80)
         return *cursor->at++;
+    if (cursor->end - cursor->at >= 2 && cursor->at[1] < 0x80) {
+        cursor->at += 2;
+        return (cursor->at[-2] & 0x7Fu) | (unsigned)cursor->at[-1] << 7;
+    }
     ImageCursor rest = {cursor->at, cursor->end, false};
     uint64_t number = image_get_number(&rest);
     require(reader, number <= UINT32_MAX && !rest.has_failed);

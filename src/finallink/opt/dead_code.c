@@ -193,12 +193,19 @@ static void mark_needs(Sweeper *sweeper, uint32_t index)
     Nesting nesting = sweeper->nesting[index];
     if (nesting.construct)
         mark_instruction(sweeper, nesting.construct - 1);
-    if (op == IR_RESULT)
+    if (op == IR_RESULT) {
         mark_carried(sweeper, nesting.construct - 1,
                      (uint32_t)ir_integer_value(sweeper->pool, operands.items[0]));
+        return;
+    }
     if (op == IR_VARIABLE || ir_op_opens_construct(op)) {
-        for (uint32_t at = nesting.next; at; at = sweeper->nesting[at].next)
-            mark_instruction(sweeper, at);
+        for (uint32_t at = nesting.next; at; at = sweeper->nesting[at].next) {
+            // An exit that is directly in its construct needs nothing more.
+            if (op != IR_VARIABLE && sweeper->nesting[at].construct == index + 1)
+                sweeper->is_live[at] = true;
+            else
+                mark_instruction(sweeper, at);
+        }
     }
     if (ir_op_opens_construct(op) || ir_op_is_jump(op))
         operands.count = 1;

@@ -25,6 +25,9 @@ static bool is_overridden(Scope *scope, Word word, Exprs operands)
 {
     Pool *pool = scope->pool;
     Id name = ir_name(pool, word);
+    if (word < operator_bits && scope->checker->plain_operators >> word & 1 &&
+        expr_type_kind(scope, operands.items[0]) != TYPE_ENUM)
+        return false;
     // An enum's own operators may be generic, or members.
     if (expr_type_kind(scope, operands.items[0]) == TYPE_ENUM) {
         Candidates members = {0};

@@ -60,10 +60,12 @@ void lower_local_variable(Scope *scope, const Declarator *declarator, bool is_in
     Id type = 0;
     ArenaMark mark = arena_mark(scope->arena);
     Expr *value = check_declarator(scope, declarator, &type);
-    rules_check_local(scope, declarator, type);
+    // Nothing can be wrong with a plain number.
+    if (declarator->modifiers || declarator->attributes.count || ir_node(scope->pool, type)->flags)
+        rules_check_local(scope, declarator, type);
     bool is_const = declarator->modifiers & MODIFIER_CONST;
     if (!value && (scope->checker->unit.job->options->zeroes_variables ||
-                   check_initializes_itself(scope, type)))
+                   (ir_node(scope->pool, type)->flags && check_initializes_itself(scope, type))))
         value = expr_default(scope, type, declarator->location);
     Expr *meaning = value;
     if (ir_has(scope->pool, type, NODE_HAS_ERROR)) {

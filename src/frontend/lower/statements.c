@@ -15,9 +15,11 @@ BlockMark lower_enter_block(Scope *scope)
 
 void lower_leave_block(Scope *scope, BlockMark mark)
 {
-    lower_deferred(scope, mark.deferred_count);
+    if (scope->body->deferred.count > mark.deferred_count)
+        lower_deferred(scope, mark.deferred_count);
     scope->body->deferred.count = mark.deferred_count;
-    lower_forget_locals(scope, mark.local_count);
+    if (scope->locals->items.count > mark.local_count)
+        lower_forget_locals(scope, mark.local_count);
     scope->locals->block_start = mark.block_start;
 }
 
