@@ -104,3 +104,10 @@ def test_assertion_without_a_message(shc):
     code = "int f() { String text; static_assert(false, text); return 1; }"
     shc.write("a.slang", storing("f()", code))
     assert "cannot be decided" in shc.attempt("a.slang", "-o", "a.spv").stderr
+
+
+@pytest.mark.parametrize("type", ["vector<float4, 1>", "vector<vector<float, 1>, 4>"])
+def test_vector_of_vectors_with_one_dimension(shc, type):
+    code = f"int f() {{ return int(bit_cast<float4>(bit_cast<{type}>(float4(1, 2, 3, 4))).w); }}"
+    text = storing(f"100 * sizeof({type}) + f()", code)
+    assert shc.results(shc.write("a.slang", text)) == [1604]

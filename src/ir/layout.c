@@ -102,9 +102,12 @@ IrExtent ir_extent(IrLayouts *layouts, Id type, IrPacking packing)
                                (kind == TYPE_ARRAY && ir_element_count(pool, type) < 0)))
         return handle_extent(pool, type, packing.rule);
     switch (kind) {
-    case TYPE_VECTOR:
-        return vector_extent(ir_scalar_kind(pool, type), (uint32_t)ir_element_count(pool, type),
-                             packing.rule);
+    case TYPE_VECTOR: {
+        Id element = ir_scalar_of(pool, type); // which may be a vector too
+        int64_t width = ir_kind(pool, element) == TYPE_VECTOR ? ir_element_count(pool, element) : 1;
+        return vector_extent(ir_scalar_kind(pool, element),
+                             (uint32_t)(width * ir_element_count(pool, type)), packing.rule);
+    }
     case TYPE_MATRIX:
         return array_extent(layouts, matrix_line(pool, type, packing),
                             ir_integer_argument(pool, type, packing.is_row_major ? 1 : 2),

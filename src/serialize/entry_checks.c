@@ -27,14 +27,23 @@ static bool is_listed(const Pool *pool, Word owner, Id key, const Decl *decl)
                                                    : decl->kind == DECL_FUNCTION);
 }
 
+// What is looked up under a name of the language's own is taken to be of one kind.
+static bool suits_name(Word name, DeclKind kind)
+{
+    if (name && name <= WORD_CALL)
+        return kind == DECL_FUNCTION;
+    return (name == WORD___init) == (kind == DECL_CONSTRUCTOR) &&
+           (name == WORD___subscript) == (kind == DECL_SUBSCRIPT);
+}
+
 // A member is given the generic arguments of the owner, and of nothing else.
 static bool is_member(const Pool *pool, Id owner, Id key, const Decl *decl)
 {
-    bool is_constructor = ir_word(pool, key) == WORD___init;
+    if (!suits_name(ir_word(pool, key), decl->kind))
+        return false;
     if (decl->parent == owner)
-        return decl->name == key ? is_constructor == (decl->kind == DECL_CONSTRUCTOR)
-                                 : decl->kind == DECL_VARIABLE && !is_constructor &&
-                                       decl->modifiers & MODIFIER_TRANSPARENT;
+        return decl->name == key ||
+               (decl->kind == DECL_VARIABLE && decl->modifiers & MODIFIER_TRANSPARENT);
     // An unscoped enum and a `cbuffer` lend theirs to what is around them.
     return decl->name == key && ir_kind(pool, decl->parent) == NODE_DECL &&
            ir_decl(pool, decl->parent)->parent == owner &&

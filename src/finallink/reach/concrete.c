@@ -175,11 +175,20 @@ static bool is_specialized(const Pool *pool, Id constant)
     return is;
 }
 
+// Targets have no vectors of vectors, but a vector of one element is only that element.
+static bool is_flat_vector(const Pool *pool, Id type)
+{
+    Id element = ir_scalar_of(pool, type);
+    return ir_kind(pool, type) == TYPE_VECTOR && ir_kind(pool, element) == TYPE_VECTOR &&
+           ir_kind_is_scalar(ir_scalar_kind(pool, element)) &&
+           (ir_element_count(pool, type) == 1 || ir_element_count(pool, element) == 1);
+}
+
 static void check_dimensions(Link *link, Id type)
 {
     Pool *pool = link->pool;
     bool is_array = ir_kind(pool, type) == TYPE_ARRAY;
-    if (!is_array && !ir_kind_is_scalar(ir_scalar_kind(pool, type)))
+    if (!is_array && !ir_kind_is_scalar(ir_scalar_kind(pool, type)) && !is_flat_vector(pool, type))
         ir_fatal(pool, link->location, E_TYPE_MISMATCH,
                  "the elements of a vector or a matrix must be numbers or bools, not '%s'",
                  ir_describe(pool, ir_scalar_of(pool, type)));

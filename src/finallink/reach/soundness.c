@@ -1,7 +1,7 @@
 // Holds code from a file to the rules of ir/typing.h, where the walk takes an instruction apart
 // before the builder, which checks all others, gets to see it.
 #include "finallink/reach/specializer.h"
-#include "ir/typing.h"
+#include "serialize/checks.h"
 
 // Of a pack, or of the pack at an address; negative for anything else.
 static int64_t length_of(const IrBuilder *builder, Value pack, bool is_address)
@@ -32,6 +32,12 @@ void link_require_operands(const Specializer *specializer)
 {
     const IrCopier *copier = &specializer->copier;
     Ids written = ir_operands(&copier->source, copier->index);
+    // Source that imports such a file is trusted, but may have been misled about what it names.
+    if (copier->op == IR_CALL || copier->op == IR_GLOBAL)
+        ir_require_sound(specializer->link->pool,
+                         forms_match_first(specializer->link->pool,
+                                           forms_after_first(ir_op_form(copier->op)),
+                                           written.items[0]));
     for (uint32_t i = ir_op_is_jump(copier->op); i < written.count; i++) {
         if (ir_is_local(written.items[i]) && !copier->operands.items[i])
             ir_require_sound(specializer->link->pool, false);
