@@ -190,3 +190,19 @@ int h() { return bit_cast<int>(nothing()); } // ERROR E30019
 struct Table { int first; int rest[]; }
 int[] pair() { return {1, 2}; } // ERROR E30500
 void fill(Table *table) { table.rest = {1, 2}; } // ERROR E30500
+
+//// Only what lies in memory has an address
+struct Packed
+{
+    int low : 2;
+    int4 lanes;
+    property int first { get { return lanes.x; } set { lanes.x = newValue; } }
+}
+void f(Packed* packed)
+{
+    let whole = &packed.lanes;
+    let bits = &packed.low; // ERROR E30011
+    let computed = &packed.first; // ERROR E30011
+    let mixed = &packed.lanes.xz; // ERROR E30011
+}
+MAIN {}

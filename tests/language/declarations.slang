@@ -217,7 +217,7 @@ float h(float x);
 float h(no_diff float x) { return x; }
 
 //// A member may have the name of its type
-// EXPECT int: 1 1 3 4 2 5
+// EXPECT int: 1 1 3 4 2 5 9
 struct Ray { int origin; }
 enum Kind { Near, Far }
 struct Hit
@@ -235,6 +235,13 @@ struct Lens
     Ray Ray() { return {4}; }
 }
 namespace scene { static Ray Ray = {2}; }
+static const int taps = 3;
+namespace filter { struct Weight { int value; }; }
+struct Kernel
+{
+    int taps[taps];
+    filter::Weight filter;
+}
 struct Holder
 {
     typealias Ray = Ray;
@@ -250,4 +257,6 @@ MAIN
     result[3] = Lens().Ray().origin;
     result[4] = scene.Ray.origin;
     result[5] = holder.ray.origin;
+    Kernel kernel = {{}, {6}};
+    result[6] = kernel.taps.getCount() + kernel.filter.value;
 }

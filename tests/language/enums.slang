@@ -55,3 +55,16 @@ MAIN
     result[0] = int((Step)float3(id.x + 2, 0, 0));
     result[1] = int(Step(uint2x2(id.x + 1, 0, 0, 0)));
 }
+
+//// A case must be of the enum that is switched on
+enum Fruit { Apple }
+enum Tool { Saw }
+void f(Fruit fruit)
+{
+    switch (fruit)
+    {
+    case Tool.Saw: // ERROR E30019
+        break;
+    }
+}
+MAIN {}

@@ -186,3 +186,8 @@ public typealias A = H; // ERROR E30604
 module t;
 struct H {}
 public struct A { public __init(H h) {} } // ERROR E30604
+
+//// `implementing` starts a file
+static int before;
+implementing other; // ERROR E30501
+MAIN {}

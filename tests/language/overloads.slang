@@ -373,3 +373,26 @@ MAIN
     result[1] = values.y;
     result[2] = values.z;
 }
+
+//// The type of a generic value tells overloads apart
+// EXPECT int: 2 1 3 2
+int f<let N : uint>() { return 1; }
+int f<let B : bool>() { return 2; }
+int f<let N : int>() { return 3; }
+int g<let N : uint>(int x) { return 1; }
+int g<let N : int>(float x) { return 2; }
+MAIN
+{
+    result[3] = g<1>(4);
+    result[0] = f<true>();
+    result[1] = f<1u>();
+    result[2] = f<1>();
+}
+
+//// A list does not change a type that is known
+// EXPECT int: 2
+int f<T : IArithmetic>(T a, T b[2]) { return sizeof(T); }
+MAIN
+{
+    result[0] = f(int16_t(1), {1, 2});
+}

@@ -20,6 +20,17 @@ static bool lacks_address(Scope *scope, const Expr *place)
            !check_accessor(scope->symbols, place->id, WORD_ref);
 }
 
+bool check_has_address(Scope *scope, const Expr *place)
+{
+    while (place->kind == EXPR_MEMBER)
+        place = place->operands.items[0];
+    if (!lacks_address(scope, place))
+        return true;
+    check_error(scope, place->location, E_NOT_ASSIGNABLE,
+                "a swizzle, a bit field or a property without 'ref' has no address");
+    return false;
+}
+
 static Expr *convert_argument(Scope *scope, const IrField *parameter, Id type, Expr *argument)
 {
     if (!(parameter->modifiers & (MODIFIER_OUT | MODIFIER_REF)))
@@ -106,7 +117,8 @@ Expr *expr_call(Scope *scope, Id reference, Expr *base, Exprs arguments, Locatio
     Expr *call = expr_new(scope, EXPR_CALL, result, location, operands);
     call->id = reference;
     if (decl->intrinsic == IR_ADDRESS_OF)
-        return rules_check_address(scope, call);
+        return check_has_address(scope, arguments.items[0]) ? rules_check_address(scope, call)
+                                                            : expr_error(scope);
     if (decl->module == MODULE_BUILTIN && expr_type_kind(scope, call) == TYPE_POINTER &&
         symbols_attribute(symbols, ir_operand(pool, reference, 0), WORD_ref))
         return check_dereference(scope, call);

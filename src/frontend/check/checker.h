@@ -225,6 +225,17 @@ bool check_is_descriptor_handle(const Pool *pool, Id type);
 // anything else.
 Expr *check_dereference(Scope *scope, Expr *base);
 
+static inline bool check_is_block(NodeKind kind)
+{
+    return kind == TYPE_CONSTANT_BUFFER || kind == TYPE_PARAMETER_BLOCK;
+}
+
+// What a constant buffer or a parameter block holds; any other value itself.
+static inline Expr *check_contents(Scope *scope, Expr *value)
+{
+    return check_is_block(expr_type_kind(scope, value)) ? check_dereference(scope, value) : value;
+}
+
 // --- layouts.c
 
 Expr *check_size(Scope *scope, const Syntax *syntax);
@@ -426,6 +437,8 @@ void check_note_candidates(Scope *scope, const Expr *overloads, Exprs arguments)
 Expr *check_call(Scope *scope, Expr *callee, Exprs arguments, Location location);
 // Converts the arguments of a function that is settled, and adds the default ones.
 Expr *expr_call(Scope *scope, Id reference, Expr *base, Exprs arguments, Location location);
+// Reports a place that only code can read and write.
+bool check_has_address(Scope *scope, const Expr *place);
 // What can be passed by address without being written back.
 Expr *check_referenced(Scope *scope, Expr *value);
 // The value of a parameter's or a field's `initial`.

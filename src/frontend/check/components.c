@@ -7,7 +7,10 @@ void components_add(Scope *scope, Expr *value, Exprs *components)
     int64_t count =
         ir_kind_is_shaped(expr_type_kind(scope, value)) ? ir_element_count(pool, value->type) : 0;
     if (count <= 0) {
-        VEC_PUSH(scope->arena, components, value);
+        if (check_is_block(expr_type_kind(scope, value)))
+            components_add(scope, check_contents(scope, value), components);
+        else
+            VEC_PUSH(scope->arena, components, value);
         return;
     }
     value = expr_once(scope, value);

@@ -297,7 +297,7 @@ static Conversion classify(Scope *scope, Id from, Id to, Id literal)
         return (Conversion){METHOD_TO_OPTIONAL, cost};
     if (from_kind == TYPE_POINTER || to_kind == TYPE_POINTER)
         return classify_pointer(pool, from, to);
-    if (from_kind == TYPE_CONSTANT_BUFFER || from_kind == TYPE_PARAMETER_BLOCK ||
+    if (check_is_block(from_kind) ||
         (check_is_descriptor_handle(pool, from) && ir_pointee(pool, from) == to))
         return (Conversion){METHOD_CONTENTS,
                             COST_SCALAR_TO_MATRIX +

@@ -36,7 +36,10 @@ Expr *check_as(Scope *scope, const Syntax *syntax, Id type)
 Id check_constant(Scope *scope, const Syntax *syntax, Id type)
 {
     Expr *value = check_argument(scope, syntax);
-    Expr *cast = expr_type_kind(scope, value) == TYPE_ENUM ? check_cast(scope, value, type) : NULL;
+    Expr *cast =
+        expr_type_kind(scope, value) == TYPE_ENUM && ir_kind(scope->pool, type) != TYPE_ENUM
+            ? check_cast(scope, value, type)
+            : NULL;
     value = cast ? cast : check_convert(scope, value, type);
     if (value->kind != EXPR_CONSTANT && value->kind != EXPR_ERROR)
         check_error(scope, syntax->location, E_NOT_CONSTANT, "expected a compile-time constant");

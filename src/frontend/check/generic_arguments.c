@@ -1,6 +1,9 @@
 // Infers the generic arguments of a call. What slangc would not infer is a last resort.
 #include "frontend/check/overloads.h"
 
+// Added for an explicit generic value of another type: that counts before any argument does.
+enum { COST_OF_GENERIC_VALUE = COST_LENIENT / 2 };
+
 // The state of one inference.
 typedef struct Binder {
     Scope *scope;
@@ -64,7 +67,6 @@ static Id join_bindings(void *context, Id bound, Id other)
     Scope *scope = binder->scope;
     Pool *pool = scope->pool;
     bool is_type = ir_kind_is_type(ir_kind(pool, bound));
-
     Id joined = is_type ? join_numbers(binder, bound, other) : 0;
     if (joined)
         return joined;
@@ -86,7 +88,9 @@ static void infer_from_argument(Scope *scope, Inference *inference, Id pattern, 
     NodeKind found = ir_kind(pool, type);
     if (!type || !ir_has(pool, pattern, NODE_HAS_PARAMETER))
         return;
-    if (ir_kind_is_shaped(wanted) && !ir_kind_is_shaped(found)) {
+    if (check_is_block(found) && ir_kind_is_shaped(wanted)) {
+        infer_from_argument(scope, inference, pattern, ir_pointee(pool, type));
+    } else if (ir_kind_is_shaped(wanted) && !ir_kind_is_shaped(found)) {
         symbols_unify(symbols, inference, ir_scalar_of(pool, pattern), type);
     } else if (wanted >= TYPE_VECTOR && wanted <= TYPE_ARRAY && wanted == found) {
         for (uint32_t i = 1; i < ir_items(pool, pattern).count; i++)
@@ -104,7 +108,7 @@ static void infer_from_argument(Scope *scope, Inference *inference, Id pattern, 
         infer_from_argument(scope, inference, ir_operand(pool, pattern, 1), result);
     } else if (!symbols_unify(symbols, inference, pattern, type) &&
                ir_kind_is_declared_type(wanted)) {
-        if (found == TYPE_CONSTANT_BUFFER || found == TYPE_PARAMETER_BLOCK)
+        if (check_is_block(found))
             infer_from_argument(scope, inference, pattern, ir_pointee(pool, type));
         else
             symbols_unify_with_supertype(symbols, inference, pattern, type, scope->environment);
@@ -166,7 +170,8 @@ static bool only_fills(const Binder *binder, Id pattern, const Expr *argument)
 {
     NodeKind wanted = ir_kind(binder->scope->pool, pattern);
     NodeKind found = expr_type_kind(binder->scope, argument);
-    if (!ir_kind_is_shaped(wanted) || ir_kind_is_shaped(found) || !argument->type)
+    if (!ir_kind_is_shaped(wanted) || ir_kind_is_shaped(found) || check_is_block(found) ||
+        !argument->type)
         return false;
     return wanted == TYPE_MATRIX || (!ir_kind_is_scalar(found) && !is_builtin_call(binder));
 }
@@ -221,10 +226,44 @@ static void infer_from_scalars(Binder *binder, Inference *inference, Exprs argum
 
 static bool is_inferred_from_list(const Pool *pool, const Inference *inference, Id pattern)
 {
-    const Id *count = ir_kind(pool, pattern) == TYPE_ARRAY
-                          ? binding_of(pool, inference, ir_operand(pool, pattern, 2))
-                          : NULL;
-    return count ? !*count : binding_of(pool, inference, pattern) != NULL;
+    bool is = binding_of(pool, inference, pattern);
+    IR_FOR_EACH (part,
+                 ir_kind(pool, pattern) == TYPE_ARRAY ? ir_arguments(pool, pattern) : (Ids){0}) {
+        const Id *bound = binding_of(pool, inference, part);
+        is |= bound && !*bound;
+    }
+    return is;
+}
+
+// Lists come last. So do integer constants beside a value of a generic type, which take that type.
+static void infer_from_arguments(Binder *binder, Inference *inference, Exprs arguments)
+{
+    Scope *scope = binder->scope;
+    Pool *pool = scope->pool;
+    bool has_generic_argument = false;
+    for (uint32_t i = 0; scope->environment && i < arguments.count; i++)
+        has_generic_argument |=
+            ir_has(pool, arguments.items[i]->type, NODE_HAS_PARAMETER | NODE_HAS_LATE_VALUE);
+    bool has_vague = false;
+    for (int vague = 0; vague <= has_vague; vague++) {
+        binder->is_at_literals = vague;
+        for (uint32_t i = 0; i < arguments.count; i++) {
+            Expr *argument = arguments.items[i];
+            bool is_list = argument->kind == EXPR_LIST && !argument->is_gathered;
+            bool is_vague =
+                is_list || (has_generic_argument && expr_is_int_constant(scope, argument));
+            has_vague |= is_vague;
+            if (is_vague != vague)
+                continue;
+            Id pattern = ir_field(pool, binder->parameters.items[i])->type;
+            binder->position = i;
+            inference->join = is_list ? keep_binding : join_bindings;
+            binder->match->is_lenient |= is_list && is_inferred_from_list(pool, inference, pattern);
+            if (is_list ? ir_kind(pool, pattern) == TYPE_ARRAY
+                        : !only_fills(binder, pattern, argument))
+                infer_from_argument(scope, inference, pattern, type_for_inference(scope, argument));
+        }
+    }
 }
 
 void overloads_infer(Scope *scope, Match *match, Ids given, Ids parameters, Exprs arguments)
@@ -243,32 +282,13 @@ void overloads_infer(Scope *scope, Match *match, Ids given, Ids parameters, Expr
         if (!argument)
             return;
         inference.arguments[inference.first++] = argument;
+        if (argument != given.items[i] && !ir_kind_is_type(ir_kind(pool, argument)))
+            match->widening_cost +=
+                COST_OF_GENERIC_VALUE + conversion_cost_of_type(scope,
+                                                                ir_operand(pool, given.items[i], 0),
+                                                                ir_operand(pool, argument, 0));
     }
-    // Beside a value of a generic type, an integer constant takes that type.
-    bool has_generic_argument = false;
-    for (uint32_t i = 0; scope->environment && i < arguments.count; i++)
-        has_generic_argument |=
-            ir_has(pool, arguments.items[i]->type, NODE_HAS_PARAMETER | NODE_HAS_LATE_VALUE);
-    for (int literals = 0; literals <= 1; literals++) {
-        binder.is_at_literals = literals;
-        for (uint32_t i = 0; i < arguments.count; i++) {
-            bool is_vague =
-                (has_generic_argument && expr_is_int_constant(scope, arguments.items[i])) ||
-                (arguments.items[i]->kind == EXPR_LIST && !arguments.items[i]->is_gathered);
-            bool is_sizing = arguments.items[i]->kind != EXPR_LIST ||
-                             arguments.items[i]->is_gathered ||
-                             ir_kind(pool, ir_field(pool, parameters.items[i])->type) == TYPE_ARRAY;
-            binder.position = i;
-            if (literals && is_vague && arguments.items[i]->kind == EXPR_LIST)
-                match->is_lenient |= is_inferred_from_list(
-                    pool, &inference, ir_field(pool, parameters.items[i])->type);
-            Id pattern = ir_field(pool, parameters.items[i])->type;
-            if (is_vague == literals && is_sizing &&
-                !only_fills(&binder, pattern, arguments.items[i]))
-                infer_from_argument(scope, &inference, pattern,
-                                    type_for_inference(scope, arguments.items[i]));
-        }
-    }
+    infer_from_arguments(&binder, &inference, arguments);
     infer_from_scalars(&binder, &inference, arguments);
     if (ids_contain((Ids){inference.arguments, inference.count}, 0))
         symbols_infer_from_constraints(scope->symbols, &inference, id, scope->environment);

@@ -177,12 +177,13 @@ bool check_are_peers(Scope *scope, Id first, Id second)
     if (parents[0] == parents[1] || ir_is_builtin(pool, parents[0]) ||
         ir_is_builtin(pool, parents[1]) || !pool->builtins)
         return false;
-    const Decl *one = ir_decl(pool, parents[0]);
-    const Decl *other = ir_decl(pool, parents[1]);
     if (ir_is_decl(pool, parents[0], DECL_EXTENSION) &&
-        ir_is_decl(pool, parents[1], DECL_EXTENSION))
+        ir_is_decl(pool, parents[1], DECL_EXTENSION)) {
+        const Decl *one = ir_decl(pool, parents[0]);
+        const Decl *other = ir_decl(pool, parents[1]);
         return one->type == other->type && one->module == other->module && !one->bases &&
                !other->bases;
+    }
     if (!ir_is_decl(pool, parents[0], DECL_INTERFACE) ||
         !ir_is_decl(pool, parents[1], DECL_INTERFACE))
         return false;
@@ -213,13 +214,14 @@ static bool are_rivals(Scope *scope, const Candidate *first, const Candidate *se
                                           symbols_type(scope->symbols, second->reference);
 }
 
-// In `Kind Kind = Kind.Far;`, the declaration does not hide the type. Null if there is none.
-static Expr *type_of_same_name(Scope *scope, const Decl *decl, Location location)
+// In `Kind Kind = Kind.Far;`, the declaration does not hide what is further out. Null if
+// nothing is.
+static Expr *outer_namesake(Scope *scope, const Decl *decl, Location location)
 {
     if (decl->kind != DECL_ALIAS && decl->kind < DECL_VARIABLE)
         return NULL;
     Candidates found = {0};
-    Candidates types = {0};
+    Candidates others = {0};
     Scope outer = *scope;
     outer.owner = ir_parent(scope->pool, decl->parent);
     outer.owner = outer.owner ? outer.owner : decl->parent;
@@ -227,10 +229,10 @@ static Expr *type_of_same_name(Scope *scope, const Decl *decl, Location location
     lookup_name(&outer, decl->name, location, &found);
     VEC_FOR_EACH (candidate, &found) {
         const Decl *other = ir_decl_of(scope->pool, candidate->reference);
-        if (other != decl && other->kind <= DECL_TYPE_PARAMETER)
-            VEC_PUSH(scope->arena, &types, *candidate);
+        if (other != decl && (other->kind <= DECL_VARIABLE || other->kind == DECL_NAMESPACE))
+            VEC_PUSH(scope->arena, &others, *candidate);
     }
-    return types.count ? expr_of_candidates(scope, types, decl->name, location) : NULL;
+    return others.count ? expr_of_candidates(scope, others, decl->name, location) : NULL;
 }
 
 Expr *expr_of_candidates(Scope *scope, Candidates candidates, Id name, Location location)
@@ -247,7 +249,7 @@ Expr *expr_of_candidates(Scope *scope, Candidates candidates, Id name, Location 
     const Decl *decl = ir_decl_of(pool, nearest->reference);
     bool is_unusable = ir_operand(pool, nearest->reference, 0) == scope->owner &&
                        (!(decl->parts_done >> PART_SIGNATURE & 1) || decl->kind == DECL_FIELD);
-    Expr *outer = is_unusable ? type_of_same_name(scope, decl, location) : NULL;
+    Expr *outer = is_unusable ? outer_namesake(scope, decl, location) : NULL;
     if (outer)
         return outer;
     if (decl->kind == DECL_FUNCTION)

@@ -280,6 +280,10 @@ Expr *check_binary(Scope *scope, Word word, Expr *left, Expr *right, Location lo
                        ? NULL
                        : apply_binary_rule(scope, word, left, right, location);
     result = result ? result : call_declared(scope, word, operands, location);
+    if (!result && (check_is_block(expr_type_kind(scope, left)) ||
+                    check_is_block(expr_type_kind(scope, right))))
+        return check_binary(scope, word, check_contents(scope, left), check_contents(scope, right),
+                            location);
     return result ? result : report_operands(scope, word, operands, location);
 }
 
@@ -307,6 +311,8 @@ static Expr *apply_unary_rule(Scope *scope, Word word, Expr *operand, Location l
             !is_in_parameter(scope, operand) && scope->pool->builtins)
             return check_error(scope, location, E_NOT_ASSIGNABLE,
                                "what cannot be written has no address");
+        if (!check_has_address(scope, operand))
+            return expr_error(scope);
         Expr *pointer = expr_new(scope, EXPR_OP, check_pointer_type(scope, operand->type), location,
                                  EXPRS(operand));
         pointer->op = IR_ADDRESS_OF;
@@ -339,6 +345,8 @@ Expr *check_unary(Scope *scope, Word word, Expr *operand, Location location)
                        ? NULL
                        : apply_unary_rule(scope, word, operand, location);
     result = result ? result : call_declared(scope, word, EXPRS(operand), location);
+    if (!result && check_is_block(expr_type_kind(scope, operand)))
+        return check_unary(scope, word, check_contents(scope, operand), location);
     return result ? result : report_operands(scope, word, EXPRS(operand), location);
 }
 
@@ -412,6 +420,10 @@ Expr *check_conditional(Scope *scope, Expr *condition, Expr *first, Expr *second
     if (type && is_per_component)
         type = check_join_types(scope, type,
                                 ir_with_scalar(pool, condition->type, ir_scalar_of(pool, type)));
+    if (!type && (check_is_block(expr_type_kind(scope, first)) ||
+                  check_is_block(expr_type_kind(scope, second))))
+        return check_conditional(scope, condition, check_contents(scope, first),
+                                 check_contents(scope, second), location);
     if (!type)
         return report_operands(scope, WORD_QUESTION, EXPRS(first, second), location);
     Exprs operands = EXPRS(

@@ -8,7 +8,7 @@ typedef struct Match {
     const Candidate *candidate;
     Id reference;           // 0 unless its generic arguments are known and meet its constraints
     unsigned cost;          // of converting the arguments
-    unsigned widening_cost; // of making generic arguments meet their constraints
+    unsigned widening_cost; // of making generic arguments fit their parameters
     Id broken_constraint;
     bool has_wrong_count;
     bool is_lenient;      // slangc would not infer its generic arguments

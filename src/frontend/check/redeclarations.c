@@ -6,15 +6,21 @@ static bool is_postfix(Checker *checker, Id id)
     return symbols_attribute(checker->symbols, id, WORD___postfix);
 }
 
-// Whether each generic parameter is of the same sort in both: a type, a value or a pack.
-static bool have_same_generics(const Pool *pool, const Decl *first, const Decl *second)
+// Whether each generic parameter is of the same sort in both: a type, a pack, or a value of one
+// kind.
+static bool have_same_generics(Symbols *symbols, const Decl *first, const Decl *second)
 {
+    const Pool *pool = symbols->pool;
     Ids mine = ir_items(pool, first->generics);
     Ids theirs = ir_items(pool, second->generics);
     for (uint32_t i = 0; i < mine.count && i < theirs.count; i++) {
         const Decl *one = ir_decl(pool, mine.items[i]);
         const Decl *other = ir_decl(pool, theirs.items[i]);
         if (one->kind != other->kind || (one->modifiers ^ other->modifiers) & MODIFIER_PACK)
+            return false;
+        if (one->kind == DECL_VALUE_PARAMETER &&
+            ir_kind(pool, symbols_decl(symbols, mine.items[i], PART_SIGNATURE)->type) !=
+                ir_kind(pool, symbols_decl(symbols, theirs.items[i], PART_SIGNATURE)->type))
             return false;
     }
     return first->generic_count == second->generic_count;
@@ -26,7 +32,7 @@ static bool have_same_parameters(Checker *checker, Id first, Id second)
     const Decl *one = symbols_decl(checker->symbols, first, PART_SIGNATURE);
     const Decl *other = symbols_decl(checker->symbols, second, PART_SIGNATURE);
     Ids parameters = ir_items(pool, one->parameters);
-    if (one->kind != other->kind || !have_same_generics(pool, one, other) ||
+    if (one->kind != other->kind || !have_same_generics(checker->symbols, one, other) ||
         parameters.count != ir_items(pool, other->parameters).count)
         return false;
     Word word = ir_word(pool, one->name);

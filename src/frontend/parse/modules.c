@@ -68,6 +68,9 @@ bool parse_module_declaration(Parser *parser, uint32_t modifiers)
         import_module(parser->unit, name, modifiers & MODIFIER_EXPORTED, location);
         return true;
     }
+    if (word == WORD_implementing && !parser->unit->parts.count)
+        ir_fatal(parser->pool, location, E_BAD_MODULE_PART,
+                 "'implementing' can only start a file that '__include' names");
     parser->unit->uses_access_control = true;
     if (word == WORD___include)
         include_part(parser->unit, name, location);
