@@ -1,16 +1,5 @@
 // Finds everything that gives a type members: its declaration, extensions, bases and interfaces.
-#include "symbols/symbols.h"
-
-// A search in progress. The constraints of an extension may ask about the very type that is being
-// searched, and are then answered from what has been found so far.
-struct FacetSearch {
-    Symbols *symbols;
-    Id type, environment;
-    WordVec facets;
-    Map containers; // and their declarations
-    Map provisional;
-    FacetSearch *outer;
-};
+#include "symbols/facet_search.h"
 
 Id symbols_environment(Symbols *symbols, Id id)
 {
@@ -85,104 +74,14 @@ static void add_base(FacetSearch *search, Id base, Id origin)
     }
 }
 
-static bool has_interface(FacetSearch *search, Id type, Id decl)
-{
-    const Pool *pool = search->symbols->pool;
-    if (type == search->type)
-        return map_get(&search->containers, decl);
-    IR_FOR_EACH (facet, symbols_facets(search->symbols, type, search->environment)) {
-        if (ir_operand(pool, ir_operand(pool, facet, 0), 0) == decl)
-            return true;
-    }
-    return false;
-}
-
-// A quick test, which most extensions fail: the shapes of the arguments, and the first constraint.
-static bool may_apply(FacetSearch *search, Id extension)
-{
-    Symbols *symbols = search->symbols;
-    const Pool *pool = symbols->pool;
-    const Decl *decl = symbols_decl(symbols, extension, PART_SIGNATURE);
-    const Node *pattern = ir_node(pool, decl->type);
-    const Node *type = ir_node(pool, search->type);
-    if (pattern->kind == TYPE_PARAMETER) {
-        Ids constraints =
-            ir_items(pool, symbols_decl(symbols, extension, PART_CONSTRAINTS)->constraints);
-        const Node *first = constraints.count ? ir_node(pool, constraints.items[0]) : NULL;
-        return !first || first->aux != CONSTRAINT_CONFORMS || first->operands[0] != decl->type ||
-               ir_kind(pool, first->operands[1]) != TYPE_INTERFACE ||
-               has_interface(search, search->type, ir_operand(pool, first->operands[1], 0));
-    }
-    for (uint32_t i = 1; i < pattern->count && i < type->count; i++) {
-        const Node *wanted = ir_node(pool, pattern->operands[i]);
-        const Node *found = ir_node(pool, type->operands[i]);
-        if ((wanted->flags | found->flags) & NODE_HAS_LATE_VALUE || wanted == found)
-            continue;
-        if (!(wanted->flags & NODE_HAS_PARAMETER) ||
-            (ir_kind_is_declared_type(wanted->kind) &&
-             (wanted->kind != found->kind || wanted->operands[0] != found->operands[0])))
-            return false;
-    }
-    return true;
-}
-
-// Tests the plain conformances of the bound parameters, before anything that needs other searches.
-static bool may_meet_constraints(FacetSearch *search, Id extension, Ids arguments)
-{
-    Symbols *symbols = search->symbols;
-    Pool *pool = symbols->pool;
-    IR_FOR_EACH (listed,
-                 ir_items(pool, symbols_decl(symbols, extension, PART_CONSTRAINTS)->constraints)) {
-        const Node *constraint = ir_node(pool, listed);
-        const Node *subject = ir_node(pool, constraint->operands[0]);
-        Id type = subject->kind == TYPE_PARAMETER ? arguments.items[subject->aux] : 0;
-        if (!type || constraint->aux != CONSTRAINT_CONFORMS || symbols_is_pack(pool, type) ||
-            ir_kind(pool, constraint->operands[1]) != TYPE_INTERFACE)
-            continue;
-        if (!has_interface(search, type, ir_operand(pool, constraint->operands[1], 0)))
-            return false;
-    }
-    return true;
-}
-
-static Id apply_extension(FacetSearch *search, Id extension)
-{
-    Symbols *symbols = search->symbols;
-    Pool *pool = symbols->pool;
-    const Decl *decl = symbols_decl(symbols, extension, PART_SIGNATURE);
-    if (!decl->generic_count)
-        return decl->type == search->type ? ir_reference(pool, extension, (Ids){0}) : 0;
-    ArenaMark mark = arena_mark(&pool->scratch);
-    Inference inference = {.arguments = ARENA_ARRAY(&pool->scratch, Id, decl->generic_count),
-                           .count = decl->generic_count};
-    Ids arguments = {inference.arguments, inference.count};
-    bool matches = symbols_unify(symbols, &inference, decl->type, search->type);
-    matches = matches && may_meet_constraints(search, extension, arguments);
-    if (matches && ids_contain(arguments, 0))
-        symbols_infer_from_constraints(symbols, &inference, extension, search->environment);
-    IR_FOR_EACH (parameter, ir_items(pool, matches ? decl->generics : 0)) {
-        Id *argument = &inference.arguments[ir_decl(pool, parameter)->index];
-        *argument = *argument ? *argument : symbols_decl(symbols, parameter, PART_VALUE)->value;
-    }
-    Id reference =
-        matches && !ids_contain(arguments, 0) ? ir_reference(pool, extension, arguments) : 0;
-    arena_release(&pool->scratch, mark);
-    if (!reference || symbols_substitute(symbols, decl->type, reference) != search->type)
-        return 0;
-    return symbols_broken_constraint(symbols, reference, search->environment) ? 0 : reference;
-}
-
 // Returns whether a conformance was added, which may make more extensions apply.
 static bool add_extensions(FacetSearch *search, Id owner)
 {
     Symbols *symbols = search->symbols;
     bool has_conformed = false;
-    IR_FOR_EACH (extension, symbols_find(symbols, owner, symbols_extensions_key(symbols))) {
-        if (map_get(&search->containers, extension) || !may_apply(search, extension))
-            continue;
-        Id reference = apply_extension(search, extension);
-        if (!reference || !add_facet(search, reference, 0))
-            continue;
+    Ids untried = symbols_find(symbols, owner, symbols_extensions_key(symbols));
+    for (Id reference; (reference = facets_next_extension(search, &untried));) {
+        add_facet(search, reference, 0);
         uint32_t count = search->facets.count;
         add_bases_of(search, reference, reference);
         has_conformed |= search->facets.count > count;

@@ -1,6 +1,7 @@
 core_sources += files(
   'choices.c',
   'derivatives.c',
+  'extensions.c',
   'facets.c',
   'packs.c',
   'polynomials.c',
