@@ -7,6 +7,7 @@
 #include <iconv.h>
 #include <limits.h>
 #include <locale.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -44,6 +45,20 @@ void *os_reserve_for_growth(size_t size, size_t small_size)
     munmap(whole + skipped + size, LARGE_PAGE_SIZE - skipped);
     madvise(whole + skipped, size, MADV_HUGEPAGE);
     return whole + skipped;
+}
+
+void os_prepare_heap_for_growth(void)
+{
+    enum { STEP = 32 << 20 };
+    mallopt(M_TOP_PAD, STEP);
+    mallopt(M_MMAP_THRESHOLD, STEP);
+    char *start = malloc(LARGE_PAGE_SIZE);
+    if (!start)
+        return;
+    // What lies before the next large page stays taken.
+    size_t skipped = (0 - (uintptr_t)start) % LARGE_PAGE_SIZE;
+    madvise(start + skipped, STEP, MADV_HUGEPAGE);
+    (void)!realloc(start, skipped + 1); // NOLINT(clang-analyzer-unix.Malloc)
 }
 
 static bool has_limit(int resource)

@@ -12,6 +12,8 @@ void *os_reserve_for_growth(size_t size, size_t small_size);
 // The same again, but where the process may have only so many addresses, it lowers `size` and
 // leaves room after the memory, for os_extend.
 void *os_reserve_extensible(size_t *size, size_t small_size);
+// Makes malloc take large pages from here on, and keep them. Only for a process that soon ends.
+void os_prepare_heap_for_growth(void);
 bool os_extend(void *memory, size_t size, size_t new_size);
 void os_unreserve(void *memory, size_t size);
 

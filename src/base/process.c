@@ -48,6 +48,7 @@ bool process_isolate(void (*work)(const void *context, void *result), const void
     pid_t child = fork();
     if (child == 0) {
         end_quietly_on_faults();
+        os_prepare_heap_for_growth();
         int results = fcntl(ends[1], F_DUPFD, STDERR_FILENO + 1);
         dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
         alarm(seconds);
