@@ -77,10 +77,9 @@ static void add_base(FacetSearch *search, Id base, Id origin)
 // Returns whether a conformance was added, which may make more extensions apply.
 static bool add_extensions(FacetSearch *search, Id owner)
 {
-    Symbols *symbols = search->symbols;
     bool has_conformed = false;
-    Ids untried = symbols_find(symbols, owner, symbols_extensions_key(symbols));
-    for (Id reference; (reference = facets_next_extension(search, &untried));) {
+    ExtensionWalk walk = facets_walk_extensions(search, owner);
+    for (Id reference; (reference = facets_next_extension(search, &walk));) {
         add_facet(search, reference, 0);
         uint32_t count = search->facets.count;
         add_bases_of(search, reference, reference);

@@ -26,12 +26,7 @@ typedef struct SymbolChoices {
 enum { SYMBOLS_KNOWN_EMPTY = 1 };
 
 typedef struct FacetSearch FacetSearch;
-
-// The first thing that an extension asks: that the type, or one of its operands, has an interface.
-typedef struct ExtensionGate {
-    Id interface;      // 0 if it asks no such thing
-    uint64_t question; // the interface's declaration, paired with the operand; 0 is the type itself
-} ExtensionGate;
+typedef struct ExtensionIndex ExtensionIndex;
 
 typedef struct Symbols {
     Pool *pool;
@@ -43,8 +38,8 @@ typedef struct Symbols {
     bool is_final_codegen_link; // link-time constants have their values
     bool use_autodiff;          // the link has reached a derivative: see derivatives.h
     // Memos. An answer that rested on a part still being checked is not kept.
-    Map found, substituted, facets, environments, witnesses, gate_numbers;
-    VEC(ExtensionGate) gates;
+    Map found, substituted, facets, environments, witnesses, extension_index_numbers;
+    VEC(const ExtensionIndex *) extension_indexes;
     uint32_t incomplete_count;
     FacetSearch *searches;
     uint32_t witness_count, autodiff_witness_count; // of the entries looked up
