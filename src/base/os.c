@@ -101,19 +101,16 @@ void os_unreserve(void *memory, size_t size)
         munmap(memory, size);
 }
 
-static const char *read_all(Arena *arena, int file, Bytes *contents)
+static const char *read_all(Arena *arena, int file, uint64_t size, Bytes *contents)
 {
-    struct stat status;
-    if (fstat(file, &status))
-        return strerror(errno);
-    bool is_sized = S_ISREG(status.st_mode) && status.st_size > 0;
     Text text = {.arena = arena};
-    for (;;) {
-        if (status.st_size > MAX_FILE_SIZE || text.count > MAX_FILE_SIZE)
+    // Asking for a byte more shows whether the file has grown.
+    while (!size || text.count != size) {
+        if (size > MAX_FILE_SIZE || text.count > MAX_FILE_SIZE)
             return "the file is larger than 1 GiB";
-        size_t wanted = is_sized ? (size_t)status.st_size - text.count : PIPE_READ_SIZE;
-        VEC_RESERVE(arena, &text, wanted + 1);
-        ssize_t got = wanted ? read(file, text.items + text.count, wanted) : 0;
+        size_t wanted = text.count < size ? size - text.count + 1 : PIPE_READ_SIZE;
+        VEC_RESERVE(arena, &text, wanted);
+        ssize_t got = read(file, text.items + text.count, wanted);
         if (got < 0 && errno != EINTR)
             return strerror(errno);
         if (got == 0)
@@ -125,14 +122,19 @@ static const char *read_all(Arena *arena, int file, Bytes *contents)
     return NULL;
 }
 
-const char *os_read_file(Arena *arena, const char *path, Bytes *contents)
+const char *os_read_sized_file(Arena *arena, const char *path, uint64_t size, Bytes *contents)
 {
     int file = open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0)
         return strerror(errno);
-    const char *fault = read_all(arena, file, contents);
+    const char *fault = read_all(arena, file, size, contents);
     close(file);
     return fault;
+}
+
+const char *os_read_file(Arena *arena, const char *path, Bytes *contents)
+{
+    return os_read_sized_file(arena, path, os_file_status(path).size, contents);
 }
 
 void os_remove_file(const char *path)

@@ -19,6 +19,8 @@ void os_unreserve(void *memory, size_t size);
 
 // The contents are followed by a zero byte.
 const char *os_read_file(Arena *arena, const char *path, Bytes *contents);
+// The same, given the size that the file had a moment ago.
+const char *os_read_sized_file(Arena *arena, const char *path, uint64_t size, Bytes *contents);
 // Readers of a regular file see the old contents or the new, never a part.
 const char *os_write_file(Arena *arena, const char *path, Bytes contents);
 

@@ -68,7 +68,7 @@ static const char *read_contents(Run *run, File *file)
         fault = os_map_file(file->path, &file->contents);
         file->is_mapped = !fault;
     } else {
-        fault = os_read_file(arena, file->path, &file->contents);
+        fault = os_read_sized_file(arena, file->path, file->status.size, &file->contents);
     }
     if (fault || kind == TARGET_MODULE)
         return fault;
@@ -104,7 +104,7 @@ Hash128 driver_hash_file(Run *run, const File *shared)
     if (!file->is_read && file->status.size > LARGE_FILE_SIZE && !driver_is_binary(file->path)) {
         ArenaMark mark = arena_mark(run->arena);
         Bytes text;
-        if (!os_read_file(run->arena, file->path, &text) &&
+        if (!os_read_sized_file(run->arena, file->path, file->status.size, &text) &&
             !os_decode_text(run->arena, text, &text))
             file->hash = hash_bytes_128(text.data, text.size);
         arena_release(run->arena, mark);
