@@ -1,6 +1,7 @@
 """Runs one compiler on one input, and reads its time, timers, memory or instruction count."""
 
 import contextlib
+import itertools
 import os
 import re
 import time
@@ -24,6 +25,10 @@ class Command:
         """The output and the milliseconds. `subprocess` would add half of a small compile's."""
         words = [*wrapper, *self.words]
         environment = {**os.environ, "SHC_CACHE_DIR": str(self.store or "")}
+        # Replacing a file that the other compiler has just written may wait for the disk.
+        for option, value in itertools.pairwise(self.words):
+            if option in ("-o", "-reflection-json"):
+                (self.folder / value).unlink(missing_ok=True)
         with contextlib.chdir(self.folder), open(os.memfd_create("output"), "w+b") as file:
             actions = [(os.POSIX_SPAWN_DUP2, file.fileno(), stream) for stream in (1, 2)]
             start = time.perf_counter()
