@@ -76,3 +76,10 @@ def test_mistakes_are_reported_once_each_with_a_suggestion(shc):
         "did you mean 'Light'?",
         "did you mean 'power'?",
     ]
+
+
+def test_a_source_sends_no_codes_to_the_terminal(shc):
+    text = 'int a = b; // \x1b[2J\n#line 7 "\\033[2J\\n"\n#error \x1b[2J\n'
+    for part in (text, text.splitlines()[0]):
+        report = shc.attempt(shc.write("a.slang", part)).stderr
+        assert " [2J" in report and "\x1b" not in report

@@ -60,6 +60,16 @@ static Bytes find_line(Bytes text, uint32_t line)
     return (Bytes){at, at ? strcspn(at, "\r\n") : 0};
 }
 
+// What came from a user stays on its line, and sends no codes to a terminal.
+static void end_line(Text *output, uint32_t start)
+{
+    for (char *at = output->items + start; at < output->items + output->count; at++) {
+        if ((unsigned char)*at < ' ' && *at != '\t')
+            *at = ' ';
+    }
+    text_add_char(output, '\n');
+}
+
 static void quote_line(Diagnostics *diagnostics, SourcePlace place)
 {
     VEC_FOR_EACH (source, &diagnostics->sources) {
@@ -70,7 +80,7 @@ static void quote_line(Diagnostics *diagnostics, SourcePlace place)
             return;
         Text *output = &diagnostics->output;
         text_append(output, line.data, line.size);
-        text_add_char(output, '\n');
+        end_line(output, output->count - (uint32_t)line.size);
         for (size_t i = 0; i + 1 < place.column && i < line.size; i++) {
             if ((line.data[i] & 0xC0) != 0x80)
                 text_add_char(output, line.data[i] == '\t' ? '\t' : ' ');
@@ -106,19 +116,15 @@ void diagnostics_report_list(Diagnostics *diagnostics, Severity severity, Diagno
     if (diagnostics->drops_notes)
         return;
     Text *output = &diagnostics->output;
+    uint32_t start = output->count;
     if (place.path)
         text_format(output, "%s:%u:%u: ", place.path, place.line, place.column);
     if (severity == SEVERITY_NOTE)
         text_add(output, "note: ");
     else
         text_format(output, "%s[E%05d]: ", severity == SEVERITY_ERROR ? "error" : "warning", code);
-    uint32_t start = output->count;
     text_format_list(output, format, arguments);
-    for (char *at = output->items + start; at < output->items + output->count; at++) {
-        if ((unsigned char)*at < ' ')
-            *at = ' '; // a message is one line, and sends no codes to a terminal
-    }
-    text_add_char(output, '\n');
+    end_line(output, start);
     if (place.path)
         quote_line(diagnostics, place);
 }

@@ -10,7 +10,7 @@ enum { MAX_INSTRUCTIONS = 1 << 24 };
 // An `if` with more work than this in its two regions is cheaper as a branch.
 enum { MAX_SPECULATED = 8, MAX_SELECTS = 4 };
 
-void ir_builder_reserve(IrBuilder *builder, uint32_t count)
+static void reserve(IrBuilder *builder, uint32_t count)
 {
     IrBody *body = &builder->body;
     if (count > MAX_INSTRUCTIONS)
@@ -26,7 +26,7 @@ void ir_builder_reserve(IrBuilder *builder, uint32_t count)
 void ir_builder_start(IrBuilder *builder, Pool *pool, Arena *arena, uint32_t expected_count)
 {
     *builder = (IrBuilder){.pool = pool, .arena = arena};
-    ir_builder_reserve(builder, expected_count + 8);
+    reserve(builder, expected_count + 8);
     VEC_PUSH(arena, &builder->frames, {.op = IR_NOP});
 }
 
@@ -56,7 +56,7 @@ static inline Value append_within(IrBuilder *builder, Instruction instruction)
 static __attribute__((noinline)) Value append_after_growth(IrBuilder *builder,
                                                            Instruction instruction)
 {
-    ir_builder_reserve(builder, builder->body.count + 1);
+    reserve(builder, builder->body.count + 1);
     return append_within(builder, instruction);
 }
 
@@ -360,7 +360,7 @@ static __attribute__((noinline)) Value number_after_growth(IrBuilder *builder,
                                                            Instruction instruction)
 {
     if (builder->body.count == builder->capacity)
-        ir_builder_reserve(builder, builder->body.count + 1);
+        reserve(builder, builder->body.count + 1);
     else
         ir_grow_numbering(builder);
     return number_short(builder, instruction);

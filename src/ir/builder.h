@@ -97,8 +97,6 @@ Value ir_emit_known_switch(IrBuilder *builder, uint32_t position, Ids operands);
 // Whether no shader can write there, so that a load gives the same value wherever it is.
 bool ir_is_immutable(const Pool *pool, const IrBody *body, Value address);
 
-// For the builder's use.
-void ir_builder_reserve(IrBuilder *builder, uint32_t count);
 // Keeps the numbering in step with an instruction that opens, divides or closes a construct.
 void ir_follow_scope(IrBuilder *builder, IrOp op);
 // A simpler value equal to the instruction, or 0.

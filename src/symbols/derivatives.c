@@ -75,16 +75,6 @@ Id symbols_pair_type(Symbols *symbols, Id type, Role role)
     return ir_reference(symbols->pool, symbols_builtin(symbols, name), IDS(type));
 }
 
-bool symbols_is_second_differential(Symbols *symbols, Id reference)
-{
-    Pool *pool = symbols->pool;
-    const Decl *decl = ir_decl_of(pool, reference);
-    if (decl->module != MODULE_BUILTIN || decl->name != ir_name(pool, WORD_Differential))
-        return false;
-    Id type = ir_operand(pool, reference, 1);
-    return ir_kind(pool, type) == TYPE_ASSOCIATED && ir_decl_of(pool, type) == decl;
-}
-
 Id symbols_known_differential(Symbols *symbols, Id reference)
 {
     Pool *pool = symbols->pool;

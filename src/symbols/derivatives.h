@@ -59,8 +59,6 @@ Id symbols_differential(Symbols *symbols, Id type, Role role);
 Id symbols_pair_type(Symbols *symbols, Id type, Role role);
 // For a linked record that no code can name: gives it a differential and a pair.
 void symbols_add_record_pair(Symbols *symbols, Id record, Id differential, Id pair);
-// Whether the reference is `T.Differential.Differential`, which is always `T.Differential`.
-bool symbols_is_second_differential(Symbols *symbols, Id reference);
 // What a `Differential` is without a witness, or 0. `T.Differential.Differential` is
 // `T.Differential`, and that of an interface may hold any differential.
 Id symbols_known_differential(Symbols *symbols, Id reference);

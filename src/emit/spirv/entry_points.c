@@ -159,7 +159,8 @@ static void decorate_interpolation(Spirv *spirv, const IrVariable *variable, Spv
     }
 }
 
-void spirv_decorate_varying(Spirv *spirv, Id id, IrStage stage)
+// Decorates a fragment input or a vertex output, now that the stage is known.
+static void decorate_varying(Spirv *spirv, Id id, IrStage stage)
 {
     Pool *pool = spirv->pool;
     const IrVariable *variable = ir_variable(pool, id);
@@ -260,7 +261,7 @@ static void emit_entry_point(Spirv *spirv, const IrEntryPoint *entry_point)
     bool lists_all = spirv->options->minor_version >= 4;
     VEC_FOR_EACH (variable, &variables) {
         IrStorage storage = ir_variable(pool, *variable)->storage;
-        spirv_decorate_varying(spirv, *variable, entry_point->stage);
+        decorate_varying(spirv, *variable, entry_point->stage);
         if (storage == STORAGE_INPUT || storage == STORAGE_OUTPUT ||
             (lists_all && storage != STORAGE_SPECIALIZATION &&
              !ir_is_heap(ir_variable(pool, *variable))))

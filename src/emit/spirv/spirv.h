@@ -217,8 +217,6 @@ Emitted spirv_global(Spirv *spirv, Id variable);
 // The type of what is at an address, which may be descriptors.
 SpvId spirv_stored_type(Spirv *spirv, Id type, IrPacking packing);
 SpvId spirv_local_variable(Spirv *spirv, Id type);
-// Decorates a fragment input or a vertex output, now that the stage is known.
-void spirv_decorate_varying(Spirv *spirv, Id variable, IrStage stage);
 
 // --- packing.c
 

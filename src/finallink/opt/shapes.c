@@ -6,7 +6,7 @@
 enum { MAX_PASSED_BYTES = 128 };
 enum { MAX_SHAPE_DEPTH = 256, MAX_SHAPE_SIZE = 1 << 14 };
 
-Id opt_hole(Pool *pool, Id type)
+static Id hole(Pool *pool, Id type)
 {
     return ir_intern(pool, NODE_EXPRESSION, IR_NOP, IDS(type));
 }
@@ -102,7 +102,7 @@ static Id read_shape(ShapeReader *reader, Value value)
         return 0;
     if (is_hole(reader, value, type)) {
         VEC_PUSH(&pool->scratch, &reader->holes, value);
-        return opt_hole(pool, type);
+        return hole(pool, type);
     }
     if (!ir_is_local(value))
         return value;

@@ -17,7 +17,6 @@ typedef struct ShapeReader {
 
 // 0 if the value has none: it is not known where a resource in it comes from.
 Id opt_shape_of(ShapeReader *reader, Value value);
-Id opt_hole(Pool *pool, Id type);
 // Appends the type of each hole to an array in scratch memory.
 void opt_collect_holes(Pool *pool, Id shape, WordVec *types);
 // Takes values from `*holes` on, and advances it. `arguments` are those of the function in which

@@ -15,7 +15,7 @@ static bool is_skipping(const Preprocessor *preprocessor)
     return preprocessor->conditionals.count && !VEC_LAST(&preprocessor->conditionals).is_active;
 }
 
-void preprocessor_check_end(Pool *pool, Token end)
+static void check_end(Pool *pool, Token end)
 {
     if (end.flags & TOKEN_IS_IN_COMMENT)
         ir_fatal(pool, end.location, E_UNTERMINATED, "this comment has no end");
@@ -33,7 +33,7 @@ TokenVec preprocessor_read_line(Preprocessor *preprocessor, Lexer *lexer)
         if (lexer_accept_line_end(lexer))
             break;
         Token token = lexer_next(lexer);
-        preprocessor_check_end(preprocessor->pool, token);
+        check_end(preprocessor->pool, token);
         if (token.kind == TOKEN_END || token.kind == TOKEN_LINE_END)
             break;
         VEC_PUSH(preprocessor->arena, &tokens, token);
@@ -323,7 +323,7 @@ Token preprocessor_read_file(Preprocessor *preprocessor)
         file->has_started = true;
         if (token.kind != TOKEN_END)
             return token;
-        preprocessor_check_end(preprocessor->pool, token);
+        check_end(preprocessor->pool, token);
         if (preprocessor->conditionals.count > file->outer_conditional_count)
             ir_fatal(preprocessor->pool, VEC_LAST(&preprocessor->conditionals).location,
                      E_CONDITIONAL_NESTING, "this conditional has no '#endif'");

@@ -76,8 +76,6 @@ typedef struct Preprocessor {
 // The next token of the files, after directives and without macro expansion.
 Token preprocessor_read_file(Preprocessor *preprocessor);
 
-// Reports a comment that a token of a lexer says has no end.
-void preprocessor_check_end(Pool *pool, Token end);
 // The tokens up to the end of the line, or of a fragment.
 TokenVec preprocessor_read_line(Preprocessor *preprocessor, Lexer *lexer);
 
