@@ -112,6 +112,58 @@ def test_arrays_are_copied_to_and_from_buffers(shc, language):
     assert words == [4, 5, 0, 1, 0, 1, 7, 8, 9, 10, *first]
 
 
+SCOPES = """
+    RWStructuredBuffer<int> results;
+    typedef int Two[2];
+    struct Pair { int a, b; }
+    [noinline] Two next(Two v) { Two sum = { v[1], v[0] + v[1] }; return sum; }
+    [noinline] int2x2 twice(int2x2 m) { return m + m; }
+    [noinline] int leave(int n)
+    {
+        int found;
+        switch (n)
+        {
+        case 0: return -1;
+        default:
+            if (results[0] > 1) { found = 7; break; }
+            found = results[1]++;
+            break;
+        }
+        return found;
+    }
+    [shader("compute")] [numthreads(1, 1, 1)]
+    void main()
+    {
+        int count = results[0];
+        Two inStep = { 1, count }, inBody = inStep;
+        Pair pair = { 1, count }, last = pair;
+        int2x2 square = count;
+        for (int i = 0; i < count; i++, inStep = next(inStep), square = twice(square))
+            results[1] += inStep[i & 1];
+        for (int i = 0; i < count; i++)
+            inBody = next(inBody);
+        for (int i = 0; i++ < count; pair = { pair.b, pair.a + pair.b })
+            results[2] += pair.a;
+        do
+            last = { last.b, last.a * 2 };
+        while (last.a < 20);
+        results[3] = inBody[count & 1];
+        results[4] = last.a + last.b + square[1][0];
+        results[5] = leave(count);
+    }
+    [shader("compute")] [numthreads(1, 1, 1)]
+    void other() { Two v = { 1, 2 }; results[0] = next(next(v))[results[1]]; }"""
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O1"])
+@pytest.mark.parametrize("language", ["glsl", "hlsl"])
+def test_values_that_outlive_their_scope(shc, language, level):
+    entry = ["-entry", "main"] if language == "glsl" else []
+    shc(shc.write("a.slang", SCOPES), level, *entry, "-o", f"out.{language}")
+    words = run(shc, f"out.{language}", "main", [Buffer("int", [3, 0, 0, 0, 0, 0])])
+    assert words == [3, 9, 8, 11, 64, 7]
+
+
 def test_what_glslang_would_refuse(shc):
     source = """
         RWStructuredBuffer<int> results;

@@ -65,8 +65,11 @@ Bytes driver_generate_text(Run *run, IrProgram *program)
                             .spirv = run->options.spirv};
     options.version = is_enough ? stated : options.version;
     options.spirv.debug_level = 0;
-    // SPIRV-Cross gets the offsets wrong when it copies an array to or from a byte-address buffer.
-    options.spirv.splits_copies = language == IR_TARGET_HLSL;
+    // SPIRV-Cross gets the offsets wrong when it copies an array to or from a byte-address buffer,
+    // and may assign a `{ list }`, which HLSL takes only in a declaration.
+    options.spirv.splits_aggregates = language == IR_TARGET_HLSL;
+    // It returns an array through a variable, which it may declare in the wrong scope.
+    options.spirv.wraps_returned_arrays = language == IR_TARGET_HLSL;
     // Register spaces came with shader model 5.1.
     if (language != IR_TARGET_GLSL)
         options.registers =

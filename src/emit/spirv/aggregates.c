@@ -9,12 +9,25 @@ SpvId spirv_extract(Spirv *spirv, Id type, SpvId aggregate, uint32_t index)
                     spirv_type(spirv, ir_element_type(spirv->pool, type, index)), aggregate, index);
 }
 
+static SpvId construct_in_variable(Spirv *spirv, Id type, Ids elements)
+{
+    Emitted variable = {spirv_local_variable(spirv, type), SpvStorageClassFunction, LOGICAL};
+    for (uint32_t i = 0; i < elements.count; i++) {
+        Emitted member = spirv_chain(spirv, variable, ir_element_type(spirv->pool, type, i),
+                                     spirv_uint(spirv, i));
+        SPIRV_PUT(spirv, SECTION_CODE, SpvOpStore, member.id, elements.items[i]);
+    }
+    return SPIRV_OP(spirv, SpvOpLoad, spirv_type(spirv, type), variable.id);
+}
+
 SpvId spirv_construct(Spirv *spirv, Id type, Ids elements)
 {
     if (!elements.count)
         return spirv_declare(spirv, SpvOpConstantNull, spirv_type(spirv, type), elements);
     if (spirv_is_single_vector(spirv->pool, type))
         return elements.items[0];
+    if (spirv->options->splits_aggregates && spirv_is_struct_or_array(spirv->pool, type))
+        return construct_in_variable(spirv, type, elements);
     return spirv_op(spirv, SpvOpCompositeConstruct, spirv_type(spirv, type), elements);
 }
 

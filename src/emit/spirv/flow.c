@@ -67,7 +67,7 @@ SpvId spirv_emit_result(Flow *flow, Id type, uint32_t position)
 }
 
 // The phis of a loop's header come before its merge instruction.
-void spirv_finish_header(Flow *flow)
+static void finish_header(Flow *flow)
 {
     static const SpvLoopControlMask controls[] = {[LOOP_UNROLL] = SpvLoopControlUnrollMask,
                                                   [LOOP_DONT_UNROLL] = SpvLoopControlDontUnrollMask,
@@ -82,6 +82,30 @@ void spirv_finish_header(Flow *flow)
     SPIRV_PUT(spirv, SECTION_CODE, SpvOpBranch, loop->body);
     start_block(spirv, loop->body);
     flow->is_in_header = false;
+}
+
+// `if (false) break;`
+static void emit_idle_break(Flow *flow)
+{
+    Spirv *spirv = flow->spirv;
+    Construct *construct = &VEC_LAST(&flow->open);
+    SpvId rest = spirv_new_id(spirv);
+    SpvId leaving = spirv_new_id(spirv);
+    SPIRV_PUT(spirv, SECTION_CODE, SpvOpSelectionMerge, rest, SpvSelectionControlMaskNone);
+    SPIRV_PUT(spirv, SECTION_CODE, SpvOpBranchConditional,
+              spirv_constant(spirv, ir_bool(spirv->pool, false)), leaving, rest);
+    start_block(spirv, leaving);
+    branch(spirv, &construct->merge, ids_from(ir_operands(&spirv->body, construct->opener), 1));
+    start_block(spirv, rest);
+    flow->owes_idle_break = false;
+}
+
+void spirv_start_region(Flow *flow)
+{
+    if (flow->is_in_header)
+        finish_header(flow);
+    else
+        emit_idle_break(flow);
 }
 
 // Makes the current block, the loop's first, a part of its header. Otherwise SPIRV-Cross, which
@@ -119,9 +143,16 @@ static void emit_switch(Spirv *spirv, Construct *construct, SpvId selector)
     WordVec labels = {0};
     VEC_PUSH(scratch, &operands, selector);
     VEC_PUSH(scratch, &operands, 0);
+    uint32_t break_count = 0;
+    uint32_t first_breaking = 0; // counted from 1
+    uint32_t last_breaking = 0;
     for (uint32_t i = construct->opener + 1, depth = 1; depth; i++) {
         IrOp op = body->instructions[i].op;
         depth += ir_op_opens_construct(op) - (op == IR_END);
+        if (op == IR_BREAK && ir_index(ir_operands(body, i).items[0]) == construct->opener) {
+            last_breaking = labels.count;
+            first_breaking = break_count++ ? first_breaking : last_breaking;
+        }
         if (op != IR_CASE || depth != 1)
             continue;
         VEC_PUSH(scratch, &labels, spirv_new_id(spirv));
@@ -134,6 +165,9 @@ static void emit_switch(Spirv *spirv, Construct *construct, SpvId selector)
             VEC_PUSH(scratch, &operands, VEC_LAST(&labels));
         }
     }
+    // Where all breaks are in one case, SPIRV-Cross declares there what the code after them needs.
+    if (break_count > 1 && first_breaking == last_breaking && labels.count > 1)
+        construct->idle_case = labels.items[first_breaking == 1];
     VEC_PUSH(scratch, &labels, 0);
     construct->case_labels = labels.items;
     construct->next.label = *construct->case_labels++;
@@ -232,6 +266,7 @@ static void divide_construct(Flow *flow, IrOp op)
     enter_join(flow, construct, op == IR_END ? construct->merge : construct->next);
     if (op == IR_CONTINUING && !construct->next.edges.count)
         emit_repeat(spirv, construct, initial);
+    flow->owes_idle_break = spirv->label == construct->idle_case;
     if (op == IR_CASE)
         construct->next = (Join){.label = *construct->case_labels++};
     flow->open.count -= op == IR_END;
@@ -241,7 +276,10 @@ static void emit_exit(Flow *flow, IrOp op, Ids operands)
 {
     Spirv *spirv = flow->spirv;
     if (op == IR_RETURN && operands.count) {
-        SPIRV_PUT(spirv, SECTION_CODE, SpvOpReturnValue, spirv_value(spirv, operands.items[0]));
+        SpvId value = spirv_value(spirv, operands.items[0]);
+        SpvId wrapper = spirv_result_wrapper(spirv, spirv_type_of(spirv, operands.items[0]));
+        value = wrapper ? SPIRV_OP(spirv, SpvOpCompositeConstruct, wrapper, value) : value;
+        SPIRV_PUT(spirv, SECTION_CODE, SpvOpReturnValue, value);
     } else if (!ir_op_is_jump(op)) {
         spirv_put(spirv, SECTION_CODE,
                   op == IR_RETURN ? SpvOpReturn : (op == IR_DISCARD ? SpvOpKill : SpvOpUnreachable),

@@ -52,7 +52,11 @@ static SpvId emit_call(Spirv *spirv, Id type, Ids operands)
                  : spirv_function_id(spirv, operands.items[0]);
     for (uint32_t i = 1; i < operands.count; i++)
         ids[i] = spirv_value(spirv, operands.items[i]);
-    return spirv_op(spirv, SpvOpFunctionCall, spirv_type(spirv, type), (Ids){ids, operands.count});
+    SpvId result = spirv_type(spirv, type);
+    SpvId wrapper = spirv_result_wrapper(spirv, type);
+    SpvId value =
+        spirv_op(spirv, SpvOpFunctionCall, wrapper ? wrapper : result, (Ids){ids, operands.count});
+    return wrapper ? SPIRV_OP(spirv, SpvOpCompositeExtract, result, value, 0) : value;
 }
 
 static void emit_demote(Spirv *spirv)
@@ -92,8 +96,8 @@ static Emitted emit_instruction(Flow *flow, uint32_t index)
         return (Emitted){
             .id = spirv_emit_result(flow, type,
                                     (uint32_t)ir_integer_value(spirv->pool, operands.items[0]))};
-    if (flow->is_in_header && op != IR_NOP)
-        spirv_finish_header(flow);
+    if ((flow->is_in_header || flow->owes_idle_break) && op != IR_NOP)
+        spirv_start_region(flow);
     if (spirv->options->debug_level && op != IR_NOP &&
         (!ir_op_is(op, OP_STRUCTURE) || ir_op_opens_construct(op)))
         spirv_debug_line(spirv);
@@ -134,7 +138,9 @@ static uint32_t emit_signature(Spirv *spirv, Id function)
     Pool *pool = spirv->pool;
     const Instruction *instructions = spirv->body.instructions;
     WordVec types = {0};
-    VEC_PUSH(&pool->scratch, &types, spirv_type(spirv, ir_function(pool, function)->result));
+    Id result = ir_function(pool, function)->result;
+    SpvId wrapper = spirv_result_wrapper(spirv, result);
+    VEC_PUSH(&pool->scratch, &types, wrapper ? wrapper : spirv_type(spirv, result));
     for (uint32_t i = 0; instructions[i].op == IR_PARAMETER; i++)
         VEC_PUSH(&pool->scratch, &types, spirv_type(spirv, instructions[i].type));
     SpvId id = spirv_function_id(spirv, function);

@@ -48,12 +48,11 @@ static Emitted emit_member(Spirv *spirv, Value address, Value index, Id element)
 static int64_t copied_part_count(const Spirv *spirv, Emitted address, Id type)
 {
     const Pool *pool = spirv->pool;
-    if (!spirv->options->splits_copies || !address.packing.rule)
+    if (!spirv->options->splits_aggregates || !address.packing.rule)
         return 0;
-    NodeKind kind = ir_kind(pool, type);
-    bool is_split = kind == TYPE_RECORD || kind == TYPE_ARRAY ||
-                    (kind == TYPE_MATRIX && !spirv_is_native_matrix(pool, type));
-    return is_split && ir_element_count(pool, type) > 0 ? ir_element_count(pool, type) : 0;
+    return spirv_is_struct_or_array(pool, type) && ir_element_count(pool, type) > 0
+               ? ir_element_count(pool, type)
+               : 0;
 }
 
 static Emitted part_address(Spirv *spirv, Emitted base, Id type, uint32_t index)
@@ -83,7 +82,7 @@ static SpvId load(Spirv *spirv, Emitted address, Id type)
                  load(spirv, part_address(spirv, address, type, i),
                       ir_element_type(spirv->pool, type, i)));
     if (parts.count)
-        return spirv_op(spirv, SpvOpCompositeConstruct, spirv_type(spirv, type), IDS_OF(parts));
+        return spirv_construct(spirv, type, IDS_OF(parts));
     SpvId stored = address.block ? address.block : spirv_packed_type(spirv, type, address.packing);
     uint32_t operands[3] = {address.id};
     SpvId value =

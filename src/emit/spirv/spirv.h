@@ -196,6 +196,9 @@ SpvId spirv_pointer_type(Spirv *spirv, SpvStorageClass storage, SpvId pointee);
 // unless those are a record.
 SpvId spirv_block_type(Spirv *spirv, Id buffer, IrPacking packing);
 bool spirv_is_native_matrix(const Pool *pool, Id type);
+bool spirv_is_struct_or_array(const Pool *pool, Id type);
+// The struct in which a function returns that type, or 0 if it returns it as it is.
+SpvId spirv_result_wrapper(Spirv *spirv, Id type);
 // Whether it is a record whose last field is an unsized array.
 bool spirv_ends_unsized(const Pool *pool, Id type);
 // The integers that a bool, or a vector of them, is in memory.

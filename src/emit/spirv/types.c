@@ -9,6 +9,21 @@ bool spirv_is_native_matrix(const Pool *pool, Id type)
            ir_integer_argument(pool, type, 1) > 1 && ir_integer_argument(pool, type, 2) > 1;
 }
 
+bool spirv_is_struct_or_array(const Pool *pool, Id type)
+{
+    NodeKind kind = ir_kind(pool, type);
+    return kind == TYPE_RECORD || kind == TYPE_ARRAY ||
+           (kind == TYPE_MATRIX && !spirv_is_native_matrix(pool, type));
+}
+
+SpvId spirv_result_wrapper(Spirv *spirv, Id type)
+{
+    if (!spirv->options->wraps_returned_arrays || !spirv_is_struct_or_array(spirv->pool, type) ||
+        ir_kind(spirv->pool, type) == TYPE_RECORD)
+        return 0;
+    return spirv_declare(spirv, SpvOpTypeStruct, 0, IDS(spirv_type(spirv, type)));
+}
+
 bool spirv_ends_unsized(const Pool *pool, Id type)
 {
     int64_t count = ir_kind(pool, type) == TYPE_RECORD ? ir_element_count(pool, type) : 0;
