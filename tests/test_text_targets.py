@@ -164,6 +164,58 @@ def test_values_that_outlive_their_scope(shc, language, level):
     assert words == [3, 9, 8, 11, 64, 7]
 
 
+@pytest.mark.parametrize("language", ["glsl", "hlsl"])
+def test_a_load_stays_before_a_loop(shc, language):
+    source = """
+        RWStructuredBuffer<int> results;
+        [shader("compute")] [numthreads(1, 1, 1)]
+        void main()
+        {
+            int list[3] = { 1, 2, 3 };
+            list[results[0]] = 5;
+            int early = list[2], stored = results[1], sum = 0;
+            for (int i = 0; i < results[0]; i++)
+            {
+                sum += early * 10 + stored;
+                list[results[0]] = 100;
+                results[1] = 1000;
+            }
+            results[2] = sum + list[results[0]];
+        }"""
+    shc(shc.write("a.slang", source), "-o", f"out.{language}")
+    assert run(shc, f"out.{language}", "main", [Buffer("int", [2, 1, 0])]) == [2, 1000, 202]
+
+
+HANDLES = """
+    Sampler2D combined[4];
+    Texture2D textures[4];
+    SamplerState samplers[2];
+    [shader("fragment")] float4 main(nointerpolation uint i : I, float2 uv : UV) : SV_Target
+    {
+        uint n = NonUniformResourceIndex(i);
+        return combined[n].Sample(uv) + textures[n].Sample(samplers[1], uv);
+    }"""
+
+
+@pytest.mark.parametrize(
+    ("language", "uses"),
+    [
+        ("glsl", ["(combined_0[nonuniformEXT(N)], ", "(sampler2D(textures_0[nonuniformEXT(N)], "]),
+        (
+            "hlsl",
+            ["(_combined_0_sampler[NonUniformResourceIndex(N)], ", "(N)].Sample(samplers_0[1]"],
+        ),
+        ("metal", ["combined_0[N].sample(combined_0Smplr[N], ", "[N].sample(samplers_0[1], "]),
+    ],
+)
+def test_textures_are_named_where_they_are_used(shc, language, uses):
+    shc(shc.write("a.slang", HANDLES), "-o", f"out.{language}")
+    text = re.sub(r"\b_\d+\b", "N", (shc.folder / f"out.{language}").read_text())
+    assert [use for use in uses if use not in text] == []
+    if language == "glsl":
+        compile_back(shc, "out.glsl", "frag")
+
+
 def test_what_glslang_would_refuse(shc):
     source = """
         RWStructuredBuffer<int> results;
@@ -331,25 +383,6 @@ def test_what_cannot_be_translated_is_an_error(shc):
     result = shc.attempt(shc.write("a.slang", source), "-o", "a.hlsl")
     assert "SPIRV-Cross cannot write this in HLSL" in result.stderr
     assert not (shc.folder / "a.hlsl").exists()
-
-
-@pytest.mark.parametrize("language", ["glsl", "hlsl"])
-def test_a_large_kernel_gives_its_values_through_temporaries(shc, language):
-    step = (
-        "for (int i = 0; i < results[1]; i++) { sum = (sum * 3 + i) % 1009; if (sum < 9) break; }"
-    )
-    source = f"""
-        RWStructuredBuffer<int> results;
-        [shader("compute")] void main() {{ int sum = results[0]; {step * 80} results[0] = sum; }}"""
-    wanted = 11
-    for _ in range(80):
-        for i in range(4):
-            wanted = (wanted * 3 + i) % 1009
-            if wanted < 9:
-                break
-    shc(shc.write("a.slang", source), "-o", f"out.{language}")
-    assert "* 3)" not in (shc.folder / f"out.{language}").read_text()
-    assert run(shc, f"out.{language}", "main", [Buffer("int", [11, 4])]) == [wanted, 4]
 
 
 def test_a_large_output_arrives_whole(shc):

@@ -1,5 +1,6 @@
 back_sources += files(
   'cross/cross.c',
+  'cross/handles.c',
   'cross/library.c',
   'cross/names.c',
   'cross/repairs.c',

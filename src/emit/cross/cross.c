@@ -1,4 +1,5 @@
 // Tells SPIRV-Cross what slangc's users expect of each language, and checks what comes back.
+#include "emit/cross/handles.h"
 #include "emit/cross/library.h"
 #include "emit/cross/names.h"
 #include "emit/cross/repairs.h"
@@ -6,9 +7,6 @@
 #include <string.h>
 
 enum { FIRST_WITH_16_BITS = 62 };
-// Nested expressions read better, but SPIRV-Cross then makes several passes, and takes time with
-// the square of a chain's length. From this many bytes of SPIR-V on, each result gets a variable.
-enum { LARGE_MODULE_SIZE = 16 << 10 };
 
 static const char *language_name(IrTarget language)
 {
@@ -168,9 +166,9 @@ static CrossJob describe(const IrProgram *program, const CrossRepairs *repairs,
 {
     Arena *arena = &program->pool->arena;
     CrossJob job = {SPVC_BACKEND_GLSL, repairs->spirv, repairs->extensions};
-    VEC_PUSH(arena, &job.settings,
-             {SPVC_COMPILER_OPTION_FORCE_TEMPORARY,
-              repairs->needs_temporaries || repairs->spirv.size >= LARGE_MODULE_SIZE});
+    // To nest expressions, it would move a load into a loop that changes the memory, and a wave
+    // operation into one arm of `?:`. It would also take time with the square of their length.
+    VEC_PUSH(arena, &job.settings, {SPVC_COMPILER_OPTION_FORCE_TEMPORARY, true});
     if (options->language == IR_TARGET_HLSL) {
         describe_hlsl(program, options, &job);
     } else if (options->language == IR_TARGET_GLSL) {
@@ -242,6 +240,8 @@ static const char *translate(const IrProgram *part, Bytes spirv, CrossOptions op
         job = describe(part, &repairs, &options);
         succeeded = cross_run(pool, &job, &text);
     }
+    if (succeeded)
+        text = cross_inline_handles(&pool->arena, repairs.spirv, text, options.language);
     if (succeeded && options.language == IR_TARGET_GLSL)
         text = complete_glsl(&pool->arena, text, &repairs);
     const char *fault = succeeded ? find_gap(&pool->arena, text) : text;

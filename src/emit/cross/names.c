@@ -74,8 +74,7 @@ static bool is_in_name(char character)
     return isalnum((unsigned char)character) || character == '_';
 }
 
-// Of a name, a string, or one other character.
-static size_t token_length(const char *text)
+size_t cross_token_length(const char *text)
 {
     size_t length = 1;
     while (is_in_name(*text) && is_in_name(text[length]))
@@ -117,7 +116,7 @@ void cross_append_part(Text *file, const char *text, IrTarget language, const ch
     if (is_metal && strcmp(entry_point, "main") == 0)
         entry_point = "main_0";
     for (Bytes name = {text}; *name.data; name.data += name.size) {
-        name.size = token_length(name.data);
+        name.size = cross_token_length(name.data);
         bool is_printf = is_spelled(name, "debugPrintfEXT");
         bool is_main = is_metal ? is_spelled(name, "main0") : is_spelled(name, "main");
         if (!is_printf && !is_main && !is_entry_body(name) &&

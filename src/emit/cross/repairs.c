@@ -1,4 +1,4 @@
-// Finds what SPIRV-Cross would mistranslate, and rewrites it or says how to avoid it.
+// Finds what SPIRV-Cross would mistranslate, and rewrites or refuses it.
 #include "emit/cross/repairs.h"
 
 #define SPV_ENABLE_UTILITY_CODE
@@ -16,7 +16,6 @@ enum { HEADER_WORDS = 5, BOUND_WORD = 3, MAXIMALLY_RECONVERGES = 6023 };
 typedef struct Shape {
     uint8_t bits, count;
     bool is_float, is_signed;
-    bool is_collective;                   // a value that comes from other threads
     bool is_struct, is_pointee, is_value; // the last: of a struct that is more than a pointee
     bool is_block, has_row_major, has_column_major; // of the matrices anywhere inside
 } Shape;
@@ -38,13 +37,6 @@ static Shape shape_of(const Repairer *repairer, uint32_t id)
 static bool is_wave_operation(uint32_t op)
 {
     return op >= SpvOpGroupNonUniformElect && op <= SpvOpGroupNonUniformQuadSwap;
-}
-
-static bool is_collective(uint32_t op)
-{
-    return is_wave_operation(op) || (op >= SpvOpDPdx && op <= SpvOpFwidthCoarse) ||
-           op == SpvOpImageSampleImplicitLod || op == SpvOpImageSampleDrefImplicitLod ||
-           op == SpvOpImageQueryLod;
 }
 
 static void need_extension(Repairer *repairer, const char *name)
@@ -131,23 +123,17 @@ static void make_blocks(Repairer *repairer, uint32_t position)
     }
 }
 
-// A literal operand may be taken for a collective value, which only costs temporaries.
 static void note_value(Repairer *repairer, uint32_t op, const uint32_t *at, uint32_t length)
 {
     Shape shape = shape_of(repairer, at[1]);
-    for (uint32_t i = 3; i < length; i++) {
+    for (uint32_t i = 3; i < length && is_wave_operation(op); i++) {
         Shape operand = shape_of(repairer, at[i]);
-        shape.is_collective |= operand.is_collective;
-        if (is_wave_operation(op) && operand.bits && operand.bits != 32 &&
-            !(operand.is_float && operand.bits == 64))
+        if (operand.bits && operand.bits != 32 && !(operand.is_float && operand.bits == 64))
             need_extension(repairer,
                            string_format(repairer->arena,
                                          "GL_EXT_shader_subgroup_extended_types_%s%d",
                                          operand.is_float ? "float" : "int", operand.bits));
     }
-    repairer->repairs.needs_temporaries |=
-        shape.is_collective && (op == SpvOpSelect || op == SpvOpLogicalAnd || op == SpvOpLogicalOr);
-    shape.is_collective |= is_collective(op);
     shape.is_struct = false;
     repairer->shapes[at[2]] = shape;
     if (at[1] < repairer->bound)

@@ -6,8 +6,6 @@
 
 typedef struct CrossRepairs {
     Bytes spirv;
-    // Without them, it would move an operation that all threads must make into one arm of `?:`.
-    bool needs_temporaries;
     bool has_16_bit_types;
     bool reconverges;
     Strings extensions; // of GLSL, which it uses but does not ask for
