@@ -11,6 +11,8 @@ __intrinsic(string_hash) int getStringHash(String string);
 CAST(__realCast, __BuiltinArithmeticType)
 CAST(__intCast, __BuiltinType)
 CAST(__arithmetic_cast, __BuiltinArithmeticType)
+CAST(__int_cast, __BuiltinIntegerType)
+CAST(__real_cast, __BuiltinRealType)
 CAST(floatCast, __BuiltinFloatingPointType)
 
 __intrinsic(bit_cast) int16_t __floatAsInt(constexpr half value);
@@ -58,12 +60,21 @@ LOGICAL(or)
 #define TEST(name, condition) [ForceInline] bool name<T>() { return condition; }
 [ForceInline] bool __type_equals<T, U>() { return T is U && U is T; }
 [ForceInline] bool __type_equals<T, U>(T first, U second) { return __type_equals<T, U>(); }
-TEST(__isBool, T is bool)
-TEST(__isHalf, T is half)
-TEST(__isFloat, T is __BuiltinFloatingPointType || (T is __Componentwise && T is IFloat))
-TEST(__isInt, T is __BuiltinIntegerType || (T is __Componentwise && T is IInteger))
-TEST(__isSignedInt, T is __BuiltinIntegerType && T is __BuiltinSignedArithmeticType)
-TEST(__isUnsignedInt, T is __BuiltinIntegerType && !(T is __BuiltinSignedArithmeticType))
+
+// Whether T is an S, or a vector or a matrix of them.
+#define OF_WIDTH(N) (T is vector<S, N> || T is matrix<S, 1, N> || T is matrix<S, 2, N> || T is matrix<S, 3, N> || T is matrix<S, 4, N>)
+[ForceInline] bool __isMadeOf<T, S>() { return T is S || OF_WIDTH(1) || OF_WIDTH(2) || OF_WIDTH(3) || OF_WIDTH(4); }
+#undef OF_WIDTH
+#define OF(S) __isMadeOf<T, S>()
+TEST(__isBool, OF(bool))
+TEST(__isHalf, OF(half))
+TEST(__isFloat, OF(float) || OF(half) || OF(double))
+TEST(__isSignedInt, OF(int) || OF(int8_t) || OF(int16_t) || OF(int64_t) || OF(intptr_t))
+TEST(__isUnsignedInt, OF(uint) || OF(uint8_t) || OF(uint16_t) || OF(uint64_t) || OF(uintptr_t))
+TEST(__isInt, __isSignedInt<T>() || __isUnsignedInt<T>())
+#undef OF
+
+[ForceInline] int __naturalStrideOf<T>() { return (sizeof(T) + alignof(T) - 1) / alignof(T) * alignof(T); }
 
 [ForceInline] T __default<T>() { T value = {}; return value; }
 [ForceInline] T asDynamicUniform<T>(T value) { return value; }

@@ -57,7 +57,7 @@
         static T getPi() { return T(3.14159265358979323846l); } \
     }
 
-extension bool : IDefaultInitializable, __BuiltinLogicalType { COMPARABLE LOGICAL }
+extension bool : IDefaultInitializable, IRangedValue, __BuiltinLogicalType { COMPARABLE LOGICAL RANGE(bool, false, true) }
 
 SIGNED(int8_t, 0x7F)
 SIGNED(int16_t, 0x7FFF)

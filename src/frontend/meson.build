@@ -55,6 +55,7 @@ front_sources += files(
   'lower/statements.c',
   'lower/switches.c',
   'lower/values.c',
+  'lower/variants.c',
   'parameters.c',
   'parse/blocks.c',
   'parse/declarations.c',

@@ -206,3 +206,25 @@ void f(Packed* packed)
     let mixed = &packed.lanes.xz; // ERROR E30011
 }
 MAIN {}
+
+//// An index may be outside an array where no link reaches it
+// EXPECT int: 5 5 1
+static const int count = 2;
+int unused(int pair[2]) { return pair[2]; }
+MAIN
+{
+    int values[count] = {4, 5};
+    result[0] = values[1];
+    if (count > 2)
+        result[0] = values[2];
+    result[1] = count > 3 ? values[3] : values[1];
+    result[2] = count < 3 || values[2] > 0;
+}
+
+//// An index outside an array is an error once it is reached
+int third(int pair[2]) { return pair[2]; } // ERROR E41400
+MAIN { result[0] = third({1, int(id.x)}); }
+
+//// So is one outside any function
+static const int pair[2] = {1, 2};
+static const int third = pair[2]; // ERROR E30029

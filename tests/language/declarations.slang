@@ -260,3 +260,39 @@ MAIN
     Kernel kernel = {{}, {6}};
     result[6] = kernel.taps.getCount() + kernel.filter.value;
 }
+
+//// A function may have a definition for each target
+// EXPECT int: 11 23 31 41 5 5
+__specialized_for_target(hlsl) int chosen(int x) { return x + 20; }
+__specialized_for_target(spirv) int chosen(int y) { return y + 10; }
+int chosen(int x) { return x; }
+__specialized_for_target(hlsl) int chosen(int x, int y) { return 0; }
+int chosen(int x, int y) { return x + y + 20; }
+__specialized_for_target(glsl) int first(int x) { return x + 30; }
+__specialized_for_target(hlsl) int first(int x) { return x; }
+__specialized_for_target(hlsl) int otherwise(int x) { return x; }
+__specialized_for_target int otherwise(int x) { return x + 40; }
+interface ICounter { [mutating] void add<T : IInteger>(T amount, out int total); }
+struct Counter : ICounter
+{
+    int count;
+    __specialized_for_target(cuda) [mutating] void add<T : IInteger>(T amount, out int total) { total = 0; }
+    __specialized_for_target(spirv) [mutating] void add<U : IInteger>(U step, out int sum) { sum = count += step.toInt(); }
+}
+void addTwo<C : ICounter>(inout C counter, out int total) { counter.add(2u, total); }
+MAIN
+{
+    result[0] = chosen(1);
+    result[1] = chosen(1, 2);
+    result[2] = first(1);
+    result[3] = otherwise(1);
+    Counter counter = {3};
+    addTwo(counter, result[4]);
+    result[5] = counter.count;
+}
+
+//// Definitions for targets must differ in target and agree in result
+__specialized_for_target(spirv) int twice() { return 1; }
+__specialized_for_target(spirv) int twice() { return 2; } // ERROR E30200
+int other() { return 1; } // ERROR E30200
+__specialized_for_target(hlsl) float other() { return 2; } // ERROR E30200

@@ -3,6 +3,8 @@
 #include "frontend/dynamic/dynamic.h"
 #include "frontend/rules/rules.h"
 
+#include <string.h>
+
 typedef enum Method {
     METHOD_NONE,
     METHOD_SAME,
@@ -472,9 +474,16 @@ Expr *check_convert(Scope *scope, Expr *value, Id to)
     Expr *converted = convert_below(scope, value, to, COST_EXPLICIT);
     if (converted)
         return converted;
+    // An opened type is described as its interface.
+    bool is_opened = ir_has(scope->pool, to, NODE_HAS_OPENED) ||
+                     (value->type && ir_has(scope->pool, value->type, NODE_HAS_OPENED));
+    const char *wanted = ir_describe(scope->pool, to);
+    const char *given = value->type ? ir_describe(scope->pool, value->type) : "nullptr";
     return check_error(scope, value->location, E_TYPE_MISMATCH,
-                       "expected a value of type '%s', but got '%s'", ir_describe(scope->pool, to),
-                       value->type ? ir_describe(scope->pool, value->type) : "nullptr");
+                       "expected a value of type '%s', but got '%s'%s", wanted, given,
+                       is_opened && strcmp(wanted, given) == 0
+                           ? "; one of them is of the type inside a particular interface value"
+                           : "");
 }
 
 Id check_join_types(Scope *scope, Id left, Id right)

@@ -330,6 +330,8 @@ void check_part(void *context, Id id, DeclPart part)
         else if (ir_is_decl(checker->pool, id, DECL_ACCESSOR) &&
                  check_is_bit_field(checker, ir_parent(checker->pool, id)))
             check_bit_field_accessor(checker, id);
+        else if (checker->unit.variants.count)
+            lower_variants_alone(checker, id);
     }
 }
 

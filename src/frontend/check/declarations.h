@@ -8,6 +8,7 @@
 bool check_is_specialization_constant(Checker *checker, Id decl);
 
 // redeclarations.c
+bool check_have_same_parameters(Checker *checker, Id first, Id second);
 // The first function of the module with a body and this one's name and parameters, or 0.
 Id check_find_definition(Checker *checker, Id function);
 void check_uniqueness(Checker *checker, Id decl);

@@ -103,6 +103,14 @@ static void add_globals(Scope *scope, Id namespace, Id name, uint32_t distance, 
     }
 }
 
+static void add_globals_with_glsl(Scope *scope, Id namespace, Id name, uint32_t distance,
+                                  Candidates *found)
+{
+    add_globals(scope, namespace, name, distance, found);
+    if (scope->checker->unit.is_glsl && namespace == scope->pool->known->root_namespace)
+        add_globals(scope, glsl_namespace(scope->pool), name, distance, found);
+}
+
 static void add_used_globals(Scope *scope, Id owner, Id name, uint32_t distance, Candidates *found)
 {
     IR_FOR_EACH (namespace, lookup_used_namespaces(scope, owner))
@@ -111,7 +119,7 @@ static void add_used_globals(Scope *scope, Id owner, Id name, uint32_t distance,
 
 void lookup_in_namespace(Scope *scope, Id namespace, Id name, Candidates *found)
 {
-    add_globals(scope, namespace, name, 0, found);
+    add_globals_with_glsl(scope, namespace, name, 0, found);
     add_used_globals(scope, namespace, name, 0, found);
 }
 
@@ -195,9 +203,7 @@ void lookup_name(Scope *scope, Id name, Location location, Candidates *found)
         if (lookup_has_usings(scope))
             add_used_globals(scope, owner, name, distance, found);
         if (ir_kind(pool, owner) == NODE_NAMESPACE) {
-            add_globals(scope, owner, name, distance, found);
-            if (scope->checker->unit.is_glsl && owner == pool->known->root_namespace)
-                add_globals(scope, glsl_namespace(pool), name, distance, found);
+            add_globals_with_glsl(scope, owner, name, distance, found);
             continue;
         }
         Id parameter = lookup_generic_parameter(pool, owner, name);

@@ -399,6 +399,23 @@ static Expr *check_element_index(Scope *scope, Expr *index)
     return kind == TYPE_ENUM ? check_cast(scope, index, type) : check_convert(scope, index, type);
 }
 
+// A test of a constant may guard the index, so in a function it is an error only if a link reaches it.
+static Expr *check_index_outside(Scope *scope, const Expr *index, Id array)
+{
+    Pool *pool = scope->pool;
+    Location location = index->location;
+    const char *message = string_format(scope->arena, "the index %s is outside '%s'",
+                                        ir_describe(pool, index->id), ir_describe(pool, array));
+    if (!scope->body)
+        return check_error(scope, location, E_INDEX_OUT_OF_BOUNDS, "%s", message);
+    Expr *refusal =
+        expr_op(scope, IR_STATIC_ASSERT, scope_basic_type(scope, TYPE_VOID), location,
+                EXPRS(expr_constant(scope, ir_bool(pool, false), location),
+                      expr_constant(scope, ir_text(pool, ir_c_string(pool, message)), location)));
+    Expr *first = expr_constant(scope, ir_int(pool, 0), location);
+    return expr_new(scope, EXPR_SEQUENCE, first->type, location, EXPRS(refusal, first));
+}
+
 static Expr *check_element(Scope *scope, Expr *base, Expr *index)
 {
     Pool *pool = scope->pool;
@@ -412,10 +429,10 @@ static Expr *check_element(Scope *scope, Expr *base, Expr *index)
     if (index->kind == EXPR_CONSTANT && ir_is_integer(pool, index->id) && count > 0 &&
         expr_type_kind(scope, base) == TYPE_ARRAY &&
         (uint64_t)ir_integer_value(pool, index->id) >= (uint64_t)count)
-        return check_error(scope, index->location, E_INDEX_OUT_OF_BOUNDS,
-                           "the index %s is outside '%s'", ir_describe(pool, index->id),
-                           ir_describe(pool, base->type));
-    return expr_member(scope, base, index, ir_element_type(pool, base->type, 0));
+        index = check_index_outside(scope, index, base->type);
+    return index->kind == EXPR_ERROR
+               ? index
+               : expr_member(scope, base, index, ir_element_type(pool, base->type, 0));
 }
 
 Expr *check_index(Scope *scope, Expr *base, Exprs indices, Location location)

@@ -26,7 +26,7 @@ static bool have_same_generics(Symbols *symbols, const Decl *first, const Decl *
     return first->generic_count == second->generic_count;
 }
 
-static bool have_same_parameters(Checker *checker, Id first, Id second)
+bool check_have_same_parameters(Checker *checker, Id first, Id second)
 {
     Pool *pool = checker->pool;
     const Decl *one = symbols_decl(checker->symbols, first, PART_SIGNATURE);
@@ -88,7 +88,7 @@ Id check_find_definition(Checker *checker, Id id)
     IR_FOR_EACH (other, ir_items(pool, map_get(definitions, signature_key(checker, id)))) {
         const Decl *defined = ir_decl(pool, other);
         if (other == id || (defined->name == decl->name && defined->parent == decl->parent &&
-                            have_same_parameters(checker, id, other)))
+                            check_have_same_parameters(checker, id, other)))
             return other;
     }
     return 0;
@@ -164,7 +164,7 @@ void check_prototypes_agree(Checker *checker, Id id)
     else if (!decl->generic_count && ir_decl(pool, first)->type != decl->type &&
              ir_decl(pool, first)->name == decl->name &&
              ir_decl(pool, first)->parent == decl->parent &&
-             have_same_parameters(checker, id, first))
+             check_have_same_parameters(checker, id, first))
         ir_error(pool, decl->location, E_REDECLARATION, "'%s' is also declared to return '%s'",
                  ir_chars(pool, decl->name), ir_describe(pool, ir_decl(pool, first)->type));
 }

@@ -168,6 +168,8 @@ void lower_function(Checker *checker, Id function)
     const Statement *block = parse_body(&checker->unit, function, scope.arena);
     check_usings(checker);
     if (block) {
+        if (checker->unit.variants.count)
+            lower_variants(&scope);
         lower_statement(&scope, block);
         ir_decl(checker->pool, function)->body = lower_end_function(&scope);
     }

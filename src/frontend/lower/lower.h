@@ -67,6 +67,12 @@ void lower_function(Checker *checker, Id function);
 Id lower_computation(Scope *scope, Expr *value);
 Expr *lower_variable_expr(Scope *scope, Value address, bool is_assignable, Location location);
 
+// variants.c
+// Starts a function with calls to its definitions for single targets. Each call returns.
+void lower_variants(Scope *scope);
+// Gives a prototype a body of only those calls, if it has such definitions and no other.
+void lower_variants_alone(Checker *checker, Id prototype);
+
 // debug_values.c: both do nothing unless the options ask for the names of variables.
 void lower_name_variable(Scope *scope, Id name, Location location, const Expr *meaning);
 IrBody lower_add_debug_values(Scope *scope);

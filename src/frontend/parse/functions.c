@@ -1,6 +1,8 @@
 // Parses the declarations that have code: functions, properties and subscripts.
 #include "frontend/parse/declarations.h"
 
+#include <string.h>
+
 static void skip_body(Parser *parser, Id function)
 {
     if (!parser_at(parser, WORD_LEFT_BRACE)) {
@@ -48,13 +50,48 @@ static void parse_signature(Parser *parser, Id function)
     parser->scope = outer;
 }
 
+static const AttributeSyntax *target_attribute(const Parser *parser, const Declarator *declarator)
+{
+    VEC_FOR_EACH (attribute, &declarator->attributes) {
+        if (!attribute->is_bracketed &&
+            strcmp(ir_chars(parser->pool, attribute->name), "__specialized_for_target") == 0)
+            return attribute;
+    }
+    return NULL;
+}
+
+// Reads the signature again, for a function whose name no code can spell.
+static Id declare_variant(Parser *parser, Id prototype, Prefix prefix,
+                          const AttributeSyntax *attribute)
+{
+    Pool *pool = parser->pool;
+    const Syntax *target = attribute->arguments.count ? attribute->arguments.items[0] : NULL;
+    const char *label =
+        target && target->kind == SYNTAX_NAME ? ir_chars(pool, target->id) : "default";
+    prefix.declarator.name =
+        ir_c_string(pool, string_format(parser->arena, "%s for %s",
+                                        ir_chars(pool, prefix.declarator.name), label));
+    prefix.declarator.attributes.capacity = prefix.declarator.attributes.count;
+    Id definition = parser_declare(parser, DECL_FUNCTION, prefix);
+    parse_signature(parser, definition);
+    VEC_PUSH(&pool->arena, &parser->unit->variants, {prototype, definition, target});
+    return definition;
+}
+
 void parse_function(Parser *parser, DeclKind kind, Prefix prefix)
 {
     prefix.declarator.location = parser->at->location;
     prefix.declarator.name = parser_accept(parser, WORD_operator) ? parse_operator_name(parser)
                                                                   : parser_expect_name(parser);
+    const Token *signature = parser->at;
     Id function = parser_declare(parser, kind, prefix);
     parse_signature(parser, function);
+    const AttributeSyntax *attribute = target_attribute(parser, &prefix.declarator);
+    if (attribute && kind == DECL_FUNCTION && !parser->has_failed &&
+        parser_at(parser, WORD_LEFT_BRACE)) {
+        parser->at = signature;
+        function = declare_variant(parser, function, prefix, attribute);
+    }
     skip_body(parser, function);
 }
 

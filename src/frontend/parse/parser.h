@@ -27,6 +27,12 @@ typedef struct RecentNumber {
 } RecentNumber;
 
 // What the files of one module have in common.
+// A function marked `__specialized_for_target`. Calls see only the prototype.
+typedef struct TargetVariant {
+    Id prototype, definition;
+    const Syntax *target; // null for the default
+} TargetVariant;
+
 typedef struct Unit {
     Symbols *symbols;
     Pool *pool;
@@ -34,6 +40,7 @@ typedef struct Unit {
     ModuleSummary *summary;
     VEC(DeclSyntax *) syntax; // by a declaration's `origin`
     VEC(UsingSyntax) usings;
+    VEC(TargetVariant) variants;
     VEC(ModulePart) parts;
     WordVec part_starts;                   // for each part, the number of declarations before it
     Map parsed_files;                      // by identity

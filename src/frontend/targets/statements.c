@@ -14,7 +14,7 @@ static bool is_one_bit(uint32_t bits)
     return bits && !(bits & (bits - 1));
 }
 
-static Id check_label(Scope *scope, const Syntax *label, bool is_stage)
+Id targets_check_label(Scope *scope, const Syntax *label, bool is_stage)
 {
     if (!label)
         return ir_name(scope->pool, WORD_default);
@@ -46,7 +46,7 @@ static Arm check_arm(Scope *scope, const Statement *statement, uint32_t at)
     bool is_stage = ir_word(scope->pool, statement->id) == WORD___stage_switch;
     WordVec labels = {0};
     for (; at < statement->children.count && children[at]->kind == STATEMENT_CASE; at++)
-        VEC_PUSH(scope->arena, &labels, check_label(scope, children[at]->value, is_stage));
+        VEC_PUSH(scope->arena, &labels, targets_check_label(scope, children[at]->value, is_stage));
     if (!labels.count)
         check_error(scope, children[at]->location, E_BAD_SWITCH, "expected 'case' or 'default'");
     // The builtin library is written for the code generator, not for what is translated from it.

@@ -6,6 +6,8 @@
 
 // `__target_switch` and `__stage_switch`; the statement's `id` is its keyword.
 void targets_lower_switch(Scope *scope, const Statement *statement);
+// The name of a case, which is `default` for null. Reports one that names no target, or no stage.
+Id targets_check_label(Scope *scope, const Syntax *label, bool is_stage);
 // `__intrinsic_asm`, `__requirePrelude` and `__requireCapability`; the statement's `id` is its
 // keyword, and its `value` is a list of the arguments.
 void targets_lower_directive(Scope *scope, const Statement *statement);
