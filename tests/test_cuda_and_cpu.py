@@ -173,6 +173,26 @@ def test_push_constants_are_pointers(shc, host):
 
 
 @on_each_host
+def test_a_structured_buffer_holds_resources(shc, host):
+    source = """struct Mesh { int base; StructuredBuffer<int> values; RWStructuredBuffer<int> sums; }
+    StructuredBuffer<Mesh> meshes; StructuredBuffer<StructuredBuffer<int>> tables;
+    [shader("compute")] [numthreads(1, 1, 1)]
+    void run() {
+        for (int i = 0; i < 2; i++) {
+            Mesh mesh = meshes[i];
+            mesh.sums[i] = mesh.base + mesh.values[1] + tables[i][0];
+        }
+    }"""
+    kernel = host(shc, shc.write("a.slang", source), "-validate-ir", *CHECKED)
+    sums, read = kernel.buffer("i", [0, 0])
+    tables = [kernel.buffer("i", values)[0] for values in ([1, 20], [2, 30])]
+    items = [struct.pack("q", 100 * i) + tables[i] + sums for i in range(2)]
+    meshes, both = (struct.pack("QQ", kernel.allocate(b"".join(x)), 2) for x in (items, tables))
+    kernel.run({"meshes": meshes, "tables": both})
+    assert read() == [21, 132]
+
+
+@on_each_host
 def test_a_handle_measures_as_on_other_targets(shc, host):
     body = (
         "result[0] = sizeof(StructuredBuffer<int>.Handle); result[1] = alignof(Texture2D.Handle);"

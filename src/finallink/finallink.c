@@ -90,6 +90,8 @@ void finallink_run(Symbols *symbols, const LinkJob *job, IrProgram *program)
         if (program->layouts.host_rule)
             link_add_exports(&link);
     } while (dynamic_needs_another_attempt(&link));
+    if (!program->layouts.host_rule)
+        link_check_buffer_elements(&link);
     stop_after_errors(&link, error_count);
     link_optimize_program(&link);
     link_share_task_payload(&link);

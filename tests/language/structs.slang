@@ -399,3 +399,9 @@ MAIN
     result[2] = s.held = s.limited = 7;
     result[3] = reads;
 }
+
+//// A struct cannot hold a buffer of itself
+struct List<T> { StructuredBuffer<T> items; }
+struct Tree { List<Tree> children; } // ERROR E39998
+uniform Tree root;
+MAIN {}

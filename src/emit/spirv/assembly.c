@@ -102,6 +102,17 @@ static bool is_shared(SpvStorageClass storage)
            storage == SpvStorageClassTaskPayloadWorkgroupEXT;
 }
 
+// Only code that never runs can index an array without elements, which is given no memory.
+static bool is_in_empty_array(Spirv *spirv, Value address)
+{
+    while (ir_op_of(&spirv->body, address) == IR_MEMBER) {
+        address = ir_operands(&spirv->body, ir_index(address)).items[0];
+        if (!ir_element_count(spirv->pool, ir_pointee(spirv->pool, spirv_type_of(spirv, address))))
+            return true;
+    }
+    return false;
+}
+
 static Value quoted_value(const Block *block, AssemblyPart part)
 {
     if (part.value >= block->quoted.count)
@@ -144,9 +155,12 @@ static uint32_t quoted_word(Block *block, AssemblyPart part)
         block->is_non_uniform |= emitted.is_non_uniform;
         block->first_value = block->first_value ? block->first_value : value;
         if (is_atomic(block->opcode) && ir_kind(pool, type) == TYPE_ADDRESS &&
-            !is_shared(emitted.storage))
-            ir_fatal(pool, spirv->location, E_TYPE_MISMATCH,
-                     "an atomic operation needs memory that threads share");
+            !is_shared(emitted.storage)) {
+            if (!is_in_empty_array(spirv, value))
+                ir_fatal(pool, spirv->location, E_TYPE_MISMATCH,
+                         "an atomic operation needs memory that threads share");
+            block->opcode = SpvOpUndef;
+        }
         // A ray query that has been used can no longer become another's name.
         if (ir_op_of(&spirv->body, value) == IR_VARIABLE)
             spirv->values[ir_index(value)].source = emitted.id;
@@ -341,8 +355,13 @@ static void emit_instruction(Block *block, const AssemblyPart *parts, uint32_t a
         else
             VEC_PUSH(block->spirv->arena, &block->words, word);
     }
-    if (!emit_special(block, parts[at].value))
+    if (block->opcode != parts[at].value) { // an atomic operation on nothing
+        if (block->defined)
+            SPIRV_PUT(block->spirv, SECTION_CODE, block->opcode, block->words.items[0],
+                      id_of(block, block->defined));
+    } else if (!emit_special(block, parts[at].value)) {
         emit_words(block, parts[at]);
+    }
 }
 
 Emitted spirv_emit_assembly(Spirv *spirv, Ids operands)

@@ -65,6 +65,8 @@ void link_declare_parameters(Link *link);
 void link_leave_type_open(Link *link, Id type);
 // Adds one that is bound like a global, to the entry point that was added last.
 void link_declare_uniform(Link *link, Id variable, Location location);
+// Reports the parameters in use that keep resources in a structured buffer.
+void link_check_buffer_elements(Link *link);
 IrField link_field_of(const Pool *pool, Id variable);
 
 // --- entry_points.c, signatures.c, stages.c, mesh_outputs.c

@@ -88,6 +88,53 @@ void link_declare_uniform(Link *link, Id variable, Location location)
     VEC_PUSH(&pool->arena, &program->parameters, parameter);
 }
 
+// The first structured buffer in a type whose elements hold a resource, or 0. If that is in a struct
+// of the program's, `place` becomes the struct's.
+static Id find_buffer_of_resources(Pool *pool, Id type, Location *place, Map *seen)
+{
+    NodeKind kind = ir_kind(pool, type);
+    if (kind == TYPE_BUFFER)
+        return ir_has(pool, ir_pointee(pool, type), NODE_HAS_OPAQUE) ? type : 0;
+    if (kind == TYPE_ARRAY || kind == TYPE_CONSTANT_BUFFER || kind == TYPE_PARAMETER_BLOCK)
+        return find_buffer_of_resources(pool, ir_operand(pool, type, 1), place, seen);
+    if (kind != TYPE_RECORD || !ir_has(pool, type, NODE_HAS_OPAQUE) || map_get(seen, type))
+        return 0;
+    map_put(&pool->arena, seen, type, 1);
+    const IrRecord *record = ir_record(pool, type);
+    bool is_declared = ir_kind(pool, record->source) == TYPE_STRUCT &&
+                       ir_decl_of(pool, record->source)->module != MODULE_BUILTIN;
+    IR_FOR_EACH (field, ir_items(pool, record->fields)) {
+        Location inner = is_declared ? ir_decl_of(pool, record->source)->location : *place;
+        Id buffer = find_buffer_of_resources(pool, ir_field(pool, field)->type, &inner, seen);
+        if (buffer) {
+            map_put(&pool->arena, seen, type, 0);
+            *place = inner;
+            return buffer;
+        }
+    }
+    return 0;
+}
+
+void link_check_buffer_elements(Link *link)
+{
+    Pool *pool = link->pool;
+    Map seen = {0};
+    Map reached = {0};
+    VEC_FOR_EACH (parameter, &link->program->parameters) {
+        Location place = parameter->location;
+        Id buffer = find_buffer_of_resources(pool, parameter->field.type, &place, &seen);
+        if (!buffer || !parameter->variable)
+            continue;
+        VEC_FOR_EACH (entry_point, &link->program->entry_points)
+            ir_collect_reached(pool, entry_point->function, &reached, &(WordVec){0}, &(WordVec){0});
+        if (map_get(&reached, parameter->variable))
+            ir_error(pool, place, E_BAD_TYPE,
+                     "on this target, a structured buffer cannot hold '%s', which is or has a "
+                     "resource",
+                     ir_describe(pool, ir_pointee(pool, buffer)));
+    }
+}
+
 static void declare_module_parameters(Link *link, uint32_t module)
 {
     Symbols *symbols = link->symbols;

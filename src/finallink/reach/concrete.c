@@ -37,7 +37,7 @@ static bool holds_by_value(Pool *pool, Id type, Id record, Map *seen)
 {
     NodeKind kind = ir_kind(pool, type);
     if (kind == TYPE_ARRAY || kind == TYPE_ATOMIC || kind == TYPE_CONSTANT_BUFFER ||
-        kind == TYPE_PARAMETER_BLOCK)
+        kind == TYPE_PARAMETER_BLOCK || kind == TYPE_BUFFER)
         return holds_by_value(pool, ir_operand(pool, type, 1), record, seen);
     if (kind != TYPE_RECORD || type == record || map_get(seen, type))
         return type == record;

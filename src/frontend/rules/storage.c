@@ -86,10 +86,6 @@ static void check_buffer(Scope *scope, Id type, Location location)
     unsigned contents = contents_of(scope, element, 0);
     if (ir_kind(pool, element) == TYPE_VOID)
         check_error(scope, location, E_BAD_TYPE, "a structured buffer cannot hold 'void'");
-    else if (ir_kind(pool, type) == TYPE_BUFFER && contents & HOLDS_RESOURCE)
-        check_error(scope, location, E_BAD_TYPE,
-                    "a structured buffer cannot hold '%s', which is or has a resource",
-                    ir_describe(pool, element));
     else if (contents & HOLDS_UNSIZED_DATA)
         check_error(scope, location, E_BAD_TYPE,
                     "a structured buffer cannot hold the unsized type '%s'",

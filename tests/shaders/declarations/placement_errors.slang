@@ -18,7 +18,6 @@ interface IShape
 }
 struct Inner { StructuredBuffer<float> texture; }
 public Inner leak(); // ERROR E30604
-StructuredBuffer<Inner> inners; // ERROR E31215
 ParameterBlock<Inner> blocks[2]; // ERROR E31215
 [vk::location(1)] StructuredBuffer<float> located; // ERROR E31002
 [vk::constant_id(1)] const float2 pair = 0; // ERROR E31200
