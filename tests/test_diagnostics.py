@@ -76,11 +76,3 @@ def test_mistakes_are_reported_once_each_with_a_suggestion(shc):
         "did you mean 'Light'?",
         "did you mean 'power'?",
     ]
-
-
-def test_types_that_read_alike_are_told_apart(shc):
-    source = """interface IShape {} struct Box<T> { T held; }
-        Box<T> boxed<T>(T value) { return {value}; }
-        void f(IShape shape) { Box<IShape> box = boxed(shape); }"""
-    result = shc.attempt(shc.write("t.slang", source), "-o", "t.slang-module")
-    assert "the type inside a particular interface value" in result.stderr

@@ -82,7 +82,7 @@ HOLDER = "interface I { associatedtype X; } struct W<T : I> { T.X x; }"
     ],
 )
 def test_struct_that_holds_itself_by_a_detour(shc, declarations):
-    shc.write("a.slang", storing("sizeof(A)", declarations))
+    shc.write("a.slang", storing("sizeof(A, Std430DataLayout)", declarations))
     assert "contains itself" in shc.attempt("a.slang", "-o", "a.spv").stderr
 
 

@@ -54,3 +54,11 @@ def test_program(shc, program):
     result = shc.attempt(path, *output)
     assert reported(path, result.stderr, "error") == marked(text, "error"), result.stderr
     assert result.returncode == ("ERROR" in text)
+
+
+def test_types_that_read_alike_are_told_apart(shc):
+    source = """interface IShape {} struct Box<T> { T held; }
+        Box<T> boxed<T>(T value) { return {value}; }
+        void f(IShape shape) { Box<IShape> box = boxed(shape); }"""
+    result = shc.attempt(shc.write("t.slang", source), "-o", "t.slang-module")
+    assert "the type inside a particular interface value" in result.stderr

@@ -97,7 +97,7 @@
 
 #define IR_BUILTIN_NAMES(X) \
     X(__layout_rule) X(__aliased) X(__opcode) X(__unimplemented) X(IBufferDataLayout) \
-    X(__RowMajor) X(__ColumnMajor)
+    X(__RowMajor) X(__ColumnMajor) X(DefaultDataLayout) X(ScalarDataLayout)
 
 #define IR_NAMES(X) \
     IR_PREPROCESSOR_NAMES(X) IR_KEYWORD_NAMES(X) IR_MODIFIER_NAMES(X) IR_ATTRIBUTE_NAMES(X) \

@@ -248,3 +248,46 @@ MAIN
     result[5] = __isFloat<float3>();
     result[6] = __isInt<float3>();
 }
+
+//// The size of plain data is a number like any other
+// EXPECT int: 3 6 12 13 8 20 28
+struct Header { float3 center; int kind; }
+enum Offset { Second = sizeof(float3), Third }
+struct Padded { Header header; uint8_t spare[20 - sizeof(Header)]; }
+struct Tagged<let N : int> { int value; }
+uint[sizeof(T) / 4] words<T>(T value) { return reinterpret<uint[sizeof(T) / 4]>(value); }
+int last(uint all[4]) { return all[3]; }
+MAIN
+{
+    uint listed[sizeof(Header) / 4] = {0, 1, 2, 3};
+    result[0] = last(listed);
+    result[1] = last(words(Header(float3(0), 6)));
+    result[2] = int(Offset.Second);
+    result[3] = int(Offset.Third);
+    Tagged<8> tagged = Tagged<alignof(double2)>(8);
+    result[4] = tagged.value;
+    result[5] = sizeof(Padded);
+    $for (i in Range(sizeof(int2)))
+        result[6] += i;
+}
+
+//// To 'sizeof', a bool in a generic type or beside a pointer is as wide as in memory
+// EXPECT int: 5 8 4 12 8 8 12 8 8
+struct Flagged { int value; bool flag; }
+struct Pair<T> { T first; bool second; }
+struct Link { int* next; bool isLast; }
+int size<T>() { return sizeof(T); }
+int scalarSize<T>() { return sizeof(T, ScalarDataLayout); }
+int length<T>() { uint8_t bytes[sizeof(T)]; return bytes.getCount(); }
+MAIN
+{
+    result[0] = sizeof(Flagged);
+    result[1] = size<Flagged>();
+    result[2] = size<bool>();
+    result[3] = size<Optional<double>>();
+    result[4] = scalarSize<Flagged>();
+    result[5] = sizeof(Pair<int>);
+    result[6] = sizeof(Link);
+    result[7] = length<Flagged>();
+    result[8] = size<Pair<bool>>();
+}

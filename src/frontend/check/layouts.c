@@ -41,8 +41,11 @@ Expr *check_size(Scope *scope, const Syntax *syntax)
     Exprs given = {operands, 1 + syntax->items.count, 0};
     if (exprs_have_error(given))
         return expr_error(scope);
-    return expr_op(scope, syntax->word == WORD_sizeof ? IR_SIZE_OF : IR_ALIGN_OF,
-                   scope_basic_type(scope, TYPE_INT32), location, given);
+    Expr *size = expr_op(scope, syntax->word == WORD_sizeof ? IR_SIZE_OF : IR_ALIGN_OF,
+                         scope_basic_type(scope, TYPE_INT32), location, given);
+    if (size->kind == EXPR_CONSTANT)
+        size->id = symbols_substitute(scope->symbols, size->id, 0);
+    return size;
 }
 
 Expr *check_stated_order(Scope *scope, Expr *applied, Word order)
