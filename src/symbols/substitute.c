@@ -102,27 +102,42 @@ typedef struct Measuring {
 
 static Id measured_form(Measuring *measuring, Id type);
 
-static Id measured_record(Measuring *measuring, Id type)
+static Id measured_record(Measuring *measuring, Ids types)
+{
+    Pool *pool = measuring->symbols->pool;
+    WordVec fields = {0};
+    IR_FOR_EACH (type, types) {
+        Id form = measured_form(measuring, type);
+        if (!form)
+            return 0;
+        VEC_PUSH(&pool->arena, &fields, ir_make_field(pool, (IrField){.type = form}));
+    }
+    Id record = ir_new_record(pool, 0, ir_name(pool, WORD_Tuple));
+    ir_set_record_fields(pool, record, IDS_OF(fields));
+    return record;
+}
+
+static Id measured_struct(Measuring *measuring, Id type)
 {
     Symbols *symbols = measuring->symbols;
     Pool *pool = symbols->pool;
     const Decl *decl = symbols_decl_of(symbols, type, PART_MEMBERS);
-    if (decl->module == MODULE_BUILTIN || ir_is_link_time_type(decl) ||
-        !(decl->parts_done >> PART_MEMBERS & 1))
+    // The link has forms of its own for some builtin ones, such as `Optional`.
+    bool is_special = decl->module == MODULE_BUILTIN &&
+                      (decl->generic_count ||
+                       symbols_attribute(symbols, ir_operand(pool, type, 0), WORD___stored_as));
+    if (is_special || ir_is_link_time_type(decl) || !(decl->parts_done >> PART_MEMBERS & 1))
         return 0;
-    WordVec fields = {0};
+    WordVec types = {0};
     IR_FOR_EACH (member, ir_items(pool, decl->members)) {
-        Id reference = symbols_member_reference(symbols, type, member);
-        Id form = measured_form(measuring, symbols_type(symbols, reference));
-        if (!form || symbols_attribute(symbols, member, WORD_vk_offset) ||
+        if (symbols_attribute(symbols, member, WORD_vk_offset) ||
             symbols_attribute(symbols, member, WORD_packoffset))
             return 0;
+        VEC_PUSH(&pool->arena, &types,
+                 symbols_type(symbols, symbols_member_reference(symbols, type, member)));
         measuring->is_late |= ir_has(pool, ir_decl(pool, member)->type, NODE_HAS_PARAMETER);
-        VEC_PUSH(&pool->arena, &fields, ir_make_field(pool, (IrField){.type = form}));
     }
-    Id record = ir_new_record(pool, 0, decl->name);
-    ir_set_record_fields(pool, record, IDS_OF(fields));
-    return record;
+    return measured_record(measuring, IDS_OF(types));
 }
 
 // A linked type, or 0 if only a link can tell.
@@ -135,7 +150,9 @@ static Id measured_form(Measuring *measuring, Id type)
         ir_has(pool, type, NODE_HAS_PARAMETER | NODE_HAS_LATE_VALUE))
         return 0;
     if (kind == TYPE_STRUCT)
-        return measured_record(measuring, type);
+        return measured_struct(measuring, type);
+    if (kind == TYPE_TUPLE && ir_kind(pool, ir_operand(pool, type, 1)) == TYPE_PACK)
+        return measured_record(measuring, ir_items(pool, ir_operand(pool, type, 1)));
     if (kind == TYPE_ENUM)
         return measured_form(measuring, symbols_type(measuring->symbols, type));
     if (kind == TYPE_ARRAY) {

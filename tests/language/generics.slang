@@ -250,7 +250,7 @@ MAIN
 }
 
 //// The size of plain data is a number like any other
-// EXPECT int: 3 6 12 13 8 20 28
+// EXPECT int: 3 6 12 13 8 20 28 9
 struct Header { float3 center; int kind; }
 enum Offset { Second = sizeof(float3), Third }
 struct Padded { Header header; uint8_t spare[20 - sizeof(Header)]; }
@@ -267,6 +267,8 @@ MAIN
     Tagged<8> tagged = Tagged<alignof(double2)>(8);
     result[4] = tagged.value;
     result[5] = sizeof(Padded);
+    int ray[sizeof(RayDesc) / sizeof(Tuple<int, float>)] = {0, 0, 0, 9};
+    result[7] = ray[3];
     $for (i in Range(sizeof(int2)))
         result[6] += i;
 }
