@@ -12,10 +12,10 @@ static uint32_t default_visibility(const Checker *checker, const Decl *decl)
     if (!pool->builtins || (!unit->uses_access_control && !unit->language_version))
         return MODIFIER_PUBLIC;
     if (ir_kind(pool, decl->parent) != NODE_DECL)
-        return MODIFIER_INTERNAL;
+        return unit->is_public ? MODIFIER_PUBLIC : MODIFIER_INTERNAL;
     const Decl *parent = ir_decl(pool, decl->parent);
     bool inherits = (parent->kind != DECL_STRUCT && parent->kind != DECL_EXTENSION) ||
-                    unit->language_version >= 2026;
+                    unit->language_version >= 2026 || unit->is_public;
     if (decl->kind == DECL_TYPE_PARAMETER || decl->kind == DECL_VALUE_PARAMETER)
         return MODIFIER_PUBLIC;
     return inherits && parent->modifiers & MODIFIER_PUBLIC ? MODIFIER_PUBLIC : MODIFIER_INTERNAL;

@@ -191,3 +191,37 @@ public struct A { public __init(H h) {} } // ERROR E30604
 static int before;
 implementing other; // ERROR E30501
 MAIN {}
+
+//// All in a public module is public
+/// part.slang
+implementing shapes;
+int corners() { return 4; }
+/// shapes.slang
+public module shapes;
+__include part;
+internal int doubled(int x) { return 2 * x; }
+struct Square
+{
+    int side;
+    enum Kind { Plain = 7 }
+}
+extension Square { int perimeter() { return doubled(doubled(side)); } }
+/// t.slang
+// EXPECT int: 4 12 7
+import shapes;
+MAIN
+{
+    result[0] = corners();
+    result[1] = Square(3).perimeter();
+    result[2] = int(Square.Kind.Plain);
+}
+
+//// But not what says otherwise
+/// shapes.slang
+public module shapes;
+internal int hidden() { return 1; }
+struct Square { internal int side; }
+/// t.slang
+import shapes;
+int first() { return hidden(); } // ERROR E30600
+int second(Square square) { return square.side; } // ERROR E30600

@@ -72,6 +72,7 @@ bool parse_module_declaration(Parser *parser, uint32_t modifiers)
         ir_fatal(parser->pool, location, E_BAD_MODULE_PART,
                  "'implementing' can only start a file that '__include' names");
     parser->unit->uses_access_control = true;
+    parser->unit->is_public |= word == WORD_module && modifiers & MODIFIER_PUBLIC;
     if (word == WORD___include)
         include_part(parser->unit, name, location);
     return true;
