@@ -88,8 +88,8 @@ void link_declare_uniform(Link *link, Id variable, Location location)
     VEC_PUSH(&pool->arena, &program->parameters, parameter);
 }
 
-// The first structured buffer in a type whose elements hold a resource, or 0. If that is in a struct
-// of the program's, `place` becomes the struct's.
+// The first structured buffer in a type whose elements hold a resource, or 0. If that is in a
+// struct of the program's, `place` becomes the struct's.
 static Id find_buffer_of_resources(Pool *pool, Id type, Location *place, Map *seen)
 {
     NodeKind kind = ir_kind(pool, type);

@@ -252,6 +252,8 @@ IrOp check_shortcut(Scope *scope, Id function, Exprs operands);
 Id check_type(Scope *scope, const Syntax *syntax);
 // A matrix order is no part of a type: it passes to the field, variable or alias being declared.
 void check_matrix_order(Scope *scope, uint32_t modifiers);
+// For where it cannot pass.
+void check_warn_of_lost_order(Scope *scope, Location location);
 // What the type that has just been checked passes to its declaration, if an alias named it.
 static inline uint32_t check_alias_modifiers(const Scope *scope, Id type)
 {

@@ -37,9 +37,14 @@ static Id satisfy_type(const Need *need)
         return symbols_type(scope->symbols, need->type);
     Candidates offers = find_offers(scope, need, NULL, required->name);
     if (offers.count &&
-        ir_decl_of(scope->pool, offers.items[0].reference)->kind <= DECL_TYPE_PARAMETER)
-        return expr_as_type(scope,
-                            expr_of_candidates(scope, offers, required->name, required->location));
+        ir_decl_of(scope->pool, offers.items[0].reference)->kind <= DECL_TYPE_PARAMETER) {
+        scope->matrix_order = 0;
+        Expr *offered = expr_of_candidates(scope, offers, required->name, required->location);
+        if (scope->matrix_order)
+            check_warn_of_lost_order(scope,
+                                     ir_decl_of(scope->pool, offers.items[0].reference)->location);
+        return expr_as_type(scope, offered);
+    }
     bool has_default = symbols_decl_of(scope->symbols, need->requirement, PART_SIGNATURE)->type;
     return has_default ? symbols_type(scope->symbols, need->requirement) : 0;
 }

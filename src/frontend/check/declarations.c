@@ -264,6 +264,8 @@ static void check_default_argument(Checker *checker, Decl *decl, const Syntax *i
                       ? check_type(&scope, initializer)
                       : check_constant(&scope, initializer,
                                        symbols_decl(checker->symbols, id, PART_SIGNATURE)->type);
+    if (scope.matrix_order)
+        check_warn_of_lost_order(&scope, initializer->location);
     scope_close(&scope);
 }
 

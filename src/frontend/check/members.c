@@ -399,7 +399,8 @@ static Expr *check_element_index(Scope *scope, Expr *index)
     return kind == TYPE_ENUM ? check_cast(scope, index, type) : check_convert(scope, index, type);
 }
 
-// A test of a constant may guard the index, so in a function it is an error only if a link reaches it.
+// A test of a constant may guard the index, so in a function it is an error only if a link reaches
+// it.
 static Expr *check_index_outside(Scope *scope, const Expr *index, Id array)
 {
     Pool *pool = scope->pool;

@@ -140,6 +140,17 @@ static bool can_check_constraints(const Scope *scope)
     return !scope->is_header && scope->checker->has_all_extensions;
 }
 
+// Marks of an order that no field can get: it is stated for the argument of one of the program's
+// structs, or else it is generic, or in a builtin type that has no place for it.
+enum { ORDER_IS_IN_STRUCT = 1, ORDER_IS_LOST = 2 };
+
+void check_warn_of_lost_order(Scope *scope, Location location)
+{
+    if (!scope->is_quiet && scope->pool->builtins)
+        ir_warning(scope->pool, location, W_IGNORED_ORDER,
+                   "the order of this matrix is not kept; in memory it has the default order");
+}
+
 void check_matrix_order(Scope *scope, uint32_t modifiers)
 {
     if (modifiers & (MODIFIER_ROW_MAJOR | MODIFIER_COLUMN_MAJOR))
@@ -156,6 +167,7 @@ static void take_matrix_layout(Scope *scope, Id layout)
         Decl *parameter = ir_decl(pool, ir_operand(pool, layout, 1));
         if (!parameter->value)
             parameter->value = ir_integer(pool, ir_operand(pool, layout, 0), 0);
+        scope->matrix_order = ORDER_IS_LOST;
     } else if (ir_is_integer(pool, layout) && ir_integer_value(pool, layout)) {
         check_matrix_order(scope, ir_integer_value(pool, layout) == 1 ? MODIFIER_ROW_MAJOR
                                                                       : MODIFIER_COLUMN_MAJOR);
@@ -201,9 +213,6 @@ static Expr *apply_type_arguments(Scope *scope, const Expr *generic, Ids given)
                              generic->location);
 }
 
-// Marks an order that is stated for the argument of a struct, whose fields cannot get it.
-enum { ORDER_IS_IN_STRUCT = 1 };
-
 static Expr *refuse_order(Scope *scope, Location location)
 {
     return check_unsupported(
@@ -216,14 +225,21 @@ static Expr *with_matrix_order(Scope *scope, Expr *applied)
 {
     uint32_t order = applied->kind == EXPR_TYPE ? scope->matrix_order : 0;
     NodeKind kind = ir_kind(scope->pool, applied->id);
-    if (order && kind == TYPE_STRUCT &&
-        ir_decl_of(scope->pool, applied->id)->module != MODULE_BUILTIN)
+    bool hides_order = kind == TYPE_STRUCT || kind == TYPE_TUPLE || kind == TYPE_PARAMETER_BLOCK;
+    const Decl *decl = order && hides_order ? ir_decl_of(scope->pool, applied->id) : NULL;
+    if (decl && decl->module != MODULE_BUILTIN && order != ORDER_IS_LOST)
         scope->matrix_order |= ORDER_IS_IN_STRUCT;
+    else if (decl && ir_word(scope->pool, decl->name) != WORD_Conditional)
+        scope->matrix_order = order & ORDER_IS_IN_STRUCT ? order : ORDER_IS_LOST;
     if (order & ORDER_IS_IN_STRUCT && ir_layout_operand(kind))
         return refuse_order(scope, applied->location);
     if (!order || !ir_layout_operand(kind))
         return applied;
     scope->matrix_order = 0;
+    if (order == ORDER_IS_LOST) {
+        check_warn_of_lost_order(scope, applied->location);
+        return applied;
+    }
     return check_stated_order(scope, applied,
                               order == MODIFIER_ROW_MAJOR ? WORD_row_major : WORD_column_major);
 }
@@ -256,6 +272,10 @@ Expr *check_generic_application(Scope *scope, Expr *generic, const SyntaxVec *ar
         return check_error(scope, generic->location, E_OVERLOAD, "this is not a generic");
     if (!names_function(scope, generic))
         return with_matrix_order(scope, apply_type_arguments(scope, generic, IDS_OF(given)));
+    // As for `Load<T>` of a byte-address buffer.
+    const Decl *function = ir_decl_of(scope->pool, generic->candidates.items[0].reference);
+    if (scope->matrix_order && function->module == MODULE_BUILTIN)
+        check_warn_of_lost_order(scope, generic->location);
     generic->id = ir_list(scope->pool, IDS_OF(given));
     return generic;
 }
@@ -289,8 +309,10 @@ Id check_type(Scope *scope, const Syntax *syntax)
             : !(owner->modifiers & MODIFIER_STATIC);
     if (scope->matrix_order & ORDER_IS_IN_STRUCT && may_be_stored)
         return refuse_order(scope, syntax->location)->type;
+    if (scope->matrix_order == ORDER_IS_LOST && takes_order && may_be_stored)
+        check_warn_of_lost_order(scope, syntax->location);
     if (takes_order)
-        owner->modifiers |= scope->matrix_order & ~ORDER_IS_IN_STRUCT;
+        owner->modifiers |= scope->matrix_order & (MODIFIER_ROW_MAJOR | MODIFIER_COLUMN_MAJOR);
     return type;
 }
 

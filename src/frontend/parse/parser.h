@@ -47,7 +47,7 @@ typedef struct Unit {
     uint32_t file_block, file_block_count; // the `__file_decl` being parsed, and how many there are
     uint32_t language_version;
     bool uses_access_control, is_glsl;
-    bool is_public; // `public module`: so is all in it that does not say otherwise
+    bool is_public;                // `public module`: so is all in it that does not say otherwise
     bool is_glsl_source;           // and does not just import `glsl`
     AttributeVec entry_attributes; // from GLSL's `layout(...) in;`
     AttributeVec module_attributes;
