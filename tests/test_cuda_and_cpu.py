@@ -174,7 +174,8 @@ def test_push_constants_are_pointers(shc, host):
 
 @on_each_host
 def test_a_structured_buffer_holds_resources(shc, host):
-    source = """struct Mesh { int base; StructuredBuffer<int> values; RWStructuredBuffer<int> sums; }
+    source = """
+    struct Mesh { int base; StructuredBuffer<int> values; RWStructuredBuffer<int> sums; }
     StructuredBuffer<Mesh> meshes; StructuredBuffer<StructuredBuffer<int>> tables;
     [shader("compute")] [numthreads(1, 1, 1)]
     void run() {
