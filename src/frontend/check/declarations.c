@@ -264,6 +264,8 @@ static void check_default_argument(Checker *checker, Decl *decl, const Syntax *i
                       ? check_type(&scope, initializer)
                       : check_constant(&scope, initializer,
                                        symbols_decl(checker->symbols, id, PART_SIGNATURE)->type);
+    if (scope.matrix_order)
+        check_warn_of_lost_order(&scope, initializer->location);
     scope_close(&scope);
 }
 
@@ -330,6 +332,8 @@ void check_part(void *context, Id id, DeclPart part)
         else if (ir_is_decl(checker->pool, id, DECL_ACCESSOR) &&
                  check_is_bit_field(checker, ir_parent(checker->pool, id)))
             check_bit_field_accessor(checker, id);
+        else if (checker->unit.variants.count)
+            lower_variants_alone(checker, id);
     }
 }
 

@@ -27,6 +27,12 @@ typedef struct RecentNumber {
 } RecentNumber;
 
 // What the files of one module have in common.
+// A function marked `__specialized_for_target`. Calls see only the prototype.
+typedef struct TargetVariant {
+    Id prototype, definition;
+    const Syntax *target; // null for the default
+} TargetVariant;
+
 typedef struct Unit {
     Symbols *symbols;
     Pool *pool;
@@ -34,12 +40,14 @@ typedef struct Unit {
     ModuleSummary *summary;
     VEC(DeclSyntax *) syntax; // by a declaration's `origin`
     VEC(UsingSyntax) usings;
+    VEC(TargetVariant) variants;
     VEC(ModulePart) parts;
     WordVec part_starts;                   // for each part, the number of declarations before it
     Map parsed_files;                      // by identity
     uint32_t file_block, file_block_count; // the `__file_decl` being parsed, and how many there are
     uint32_t language_version;
     bool uses_access_control, is_glsl;
+    bool is_public;                // `public module`: so is all in it that does not say otherwise
     bool is_glsl_source;           // and does not just import `glsl`
     AttributeVec entry_attributes; // from GLSL's `layout(...) in;`
     AttributeVec module_attributes;
