@@ -10,6 +10,8 @@ interface IBufferDataLayout {}
 [__layout_rule(4)] struct CDataLayout : IBufferDataLayout {}
 [__layout_rule(16)] struct __RowMajor<L> : IBufferDataLayout {}
 [__layout_rule(32)] struct __ColumnMajor<L> : IBufferDataLayout {}
+struct __InRows<T> { row_major T value; }
+struct __InColumns<T> { column_major T value; }
 
 #define LAYOUT L : IBufferDataLayout = DefaultDataLayout
 

@@ -140,7 +140,7 @@ IrPacking ir_field_packing(const IrLayouts *layouts, const IrField *field, IrRul
 {
     if (!layouts->host_rule && is_always_row_major(layouts->pool, field->type))
         return (IrPacking){rule, true};
-    if (field->modifiers & (MODIFIER_ROW_MAJOR | MODIFIER_COLUMN_MAJOR))
+    if (field->modifiers & MODIFIERS_OF_ORDER)
         return (IrPacking){rule, field->modifiers & MODIFIER_ROW_MAJOR};
     return (IrPacking){rule, layouts->is_row_major};
 }

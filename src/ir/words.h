@@ -97,7 +97,8 @@
 
 #define IR_BUILTIN_NAMES(X) \
     X(__layout_rule) X(__aliased) X(__opcode) X(__unimplemented) X(IBufferDataLayout) \
-    X(__RowMajor) X(__ColumnMajor) X(DefaultDataLayout) X(ScalarDataLayout)
+    X(__RowMajor) X(__ColumnMajor) X(DefaultDataLayout) X(ScalarDataLayout) X(__InRows) \
+    X(__InColumns) X(AppendStructuredBuffer) X(ConsumeStructuredBuffer)
 
 #define IR_NAMES(X) \
     IR_PREPROCESSOR_NAMES(X) IR_KEYWORD_NAMES(X) IR_MODIFIER_NAMES(X) IR_ATTRIBUTE_NAMES(X) \

@@ -5,6 +5,7 @@ core_sources += files(
   'facets.c',
   'packs.c',
   'polynomials.c',
+  'sizes.c',
   'stored_facets.c',
   'substitute.c',
   'symbols.c',

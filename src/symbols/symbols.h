@@ -128,6 +128,10 @@ Id symbols_constant(Symbols *symbols, Id reference);
 Id symbols_fold_or_defer(Pool *pool, IrOp op, Id type, Ids operands);
 // Interns a node with new operands, and works out what it now stands for.
 Id symbols_rebuild(Symbols *symbols, const Node *node, Ids operands);
+// The size or the alignment of plain data is a number at once, so that types which use it can be
+// equal. As in slangc, a bool takes its four bytes of memory in a type that is generic or holds a
+// pointer, and otherwise one (sizes.c).
+Id symbols_rebuild_size(Symbols *symbols, const Node *node, Ids operands);
 
 // --- Variadic packs (packs.c)
 //

@@ -165,7 +165,9 @@ Expr *check_call(Scope *scope, Expr *callee, Exprs arguments, Location location)
             is_function |= ir_decl_of(scope->pool, candidate->reference)->kind >= DECL_FUNCTION;
     }
     if (is_function)
-        return check_overloaded_call(scope, callee, arguments, location, false);
+        return check_order_of_bytes(
+            scope, check_overloaded_call(scope, callee, arguments, location, false),
+            callee->order * MODIFIER_ROW_MAJOR);
     if (callee->kind == EXPR_TYPE || callee->kind == EXPR_OVERLOADS)
         return check_construction(scope, expr_as_type(scope, callee), arguments, location);
     Candidates operators = {0};

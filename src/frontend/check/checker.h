@@ -124,6 +124,7 @@ struct Expr {
     bool is_gathered : 1; // a list that holds the arguments for a pack
     bool is_literal : 1;  // an integer as written, perhaps with a sign
     bool reads_back : 1;  // an assignment whose value is what the getter then gives
+    uint8_t order : 2;    // of a declared matrix, or of explicit generic arguments
     uint16_t op;
     Id type; // 0 unless it is a value
     Id id;
@@ -239,8 +240,24 @@ static inline Expr *check_contents(Scope *scope, Expr *value)
 // --- layouts.c
 
 Expr *check_size(Scope *scope, const Syntax *syntax);
-// `Buffer<row_major M>` keeps the order in its layout argument.
-Expr *check_stated_order(Scope *scope, Expr *applied, Word order);
+
+// --- matrix_orders.c
+
+static inline void expr_set_order(Expr *expr, uint32_t modifiers)
+{
+    expr->order = (modifiers & MODIFIERS_OF_ORDER) / MODIFIER_ROW_MAJOR;
+}
+Expr *check_refuse_order(Scope *scope, Location location);
+// The fourth argument of `matrix`. A generic one matches every matrix, and is then 0.
+void check_matrix_layout_argument(Scope *scope, Id layout);
+// These two take `scope->matrix_order` for a type whose arguments have just been checked, and for
+// the declaration whose type has.
+Expr *check_order_of_argument(Scope *scope, Expr *applied);
+Id check_order_of_declaration(Scope *scope, Id type, Location location);
+// The modifier that the declaration of a matrix, or of an array of them, has.
+uint32_t check_order_of_value(const Scope *scope, const Expr *value);
+// Makes `Load`, `Store` and `reinterpret` heed the order of the value and of the generic argument.
+Expr *check_order_of_bytes(Scope *scope, Expr *call, uint32_t stated);
 
 // --- shortcuts.c
 
@@ -250,10 +267,6 @@ IrOp check_shortcut(Scope *scope, Id function, Exprs operands);
 // --- types.c
 
 Id check_type(Scope *scope, const Syntax *syntax);
-// A matrix order is no part of a type: it passes to the field, variable or alias being declared.
-void check_matrix_order(Scope *scope, uint32_t modifiers);
-// For where it cannot pass.
-void check_warn_of_lost_order(Scope *scope, Location location);
 // What the type that has just been checked passes to its declaration, if an alias named it.
 static inline uint32_t check_alias_modifiers(const Scope *scope, Id type)
 {
@@ -271,6 +284,7 @@ Id check_complete_arguments(Scope *scope, Id decl, Id *arguments);
 // As symbols_broken_constraint, with the constraints on conversions too.
 Id check_broken_constraint(Scope *scope, Id reference);
 // `T*`
+Id check_builtin_type(Scope *scope, Word name, Ids arguments);
 Id check_pointer_type(Scope *scope, Id pointee);
 const char *check_describe_broken(Scope *scope, Id constraint);
 Expr *check_report_constraint(Scope *scope, Location location, Id constraint);

@@ -41,8 +41,7 @@ static Id satisfy_type(const Need *need)
         scope->matrix_order = 0;
         Expr *offered = expr_of_candidates(scope, offers, required->name, required->location);
         if (scope->matrix_order)
-            check_warn_of_lost_order(scope,
-                                     ir_decl_of(scope->pool, offers.items[0].reference)->location);
+            check_refuse_order(scope, ir_decl_of(scope->pool, offers.items[0].reference)->location);
         return expr_as_type(scope, offered);
     }
     bool has_default = symbols_decl_of(scope->symbols, need->requirement, PART_SIGNATURE)->type;

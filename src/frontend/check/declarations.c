@@ -35,6 +35,9 @@ static Id check_parameter(Scope *scope, const Declarator *declarator, Id implied
                      .attributes = check_attributes(scope, &declarator->attributes)};
     field.type = declarator->type ? check_parameter_type(scope, declarator) : implied_type;
     field.modifiers |= check_alias_modifiers(scope, field.type);
+    if (declarator->type && !(field.modifiers & MODIFIERS_OF_ORDER) &&
+        scope->matrix_order != MODIFIERS_OF_ORDER)
+        field.modifiers |= scope->matrix_order;
     if (declarator->type && declarator->type->kind == SYNTAX_FUNCTION_TYPE)
         field.attributes = ir_list_append(
             scope->pool, field.attributes,
@@ -265,7 +268,7 @@ static void check_default_argument(Checker *checker, Decl *decl, const Syntax *i
                       : check_constant(&scope, initializer,
                                        symbols_decl(checker->symbols, id, PART_SIGNATURE)->type);
     if (scope.matrix_order)
-        check_warn_of_lost_order(&scope, initializer->location);
+        check_refuse_order(&scope, initializer->location);
     scope_close(&scope);
 }
 

@@ -129,8 +129,7 @@ static Expr *check_prefix(Scope *scope, const Syntax *syntax)
         (word >= WORD___first && word <= WORD_nonempty))
         return check_pack_operator(scope, syntax);
     if (word == WORD_row_major || word == WORD_column_major) {
-        check_matrix_order(scope,
-                           word == WORD_row_major ? MODIFIER_ROW_MAJOR : MODIFIER_COLUMN_MAJOR);
+        scope->matrix_order = word == WORD_row_major ? MODIFIER_ROW_MAJOR : MODIFIER_COLUMN_MAJOR;
         return check_expr(scope, syntax->left);
     }
     if (word == WORD_sizeof || word == WORD_alignof)
@@ -249,7 +248,9 @@ static Expr *check_syntax(Scope *scope, const Syntax *syntax)
     case SYNTAX_INDEX:
         return check_index(scope, left, check_arguments(scope, &syntax->items), location);
     case SYNTAX_POINTER:
-        return expr_type(scope, check_pointer_type(scope, expr_as_type(scope, left)), location);
+        return check_order_of_argument(
+            scope,
+            expr_type(scope, check_pointer_type(scope, expr_as_type(scope, left)), location));
     case SYNTAX_PREFIX:
         return check_prefix(scope, syntax);
     case SYNTAX_POSTFIX:

@@ -1,16 +1,10 @@
-// Checks what the source says about memory layout: `sizeof`, `alignof`, and the order of matrices
-// in generic arguments.
+// Checks what the source says about memory layout: `sizeof` and `alignof`.
 #include "frontend/check/checker.h"
-
-static Id builtin_type(Scope *scope, Word name, Ids arguments)
-{
-    return ir_reference(scope->pool, symbols_builtin(scope->symbols, name), arguments);
-}
 
 static Expr *check_layout_argument(Scope *scope, const Syntax *syntax)
 {
     Id layout = check_type(scope, syntax);
-    Id required = builtin_type(scope, WORD_IBufferDataLayout, (Ids){0});
+    Id required = check_builtin_type(scope, WORD_IBufferDataLayout, (Ids){0});
     if (ir_kind(scope->pool, layout) == TYPE_ERROR)
         return expr_error(scope);
     if (!symbols_is_subtype(scope->symbols, layout, required, scope->environment))
@@ -46,20 +40,4 @@ Expr *check_size(Scope *scope, const Syntax *syntax)
     if (size->kind == EXPR_CONSTANT)
         size->id = symbols_substitute(scope->symbols, size->id, 0);
     return size;
-}
-
-Expr *check_stated_order(Scope *scope, Expr *applied, Word order)
-{
-    Pool *pool = scope->pool;
-    if (!order || applied->kind != EXPR_TYPE)
-        return applied;
-    const Node *type = ir_node(pool, applied->id);
-    uint32_t at = ir_layout_operand(type->kind);
-    if (!at)
-        return applied;
-    Id *operands = arena_copy(scope->arena, type->operands, type->count * sizeof(Id));
-    operands[at] = builtin_type(
-        scope, order == WORD_row_major ? WORD___RowMajor : WORD___ColumnMajor, IDS(operands[at]));
-    return expr_type(scope, ir_intern(pool, type->kind, 0, (Ids){operands, type->count}),
-                     applied->location);
 }

@@ -248,7 +248,7 @@ static bool is_plain_builtin(const Pool *pool, Candidates found)
     const Decl *decl = ir_decl_of(pool, found.items[0].reference);
     return found.count == 1 && pool->builtins && decl->module == MODULE_BUILTIN &&
            ir_kind(pool, decl->parent) == NODE_NAMESPACE &&
-           !(decl->modifiers & (MODIFIER_DEPRECATED | MODIFIER_ROW_MAJOR | MODIFIER_COLUMN_MAJOR));
+           !(decl->modifiers & (MODIFIER_DEPRECATED | MODIFIERS_OF_ORDER));
 }
 
 static __attribute__((noinline)) Expr *check_outer_name(Scope *scope, const Syntax *syntax)

@@ -112,6 +112,7 @@ static Expr *expr_of_field(Scope *scope, Id reference, Expr *base, Location loca
     Expr *field = expr_element(scope, check_receiver(scope, reference, base, location), decl->index,
                                symbols_type(symbols, reference));
     field->location = location;
+    expr_set_order(field, decl->modifiers);
     bool is_of_optional =
         ir_is_builtin(scope->pool, decl->parent) &&
         ir_word(scope->pool, ir_decl(scope->pool, decl->parent)->name) == WORD_Optional;
@@ -142,7 +143,8 @@ Expr *expr_of_reference(Scope *scope, Id reference, Expr *base, Location locatio
                             location);
     case DECL_ALIAS:
         symbols_decl(symbols, id, PART_SIGNATURE);
-        check_matrix_order(scope, decl->modifiers);
+        if (decl->modifiers & MODIFIERS_OF_ORDER)
+            scope->matrix_order = decl->modifiers & MODIFIERS_OF_ORDER;
         if (decl->modifiers & MODIFIER_NO_DIFF)
             scope->no_diff_type = symbols_type(symbols, reference);
         return expr_type(scope, symbols_type(symbols, reference), location);
@@ -153,8 +155,11 @@ Expr *expr_of_reference(Scope *scope, Id reference, Expr *base, Location locatio
             return expr_type(scope, symbols_parameter(symbols, id), location);
         return expr_constant(scope, symbols_parameter(symbols, id), location);
     case DECL_VARIABLE:
-    case DECL_ENUM_CASE:
-        return check_static_use(scope, base, expr_of_variable(scope, reference, location));
+    case DECL_ENUM_CASE: {
+        Expr *variable = expr_of_variable(scope, reference, location);
+        expr_set_order(variable, decl->modifiers);
+        return check_static_use(scope, base, variable);
+    }
     case DECL_FIELD:
         return expr_of_field(scope, reference, base, location);
     case DECL_PROPERTY:

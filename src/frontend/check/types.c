@@ -97,6 +97,11 @@ Id check_broken_constraint(Scope *scope, Id reference)
     return broken;
 }
 
+Id check_builtin_type(Scope *scope, Word name, Ids arguments)
+{
+    return ir_reference(scope->pool, symbols_builtin(scope->symbols, name), arguments);
+}
+
 Id check_pointer_type(Scope *scope, Id pointee)
 {
     Id decl = scope->pool->known->decls[TYPE_POINTER];
@@ -140,40 +145,6 @@ static bool can_check_constraints(const Scope *scope)
     return !scope->is_header && scope->checker->has_all_extensions;
 }
 
-// Marks of an order that no field can get: it is stated for the argument of one of the program's
-// structs, or else it is generic, or in a builtin type that has no place for it.
-enum { ORDER_IS_IN_STRUCT = 1, ORDER_IS_LOST = 2 };
-
-void check_warn_of_lost_order(Scope *scope, Location location)
-{
-    if (!scope->is_quiet && scope->pool->builtins)
-        ir_warning(scope->pool, location, W_IGNORED_ORDER,
-                   "the order of this matrix is not kept; in memory it has the default order");
-}
-
-void check_matrix_order(Scope *scope, uint32_t modifiers)
-{
-    if (modifiers & (MODIFIER_ROW_MAJOR | MODIFIER_COLUMN_MAJOR))
-        scope->matrix_order = modifiers & (MODIFIER_ROW_MAJOR | MODIFIER_COLUMN_MAJOR);
-}
-
-// The fourth argument of `matrix`. A generic one matches every matrix, and is then 0.
-static void take_matrix_layout(Scope *scope, Id layout)
-{
-    Pool *pool = scope->pool;
-    if (ir_kind(pool, layout) == NODE_EXPRESSION && ir_node(pool, layout)->aux == IR_CONVERT)
-        layout = ir_operand(pool, layout, 1);
-    if (ir_kind(pool, layout) == NODE_VALUE_PARAMETER) {
-        Decl *parameter = ir_decl(pool, ir_operand(pool, layout, 1));
-        if (!parameter->value)
-            parameter->value = ir_integer(pool, ir_operand(pool, layout, 0), 0);
-        scope->matrix_order = ORDER_IS_LOST;
-    } else if (ir_is_integer(pool, layout) && ir_integer_value(pool, layout)) {
-        check_matrix_order(scope, ir_integer_value(pool, layout) == 1 ? MODIFIER_ROW_MAJOR
-                                                                      : MODIFIER_COLUMN_MAJOR);
-    }
-}
-
 static Expr *apply_type_arguments(Scope *scope, const Expr *generic, Ids given)
 {
     Pool *pool = scope->pool;
@@ -182,7 +153,7 @@ static Expr *apply_type_arguments(Scope *scope, const Expr *generic, Ids given)
     Ids parameters = ir_items(pool, decl->generics);
     given = check_gather_generic_packs(scope, ir_operand(pool, partial, 0), given);
     if (decl->intrinsic == TYPE_MATRIX && given.count == 4)
-        take_matrix_layout(scope, given.items[--given.count]);
+        check_matrix_layout_argument(scope, given.items[--given.count]);
     Id *arguments = ARENA_ARRAY(scope->arena, Id, decl->generic_count);
     uint32_t count = 0;
     IR_FOR_EACH (outer, ir_arguments(pool, partial))
@@ -213,37 +184,6 @@ static Expr *apply_type_arguments(Scope *scope, const Expr *generic, Ids given)
                              generic->location);
 }
 
-static Expr *refuse_order(Scope *scope, Location location)
-{
-    return check_unsupported(
-        scope, location,
-        "a matrix order in the generic argument of a struct that may be in a buffer");
-}
-
-// An order among the arguments goes into a buffer's layout, or on outwards from a builtin type.
-static Expr *with_matrix_order(Scope *scope, Expr *applied)
-{
-    uint32_t order = applied->kind == EXPR_TYPE ? scope->matrix_order : 0;
-    NodeKind kind = ir_kind(scope->pool, applied->id);
-    bool hides_order = kind == TYPE_STRUCT || kind == TYPE_TUPLE || kind == TYPE_PARAMETER_BLOCK;
-    const Decl *decl = order && hides_order ? ir_decl_of(scope->pool, applied->id) : NULL;
-    if (decl && decl->module != MODULE_BUILTIN && order != ORDER_IS_LOST)
-        scope->matrix_order |= ORDER_IS_IN_STRUCT;
-    else if (decl && ir_word(scope->pool, decl->name) != WORD_Conditional)
-        scope->matrix_order = order & ORDER_IS_IN_STRUCT ? order : ORDER_IS_LOST;
-    if (order & ORDER_IS_IN_STRUCT && ir_layout_operand(kind))
-        return refuse_order(scope, applied->location);
-    if (!order || !ir_layout_operand(kind))
-        return applied;
-    scope->matrix_order = 0;
-    if (order == ORDER_IS_LOST) {
-        check_warn_of_lost_order(scope, applied->location);
-        return applied;
-    }
-    return check_stated_order(scope, applied,
-                              order == MODIFIER_ROW_MAJOR ? WORD_row_major : WORD_column_major);
-}
-
 static bool names_function(const Scope *scope, const Expr *overloads)
 {
     return ir_decl_of(scope->pool, overloads->candidates.items[0].reference)->kind >= DECL_FUNCTION;
@@ -252,9 +192,11 @@ static bool names_function(const Scope *scope, const Expr *overloads)
 Expr *check_generic_application(Scope *scope, Expr *generic, const SyntaxVec *arguments)
 {
     WordVec given = {0};
-    scope->matrix_order = 0;
+    uint32_t orders = 0;
     VEC_FOR_EACH (syntax, arguments) {
+        scope->matrix_order = 0;
         Expr *argument = check_expr(scope, *syntax);
+        orders |= argument->kind == EXPR_CONSTANT ? 0 : scope->matrix_order;
         if (argument->kind == EXPR_OVERLOADS)
             argument = expr_type(scope, expr_as_type(scope, argument), argument->location);
         if (argument->kind == EXPR_ERROR)
@@ -266,16 +208,14 @@ Expr *check_generic_application(Scope *scope, Expr *generic, const SyntaxVec *ar
                                "a generic argument must be a type or a compile-time constant");
         VEC_PUSH(scope->arena, &given, argument->id);
     }
+    scope->matrix_order = orders;
     if (generic->kind == EXPR_ERROR)
         return generic;
     if (generic->kind != EXPR_OVERLOADS)
         return check_error(scope, generic->location, E_OVERLOAD, "this is not a generic");
     if (!names_function(scope, generic))
-        return with_matrix_order(scope, apply_type_arguments(scope, generic, IDS_OF(given)));
-    // As for `Load<T>` of a byte-address buffer.
-    const Decl *function = ir_decl_of(scope->pool, generic->candidates.items[0].reference);
-    if (scope->matrix_order && function->module == MODULE_BUILTIN)
-        check_warn_of_lost_order(scope, generic->location);
+        return check_order_of_argument(scope, apply_type_arguments(scope, generic, IDS_OF(given)));
+    expr_set_order(generic, scope->matrix_order);
     generic->id = ir_list(scope->pool, IDS_OF(given));
     return generic;
 }
@@ -296,24 +236,7 @@ Id check_type(Scope *scope, const Syntax *syntax)
     scope->matrix_order = 0;
     scope->no_diff_type = 0;
     Id type = expr_as_type(scope, check_expr(scope, syntax));
-    Decl *owner = scope->matrix_order && ir_kind(scope->pool, scope->owner) == NODE_DECL
-                      ? ir_decl(scope->pool, scope->owner)
-                      : NULL;
-    if (!owner || owner->type)
-        return type;
-    bool takes_order =
-        owner->kind == DECL_FIELD || owner->kind == DECL_VARIABLE || owner->kind == DECL_ALIAS;
-    bool may_be_stored =
-        owner->kind == DECL_FUNCTION
-            ? unit_syntax(&scope->checker->unit, scope->owner)->declarator.attributes.count != 0
-            : !(owner->modifiers & MODIFIER_STATIC);
-    if (scope->matrix_order & ORDER_IS_IN_STRUCT && may_be_stored)
-        return refuse_order(scope, syntax->location)->type;
-    if (scope->matrix_order == ORDER_IS_LOST && takes_order && may_be_stored)
-        check_warn_of_lost_order(scope, syntax->location);
-    if (takes_order)
-        owner->modifiers |= scope->matrix_order & (MODIFIER_ROW_MAJOR | MODIFIER_COLUMN_MAJOR);
-    return type;
+    return scope->matrix_order ? check_order_of_declaration(scope, type, syntax->location) : type;
 }
 
 Id check_parameter_type(Scope *scope, const Declarator *parameter)

@@ -6,8 +6,11 @@ Expr *check_declarator(Scope *scope, const Declarator *declarator, Id *type)
 {
     Pool *pool = scope->pool;
     Expr *value = NULL;
-    if (!*type && declarator->type)
+    uint32_t order = declarator->modifiers & MODIFIERS_OF_ORDER;
+    if (!*type && declarator->type) {
         *type = check_type(scope, declarator->type);
+        order = order ? order : scope->matrix_order;
+    }
     if (declarator->initializer) {
         value = check_argument(scope, declarator->initializer);
         bool gives_type =
@@ -18,6 +21,7 @@ Expr *check_declarator(Scope *scope, const Declarator *declarator, Id *type)
             value = check_list(scope, value, *type);
         else
             value = gives_type ? expr_as_value(scope, value) : rules_convert(scope, value, *type);
+        order = *type ? order : check_order_of_value(scope, value);
         if (!*type || ir_is_unsized_array(pool, *type))
             *type = value->type;
     } else if (!*type) {
@@ -29,6 +33,7 @@ Expr *check_declarator(Scope *scope, const Declarator *declarator, Id *type)
         *type = check_error(scope, declarator->location, E_BAD_DECLARATION,
                             "a variable cannot be 'void'")
                     ->type;
+    scope->matrix_order = order;
     return value;
 }
 
@@ -84,8 +89,7 @@ void check_variable_type(Checker *checker, Id id)
     if (declarator->type) {
         Scope scope;
         scope_open(&scope, checker, id);
-        const uint32_t orders = MODIFIER_ROW_MAJOR | MODIFIER_COLUMN_MAJOR;
-        uint32_t order = declarator->modifiers & orders;
+        uint32_t order = declarator->modifiers & MODIFIERS_OF_ORDER;
         decl->modifiers &= ~order;
         decl->type = check_type(&scope, declarator->type);
         if (order && ir_kind(checker->pool, decl->type) == TYPE_ARRAY)
@@ -93,7 +97,7 @@ void check_variable_type(Checker *checker, Id id)
                 checker->pool, decl->location, W_IGNORED_ORDER,
                 "a matrix order has no effect on an array; put it in a 'typedef' of the element");
         else if (order)
-            decl->modifiers = (decl->modifiers & ~orders) | order;
+            decl->modifiers = (decl->modifiers & ~MODIFIERS_OF_ORDER) | order;
         decl->modifiers |= check_alias_modifiers(&scope, decl->type);
         scope_close(&scope);
     }

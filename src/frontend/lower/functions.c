@@ -87,6 +87,7 @@ void lower_begin_function(Scope *scope, Body *body, Id function)
         else
             meaning = lower_variable_expr(scope, ir_emit_temporary(&body->builder, first + i), true,
                                           location);
+        expr_set_order(meaning, field->modifiers);
         VEC_PUSH(scope->arena, &body->parameters, meaning);
         check_declare_local(scope, field->name,
                             i < syntax->parameters.count ? syntax->parameters.items[i].location

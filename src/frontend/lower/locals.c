@@ -60,6 +60,7 @@ void lower_local_variable(Scope *scope, const Declarator *declarator, bool is_in
     Id type = 0;
     ArenaMark mark = arena_mark(scope->arena);
     Expr *value = check_declarator(scope, declarator, &type);
+    uint32_t order = scope->matrix_order;
     // Nothing can be wrong with a plain number.
     if (declarator->modifiers || declarator->attributes.count || ir_node(scope->pool, type)->flags)
         rules_check_local(scope, declarator, type);
@@ -85,6 +86,8 @@ void lower_local_variable(Scope *scope, const Declarator *declarator, bool is_in
         lower_forget_exprs(scope, mark);
         meaning = lower_variable_expr(scope, address, !is_const, declarator->location);
     }
+    if (order)
+        expr_set_order(meaning, order);
     check_declare_local(scope, declarator->name, declarator->location, meaning);
 }
 

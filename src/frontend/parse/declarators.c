@@ -138,11 +138,10 @@ static bool is_at_bare_attribute(const Parser *parser)
 static void add_modifier(Parser *parser, Declarator *declarator, const Token *token)
 {
     uint32_t bits = modifier_bits(token->word);
-    uint32_t rivals =
-        bits & MODIFIERS_OF_VISIBILITY
-            ? MODIFIERS_OF_VISIBILITY
-            : bits & (MODIFIER_IN | MODIFIER_OUT | MODIFIER_STATIC | MODIFIER_UNIFORM |
-                      MODIFIER_CONST | MODIFIER_ROW_MAJOR | MODIFIER_COLUMN_MAJOR);
+    uint32_t rivals = bits & MODIFIERS_OF_VISIBILITY
+                          ? MODIFIERS_OF_VISIBILITY
+                          : bits & (MODIFIER_IN | MODIFIER_OUT | MODIFIER_STATIC |
+                                    MODIFIER_UNIFORM | MODIFIER_CONST | MODIFIERS_OF_ORDER);
     const AttributeSyntax *earlier =
         bits ? NULL : syntax_attribute(parser->pool, &declarator->attributes, token->word);
     if (declarator->modifiers & rivals ||

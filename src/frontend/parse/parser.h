@@ -26,13 +26,13 @@ typedef struct RecentNumber {
     Id text, value;
 } RecentNumber;
 
-// What the files of one module have in common.
 // A function marked `__specialized_for_target`. Calls see only the prototype.
 typedef struct TargetVariant {
     Id prototype, definition;
     const Syntax *target; // null for the default
 } TargetVariant;
 
+// What the files of one module have in common.
 typedef struct Unit {
     Symbols *symbols;
     Pool *pool;
