@@ -21,6 +21,15 @@ def overload_set(size: int) -> str:
     )
 
 
+def constrained_overloads(size: int) -> str:
+    def one(i: int) -> str:
+        return f"""interface I{i} {{ float m(); }}
+struct S{i} : I{i} {{ float k; float m() {{ return k + {i}; }} }}
+float f<T : I{i}>(T t) {{ return t.m(); }}"""
+
+    return shader(each(size, one), each(size, lambda i: f"x = f(S{i}(x));"))
+
+
 def interface_ladder(size: int) -> str:
     def step(i: int) -> str:
         return f"""interface I{i + 1} : I{i} {{ float m{i}(); }}
@@ -39,6 +48,7 @@ PROGRAMS: list[tuple[str, Callable[[int], str], int]] = [
     ("interface depth", AXES["deep-interfaces"].generate, 500),
     ("interface depth, a generic at each level", interface_ladder, 500),
     ("overloads of one name", overload_set, 5000),
+    ("overloads that differ in a constraint", constrained_overloads, 5000),
     ("conformers", AXES["conformances"].generate, 5000),
     ("conformers, dispatched", AXES["dynamic-dispatch"].generate, 5000),
 ]

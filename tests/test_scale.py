@@ -56,6 +56,19 @@ def overloads_on_a_later_generic_argument():
     return types + main("Heir heir; result[0] = f(0, S299<int>()) + f(0, heir) + f(0, 1);"), 1306
 
 
+def overloads_on_constraints():
+    types = "".join(
+        f"interface I{i} {{}} struct S{i} : I{i} {{}} int f<T : I{i}>(T t) {{ return {i}; }}\n"
+        for i in range(4000)
+    )
+    types += """struct Heir : S7 {} interface IDerived : I9 {} struct Indirect : IDerived {}
+        struct Late {} extension Late : I20 {} extension float : I300 {}
+        interface IPlain {} struct Plain : IPlain {} int f(IPlain plain) { return 10000; }
+        int g<T : I50>(T t) { return f(t); }"""
+    calls = "f(S3999()) + f(heir) + f(Indirect()) + f(Late()) + f(1.0) + f(Plain()) + g(S50())"
+    return types + main(f"Heir heir; I2 any = S2(); result[0] = f(any) + {calls};"), 14387
+
+
 def many_constructors():
     types = "".join(f"struct S{i} {{}}\n" for i in range(300)) + "struct Sum { int value;"
     types += "".join(f"__init(S{i} s) {{ value = {i}; }}\n" for i in range(300)) + "}"
@@ -97,6 +110,7 @@ def many_extensions():
         many_overloads,
         overloads_on_numbers,
         overloads_on_a_later_generic_argument,
+        overloads_on_constraints,
         many_constructors,
         stacked_diamonds,
         many_interface_fields,

@@ -10,8 +10,29 @@ static Id decl_of(const Pool *pool, Id function)
     return ir_kind(pool, function) == NODE_DECL ? function : ir_operand(pool, function, 0);
 }
 
+// The declaration of an interface that a generic parameter must conform to, if only one argument
+// decides that parameter. Otherwise 0.
+static Id required_interface(const Pool *pool, Id function, Id type)
+{
+    const Decl *decl = ir_decl(pool, function);
+    uint32_t use_count = 0;
+    IR_FOR_EACH (parameter, ir_items(pool, decl->parameters))
+        use_count += symbols_mentions(pool, ir_field(pool, parameter)->type, type);
+    if (use_count != 1 || ir_decl_of(pool, type)->parent != function)
+        return 0;
+    IR_FOR_EACH (constraint, ir_items(pool, decl->constraints)) {
+        Id interface = ir_operand(pool, constraint, 1);
+        if (ir_node(pool, constraint)->aux == CONSTRAINT_CONFORMS &&
+            ir_operand(pool, constraint, 0) == type && ir_kind(pool, interface) == TYPE_INTERFACE &&
+            ir_decl_of(pool, interface)->module != MODULE_BUILTIN)
+            return ir_operand(pool, interface, 0);
+    }
+    return 0;
+}
+
 // The struct or enum that a function's argument must be or derive from, or only its declaration if
-// the parameter's type is generic. 0 if others may do.
+// the parameter's type is generic; or the declaration of an interface that it must conform to. 0 if
+// others may do.
 static Id required_type(Scope *scope, Id function, uint32_t position)
 {
     Pool *pool = scope->pool;
@@ -28,6 +49,10 @@ static Id required_type(Scope *scope, Id function, uint32_t position)
         type = ir_field(pool, parameters.items[i])->type;
     }
     NodeKind kind = ir_kind(pool, type);
+    if (kind == TYPE_PARAMETER)
+        return required_interface(pool, function, type);
+    if (kind == TYPE_INTERFACE && ir_decl_of(pool, type)->module != MODULE_BUILTIN)
+        return ir_operand(pool, type, 0);
     if ((kind != TYPE_STRUCT && kind != TYPE_ENUM) || ir_has(pool, type, NODE_HAS_LATE_VALUE) ||
         ir_decl_of(pool, type)->module == MODULE_BUILTIN)
         return 0;
@@ -57,6 +82,27 @@ static void add_to_bucket(Checker *checker, uint64_t key, uint32_t item)
     map_put(arena, &checker->buckets, key, checker->bucket_links.count);
 }
 
+static int compare_positions(const void *first, const void *second)
+{
+    return (int)(*(const uint32_t *)first - *(const uint32_t *)second);
+}
+
+// The items at those positions, once each and in their order. It uses up `positions`.
+static Ids pick_in_order(Ids all, WordVec *positions)
+{
+    if (positions->count > 1)
+        qsort(positions->items, positions->count, sizeof(uint32_t), compare_positions);
+    uint32_t count = 0;
+    uint32_t last = UINT32_MAX;
+    VEC_FOR_EACH (position, positions) {
+        if (*position == last)
+            continue;
+        last = *position;
+        positions->items[count++] = all.items[last];
+    }
+    return (Ids){positions->items, count};
+}
+
 // The argument that tells the most overloads apart.
 static uint32_t best_position(Scope *scope, Ids all)
 {
@@ -76,6 +122,34 @@ static uint32_t best_position(Scope *scope, Ids all)
     return best;
 }
 
+// The key of all overloads that need an interface.
+static Id any_interface(const Pool *pool)
+{
+    return ir_name(pool, WORD_interface);
+}
+
+// Adds the overloads that need an interface which the type may conform to.
+static void add_conformed(Scope *scope, Id set, Id type, WordVec *positions)
+{
+    Pool *pool = scope->pool;
+    Symbols *symbols = scope->symbols;
+    if (!map_get(&scope->checker->buckets, map_pair(set, any_interface(pool))))
+        return;
+    uint32_t incomplete_count = symbols->incomplete_count;
+    bool is_plain =
+        ir_kind(pool, type) == TYPE_STRUCT && ir_decl_of(pool, type)->module != MODULE_BUILTIN;
+    Ids facets = is_plain ? symbols_facets(symbols, type, scope->environment) : (Ids){0};
+    if (!is_plain || incomplete_count != symbols->incomplete_count || symbols->searches) {
+        add_bucket(scope, set, any_interface(pool), positions);
+        return;
+    }
+    IR_FOR_EACH (facet, facets) {
+        Id interface = symbols_facet_interface(symbols, facet);
+        if (interface)
+            add_bucket(scope, set, ir_operand(pool, interface, 0), positions);
+    }
+}
+
 // Lists the overloads by the type that they need at one position, and returns that.
 static uint32_t index_overloads(Scope *scope, Id set, Ids all)
 {
@@ -88,8 +162,10 @@ static uint32_t index_overloads(Scope *scope, Id set, Ids all)
     plain.arguments.count = 0;
     uint32_t position = best_position(&plain, all);
     for (uint32_t i = all.count; i--;) {
-        uint64_t key = map_pair(set, required_type(&plain, all.items[i], position));
-        add_to_bucket(checker, key, all.items[i]);
+        Id type = required_type(&plain, all.items[i], position);
+        add_to_bucket(checker, map_pair(set, type), i);
+        if (ir_is_decl(pool, type, DECL_INTERFACE))
+            add_to_bucket(checker, map_pair(set, any_interface(pool)), i);
     }
     map_put(&pool->arena, &checker->buckets, map_pair(set, set), position + 1);
     return position;
@@ -149,19 +225,18 @@ static Ids exact_overloads(Scope *scope, Id set, Ids all)
     Id exact_set = ir_list(pool, IDS(set));
     if (!map_get(&checker->buckets, map_pair(exact_set, set))) {
         for (uint32_t i = all.count; i--;)
-            add_to_bucket(checker, map_pair(exact_set, exact_signature(scope, all.items[i])),
-                          all.items[i]);
+            add_to_bucket(checker, map_pair(exact_set, exact_signature(scope, all.items[i])), i);
         map_put(&pool->arena, &checker->buckets, map_pair(exact_set, set), 1);
     }
     WordVec narrowed = {0};
     add_bucket(scope, exact_set, ir_list(pool, IDS_OF(types)), &narrowed);
     bool can_call_one = false;
-    VEC_FOR_EACH (function, &narrowed)
-        can_call_one |= can_call(scope, decl_of(pool, *function));
+    VEC_FOR_EACH (position, &narrowed)
+        can_call_one |= can_call(scope, decl_of(pool, all.items[*position]));
     if (!can_call_one)
         return (Ids){0};
     add_bucket(scope, exact_set, 0, &narrowed);
-    return IDS_OF(narrowed);
+    return pick_in_order(all, &narrowed);
 }
 
 static bool is_all_builtin(const Pool *pool, Ids all)
@@ -191,12 +266,13 @@ Ids narrow_overloads(Scope *scope, Ids all)
         return all;
     WordVec narrowed = {0};
     add_bucket(scope, set, 0, &narrowed);
+    add_conformed(scope, set, type, &narrowed);
     for (; type; type = check_base_struct(scope, type)) {
         add_bucket(scope, set, type, &narrowed);
         add_bucket(scope, set, ir_operand(pool, type, 0), &narrowed);
     }
     // One that does not fit still lets the error name the function.
-    return narrowed.count ? IDS_OF(narrowed) : (Ids){all.items, 1};
+    return narrowed.count ? pick_in_order(all, &narrowed) : (Ids){all.items, 1};
 }
 
 static bool is_own_container(const Pool *pool, Id facet)
@@ -218,11 +294,6 @@ static Id index_facets(Scope *scope, Ids facets)
     }
     map_put(&pool->arena, &checker->buckets, map_pair(set, set), 1);
     return set;
-}
-
-static int compare_positions(const void *first, const void *second)
-{
-    return (int)(*(const uint32_t *)first - *(const uint32_t *)second);
 }
 
 Ids narrow_containers(Scope *scope, Id type, Id name)
@@ -263,12 +334,7 @@ Ids narrow_containers(Scope *scope, Id type, Id name)
     add_bucket(scope, set, 0, &positions);
     IR_FOR_EACH (member, added)
         add_bucket(scope, set, ir_decl(pool, member)->parent, &positions);
-    if (positions.count)
-        qsort(positions.items, positions.count, sizeof(uint32_t), compare_positions);
-    for (uint32_t i = 0; i < positions.count; i++) {
-        if (!i || positions.items[i] != positions.items[i - 1])
-            VEC_PUSH(scope->arena, &containers,
-                     ir_operand(pool, facets.items[positions.items[i]], 0));
-    }
+    IR_FOR_EACH (facet, pick_in_order(facets, &positions))
+        VEC_PUSH(scope->arena, &containers, ir_operand(pool, facet, 0));
     return IDS_OF(containers);
 }

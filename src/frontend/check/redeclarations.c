@@ -53,18 +53,30 @@ bool check_have_same_parameters(Checker *checker, Id first, Id second)
                               own);
 }
 
+// Sums up the top of a node, leaving out all that depends on whose generic parameters it has.
+static uint64_t add_shape(const Pool *pool, uint64_t key, Id id, uint32_t depth)
+{
+    const Node *node = ir_node(pool, id);
+    if (!(node->flags & NODE_HAS_PARAMETER))
+        return (key + id) * 0x9E3779B97F4A7C15u;
+    bool is_plain =
+        node->kind == TYPE_STRUCT || node->kind == TYPE_INTERFACE || node->kind == NODE_CONSTRAINT;
+    for (uint32_t i = 0; is_plain && depth && i < node->count; i++)
+        key = add_shape(pool, key, node->operands[i], depth - 1);
+    return key;
+}
+
 // Equal for two functions that have the same parameters.
 static uint64_t signature_key(Checker *checker, Id id)
 {
     Pool *pool = checker->pool;
+    symbols_decl(checker->symbols, id, PART_CONSTRAINTS);
     const Decl *decl = symbols_decl(checker->symbols, id, PART_SIGNATURE);
     uint64_t key = map_pair(decl->parent, decl->name);
-    IR_FOR_EACH (parameter, ir_items(pool, decl->parameters)) {
-        Id type = ir_field(pool, parameter)->type;
-        if (ir_has(pool, type, NODE_HAS_PARAMETER))
-            type = ir_kind(pool, type) == TYPE_STRUCT ? ir_operand(pool, type, 0) : 0;
-        key = (key + type) * 0x9E3779B97F4A7C15u;
-    }
+    IR_FOR_EACH (parameter, ir_items(pool, decl->parameters))
+        key = add_shape(pool, key, ir_field(pool, parameter)->type, 2);
+    IR_FOR_EACH (constraint, ir_items(pool, decl->constraints))
+        key = add_shape(pool, key, constraint, 2);
     return key | 1;
 }
 
