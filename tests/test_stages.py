@@ -4,6 +4,14 @@ import re
 
 import pytest
 
+HULL = """
+    struct Patch { float edges[3] : SV_TessFactor; %s };
+    struct Point { float4 at : SV_Position; %s };
+    Patch constants() { return {}; }
+    [shader("hull")] [domain("tri")] [partitioning("integer")] [outputtopology("triangle_cw")]
+    [outputcontrolpoints(3)] [patchconstantfunc("constants")]
+    Point main() { return {}; }
+"""
 MESH = """
     struct Vertex { float4 position : SV_Position; float3 tint; };
     struct Face { float shade; bool hidden : SV_CullPrimitive; };
@@ -100,6 +108,13 @@ def test_an_unused_global_varying_takes_its_location(shc):
                void main(line float4 ends[2] : SV_Position, inout PointStream<float4> points)
                { points.Append(ends[1]); }""",
             ["InputLines", "OutputPoints", "Invocations 3", "OutputVertices 2", "OpEmitVertex"],
+        ),
+        (
+            """struct In { float4 at : SV_Position; uint id : SV_PrimitiveID; uint v : SV_ViewID; };
+               [shader("geometry")] [maxvertexcount(2)]
+               void main(line In ends[2], uint id : SV_PrimitiveID, inout PointStream<float4> to)
+               { to.Append(ends[1].at * (ends[1].id + ends[id].v)); }""",
+            ["%SV_PrimitiveID = OpVariable %_ptr_Input_uint ", "OpLoad %uint %SV_ViewID"],
         ),
         (
             MESH % "points[0].position.y = 2;",
@@ -203,6 +218,13 @@ def test_group_size_is_that_of_the_entry_point(shc):
             """[shader("anyhit")]
                void main(inout float a, float2 b, float3 c) { a = b.x + c.x; }""",
             "only one block",
+        ),
+        (HULL % ("float4 at : SV_Position;", ""), "belongs to a vertex"),
+        (HULL % ("", "float inside : SV_InsideTessFactor;"), "belongs to a whole patch"),
+        (
+            """[shader("domain")] [domain("tri")]
+               float4 main(float size : SV_PointSize) : SV_Position { return size; }""",
+            "belongs to a vertex",
         ),
         ('[shader("miss")] void main(float a) {}', "'in' parameter"),
         ('[shader("mesh")] [outputtopology("line")] void main() {}', "needs outputs"),

@@ -90,6 +90,7 @@ typedef struct IrVarying {
     Id origin;             // a variable that is subtracted from it, or 0
     int32_t first_element; // clip distances share one array
     bool is_per_vertex, is_transposed, negates_y, inverts_w;
+    bool is_for_all_vertices; // it is declared in each vertex, but the stage has one
 } IrVarying;
 
 // What `register(b2, space5)` says of a parameter block. The block still takes a free set, which is

@@ -296,3 +296,26 @@ __specialized_for_target(spirv) int twice() { return 1; }
 __specialized_for_target(spirv) int twice() { return 2; } // ERROR E30200
 int other() { return 1; } // ERROR E30200
 __specialized_for_target(hlsl) float other() { return 2; } // ERROR E30200
+
+//// A declared name may be in parentheses
+// EXPECT int: 3 2 3 8 8 5
+#define twice(x) 0
+typedef int (*Rows)[2];
+struct Grid<T> { T (cells[2])[3]; }
+static int ((three)) = 3;
+int (twice)(int (x)) { return 2 * x; }
+MAIN
+{
+    Grid<int> grid = {};
+    int first = 2, (second)[1] = {5};
+    result[0] = three;
+    result[1] = grid.cells.getCount();
+    result[2] = grid.cells[0].getCount();
+    result[3] = sizeof(Rows);
+    result[4] = (twice)(first * 2);
+    result[5] = second[0];
+}
+
+//// Those parentheses must hold a name
+int (3)[2]; // ERROR E20001
+MAIN {}

@@ -278,3 +278,20 @@ MAIN
     result[3] = sign(small - 5);
     result[4] = abs(small);
 }
+
+//// A cast to a variable's own type is that variable
+// EXPECT int: 4 7
+void bump<T : IInteger>(inout T value) { value = value + T(1); }
+MAIN
+{
+    int count;
+    (int)count = 3;
+    bump(int(count));
+    int2 pair = 0;
+    ((int2)pair).y = 7;
+    result[0] = count;
+    result[1] = pair.y;
+}
+
+//// A cast to another type is no variable
+MAIN { uint count; (int)count = 3; } // ERROR E30011

@@ -125,7 +125,7 @@ void link_place_varyings(Link *link);
 // Whether a field, or any inside it, has a semantic that starts with `SV_`.
 bool link_has_system_value(const Pool *pool, const IrField *field);
 // Checks a leaf's semantic. True if it is a built-in, and so takes no location.
-bool link_check_system_value(Link *link, const VaryingRoot *root, const IrVarying *leaf,
+bool link_check_system_value(Link *link, const VaryingRoot *root, IrVarying *leaf,
                              Location location);
 // Gives a leaf that is a built-in its variable.
 void link_place_system_value(Link *link, const VaryingRoot *root, IrVarying *leaf);

@@ -139,7 +139,25 @@ static bool suits(const Pool *pool, const SystemValue *system, Id type)
     return system->scalar == TYPE_BOOL ? scalar == TYPE_BOOL : ir_kind_is_integer(scalar);
 }
 
-bool link_check_system_value(Link *link, const VaryingRoot *root, const IrVarying *leaf,
+// Between stages that take arrays of vertices, a built-in is either in those arrays or beside them.
+static void check_rate(Link *link, const VaryingRoot *root, IrVarying *leaf, SpvBuiltIn built_in,
+                       Location location)
+{
+    bool is_input = root->storage == STORAGE_INPUT;
+    if (!((is_input ? HS | DS | GS : HS) >> entry_point_of(link, root)->stage & 1))
+        return;
+    bool is_of_vertex = built_in == SpvBuiltInPosition || built_in == SpvBuiltInPointSize ||
+                        built_in == SpvBuiltInClipDistance || built_in == SpvBuiltInCullDistance;
+    if (is_of_vertex && !root->vertex_count)
+        ir_fatal(link->pool, location, E_BAD_SEMANTIC,
+                 "'%s' belongs to a vertex, not to a whole patch or primitive", leaf->semantic);
+    leaf->is_for_all_vertices = !is_of_vertex && root->vertex_count;
+    if (leaf->is_for_all_vertices && !is_input)
+        ir_fatal(link->pool, location, E_BAD_SEMANTIC,
+                 "'%s' belongs to a whole patch, not to a control point", leaf->semantic);
+}
+
+bool link_check_system_value(Link *link, const VaryingRoot *root, IrVarying *leaf,
                              Location location)
 {
     Pool *pool = link->pool;
@@ -162,6 +180,7 @@ bool link_check_system_value(Link *link, const VaryingRoot *root, const IrVaryin
     if (!suits(pool, system, leaf->field.type))
         ir_fatal(pool, location, E_SYSTEM_VALUE_TYPE, "'%s' cannot have the type '%s'",
                  leaf->semantic, ir_describe(pool, leaf->field.type));
+    check_rate(link, root, leaf, system->built_in, location);
     return true;
 }
 

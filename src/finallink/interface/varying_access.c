@@ -51,18 +51,23 @@ static Path step_into(Pool *pool, Path path, Value index)
     return path;
 }
 
+static bool is_stored_by_vertex(const Path *path)
+{
+    return (path->vertex && !path->varying->is_for_all_vertices) || path->varying->is_per_vertex;
+}
+
 static Value leaf_address(Rewriter *rewriter, const Path *path)
 {
     Id variable = path->varying->variable;
-    Value vertex =
-        !path->vertex && path->varying->is_per_vertex ? ir_int(rewriter->pool, 0) : path->vertex;
-    return vertex ? ir_emit_member(&rewriter->builder, variable, vertex) : variable;
+    Value vertex = path->vertex ? path->vertex : ir_int(rewriter->pool, 0);
+    return is_stored_by_vertex(path) ? ir_emit_member(&rewriter->builder, variable, vertex)
+                                     : variable;
 }
 
 static Id stored_type(const Pool *pool, const Path *path)
 {
     Id type = ir_pointee(pool, ir_variable(pool, path->varying->variable)->type);
-    return path->vertex || path->varying->is_per_vertex ? ir_operand(pool, type, 1) : type;
+    return is_stored_by_vertex(path) ? ir_operand(pool, type, 1) : type;
 }
 
 static bool is_adjusted(const IrVarying *leaf)

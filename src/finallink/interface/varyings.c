@@ -227,7 +227,7 @@ static const VaryingRoot *declare_global(Link *link, Id variable, uint32_t entry
 Id link_new_varying_variable(Link *link, const VaryingRoot *root, const IrVarying *leaf, Id type)
 {
     Pool *pool = link->pool;
-    if (root->vertex_count)
+    if (root->vertex_count && !leaf->is_for_all_vertices)
         type = ir_array_type(pool, type, root->vertex_count);
     Id id = ir_new_variable(pool, root->storage, type, leaf->field.name);
     IrVariable *variable = ir_variable(pool, id);

@@ -93,6 +93,11 @@ static bool is_spelled(const Assembler *assembler, const Syntax *operand, const 
     return strcmp(ir_chars(assembler->pool, operand->id), spelling) == 0;
 }
 
+static bool is_word(const Assembler *assembler, const Syntax *operand, const char *spelling)
+{
+    return operand->word == OPERAND_WORD && is_spelled(assembler, operand, spelling);
+}
+
 static void add_name(Assembler *assembler, const Syntax *operand, bool is_definition)
 {
     Arena *arena = assembler->scope->arena;
@@ -246,8 +251,7 @@ static void add_operand(Assembler *assembler, const char *kind, const Syntax *op
 {
     Scope *scope = assembler->scope;
     if (strcmp(kind, "%result") == 0) {
-        if (operand->word == OPERAND_NAME ||
-            (operand->word == OPERAND_WORD && is_spelled(assembler, operand, "result")))
+        if (operand->word == OPERAND_NAME || is_word(assembler, operand, "result"))
             add_name(assembler, operand, true);
         else
             check_error(scope, operand->location, E_SYNTAX, "expected '%%name' or 'result'");
@@ -310,8 +314,8 @@ static bool start_instruction(Assembler *assembler, const Syntax *instruction)
     assembler->kinds = spirv_text + entry->operands;
     bool is_mathematics =
         entry->value == SpvOpExtInst && instruction->items.count > 2 &&
-        is_spelled(assembler, instruction->items.items[!instruction->left + !instruction->right],
-                   "glsl450");
+        is_word(assembler, instruction->items.items[!instruction->left + !instruction->right],
+                "glsl450");
     assembler->has_effect |= entry->flags & SPIRV_HAS_EFFECT && !is_mathematics;
     note_needs(assembler, entry);
     add(assembler, entry->flags & SPIRV_DECLARES ? ASSEMBLY_DECLARATION : ASSEMBLY_INSTRUCTION,

@@ -395,7 +395,8 @@ static Expr *construct_by_rule(Scope *scope, Id type, Exprs arguments, Location 
     Expr *value = arguments.count == 1 && (arguments.items[0]->type || kind != TYPE_STRUCT)
                       ? check_cast(scope, arguments.items[0], type)
                       : NULL;
-    if (value && value->is_assignable)
+    // A cast to a variable's own type leaves it a variable.
+    if (value && value->is_assignable && value != arguments.items[0])
         return expr_new(scope, EXPR_SEQUENCE, type, location, EXPRS(value));
     if (value || (kind == TYPE_STRUCT && declares_constructor(scope, type)))
         return value;

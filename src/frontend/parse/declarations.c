@@ -420,7 +420,8 @@ static void parse_declaration(Parser *parser)
         return;
     prefix.declarator.type = parse_type(parser);
     parse_modifiers(parser, &prefix.declarator);
-    Word after_name = parser_second(parser)->word;
+    Word after_name = parser_at(parser, WORD_LEFT_PAREN) ? parser_skip_brackets(parser->at)->word
+                                                         : parser_second(parser)->word;
     if (parser_at(parser, WORD_operator) || after_name == WORD_LEFT_PAREN ||
         (after_name == WORD_LESS && !parser_skip_effect_annotation(parser_second(parser))))
         parse_function(parser, DECL_FUNCTION, prefix);

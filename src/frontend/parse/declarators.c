@@ -232,11 +232,34 @@ static void parse_initializer(Parser *parser, Declarator *declarator)
         declarator->initializer = parse_argument(parser);
 }
 
-void parse_declarator(Parser *parser, Declarator *declarator)
+static void parse_declared_name(Parser *parser, Declarator *declarator);
+
+// In `int (*rows)[2]`, what follows the parentheses applies to the type first.
+static void parse_enclosed_name(Parser *parser, Declarator *declarator)
+{
+    const Token *open = parser->at;
+    ir_descend(parser->pool, open->location);
+    parser->at = parser_skip_brackets(open);
+    declarator->type = parse_array_dimensions(parser, declarator->type);
+    const Token *end = parser->at;
+    if (!parser->has_failed) {
+        parser->at = open + 1;
+        parse_declared_name(parser, declarator);
+        parser_expect(parser, WORD_RIGHT_PAREN);
+    }
+    parser->at = parser->has_failed ? parser->at : end;
+    ir_ascend(parser->pool);
+}
+
+static void parse_declared_name(Parser *parser, Declarator *declarator)
 {
     while (parser_at(parser, WORD_STAR))
         declarator->type = parser_new_syntax(parser, SYNTAX_POINTER, parser_next(parser)->location,
                                              declarator->type);
+    if (parser_at(parser, WORD_LEFT_PAREN)) {
+        parse_enclosed_name(parser, declarator);
+        return;
+    }
     if (declarator->type && declarator->type->kind == SYNTAX_POINTER &&
         declarator->modifiers & MODIFIER_CONST && !(declarator->modifiers & MODIFIER_STATIC))
         ir_error(parser->pool, declarator->type->location, E_BAD_MODIFIER,
@@ -246,6 +269,11 @@ void parse_declarator(Parser *parser, Declarator *declarator)
                            ? 0
                            : parser_expect_name(parser);
     declarator->type = parse_array_dimensions(parser, declarator->type);
+}
+
+void parse_declarator(Parser *parser, Declarator *declarator)
+{
+    parse_declared_name(parser, declarator);
     parse_initializer(parser, declarator);
 }
 
@@ -299,7 +327,7 @@ Declarator parse_parameter(Parser *parser)
     parameter.type = parse_type(parser);
     if (parser_at(parser, WORD_const))
         parse_modifiers(parser, &parameter);
-    if (parser->at->kind == TOKEN_NAME)
+    if (parser->at->kind == TOKEN_NAME || parser_at(parser, WORD_LEFT_PAREN))
         parse_declarator(parser, &parameter);
     else
         parse_initializer(parser, &parameter);

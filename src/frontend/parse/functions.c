@@ -80,9 +80,12 @@ static Id declare_variant(Parser *parser, Id prototype, Prefix prefix,
 
 void parse_function(Parser *parser, DeclKind kind, Prefix prefix)
 {
+    bool is_enclosed = parser_accept(parser, WORD_LEFT_PAREN);
     prefix.declarator.location = parser->at->location;
     prefix.declarator.name = parser_accept(parser, WORD_operator) ? parse_operator_name(parser)
                                                                   : parser_expect_name(parser);
+    if (is_enclosed)
+        parser_expect(parser, WORD_RIGHT_PAREN);
     const Token *signature = parser->at;
     Id function = parser_declare(parser, kind, prefix);
     parse_signature(parser, function);

@@ -10,5 +10,6 @@ void main()
     spirv_asm { result:$$int = OpSNegate }; // ERROR E20001
     spirv_asm { result:$$int = OpSNegate $fixed $fixed }; // ERROR E20001
     spirv_asm { %a = OpStore 1 2 }; // ERROR E20001
+    spirv_asm { result:$$int = OpExtInst 7 Invented $fixed }; // ERROR E30015
     spirv_asm { result:$$int = OpUndef; OpNop }; // ERROR E20001
 }
