@@ -226,6 +226,10 @@ def test_group_size_is_that_of_the_entry_point(shc):
                float4 main(float size : SV_PointSize) : SV_Position { return size; }""",
             "belongs to a vertex",
         ),
+        (
+            'groupshared float sum; [shader("fragment")] float main(float a) { return sum += a; }',
+            "no place for 'sum'",
+        ),
         ('[shader("miss")] void main(float a) {}', "'in' parameter"),
         ('[shader("mesh")] [outputtopology("line")] void main() {}', "needs outputs"),
         (MESH % "points[0].position.y += 2;", "cannot be read"),
@@ -260,3 +264,16 @@ def test_footprints_and_samples_have_their_operands(shc):
     assert re.search(r"OpImageSampleFootprintNV .* %uint_2 %true\n", text)
     assert re.search(r"OpImageSampleFootprintNV .* %uint_3 %false Grad\|MinLod", text)
     assert re.search(r"OpImageFetch .* Sample %int_3", text)
+
+
+def test_no_constant_index_into_a_buffer_is_negative(shc):
+    source = """
+        RWStructuredBuffer<int> result;
+        [shader("compute")] void main()
+        {
+            [ForceUnroll] for (int i = 0; i < 3; i++)
+                result[i] = result[3] + i > 0 ? result[i - 1] + 2 : 5;
+        }
+    """
+    assert shc.results(shc.write("main.slang", source), count=4) == [5, 7, 9, 0]
+    assert "%int_n1" not in disassemble(shc, source)

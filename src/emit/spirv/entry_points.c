@@ -201,6 +201,8 @@ static bool suits_stage(const IrVariable *variable, IrStage stage)
 {
     if (variable->storage == STORAGE_SHADER_RECORD)
         return ir_stage_traces_rays(stage);
+    if (variable->storage == STORAGE_GROUP_SHARED)
+        return ir_stage_has_groups(stage);
     if (variable->location == IR_UNSET)
         return true;
     if (stage == STAGE_MESH)

@@ -15,6 +15,15 @@ Emitted spirv_chain(Spirv *spirv, Emitted base, Id type, SpvId index)
     return base;
 }
 
+// A constant index may lie outside a buffer, where the code is guarded, but may not be negative.
+static SpvId index_of(Spirv *spirv, Value index)
+{
+    Pool *pool = spirv->pool;
+    return ir_is_integer(pool, index) && ir_integer_value(pool, index) < 0
+               ? spirv_uint(spirv, INT32_MAX)
+               : spirv_value(spirv, index);
+}
+
 static Emitted field_address(Spirv *spirv, Emitted base, Id record, uint32_t field)
 {
     Pool *pool = spirv->pool;
@@ -41,7 +50,7 @@ static Emitted emit_member(Spirv *spirv, Value address, Value index, Id element)
         ir_has(pool, type, NODE_HAS_OPAQUE) && spirv_emitted(spirv, index).is_non_uniform;
     return ir_kind(pool, type) == TYPE_RECORD
                ? field_address(spirv, base, type, (uint32_t)ir_integer_value(pool, index))
-               : spirv_chain(spirv, base, element, spirv_value(spirv, index));
+               : spirv_chain(spirv, base, element, index_of(spirv, index));
 }
 
 // How many parts of a value are copied one by one, or 0 if it is copied whole.
@@ -198,7 +207,7 @@ Emitted spirv_emit_memory(Spirv *spirv, IrOp op, Id type, Ids operands)
         SpvId pointer = spirv_pointer_type(spirv, element.storage,
                                            spirv_packed_type(spirv, pointee, element.packing));
         element.id = SPIRV_OP(spirv, SpvOpAccessChain, pointer, element.id, spirv_uint(spirv, 0),
-                              spirv_value(spirv, operands.items[1]));
+                              index_of(spirv, operands.items[1]));
         spirv_mark_non_uniform(spirv, element);
         return element;
     }
