@@ -111,3 +111,9 @@ def test_vector_of_vectors_with_one_dimension(shc, type):
     code = f"int f() {{ return int(bit_cast<float4>(bit_cast<{type}>(float4(1, 2, 3, 4))).w); }}"
     text = storing(f"100 * sizeof({type}) + f()", code)
     assert shc.results(shc.write("a.slang", text)) == [1604]
+
+
+@pytest.mark.parametrize("code", ["void();", "(void){};", "return Nothing();"])
+def test_value_of_void(shc, code):
+    shc.write("a.slang", storing(1, f"typealias Nothing = void; void f() {{ {code} }}"))
+    assert "'void' has no value" in shc.attempt("a.slang", "-o", "a.spv").stderr

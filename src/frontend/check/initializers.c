@@ -96,6 +96,8 @@ Expr *expr_default(Scope *scope, Id type, Location location)
         !ir_has(scope->pool, type,
                 NODE_HAS_PARAMETER | NODE_HAS_LATE_VALUE | NODE_HAS_ERROR | NODE_HAS_OPENED))
         return expr_constant(scope, ir_zero(scope->pool, type), location);
+    if (kind == TYPE_VOID)
+        return check_error(scope, location, E_BAD_INITIALIZER, "'void' has no value");
     if (!check_may_default(scope, type, location))
         return expr_error(scope);
     Expr *called =
