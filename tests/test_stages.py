@@ -53,6 +53,15 @@ def test_locations_follow_the_order_of_parameters(shc):
     assert locations(shc, source) == {**inputs, "before": 0, "early": 2, "late": 4}
 
 
+def test_an_array_without_elements_takes_no_location(shc):
+    source = """
+        struct Out { float4 at : SV_Position; float2 sets[0]; float shade; };
+        [shader("vertex")] Out main(float2 sets[0], float4 place) { return { place, sets, 1 }; }
+    """
+    assert locations(shc, source) == {"place": 0, "shade": 0}
+    assert '"sets"' in shc("main.slang", "-o", "a.spv", "-reflection-json", "-").stdout
+
+
 def test_an_outer_semantic_replaces_those_inside(shc):
     source = """
         struct Inner { float4 place : SV_Position; float next; };

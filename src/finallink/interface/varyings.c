@@ -93,7 +93,8 @@ static void check_type(Layer *layer, const IrField *field)
         is_valid = ir_kind_is_float(ir_scalar_kind(pool, type)) &&
                    ir_integer_argument(pool, type, 1) > 1 && ir_integer_argument(pool, type, 2) > 1;
     else if (kind == TYPE_ARRAY)
-        is_valid = ir_element_count(pool, type) > 0 && ir_element_count(pool, type) < MAX_LOCATIONS;
+        is_valid =
+            ir_element_count(pool, type) >= 0 && ir_element_count(pool, type) < MAX_LOCATIONS;
     else if (kind == TYPE_RECORD)
         is_valid = !ir_is_builtin_record(pool, type, "DifferentialPair") &&
                    ir_kind(pool, ir_record(pool, type)->source) != TYPE_INTERFACE;
@@ -128,8 +129,10 @@ static void lay_out_parts(Layer *layer, IrVarying *varying, Inherited *inherited
     Location location = inherited->location;
     bool has_stated = false;
     bool has_implied = false;
-    varying->parts = ARENA_ARRAY(&pool->arena, IrVarying, count);
-    for (uint32_t i = 0; i < count; i++) {
+    // Reflection describes the element of an array that has none, too.
+    uint32_t described = !count && ir_kind(pool, type) == TYPE_ARRAY ? 1 : count;
+    varying->parts = ARENA_ARRAY(&pool->arena, IrVarying, described);
+    for (uint32_t i = 0; i < described; i++) {
         IrField field = {.modifiers = varying->field.modifiers,
                          .name = varying->field.name,
                          .type = ir_element_type(pool, type, i)};
@@ -139,7 +142,7 @@ static void lay_out_parts(Layer *layer, IrVarying *varying, Inherited *inherited
         }
         IrVarying *part = &varying->parts[i];
         lay_out(layer, part, &field, inherited);
-        if (!part->location_count)
+        if (!part->location_count || !count)
             continue;
         int64_t stated = stated_location(pool, field.attributes);
         has_stated |= stated != IR_UNSET;

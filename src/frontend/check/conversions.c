@@ -297,13 +297,13 @@ static Conversion classify(Scope *scope, Id from, Id to, Id literal)
     cost = optional_conversion_cost(scope, from, to);
     if (cost < COST_IMPOSSIBLE)
         return (Conversion){METHOD_TO_OPTIONAL, cost};
-    if (from_kind == TYPE_POINTER || to_kind == TYPE_POINTER)
-        return classify_pointer(pool, from, to);
     if (check_is_block(from_kind) ||
         (check_is_descriptor_handle(pool, from) && ir_pointee(pool, from) == to))
         return (Conversion){METHOD_CONTENTS,
                             COST_SCALAR_TO_MATRIX +
                                 classify(scope, ir_pointee(pool, from), to, 0).cost};
+    if (from_kind == TYPE_POINTER || to_kind == TYPE_POINTER)
+        return classify_pointer(pool, from, to);
     bool is_to_interface = ir_kind_is_interface(to_kind);
     if ((is_to_interface || check_base_struct(scope, from)) &&
         symbols_is_subtype(scope->symbols, from, to, scope->environment))
