@@ -275,6 +275,39 @@ def test_what_spirv_cross_would_get_wrong(shc):
     assert "cannot split or join" in shc.attempt("a.slang", "-o", "out.hlsl").stderr
 
 
+def test_signed_bits_are_split_and_joined(shc):
+    source = """
+        RWStructuredBuffer<int> results;
+        [shader("compute")] [numthreads(1, 1, 1)]
+        void main()
+        {
+            int64_t wide = bit_cast<int64_t>(int2(results[0], results[1])) * 2;
+            int2 parts = bit_cast<int2>(wide);
+            uint2 same = bit_cast<uint2>(wide >> 32);
+            int16_t2 shorts = bit_cast<int16_t2>(float(results[2]));
+            results[0] = parts.x;
+            results[1] = parts.y;
+            results[2] = same.y;
+            results[3] = shorts.y;
+            results[4] = int(bit_cast<double>(int2(0, results[4])));
+        }"""
+    shc(shc.write("a.slang", source), "-o", "out.glsl")
+    given = Buffer("int", [-3, -2, -2, 0, 0x40080000])
+    assert run(shc, "out.glsl", "main", [given]) == [-6, -3, -1, -0x4000, 3]
+
+
+def test_hlsl_declares_the_vectors_of_wide_integers(shc):
+    source = """
+        ByteAddressBuffer given;
+        RWStructuredBuffer<uint64_t3> results;
+        [shader("compute")] [numthreads(1, 1, 1)]
+        void main() { results[0] *= uint64_t3(-given.Load<int64_t2>(0), 1); }"""
+    shc(shc.write("a.slang", source), "-o", "out.hlsl")
+    text = (shc.folder / "out.hlsl").read_text()
+    declared = re.findall(r"typedef vector<u?int64_t, \d> (\w+);", text)
+    assert set(declared) == set(re.findall(r"\b[iu]64vec\d\b", text)) == {"i64vec2", "u64vec3"}
+
+
 def test_one_hlsl_file_holds_a_pipeline(shc):
     shc(shc.write("a.slang", PIPELINE), "-o", "out.hlsl")
     compile_back(shc, "out.hlsl", "vert", "vertexMain")

@@ -210,6 +210,19 @@ static const char *complete_glsl(Arena *arena, const char *text, const CrossRepa
                                 : text;
 }
 
+// SPIRV-Cross gives vectors of 64-bit integers their names in GLSL.
+static const char *complete_hlsl(Arena *arena, const char *text)
+{
+    for (int i = 0; i < 6; i++) {
+        int count = 2 + i / 2;
+        const char *name = string_format(arena, "%c64vec%d", i % 2 ? 'u' : 'i', count);
+        if (find_in_code(text, name))
+            text = string_format(arena, "typedef vector<%sint64_t, %d> %s;\n%s", i % 2 ? "u" : "",
+                                 count, name, text);
+    }
+    return text;
+}
+
 // What SPIRV-Cross writes, and reports no error for, where it does not know the SPIR-V.
 static const char *find_gap(Arena *arena, const char *text)
 {
@@ -244,6 +257,8 @@ static const char *translate(const IrProgram *part, Bytes spirv, CrossOptions op
         text = cross_inline_handles(&pool->arena, repairs.spirv, text, options.language);
     if (succeeded && options.language == IR_TARGET_GLSL)
         text = complete_glsl(&pool->arena, text, &repairs);
+    if (succeeded && options.language == IR_TARGET_HLSL)
+        text = complete_hlsl(&pool->arena, text);
     const char *fault = succeeded ? find_gap(&pool->arena, text) : text;
     if (fault)
         ir_fatal(pool, location_of(pool, part->entry_points.items), E_UNSUPPORTED,

@@ -26,8 +26,26 @@ typedef struct Repairer {
     CrossRepairs repairs;
     WordVec words;
     Shape *shapes;
-    uint32_t bound; // which is the ID of the instruction set that is added
+    WordVec declarations; // to go before the first type
+    uint32_t bound;       // which is the ID of the instruction set that is added
 } Repairer;
+
+#define ADD_INSTRUCTION(repairer, words, op, ...) \
+    add_instruction(repairer, words, op, (const uint32_t[]){__VA_ARGS__}, \
+                    COUNT_OF(((const uint32_t[]){__VA_ARGS__})))
+
+static void add_instruction(Repairer *repairer, WordVec *words, SpvOp op, const uint32_t *operands,
+                            uint32_t count)
+{
+    VEC_PUSH(repairer->arena, words, (count + 1) << SpvWordCountShift | op);
+    for (uint32_t i = 0; i < count; i++)
+        VEC_PUSH(repairer->arena, words, operands[i]);
+}
+
+static uint32_t new_id(Repairer *repairer)
+{
+    return repairer->words.items[BOUND_WORD]++;
+}
 
 static Shape shape_of(const Repairer *repairer, uint32_t id)
 {
@@ -100,9 +118,8 @@ static void note_aggregate(Repairer *repairer, uint32_t op, const uint32_t *at, 
 }
 
 // In GLSL, the struct that a pointer leads to must be a block, and so cannot be anything else.
-static void make_blocks(Repairer *repairer, uint32_t position)
+static void make_blocks(Repairer *repairer)
 {
-    WordVec *words = &repairer->words;
     for (uint32_t id = 0; id < repairer->bound; id++) {
         Shape shape = repairer->shapes[id];
         if (!shape.is_struct || !shape.is_pointee)
@@ -110,17 +127,26 @@ static void make_blocks(Repairer *repairer, uint32_t position)
         if (shape.is_value)
             repairer->repairs.fault = "it cannot reach a struct by a pointer if the struct is "
                                       "inside another, or is copied whole";
+        ADD_INSTRUCTION(repairer, &repairer->declarations, SpvOpDecorate, id, SpvDecorationBlock);
         // It gets a name that no other block has.
-        uint32_t added[10] = {3 << SpvWordCountShift | SpvOpDecorate, id, SpvDecorationBlock,
-                              7 << SpvWordCountShift | SpvOpName, id};
+        uint32_t operands[6] = {id};
         const char *name = string_format(repairer->arena, "Pointer%u", id);
-        memcpy(added + 5, name, strlen(name) + 1);
-        VEC_RESERVE(repairer->arena, words, COUNT_OF(added));
-        memmove(words->items + position + COUNT_OF(added), words->items + position,
-                (words->count - position) * sizeof *added);
-        memcpy(words->items + position, added, sizeof added);
-        words->count += COUNT_OF(added);
+        memcpy(operands + 1, name, strlen(name) + 1);
+        add_instruction(repairer, &repairer->declarations, SpvOpName, operands, COUNT_OF(operands));
     }
+}
+
+static void insert_declarations(Repairer *repairer, uint32_t position)
+{
+    WordVec *words = &repairer->words;
+    uint32_t count = repairer->declarations.count;
+    if (!count)
+        return;
+    VEC_RESERVE(repairer->arena, words, count);
+    uint32_t *at = words->items + position;
+    memmove(at + count, at, (words->count - position) * sizeof *at);
+    memcpy(at, repairer->declarations.items, count * sizeof *at);
+    words->count += count;
 }
 
 static void note_value(Repairer *repairer, uint32_t op, const uint32_t *at, uint32_t length)
@@ -140,7 +166,23 @@ static void note_value(Repairer *repairer, uint32_t op, const uint32_t *at, uint
         repairer->shapes[at[1]].is_value = true;
 }
 
-// Returns whether it has put another instruction in its place.
+static uint32_t cast_to_unsigned(Repairer *repairer, uint32_t value, Shape shape)
+{
+    uint32_t type = new_id(repairer);
+    ADD_INSTRUCTION(repairer, &repairer->declarations, SpvOpTypeInt, type, shape.bits, 0);
+    if (shape.count > 1) {
+        uint32_t scalar = type;
+        type = new_id(repairer);
+        ADD_INSTRUCTION(repairer, &repairer->declarations, SpvOpTypeVector, type, scalar,
+                        shape.count);
+    }
+    uint32_t result = new_id(repairer);
+    ADD_INSTRUCTION(repairer, &repairer->words, SpvOpBitcast, type, result, value);
+    return result;
+}
+
+// SPIRV-Cross splits and joins only what is unsigned, and in GLSL a double's halves only by a call.
+// Returns whether it has put other instructions in its place.
 static bool repair_bit_cast(Repairer *repairer, const uint32_t *at)
 {
     Shape to = shape_of(repairer, at[1]);
@@ -149,32 +191,31 @@ static bool repair_bit_cast(Repairer *repairer, const uint32_t *at)
         return false;
     Shape whole = to.count < from.count ? to : from;
     Shape parts = to.count < from.count ? from : to;
-    bool is_pair = whole.count == 1 && parts.count == 2 && !whole.is_signed && !parts.is_signed;
-    if (repairer->language == IR_TARGET_HLSL
-            ? !is_pair || whole.is_float || parts.is_float != (parts.bits == 16)
-            : whole.count > 1 ||
-                  (whole.is_float && whole.bits == 64 && (!is_pair || parts.is_float)))
+    if (whole.count > 1 || (parts.is_float && whole.bits == 64) ||
+        (repairer->language == IR_TARGET_HLSL &&
+         (parts.count != 2 || whole.is_float || parts.is_float != (parts.bits == 16)))) {
         repairer->repairs.fault = "it cannot split or join the bits of these types";
-    if (!is_pair || !whole.is_float || whole.bits != 64 || parts.is_float)
         return false;
-    const uint32_t words[] = {6 << SpvWordCountShift | SpvOpExtInst,
-                              at[1],
-                              at[2],
-                              repairer->bound,
-                              to.is_float ? GLSLstd450PackDouble2x32 : GLSLstd450UnpackDouble2x32,
-                              at[3]};
-    for (size_t i = 0; i < COUNT_OF(words); i++)
-        VEC_PUSH(repairer->arena, &repairer->words, words[i]);
+    }
+    if (whole.is_float && parts.bits == 32 && !parts.is_signed) {
+        ADD_INSTRUCTION(repairer, &repairer->words, SpvOpExtInst, at[1], at[2], repairer->bound,
+                        to.is_float ? GLSLstd450PackDouble2x32 : GLSLstd450UnpackDouble2x32, at[3]);
+        return true;
+    }
+    uint32_t value = at[3];
+    if (from.is_signed || (from.is_float && from.count == 1))
+        value = cast_to_unsigned(repairer, value, from);
+    if (to.is_signed || (to.is_float && to.count == 1))
+        value = cast_to_unsigned(repairer, value, to);
+    ADD_INSTRUCTION(repairer, &repairer->words, SpvOpBitcast, at[1], at[2], value);
     return true;
 }
 
 static void import_mathematics(Repairer *repairer)
 {
-    uint32_t words[6] = {6 << SpvWordCountShift | SpvOpExtInstImport, repairer->bound};
-    memcpy(words + 2, "GLSL.std.450", sizeof "GLSL.std.450");
-    for (size_t i = 0; i < COUNT_OF(words); i++)
-        VEC_PUSH(repairer->arena, &repairer->words, words[i]);
-    repairer->words.items[BOUND_WORD]++;
+    uint32_t operands[5] = {new_id(repairer)};
+    memcpy(operands + 1, "GLSL.std.450", sizeof "GLSL.std.450");
+    add_instruction(repairer, &repairer->words, SpvOpExtInstImport, operands, COUNT_OF(operands));
 }
 
 CrossRepairs cross_repair(Arena *arena, Bytes spirv, IrTarget language)
@@ -207,7 +248,8 @@ CrossRepairs cross_repair(Arena *arena, Bytes spirv, IrTarget language)
             VEC_PUSH(arena, &repairer.words, at[i]);
     }
     if (language == IR_TARGET_GLSL)
-        make_blocks(&repairer, first_type);
+        make_blocks(&repairer);
+    insert_declarations(&repairer, first_type);
     repairer.repairs.spirv =
         (Bytes){(const char *)repairer.words.items, repairer.words.count * sizeof *start};
     return repairer.repairs;
