@@ -1,6 +1,8 @@
 // Defines the helpers that work on whole vectors and matrices.
 #include "emit/c/printer.h"
 
+#include <assert.h>
+
 static uint32_t count_of(const Printer *printer, CValue value)
 {
     return (uint32_t)ir_element_count(printer->pool, value.type);
@@ -209,6 +211,7 @@ static CValue minor_of(Printer *printer, CValue matrix, unsigned rows, unsigned 
 static CValue invert(Printer *printer, CValue matrix)
 {
     uint32_t count = count_of(printer, matrix);
+    assert(count <= 4);
     unsigned all = (1u << count) - 1;
     CValue determinant = c_copy(printer, minor_of(printer, matrix, all, all));
     CValue rows[4];

@@ -98,7 +98,7 @@ static inline uint64_t token_head(unsigned kind, unsigned word, Id text)
 // The second half, without the column.
 static inline uint64_t token_line(const Lexer *lexer)
 {
-    return lexer->file | (uint64_t)place_of(lexer, lexer->line_start).line << LINE_SHIFT;
+    return lexer->file | place_of(lexer, lexer->line_start).line * (UINT64_C(1) << LINE_SHIFT);
 }
 
 static inline Token join_halves(uint64_t head, uint64_t line, size_t column)
