@@ -1,9 +1,11 @@
 back_sources += files(
   'autodiff/activity.c',
+  'autodiff/adapters.c',
   'autodiff/adjoints.c',
   'autodiff/backward.c',
   'autodiff/bounds.c',
-  'autodiff/boxes.c',
+  'autodiff/box_tangents.c',
+  'autodiff/bridges.c',
   'autodiff/effects.c',
   'autodiff/flatten.c',
   'autodiff/forward.c',

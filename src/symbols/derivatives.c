@@ -34,7 +34,7 @@ Role symbols_role(Symbols *symbols, Id type, Id environment)
         return ir_kind_is_float(kind) ? ROLE_VALUE : ROLE_NONE;
     if (ir_is_unsized_array(pool, type))
         return ROLE_NONE;
-    if (kind == TYPE_RECORD)
+    if (symbols_is_linked(pool, type))
         return record_companion(symbols, type, WORD_Differential) ? ROLE_VALUE : ROLE_NONE;
     if (kind == TYPE_PACK || kind == TYPE_EXPAND) {
         bool has_value = false;
@@ -61,7 +61,7 @@ Id symbols_differential(Symbols *symbols, Id type, Role role)
 {
     if (ir_kind_is_float(ir_scalar_kind(symbols->pool, type)))
         return type;
-    if (ir_kind(symbols->pool, type) == TYPE_RECORD)
+    if (symbols_is_linked(symbols->pool, type))
         return record_companion(symbols, type, WORD_Differential);
     return symbols_resolve(symbols,
                            symbols_role_requirement(symbols, type, role, WORD_Differential));
@@ -70,7 +70,7 @@ Id symbols_differential(Symbols *symbols, Id type, Role role)
 Id symbols_pair_type(Symbols *symbols, Id type, Role role)
 {
     Word name = role == ROLE_VALUE ? WORD_DifferentialPair : WORD_DifferentialPtrPair;
-    if (ir_kind(symbols->pool, type) == TYPE_RECORD)
+    if (symbols_is_linked(symbols->pool, type))
         return record_companion(symbols, type, name);
     return ir_reference(symbols->pool, symbols_builtin(symbols, name), IDS(type));
 }

@@ -57,7 +57,12 @@ Role symbols_role(Symbols *symbols, Id type, Id environment);
 Id symbols_role_requirement(Symbols *symbols, Id type, Role role, Word name);
 Id symbols_differential(Symbols *symbols, Id type, Role role);
 Id symbols_pair_type(Symbols *symbols, Id type, Role role);
-// For a linked record that no code can name: gives it a differential and a pair.
+// A record or an array of them, which only the signature of an instance has.
+static inline bool symbols_is_linked(const Pool *pool, Id type)
+{
+    return ir_kind(pool, ir_innermost_element(pool, type)) == TYPE_RECORD;
+}
+// For such a type, which no code can name: gives it a differential and a pair.
 void symbols_add_record_pair(Symbols *symbols, Id record, Id differential, Id pair);
 // What a `Differential` is without a witness, or 0. `T.Differential.Differential` is
 // `T.Differential`, and that of an interface may hold any differential.

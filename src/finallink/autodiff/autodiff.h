@@ -48,6 +48,7 @@ typedef struct Routine {
     struct Routine *primal; // if it is generated, what it is that kind of derivative of
     DerivativeKind kind;
     struct Routine *wrapped; // if it only calls that one, under the roles of another signature
+    const struct Routine *bridged; // if it is a bridge, the primal as it is declared
     struct Routine *substitute;
     bool has_differentiable_body;
     bool has_zero_derivative; // `[TreatAsDifferentiable]`
@@ -105,6 +106,14 @@ static inline bool autodiff_is_pack(const Pool *pool, Id type)
            ir_kind(pool, ir_record(pool, type)->source) == TYPE_PACK;
 }
 
+// What an address holds; any other value itself.
+static inline Value autodiff_value_at(IrBuilder *builder, Value value)
+{
+    return ir_kind(builder->pool, ir_value_type(builder, value)) == TYPE_ADDRESS
+               ? ir_emit_load(builder, value)
+               : value;
+}
+
 // --- routines.c
 
 // Puts autodiff in use, if it is not yet.
@@ -116,6 +125,8 @@ Routine *autodiff_new_routine(Autodiff *autodiff, Id reference, Id signature);
 Id autodiff_derived_signature(Autodiff *autodiff, const Routine *routine, DerivativeKind kind);
 // The routine that an operand is a stub of, or null.
 Routine *autodiff_callee(const Autodiff *autodiff, Value operand);
+// A routine that is no instance for particular boxes takes stored ones, which have no tangents.
+void autodiff_refuse_stored_pairs(Autodiff *autodiff, const Routine *routine, Location use);
 // The custom derivative, or else the generated one.
 Routine *autodiff_derivative(Autodiff *autodiff, Routine *routine, DerivativeKind kind);
 
@@ -156,6 +167,9 @@ Value autodiff_add(Autodiff *autodiff, IrBuilder *builder, Id type, Value left, 
 
 // --- pairs.c
 
+// Generated code does not track whether the differential of an `Optional` has a value: it has one
+// where the primal has.
+Value autodiff_with_presence(IrBuilder *builder, Value primal, Value differential);
 Value autodiff_make_pair(Autodiff *autodiff, IrBuilder *builder, Id pair, Value primal,
                          Value differential);
 // `type` is that of the primal.
@@ -165,13 +179,37 @@ Value autodiff_pair_part(Autodiff *autodiff, IrBuilder *builder, Id type, Value 
 void autodiff_store_differential(Autodiff *autodiff, IrBuilder *builder, Value address,
                                  Value primal, Value differential);
 
-// --- boxes.c
+// --- box_tangents.c. A "private" pair is that of a slot with boxes; without a role, it is only the
+// primal.
 
-// For a field of a declared signature: whether its differential is or holds an interface value.
-bool autodiff_has_boxed_differential(Link *link, const IrField *field);
-// A function that takes those types, and hands them to a derivative whose primal is declared with
-// that signature. Those with boxed differentials must be plain inputs, or the result.
+// For a field of a declared signature: whether it is differentiable, and is or holds an interface
+// value.
+bool autodiff_is_paired_box(Link *link, const IrField *field);
+// The first type in a declared signature whose differential is or holds an interface value, or 0.
+Id autodiff_boxed_primal(Link *link, Id signature);
+// `type` is that of the primal.
+Value autodiff_to_tangent(Link *link, IrBuilder *builder, Id type, Value differential);
+// The result is shaped like `declared`, with the boxes that it needs. No tangent stands for zero.
+Value autodiff_from_tangent(Link *link, IrBuilder *builder, Value primal, Value tangent,
+                            Id declared);
+Value autodiff_to_private_pair(Link *link, IrBuilder *builder, const Slot *slot, Value declared,
+                               Id type);
+// The tangent is that of `subject`, or if that is 0, of the pair's own primal.
+Value autodiff_to_declared_pair(Link *link, IrBuilder *builder, const Slot *slot, Value pair,
+                                Value subject, Id declared);
+
+// --- adapters.c
+
+// A function that hands arguments of those types to a derivative whose primal is declared with that
+// signature. Where it writes more to an address than that covers, its parameter has a wider type.
 Id autodiff_adapt_to_boxes(Link *link, Routine *derivative, Id signature, Ids types, Location use);
+
+// --- bridges.c
+
+// What an instance for particular boxes has in place of the declared routine's custom derivative.
+Routine *autodiff_new_bridge(Autodiff *autodiff, const Routine *declared, Routine *instance,
+                             DerivativeKind kind);
+IrBody autodiff_bridge_source(Autodiff *autodiff, const Routine *bridge);
 
 // --- pointers.c
 

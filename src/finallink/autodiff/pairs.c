@@ -1,12 +1,11 @@
 // Makes differential pairs and takes them apart. The pair of a pack is a pack of pairs.
 #include "finallink/autodiff/autodiff.h"
 
-// Generated code does not track whether the differential of an `Optional` has a value: it has one
-// where the primal has.
-static Value with_presence(IrBuilder *builder, Value primal, Value differential)
+Value autodiff_with_presence(IrBuilder *builder, Value primal, Value differential)
 {
     enum { HAS_VALUE_FIELD = 1 };
-    if (!link_is_optional(builder->pool, ir_value_type(builder, primal)))
+    if (!link_is_optional(builder->pool, ir_value_type(builder, primal)) ||
+        !link_is_optional(builder->pool, ir_value_type(builder, differential)))
         return differential;
     return IR_EMIT(builder, IR_INSERT, ir_value_type(builder, differential), differential,
                    ir_int(builder->pool, HAS_VALUE_FIELD),
@@ -20,7 +19,7 @@ Value autodiff_make_pair(Autodiff *autodiff, IrBuilder *builder, Id pair, Value 
     Id type = ir_value_type(builder, primal);
     if (!autodiff_is_pack(pool, pair))
         return IR_EMIT(builder, IR_CONSTRUCT, pair, primal,
-                       with_presence(builder, primal, differential));
+                       autodiff_with_presence(builder, primal, differential));
     WordVec elements = {0};
     for (uint32_t i = 0; i < ir_element_count(pool, type); i++) {
         Value element = ir_emit_element(builder, primal, i);
@@ -66,5 +65,5 @@ void autodiff_store_differential(Autodiff *autodiff, IrBuilder *builder, Value a
                       autodiff_make_pair(autodiff, builder, pair, primal, differential));
     else
         ir_emit_store(builder, ir_emit_member(builder, address, ir_int(pool, PAIR_DIFFERENTIAL)),
-                      with_presence(builder, primal, differential));
+                      autodiff_with_presence(builder, primal, differential));
 }

@@ -164,10 +164,16 @@ static Value prepare_call(Preparer *preparer, Routine *callee, Ids arguments)
     autodiff_require_sound_routine(preparer->autodiff, callee,
                                    routine_gives_companion(callee) ? DERIVATIVE_FORWARD
                                                                    : preparer->kind);
+    if (callee->bridged)
+        ir_fatal(pool, builder->location, E_UNSUPPORTED,
+                 "differentiating '%s' is not implemented, as it has pairs of interface values",
+                 ir_describe(pool, callee->reference));
     if (routine_gives_companion(callee)) {
         preparer->passes_pointers = true;
         return autodiff_emit_call(builder, callee, callee->stub, arguments);
     }
+    if (callee->substitute || callee->has_differentiable_body)
+        autodiff_refuse_stored_pairs(preparer->autodiff, callee, builder->location);
     if (callee->substitute && !callee->modes[preparer->kind].custom) {
         callee = callee->substitute;
         autodiff_require_sound_routine(preparer->autodiff, callee, preparer->kind);

@@ -10,8 +10,7 @@ static Slot make_slot(Autodiff *autodiff, Id id)
     Role role = map_get(&autodiff->private_pairs, type)
                     ? ROLE_VALUE
                     : symbols_field_role(autodiff->symbols, field);
-    return (Slot){type, field->modifiers, role,
-                  ir_kind(autodiff->pool, field->type) == TYPE_RECORD};
+    return (Slot){type, field->modifiers, role, symbols_is_linked(autodiff->pool, field->type)};
 }
 
 static Id new_stub(Autodiff *autodiff, const Routine *routine)
@@ -205,16 +204,21 @@ Id autodiff_derived_signature(Autodiff *autodiff, const Routine *routine, Deriva
     return symbols_derivative_signature(autodiff->symbols, routine->signature, kind);
 }
 
+void autodiff_refuse_stored_pairs(Autodiff *autodiff, const Routine *routine, Location use)
+{
+    Pool *pool = autodiff->pool;
+    Id boxed = autodiff_boxed_primal(autodiff->link, routine->signature);
+    if (boxed)
+        ir_fatal(pool, use, E_UNSUPPORTED,
+                 "this derivative of '%s' is not implemented, as it has a pair of '%s'",
+                 ir_describe(pool, routine->reference), ir_describe(pool, boxed));
+}
+
 Routine *autodiff_derivative(Autodiff *autodiff, Routine *routine, DerivativeKind kind)
 {
     Mode *mode = &routine->modes[kind];
-    IR_FOR_EACH (field, ir_items(autodiff->pool, mode->derivative ? 0 : routine->signature)) {
-        if (autodiff_has_boxed_differential(autodiff->link, ir_field(autodiff->pool, field)))
-            ir_fatal(autodiff->pool, autodiff->link->location, E_UNSUPPORTED,
-                     "a pair of '%s' is not implemented for outputs, custom derivatives or higher "
-                     "orders",
-                     ir_describe(autodiff->pool, ir_field(autodiff->pool, field)->type));
-    }
+    if (!mode->derivative)
+        autodiff_refuse_stored_pairs(autodiff, routine, autodiff->link->location);
     if (mode->custom)
         return mode->custom;
 

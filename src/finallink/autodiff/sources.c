@@ -55,6 +55,8 @@ static IrBody forwarding_body(Autodiff *autodiff, const Routine *routine)
 
 static IrBody make_source(Autodiff *autodiff, const Routine *routine)
 {
+    if (routine->bridged)
+        return autodiff_bridge_source(autodiff, routine);
     if (routine->primal)
         return routine->kind == DERIVATIVE_FORWARD ? autodiff_forward(autodiff, routine)
                                                    : autodiff_backward(autodiff, routine);

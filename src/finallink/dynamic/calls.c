@@ -54,31 +54,35 @@ static void repeat_no_diff(Flow *flow)
     }
 }
 
-static Value call_instance(Flow *flow, Id reference, Ids signature, Ids arguments)
+Ids calls_widen_arguments(Link *link, IrBuilder *builder, Id function, Ids arguments)
 {
-    Link *link = flow->link;
     Pool *pool = link->pool;
-    IrBuilder *builder = flow->copier->builder;
-    Id key = instance_key(pool, definition_of(link, reference), signature);
-    Id function = link_function(link, key, builder->location);
-    // The callee may store more into a parameter than the caller's variable covers yet.
     IrBody body = ir_body(pool, ir_function(pool, function)->body);
     Value *passed = arena_copy(builder->arena, arguments.items, arguments.count * sizeof(Value));
     for (uint32_t i = 0; i < arguments.count; i++) {
         Id type = body.instructions[i].type;
-        if (!flow_has_boxes(flow, passed[i]) || type == signature.items[i + 1])
-            continue;
-        passed[i] =
-            ir_emit_temporary(builder, coerce_value(link, builder, ir_emit_load(builder, passed[i]),
-                                                    ir_pointee(pool, type)));
+        Id given = ir_value_type(builder, passed[i]);
+        if (given != type && ir_kind(pool, given) == TYPE_ADDRESS && is_dynamic(pool, given))
+            passed[i] = ir_emit_temporary(builder, coerce_value(link, builder,
+                                                                ir_emit_load(builder, passed[i]),
+                                                                ir_pointee(pool, type)));
     }
-    Ids all = {passed, arguments.count};
-    Value result = flow->is_for_autodiff ? derivatives_keep_call(link, builder, reference, key, all)
-                                         : link_emit_call(link, builder, function, all);
+    return (Ids){passed, arguments.count};
+}
+
+// `key` is that of the instance that the function is, or 0 if it is a derivative.
+static Value call_with_boxes(Flow *flow, Id reference, Id key, Id function, Ids arguments)
+{
+    Link *link = flow->link;
+    IrBuilder *builder = flow->copier->builder;
+    Ids passed = calls_widen_arguments(link, builder, function, arguments);
+    Value result = flow->is_for_autodiff
+                       ? derivatives_keep_call(link, builder, reference, key, passed)
+                       : link_emit_call(link, builder, function, passed);
     repeat_no_diff(flow);
     for (uint32_t i = 0; i < arguments.count && !builder->is_dead; i++) {
-        if (passed[i] != arguments.items[i])
-            flow_store(flow, arguments.items[i], ir_emit_load(builder, passed[i]));
+        if (passed.items[i] != arguments.items[i])
+            flow_store(flow, arguments.items[i], ir_emit_load(builder, passed.items[i]));
     }
     return result;
 }
@@ -98,14 +102,18 @@ Value calls_emit(Flow *flow, const Operation *call)
     }
     Ids signature = {types, call->count};
     Ids arguments = {call->operands + 1, call->count - 1};
-    if (has_boxes && calls_have_instances(flow, callee))
-        return call_instance(flow, callee, signature, arguments);
+    if (has_boxes && calls_have_instances(flow, callee)) {
+        Id key = instance_key(link->pool, definition_of(link, callee), signature);
+        return call_with_boxes(flow, callee, key, link_function(link, key, builder->location),
+                               arguments);
+    }
     Id derivative =
         has_boxes && !flow->is_for_autodiff
             ? derivatives_instance(link, callee, ids_from(signature, 1), builder->location)
             : 0;
-    Value result = derivative ? link_emit_call(link, builder, derivative, arguments)
-                              : flow_emit_plain(flow, call);
+    if (derivative)
+        return call_with_boxes(flow, callee, 0, derivative, arguments);
+    Value result = flow_emit_plain(flow, call);
     repeat_no_diff(flow);
     return result;
 }
@@ -171,6 +179,14 @@ void calls_open_receiver(Flow *flow, Operation *call)
     Id type = parts.items[position];
     if (!interface || !ir_kind_is_interface(ir_kind(pool, type)))
         return;
+    // An empty box is the zero of every differential.
+    if (ir_is_builtin(pool, interface) &&
+        ir_decl(pool, parts.items[0])->name == ir_name(pool, WORD_dzero)) {
+        *call = (Operation){IR_NOP, call->type, 1, call->operands, call->sources};
+        call->sources[0] = call->type;
+        call->operands[0] = ir_zero(pool, emptied(link, link_concrete(link, call->type)));
+        return;
+    }
     Id receiver = call->count > 1 ? call->sources[1] : 0;
     bool is_address = ir_kind(pool, receiver) == TYPE_ADDRESS;
     Id opened = ir_intern(pool, TYPE_OPENED, 0, IDS(type, 0));

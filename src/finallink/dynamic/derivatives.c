@@ -17,24 +17,44 @@ bool dynamic_has_private_tangent(Link *link, Id record)
            (!is_declared && symbols_role(link->symbols, source, 0) == ROLE_VALUE);
 }
 
-// A written derivative can take a box only as a plain input: it could not name its tangent.
+// Whether each field that holds boxes and has a derivative can be given in a declared pair.
+static bool can_convert_pairs(Link *link, Id signature)
+{
+    IR_FOR_EACH (id, ir_items(link->pool, signature)) {
+        const IrField *field = ir_field(link->pool, id);
+        if (is_dynamic(link->pool, link_concrete(link, field->type)) &&
+            symbols_field_role(link->symbols, field) && !autodiff_is_paired_box(link, field))
+            return false;
+    }
+    return autodiff_boxed_primal(link, signature);
+}
+
+static bool has_code(Link *link, const Routine *given)
+{
+    return !given->primal && symbols_decl_of(link->symbols, given->reference, PART_BODY)->body;
+}
+
+// A written derivative takes a box as a plain input, or else through a bridge.
 static bool has_instances(Link *link, const Routine *routine)
 {
     if (routine->primal)
         return false;
-    const Routine *given[] = {routine->substitute, routine->modes[DERIVATIVE_FORWARD].custom,
-                              routine->modes[DERIVATIVE_BACKWARD].custom};
     bool is_plain = !is_dynamic(link->pool, routine->result.type);
     for (uint32_t i = 0; i < routine->parameter_count; i++) {
         const Slot *slot = &routine->parameters[i];
         is_plain &= !is_dynamic(link->pool, slot->type) || (!slot->role && !slot_is_address(slot));
     }
-    for (size_t i = 0; i < COUNT_OF(given); i++) {
-        if (given[i] && (!is_plain || given[i]->primal ||
-                         !symbols_decl_of(link->symbols, given[i]->reference, PART_BODY)->body))
+    for (DerivativeKind kind = 0; kind < (int)MODE_COUNT; kind++) {
+        const Routine *custom = routine->modes[kind].custom;
+        if (custom && (!has_code(link, custom) ||
+                       (!is_plain && !can_convert_pairs(link, routine->signature))))
             return false;
     }
-    return true;
+    const Routine *substitute = routine->substitute;
+    return !substitute ||
+           (has_code(link, substitute) &&
+            (is_plain || (can_convert_pairs(link, routine->signature) && !substitute->substitute &&
+                          has_instances(link, substitute))));
 }
 
 bool derivatives_allow_instance(Link *link, Id reference)
@@ -72,9 +92,8 @@ static void inherit_roles(Link *link, Routine *instance, Id signature)
                      symbols_field_role(link->symbols, ir_field(link->pool, fields.items[i])));
 }
 
-// A function and its derivative take the same boxes in the same order, if they are inputs. Given
-// the arguments of one, gives the result and parameter types of the other, or nothing. A box with a
-// derivative comes in a pair.
+// A function and its derivative take the same boxes in the same order, if they are plain inputs.
+// Given the arguments of one, gives the result and parameter types of the other, or nothing.
 static Ids matching_types(Link *link, Id signature, Ids types)
 {
     Pool *pool = link->pool;
@@ -84,18 +103,43 @@ static Ids matching_types(Link *link, Id signature, Ids types)
         const IrField *field = ir_field(pool, id);
         Id type = link_concrete(link, field->type);
         bool is_address = result.count && field->modifiers & MODIFIERS_BY_ADDRESS;
-        bool is_paired = autodiff_has_boxed_differential(link, field);
-        if (is_dynamic(pool, type) && (result.count || !is_paired)) {
+        if (is_dynamic(pool, type)) {
             while (next < types.count && !is_dynamic(pool, types.items[next]))
                 next++;
             if (!result.count || is_address || next == types.count ||
-                (!is_paired && symbols_field_role(link->symbols, field)))
+                symbols_field_role(link->symbols, field))
                 return (Ids){0};
             type = types.items[next++];
-            type = is_paired && ir_kind(pool, type) == TYPE_ADDRESS ? ir_pointee(pool, type) : type;
-            type = is_paired ? ir_element_type(pool, type, PAIR_PRIMAL) : type;
         }
         VEC_PUSH(&pool->scratch, &result, is_address ? ir_address_type(pool, type) : type);
+    }
+    return IDS_OF(result);
+}
+
+// The same for the primal of a derivative whose arguments have boxes in pairs.
+static Ids unpaired_types(Link *link, DerivativeOf of, Ids types)
+{
+    Pool *pool = link->pool;
+    Ids fields = ir_items(pool, of.signature);
+    WordVec result = {0};
+    uint32_t next = 0;
+    VEC_PUSH(&pool->scratch, &result, link_concrete(link, ir_field(pool, fields.items[0])->type));
+    IR_FOR_EACH (id, ids_from(fields, 1)) {
+        const IrField *field = ir_field(pool, id);
+        Id type = link_concrete(link, field->type);
+        bool is_output = symbols_is_only_output(field->modifiers);
+        bool is_given = of.kind == DERIVATIVE_FORWARD || !is_output ||
+                        symbols_field_role(link->symbols, field) == ROLE_VALUE;
+        ir_require_sound(pool, !is_given || next < types.count);
+        Id given = is_given ? types.items[next++] : 0;
+        given = ir_kind(pool, given) == TYPE_ADDRESS ? ir_pointee(pool, given) : given;
+        if (is_dynamic(pool, type) && is_output)
+            type = emptied(link, type);
+        else if (is_dynamic(pool, type))
+            type = autodiff_is_paired_box(link, field) ? ir_element_type(pool, given, PAIR_PRIMAL)
+                                                       : given;
+        VEC_PUSH(&pool->scratch, &result,
+                 field->modifiers & MODIFIERS_BY_ADDRESS ? ir_address_type(pool, type) : type);
     }
     return IDS_OF(result);
 }
@@ -115,6 +159,25 @@ static Routine *given_instance(Link *link, const Routine *given, const Routine *
     return routine_of_instance(link, given, key, use);
 }
 
+// It takes the primal's place in code that is already made, so its boxes must be the same.
+static Routine *substitute_instance(Link *link, const Routine *given, const Routine *primal,
+                                    Location use)
+{
+    Pool *pool = link->pool;
+    Ids parts = ir_items(pool, primal->reference);
+    Id key = instance_key(pool, given->reference, ir_items(pool, parts.items[parts.count - 1]));
+    Routine *substitute = routine_of_instance(link, given, key, use);
+    bool is_same = substitute->result.type == primal->result.type;
+    for (uint32_t i = 0; i < primal->parameter_count; i++)
+        is_same &= substitute->parameters[i].type == primal->parameters[i].type;
+    if (!is_same)
+        ir_fatal(pool, use, E_UNSUPPORTED,
+                 "a substitute whose interface values have other types is not implemented, and "
+                 "'%s' is one",
+                 ir_describe(pool, given->reference));
+    return substitute;
+}
+
 static Routine *routine_of_instance(Link *link, const Routine *declared, Id key, Location use)
 {
     Pool *pool = link->pool;
@@ -130,11 +193,19 @@ static Routine *routine_of_instance(Link *link, const Routine *declared, Id key,
     map_put(&pool->arena, &autodiff->instances, pair, routine->stub);
     routine->has_differentiable_body = declared->has_differentiable_body;
     routine->has_zero_derivative = declared->has_zero_derivative;
-    routine->substitute = given_instance(link, declared->substitute, routine, use);
-    for (DerivativeKind kind = 0; kind < (int)MODE_COUNT; kind++)
-        routine->modes[kind].custom =
-            given_instance(link, declared->modes[kind].custom, routine, use);
+    bool has_pairs = autodiff_boxed_primal(link, declared->signature);
+    for (DerivativeKind kind = 0; has_pairs && kind < (int)MODE_COUNT; kind++)
+        autodiff_require_sound_routine(autodiff, declared, kind);
+    routine->substitute = declared->substitute && has_pairs
+                              ? substitute_instance(link, declared->substitute, routine, use)
+                              : given_instance(link, declared->substitute, routine, use);
     inherit_roles(link, routine, declared->signature);
+    for (DerivativeKind kind = 0; kind < (int)MODE_COUNT; kind++) {
+        const Routine *custom = declared->modes[kind].custom;
+        routine->modes[kind].custom = custom && has_pairs
+                                          ? autodiff_new_bridge(autodiff, declared, routine, kind)
+                                          : given_instance(link, custom, routine, use);
+    }
     return routine;
 }
 
@@ -150,9 +221,11 @@ Id derivatives_instance(Link *link, Id reference, Ids types, Location use)
     Pool *pool = link->pool;
     DerivativeOf of = symbols_derivative_of(link->symbols, reference);
     const Routine *primal = of.primal ? autodiff_primal_of(link, reference) : NULL;
-    Ids signature = primal && has_instances(link, primal)
-                        ? matching_types(link, of.signature, types)
-                        : (Ids){0};
+    if (!primal || !has_instances(link, primal))
+        return 0;
+    bool has_pairs = can_convert_pairs(link, of.signature);
+    Ids signature =
+        has_pairs ? unpaired_types(link, of, types) : matching_types(link, of.signature, types);
     if (!signature.count || !symbols_decl_of(link->symbols, primal->reference, PART_BODY)->body)
         return 0;
     Autodiff *autodiff = link->autodiff;
@@ -169,9 +242,6 @@ Id derivatives_instance(Link *link, Id reference, Ids types, Location use)
         map_put(&pool->arena, &autodiff->routine_numbers, key, autodiff->routines.count);
     }
     Routine *derivative = autodiff_derivative(autodiff, wrapper, of.kind);
-    IR_FOR_EACH (field, ir_items(pool, of.signature)) {
-        if (autodiff_has_boxed_differential(link, ir_field(pool, field)))
-            return autodiff_adapt_to_boxes(link, derivative, of.signature, types, use);
-    }
-    return autodiff_linked(autodiff, derivative, use);
+    return has_pairs ? autodiff_adapt_to_boxes(link, derivative, of.signature, types, use)
+                     : autodiff_linked(autodiff, derivative, use);
 }

@@ -184,6 +184,10 @@ static Value emit_operation(Flow *flow, const Operation *operation)
     case IR_CONSTRUCT:
         return is_dynamic(pool, type) ? dynamic_construct(link, builder, type, all)
                                       : flow_emit_plain(flow, operation);
+    case IR_BIT_CAST: // as of a pack to its tuple
+        return type == link_concrete(link, operation->sources[0])
+                   ? operands[0]
+                   : flow_emit_plain(flow, operation);
     case IR_DETACH:
         return flow->is_for_autodiff
                    ? IR_EMIT(builder, IR_DETACH, flow_type_of(flow, operands[0]), operands[0])

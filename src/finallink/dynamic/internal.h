@@ -158,13 +158,16 @@ Id instance_key(Pool *pool, Id reference, Ids signature);
 Ids instance_signature(const Flow *flow);
 // Whether the callee can have an instance for particular boxes.
 bool calls_have_instances(Flow *flow, Id reference);
+// An instance may store more into a parameter than the caller's variable covers. It then gets a
+// wider copy.
+Ids calls_widen_arguments(Link *link, IrBuilder *builder, Id function, Ids arguments);
 Value calls_emit(Flow *flow, const Operation *call);
 Value calls_emit_parameter(Flow *flow, Id declared);
 void calls_emit_return(Flow *flow, Value value, Id declared);
 // Gives the function the result that its last pass has found.
 void calls_finish_instance(Flow *flow);
 // An interface given as a generic argument makes calls whose `This` is no one type. Those on a
-// value open it.
+// value open it, and `dzero` becomes a constant.
 void calls_open_receiver(Flow *flow, Operation *call);
 
 // --- derivatives.c

@@ -1,21 +1,6 @@
 // EXPECT float: 18 9 18  6 3 12  12 9  24 18 18
 // Pairs of interface values, whose differentials are values of IDifferentiable.
-#include "lib/output.slangh"
-
-interface ICurve : IDifferentiable { [Differentiable] float at(float x); }
-struct Bowl : ICurve { float k; [Differentiable] float at(float x) { return k * x * x; } }
-struct Line : ICurve { float k; int n; [Differentiable] float at(float x) { return k * x * n; } }
-struct Scaled : IDifferentiable { ICurve curve; float gain; }
-
-[Differentiable] ICurve make(int kind, float k)
-{
-    if (kind == 0)
-        return Bowl(k);
-    return Line(k, 1);
-}
-
-[Differentiable] float height(ICurve curve, float x) { return curve.at(x); }
-[Differentiable] float scaled(Scaled scaled, float x) { return scaled.curve.at(x) * scaled.gain; }
+#include "lib/curves.slangh"
 
 [shader("compute")] [numthreads(1, 1, 1)]
 void main(int first : SV_GroupIndex)
