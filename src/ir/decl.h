@@ -121,6 +121,13 @@ static inline Decl *ir_decl_of(const Pool *pool, Id reference)
     return ir_decl(pool, ir_operand(pool, reference, 0));
 }
 
+// The name of a struct of the builtin library; 0 for any other type.
+static inline Word ir_builtin_struct_name(const Pool *pool, Id type)
+{
+    const Decl *decl = ir_kind(pool, type) == TYPE_STRUCT ? ir_decl_of(pool, type) : NULL;
+    return decl && decl->module == MODULE_BUILTIN ? ir_word(pool, decl->name) : 0;
+}
+
 // Whether the node is a declaration of that kind, as opposed to a namespace, say.
 static inline bool ir_is_decl(const Pool *pool, Id id, DeclKind kind)
 {

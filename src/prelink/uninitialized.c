@@ -172,8 +172,7 @@ static bool is_none(const Pool *pool, const IrBody *body, Value value)
                            : ir_kind(pool, value) != NODE_ZERO)
         return false;
     Id type = ir_type_of(pool, body, value);
-    return ir_kind(pool, type) == TYPE_STRUCT && ir_decl_of(pool, type)->module == MODULE_BUILTIN &&
-           ir_word(pool, ir_decl_of(pool, type)->name) == WORD_Optional;
+    return ir_builtin_struct_name(pool, type) == WORD_Optional;
 }
 
 // Reports an `Optional` that starts as `none`, and of which only the `value` is ever used.

@@ -71,6 +71,10 @@ static Id linked_signature(Autodiff *autodiff, Id reference)
     IR_FOR_EACH (id, ir_items(pool, signature)) {
         IrField field = *ir_field(pool, id);
         field.modifiers &= ~MODIFIER_NO_DIFF;
+        if (ir_builtin_struct_name(pool, field.type) == WORD_Conditional &&
+            link_concrete(autodiff->link, field.type) ==
+                link_concrete(autodiff->link, ir_operand(pool, field.type, 1)))
+            field.type = ir_operand(pool, field.type, 1);
         opened = ir_list_append(pool, opened, ir_make_field(pool, field));
     }
     return opened;

@@ -185,6 +185,7 @@ static Value emit_operation(Flow *flow, const Operation *operation)
         return is_dynamic(pool, type) ? dynamic_construct(link, builder, type, all)
                                       : flow_emit_plain(flow, operation);
     case IR_BIT_CAST: // as of a pack to its tuple
+    case IR_REINTERPRET:
         return type == link_concrete(link, operation->sources[0])
                    ? operands[0]
                    : flow_emit_plain(flow, operation);

@@ -39,9 +39,7 @@ Id link_transposed_type(Pool *pool, Id matrix)
 bool link_is_optional(const Pool *pool, Id type)
 {
     Id source = ir_kind(pool, type) == TYPE_RECORD ? ir_record(pool, type)->source : 0;
-    return ir_kind(pool, source) == TYPE_STRUCT &&
-           ir_is_builtin(pool, ir_operand(pool, source, 0)) &&
-           ir_word(pool, ir_decl_of(pool, source)->name) == WORD_Optional;
+    return ir_builtin_struct_name(pool, source) == WORD_Optional;
 }
 
 // To `sizeof`, a bool is one byte under the rules that come from C.

@@ -1,5 +1,5 @@
 // Finds derivatives that are dropped without `no_diff` or `detach`: by a call to a function that is
-// not differentiable, or by a store to a place that cannot hold one.
+// not differentiable, by a store to a place that cannot hold one, or by a lambda's capture.
 //
 // Derivatives flow along the edges of a graph. Each instruction is the node of its value, or of
 // what it leaves in a variable.
@@ -320,6 +320,15 @@ static void visit_value(Tracker *tracker, uint32_t index, IrOp op, Ids operands)
     }
 }
 
+// A lambda is not differentiable, so what it captures has been detached.
+static void visit_closure(Tracker *tracker, uint32_t index, Ids captures)
+{
+    IR_FOR_EACH (capture, captures) {
+        if (ir_op_of(&tracker->body, capture) == IR_DETACH)
+            note_loss(tracker, index, ir_operands(&tracker->body, ir_index(capture)).items[0]);
+    }
+}
+
 static void visit(Tracker *tracker, uint32_t index)
 {
     const Instruction *instruction = &tracker->body.instructions[index];
@@ -349,6 +358,8 @@ static void visit(Tracker *tracker, uint32_t index)
         visit_address(tracker, index, op, operands);
     } else if (is_differentiable(tracker, instruction->type)) {
         visit_value(tracker, index, op, operands);
+    } else if (op == IR_CONSTRUCT && check_closure_function(tracker->scope, instruction->type)) {
+        visit_closure(tracker, index, operands);
     }
 }
 
@@ -360,12 +371,15 @@ static void report_losses(Tracker *tracker)
     const bool *is_wanted = graph_reach(&tracker->flows, tracker->outputs, true);
     uint32_t reported = nothing(tracker);
     VEC_FOR_EACH (loss, &tracker->losses) {
-        bool is_store = body->instructions[loss->index].op == IR_STORE;
+        IrOp op = body->instructions[loss->index].op;
         if (!carries[loss->node] || loss->index == reported ||
-            (!is_store && !is_wanted[loss->index]))
+            (op == IR_CALL && !is_wanted[loss->index]))
             continue;
         reported = loss->index;
-        if (is_store)
+        if (op == IR_CONSTRUCT)
+            ir_warning(tracker->scope->pool, body->locations[reported], W_DERIVATIVE_NOT_CAPTURED,
+                       "a lambda does not capture derivatives; use 'detach' to drop them");
+        else if (op == IR_STORE)
             check_error(tracker->scope, body->locations[reported], E_DERIVATIVE_LOST,
                         "this place cannot hold the derivative; use 'detach' to drop it");
         else

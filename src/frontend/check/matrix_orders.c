@@ -29,15 +29,9 @@ void check_matrix_layout_argument(Scope *scope, Id layout)
     }
 }
 
-static Word builtin_name(const Pool *pool, Id type)
-{
-    const Decl *decl = ir_kind(pool, type) == TYPE_STRUCT ? ir_decl_of(pool, type) : NULL;
-    return decl && decl->module == MODULE_BUILTIN ? ir_word(pool, decl->name) : 0;
-}
-
 static uint32_t layout_operand(const Pool *pool, Id type)
 {
-    Word name = builtin_name(pool, type);
+    Word name = ir_builtin_struct_name(pool, type);
     return name == WORD_AppendStructuredBuffer || name == WORD_ConsumeStructuredBuffer
                ? 2
                : ir_layout_operand(ir_kind(pool, type));
@@ -52,7 +46,8 @@ Expr *check_order_of_argument(Scope *scope, Expr *applied)
     const Node *type = ir_node(pool, applied->id);
     uint32_t at = layout_operand(pool, applied->id);
     if (!at) {
-        if ((type->kind == TYPE_STRUCT && builtin_name(pool, applied->id) != WORD_Conditional) ||
+        if ((type->kind == TYPE_STRUCT &&
+             ir_builtin_struct_name(pool, applied->id) != WORD_Conditional) ||
             type->kind == TYPE_TUPLE || type->kind == TYPE_PARAMETER_BLOCK)
             scope->matrix_order = ORDER_IS_HIDDEN;
         return applied;
@@ -95,7 +90,7 @@ static uint32_t order_of_value(const Pool *pool, const Expr *value)
                     ? value->operands.items[0]->type
                     : 0;
     uint32_t at = buffer ? layout_operand(pool, buffer) : 0;
-    Word layout = at ? builtin_name(pool, ir_operand(pool, buffer, at)) : 0;
+    Word layout = at ? ir_builtin_struct_name(pool, ir_operand(pool, buffer, at)) : 0;
     if (layout == WORD___RowMajor || layout == WORD___ColumnMajor)
         return layout == WORD___RowMajor ? MODIFIER_ROW_MAJOR : MODIFIER_COLUMN_MAJOR;
     return (uint32_t)value->order * MODIFIER_ROW_MAJOR;

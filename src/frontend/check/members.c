@@ -9,8 +9,7 @@ enum { MAX_SWIZZLE = 4 };
 
 bool check_is_descriptor_handle(const Pool *pool, Id type)
 {
-    return ir_kind(pool, type) == TYPE_STRUCT && ir_decl_of(pool, type)->module == MODULE_BUILTIN &&
-           ir_word(pool, ir_decl_of(pool, type)->name) == WORD_DescriptorHandle;
+    return ir_builtin_struct_name(pool, type) == WORD_DescriptorHandle;
 }
 
 Expr *check_dereference(Scope *scope, Expr *base)

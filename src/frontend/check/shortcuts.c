@@ -4,8 +4,7 @@
 
 static bool is_pair(const Pool *pool, Id type)
 {
-    return ir_kind(pool, type) == TYPE_STRUCT &&
-           ir_word(pool, ir_decl_of(pool, type)->name) == WORD_DifferentialPair;
+    return ir_builtin_struct_name(pool, type) == WORD_DifferentialPair;
 }
 
 static bool may_be_differentiated(Scope *scope)
