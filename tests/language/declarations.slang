@@ -297,6 +297,21 @@ __specialized_for_target(spirv) int twice() { return 2; } // ERROR E30200
 int other() { return 1; } // ERROR E30200
 __specialized_for_target(hlsl) float other() { return 2; } // ERROR E30200
 
+//// The declarations of a function must agree in `this` and in what it throws
+struct Counter
+{
+    [mutating] void add();
+    void add() {} // ERROR E30200
+    static void reset();
+    void reset() {} // ERROR E30200
+    __specialized_for_target(cuda) void step() {} // ERROR E30200
+    __specialized_for_target(spirv) [mutating] void step() {} // ERROR E30200
+}
+void fail() throws int;
+void fail() {} // ERROR E30200
+void local();
+static void local() {}
+
 //// A declared name may be in parentheses
 // EXPECT int: 3 2 3 8 8 5
 #define twice(x) 0

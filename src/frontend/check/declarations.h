@@ -9,6 +9,8 @@ bool check_is_specialization_constant(Checker *checker, Id decl);
 
 // redeclarations.c
 bool check_have_same_parameters(Checker *checker, Id first, Id second);
+// Reports a definition that takes `this`, or throws, otherwise than a function with its parameters.
+bool check_is_called_alike(Checker *checker, Id function, Id definition);
 // The first function of the module with a body and this one's name and parameters, or 0.
 Id check_find_definition(Checker *checker, Id function);
 void check_uniqueness(Checker *checker, Id decl);

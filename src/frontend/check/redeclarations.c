@@ -162,13 +162,32 @@ static void check_no_diff_agrees(Checker *checker, Id prototype, Id definition)
                  ir_chars(pool, other->name));
 }
 
+bool check_is_called_alike(Checker *checker, Id function, Id definition)
+{
+    Pool *pool = checker->pool;
+    const Decl *one = ir_decl(pool, function);
+    const Decl *other = ir_decl(pool, definition);
+    Id own = symbols_own_reference(checker->symbols, function);
+    Id defined = ir_reference(pool, definition, ir_arguments(pool, own));
+    bool has_other_this =
+        ir_kind(pool, one->parent) != NODE_NAMESPACE &&
+        (one->modifiers ^ other->modifiers) & (MODIFIER_STATIC | MODIFIER_MUTATING);
+    if (!has_other_this && symbols_thrown_type(checker->symbols, own) ==
+                               symbols_thrown_type(checker->symbols, defined))
+        return true;
+    ir_error(pool, other->location, E_REDECLARATION, "'%s' is also declared %s",
+             ir_chars(pool, one->name),
+             has_other_this ? "with another 'static' or '[mutating]'" : "with another 'throws'");
+    return false;
+}
+
 void check_prototypes_agree(Checker *checker, Id id)
 {
     Pool *pool = checker->pool;
     const Decl *decl = ir_decl(pool, id);
     uint64_t key = signature_key(checker, id);
     Id definition = check_find_definition(checker, id);
-    if (definition)
+    if (definition && check_is_called_alike(checker, id, definition))
         check_no_diff_agrees(checker, id, definition);
     Id first = map_get(&checker->prototypes, key);
     if (!first)

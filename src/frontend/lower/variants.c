@@ -34,6 +34,8 @@ static void return_call(Scope *scope, Id definition)
                     ir_chars(pool, ir_decl_of(pool, own)->name), ir_describe(pool, type));
         return;
     }
+    if (!check_is_called_alike(scope->checker, scope->body->function, definition))
+        return;
     WordVec operands = {0};
     VEC_PUSH(scope->arena, &operands, callee);
     for (uint32_t i = 0; builder->body.instructions[i].op == IR_PARAMETER; i++)
