@@ -275,3 +275,22 @@ def test_impossible_choices_are_refused(shc, threads, size, message):
     )
     choices = ["-const", f"kThreads={threads}", "-const", f"kSize={size}"]
     assert message in shc.attempt("a.slang", *choices, "-o", "a.spv").stderr
+
+
+@pytest.mark.parametrize(
+    ("declaration", "call", "message"),
+    [
+        ("extern int fail();", "fail()", "another 'throws'"),
+        ("extern struct Job { static int fail(); }", "Job.fail()", "lacks this 'fail'"),
+    ],
+)
+def test_a_definition_throws_what_its_declaration_does(shc, declaration, call, message):
+    function = "int fail() throws int { throw 1; }"
+    source = f"export {function} export struct Job {{ static {function} }}"
+    shc(shc.write("b.slang", source), "-o", "b.slang-module")
+    shc.write(
+        "a.slang",
+        f"""{declaration} RWStructuredBuffer<int> result;
+        [shader("compute")] [numthreads(1, 1, 1)] void main() {{ result[0] = {call}; }}""",
+    )
+    assert message in shc.attempt("a.slang", "b.slang-module", "-o", "a.spv").stderr

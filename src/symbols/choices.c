@@ -72,7 +72,8 @@ static bool have_same_signature(Symbols *symbols, Id first, Id second)
                 symbols_substitute(symbols, theirs->type, second))
             return false;
     }
-    return symbols_type(symbols, first) == symbols_type(symbols, second);
+    return symbols_type(symbols, first) == symbols_type(symbols, second) &&
+           symbols_thrown_type(symbols, first) == symbols_thrown_type(symbols, second);
 }
 
 // The like of a member of an `extern` struct, in the type that takes the struct's place.
@@ -177,6 +178,10 @@ Id symbols_choose(Symbols *symbols, Id reference)
                  "'%s' is declared as '%s', but defined as '%s'", ir_chars(pool, decl->name),
                  ir_describe(pool, symbols_type(symbols, reference)),
                  ir_describe(pool, symbols_type(symbols, chosen)));
+    else if (chosen != reference && decl->kind == DECL_FUNCTION &&
+             symbols_thrown_type(symbols, chosen) != symbols_thrown_type(symbols, reference))
+        ir_fatal(pool, decl->location, E_TYPE_MISMATCH, "'%s' is defined with another 'throws'",
+                 ir_chars(pool, decl->name));
     map_put(&pool->arena, &symbols->chosen, reference, chosen);
     return chosen;
 }

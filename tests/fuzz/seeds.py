@@ -65,6 +65,17 @@ def with_shapes(path):
     return path.read_text().replace("import lib.shapes;", shapes).replace("public ", "")
 
 
+def with_curves(path):
+    """A test of differentiable interface values, with its includes put in; else nothing."""
+    text = path.read_text()
+    if "lib/curves" not in text:
+        return ""
+    for name in ("lib/curves.slangh", "output.slangh"):
+        included = (path.parent / "lib" / Path(name).name).read_text()
+        text = text.replace(f'#include "{name}"', included)
+    return text
+
+
 def project_seeds(shc, scratch):
     folder = scratch / "project"
     folder.mkdir()
@@ -91,6 +102,7 @@ def main(shc, corpus):
             seeds += shader_seeds(shc, Path(folder), path)
         programs = [test_language.expand(case.values[0]) for case in test_language.PROGRAMS]
         programs += map(with_shapes, sorted(TESTS.glob("shaders/dynamic/*.slang")))
+        programs += map(with_curves, sorted(TESTS.glob("shaders/autodiff/*.slang")))
         for text in programs:
             if "EXPECT" in text and "import " not in text:
                 seeds += standalone_seeds(shc, Path(folder), text)
