@@ -308,6 +308,20 @@ def test_hlsl_declares_the_vectors_of_wide_integers(shc):
     assert set(declared) == set(re.findall(r"\b[iu]64vec\d\b", text)) == {"i64vec2", "u64vec3"}
 
 
+def test_narrow_atomics_and_wide_images_in_glsl(shc):
+    def attempt(statement):
+        source = f"""
+            RWStructuredBuffer<Atomic<half>> halves; RWTexture2D<uint64_t> image;
+            [shader("compute")] [numthreads(1, 1, 1)] void main() {{ {statement}; }}"""
+        return shc.attempt(shc.write("a.slang", source), "-o", "out.glsl")
+
+    for statement in ("halves[0].exchange(1)", "halves[0].store(1)"):
+        assert not attempt(statement).returncode
+        compile_back(shc, "out.glsl", "comp", "main")
+    assert "no atomic load" in attempt("halves[0].store(halves[1].load())").stderr
+    assert "no images of 64 bits" in attempt("image[int2(0)] = 1").stderr
+
+
 def test_one_hlsl_file_holds_a_pipeline(shc):
     shc(shc.write("a.slang", PIPELINE), "-o", "out.hlsl")
     compile_back(shc, "out.hlsl", "vert", "vertexMain")

@@ -149,6 +149,17 @@ static void insert_declarations(Repairer *repairer, uint32_t position)
     words->count += count;
 }
 
+static void note_narrow_and_wide(Repairer *repairer, uint32_t op, const uint32_t *at)
+{
+    if ((op == SpvOpAtomicExchange && shape_of(repairer, at[1]).bits == 16) ||
+        (op == SpvOpAtomicStore && shape_of(repairer, at[4]).bits == 16))
+        need_extension(repairer, "GL_EXT_shader_atomic_float2");
+    if (op == SpvOpAtomicLoad && shape_of(repairer, at[1]).bits == 16)
+        repairer->repairs.fault = "it has no atomic load of 16 bits";
+    if (op == SpvOpTypeImage && shape_of(repairer, at[2]).bits == 64)
+        repairer->repairs.fault = "it has no images of 64 bits";
+}
+
 static void note_value(Repairer *repairer, uint32_t op, const uint32_t *at, uint32_t length)
 {
     Shape shape = shape_of(repairer, at[1]);
@@ -237,6 +248,8 @@ CrossRepairs cross_repair(Arena *arena, Bytes spirv, IrTarget language)
             note_declaration(&repairer, op, at);
         if (!has_type && length > 2 && at[1] < repairer.bound)
             note_aggregate(&repairer, op, at, length);
+        if (language == IR_TARGET_GLSL)
+            note_narrow_and_wide(&repairer, op, at);
         if (!first_type && op >= SpvOpTypeVoid && op <= SpvOpTypeForwardPointer)
             first_type = repairer.words.count;
         if (op == SpvOpString && language == IR_TARGET_METAL)
