@@ -144,6 +144,15 @@ const const int g() { return 1; } // ERROR E31201
 //// A namespace is not private
 private namespace inner {} // ERROR E30604
 
+//// The type of an extension may name something private
+struct Outer
+{
+    private struct Inner {}
+    extension Inner {} // ERROR E31400
+}
+extension Outer.Inner {} // ERROR E30600
+extension Missing { int f(Outer.Inner inner) { return 1; } } // ERROR E30015 // ERROR E30600
+
 //// A semicolon before a body
 void f(); // ERROR E20001
 {

@@ -26,8 +26,10 @@ static Id subject_decl(Symbols *symbols, Id container)
 {
     if (!ir_is_decl(symbols->pool, container, DECL_EXTENSION))
         return container;
-    return ir_operand(symbols->pool,
-                      symbols_type(symbols, symbols_own_reference(symbols, container)), 0);
+    // There is none while that type is checked, or if it is in error.
+    Ids parts =
+        ir_items(symbols->pool, symbols_type(symbols, symbols_own_reference(symbols, container)));
+    return parts.count ? parts.items[0] : container;
 }
 
 bool check_is_visible(Scope *scope, Id id)
