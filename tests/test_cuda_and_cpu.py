@@ -622,17 +622,18 @@ def test_one_place_may_be_used_as_two_types(shc, host):
 
 FAKE_NVRTC = """#include <string.h>
 int nvrtcVersion(int *major, int *minor) { *major = VERSION; *minor = 0; return 0; }
+int nvrtcCompileProgram(void) { return VERSION < 3 ? 0 : *(volatile int *)8; }
 int nvrtcGetPTXSize(void *program, size_t *size) { *size = 2; return 0; }
 int nvrtcGetPTX(void *program, char *ptx) { ptx[0] = '0' + VERSION; ptx[1] = 0; return 0; }
 """
 
 
-def test_nvrtc_is_in_the_key(shc):
+def test_nvrtc_is_in_the_key_and_its_crash_is_a_diagnostic(shc):
     source = shc.write("a.slang", compute("result[0] = 1;"))
     arguments = [source, "-target", "ptx", "-nvrtc-path", shc.folder / "fake"]
     assert "PTX needs NVRTC" in shc.attempt(*arguments).stderr
-    others = """GetNumSupportedArchs GetSupportedArchs CreateProgram CompileProgram
-    GetProgramLogSize GetProgramLog DestroyProgram"""
+    others = """GetNumSupportedArchs GetSupportedArchs CreateProgram GetProgramLogSize
+    GetProgramLog"""
     shc.write(
         "fake.c",
         FAKE_NVRTC + "".join(f"int nvrtc{name}() {{ return 0; }}" for name in others.split()),
@@ -640,6 +641,8 @@ def test_nvrtc_is_in_the_key(shc):
     for version in "12":
         shc.execute("cc", "-shared", "-fPIC", f"-DVERSION={version}", "fake.c", "-o", "libfake.so")
         assert shc(*arguments).stdout == version
+    shc.execute("cc", "-shared", "-fPIC", "-DVERSION=3", "fake.c", "-o", "libfake.so")
+    assert "it crashed" in shc.attempt(*arguments).stderr
 
 
 @needs_nvrtc

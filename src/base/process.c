@@ -39,28 +39,74 @@ static bool transfer(int pipe, char *bytes, size_t size, bool writes)
     return true;
 }
 
-bool process_isolate(void (*work)(const void *context, void *result), const void *context,
-                     void *result, size_t size, uint32_t seconds)
+// A copy of this process, and the end of the pipe that leads from it. `id` is 0 in the copy itself,
+// and negative if there is none.
+typedef struct Copy {
+    pid_t id;
+    int pipe;
+} Copy;
+
+static Copy start_copy(uint32_t seconds)
 {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC))
-        return false;
+        return (Copy){-1, -1};
     pid_t child = fork();
-    if (child == 0) {
-        end_quietly_on_faults();
-        os_prepare_heap_for_growth();
-        int results = fcntl(ends[1], F_DUPFD, STDERR_FILENO + 1);
-        dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
-        alarm(seconds);
-        work(context, result);
-        _exit(!transfer(results, result, size, true));
+    if (child) {
+        close(ends[1]);
+        return (Copy){child, ends[0]};
     }
-    close(ends[1]);
-    bool is_whole = transfer(ends[0], result, size, false);
+    end_quietly_on_faults();
+    os_prepare_heap_for_growth();
+    int results = fcntl(ends[1], F_DUPFD, STDERR_FILENO + 1);
     close(ends[0]);
-    while (child > 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR) {
+    dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
+    alarm(seconds);
+    return (Copy){0, results};
+}
+
+static void finish_copy(Copy copy)
+{
+    if (copy.pipe >= 0)
+        close(copy.pipe);
+    while (copy.id > 0 && waitpid(copy.id, NULL, 0) < 0 && errno == EINTR) {
     }
+}
+
+bool process_isolate(void (*work)(const void *context, void *result), const void *context,
+                     void *result, size_t size, uint32_t seconds)
+{
+    Copy copy = start_copy(seconds);
+    if (!copy.id) {
+        work(context, result);
+        _exit(!transfer(copy.pipe, result, size, true));
+    }
+    bool is_whole = transfer(copy.pipe, result, size, false);
+    finish_copy(copy);
     return is_whole;
+}
+
+bool process_isolate_text(Arena *arena, bool (*work)(const void *context, const char **text),
+                          const void *context, uint32_t seconds, const char **text)
+{
+    struct {
+        size_t size, succeeded;
+    } head;
+    Copy copy = start_copy(seconds);
+    if (!copy.id) {
+        head.succeeded = work(context, text);
+        head.size = strlen(*text) + 1;
+        _exit(!transfer(copy.pipe, (char *)&head, sizeof head, true) ||
+              !transfer(copy.pipe, (char *)*text, head.size, true));
+    }
+    bool has_head = transfer(copy.pipe, (char *)&head, sizeof head, false);
+    char *bytes = has_head ? arena_try_take(arena, head.size) : NULL;
+    bool is_whole = bytes && transfer(copy.pipe, bytes, head.size, false);
+    finish_copy(copy);
+    if (has_head && !bytes)
+        longjmp(arena->escape->target, ESCAPE_OUT_OF_MEMORY);
+    *text = is_whole ? bytes : "it crashed, or could not be started";
+    return is_whole && head.succeeded;
 }
 
 static int spawn(pid_t *child, Strings command, int output)

@@ -8,6 +8,10 @@
 // copy crashed or ran out of time.
 bool process_isolate(void (*work)(const void *context, void *result), const void *context,
                      void *result, size_t size, uint32_t seconds);
+// The same for a tool that gives a text: its result if it succeeds, and otherwise the fault. As the
+// copy ends then, `work` need not free anything.
+bool process_isolate_text(Arena *arena, bool (*work)(const void *context, const char **text),
+                          const void *context, uint32_t seconds, const char **text);
 
 // Runs a program, found along the PATH, with no shell and no input. `output` gets all that it
 // prints. These give null on success, and otherwise the fault.

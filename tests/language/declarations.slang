@@ -153,6 +153,11 @@ struct Outer
 extension Outer.Inner {} // ERROR E30600
 extension Missing { int f(Outer.Inner inner) { return 1; } } // ERROR E30015 // ERROR E30600
 
+//// The names of constructors and subscripts are reserved
+int __init() { return 1; } // ERROR E31200
+struct Holder { int __subscript; } // ERROR E31200
+enum Kind { __init } // ERROR E31200
+
 //// A semicolon before a body
 void f(); // ERROR E20001
 {

@@ -3,9 +3,10 @@
 #include "base/process.h"
 #include "emit/c/tools.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-enum { MAX_ARCHITECTURES = 256 };
+enum { MAX_ARCHITECTURES = 256, MAX_SECONDS = 3600 };
 
 // Each gives 0 on success.
 typedef struct Nvrtc {
@@ -19,14 +20,12 @@ typedef struct Nvrtc {
     int (*copy_log)(void *program, char *log);
     int (*measure_ptx)(void *program, size_t *size);
     int (*copy_ptx)(void *program, char *ptx);
-    int (*destroy)(void **program);
 } Nvrtc;
 
 static const char symbols[][28] = {
     "nvrtcVersion",       "nvrtcGetNumSupportedArchs", "nvrtcGetSupportedArchs",
     "nvrtcCreateProgram", "nvrtcCompileProgram",       "nvrtcGetProgramLogSize",
-    "nvrtcGetProgramLog", "nvrtcGetPTXSize",           "nvrtcGetPTX",
-    "nvrtcDestroyProgram"};
+    "nvrtcGetProgramLog", "nvrtcGetPTXSize",           "nvrtcGetPTX"};
 
 static bool load_from(Arena *arena, const char *path, Nvrtc *nvrtc, const char **fault)
 {
@@ -138,26 +137,40 @@ bool nvrtc_may_read_files(const CTool *tool)
     return may;
 }
 
+typedef struct Call {
+    Nvrtc nvrtc;
+    Strings arguments;
+    const char *source;
+} Call;
+
+static bool work(const void *context, const char **text)
+{
+    const Call *call = context;
+    const Nvrtc *nvrtc = &call->nvrtc;
+    void *program = NULL;
+    *text = "it has no memory";
+    if (nvrtc->create(&program, call->source, "shader.cu", 0, NULL, NULL))
+        return false;
+    bool succeeded = !nvrtc->compile(program, (int)call->arguments.count, call->arguments.items);
+    size_t size = 0;
+    (succeeded ? nvrtc->measure_ptx : nvrtc->measure_log)(program, &size);
+    char *copy = calloc(size + 1, 1);
+    if (!copy)
+        return false;
+    (succeeded ? nvrtc->copy_ptx : nvrtc->copy_log)(program, copy);
+    *text = copy;
+    return succeeded;
+}
+
+// NVRTC crashes on some valid code, so it runs where that does no harm.
 bool nvrtc_compile(const CTool *tool, Bytes *code)
 {
-    Nvrtc nvrtc;
-    if (!load(tool, &nvrtc))
+    Call call = {.source = code->data};
+    if (!load(tool, &call.nvrtc))
         return false;
-    Strings arguments = arguments_for(tool, &nvrtc);
-    void *program = NULL;
-    if (nvrtc.create(&program, code->data, "shader.cu", 0, NULL, NULL))
-        longjmp(tool->arena->escape->target, ESCAPE_OUT_OF_MEMORY);
-    bool succeeded = !nvrtc.compile(program, (int)arguments.count, arguments.items);
-    size_t size = 0;
-    (succeeded ? nvrtc.measure_ptx : nvrtc.measure_log)(program, &size);
-    char *text = arena_try_take(tool->arena, size + 1);
-    if (text) {
-        text[0] = 0;
-        (succeeded ? nvrtc.copy_ptx : nvrtc.copy_log)(program, text);
-    }
-    nvrtc.destroy(&program);
-    if (!text)
-        longjmp(tool->arena->escape->target, ESCAPE_OUT_OF_MEMORY);
+    call.arguments = arguments_for(tool, &call.nvrtc);
+    const char *text;
+    bool succeeded = process_isolate_text(tool->arena, work, &call, MAX_SECONDS, &text);
     if (!succeeded)
         diagnostics_error(tool->diagnostics, E_UNSUPPORTED, "NVRTC cannot compile this code:\n%s",
                           text);

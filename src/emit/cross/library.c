@@ -29,14 +29,7 @@ typedef struct Library {
 typedef struct Call {
     const Library *library;
     const CrossJob *job;
-    size_t capacity; // of the reply's text
 } Call;
-
-typedef struct Reply {
-    size_t size; // if it is not below the capacity, the text is left out
-    bool succeeded;
-    char text[];
-} Reply;
 
 static bool load(Diagnostics *diagnostics, Library *library)
 {
@@ -101,21 +94,16 @@ static const char *compile(const Library *library, spvc_context context, const C
                : text;
 }
 
-// The process ends after this, so nothing is freed.
-static void work(const void *context, void *result)
+static bool work(const void *context, const char **text)
 {
     const Call *call = context;
-    Reply *reply = result;
     spvc_context session;
-    const char *text = "it has no memory";
-    if (call->library->context_create(&session) == SPVC_SUCCESS) {
-        text = compile(call->library, session, call->job);
-        reply->succeeded = text;
-        text = text ? text : call->library->context_get_last_error_string(session);
-    }
-    reply->size = strlen(text);
-    if (reply->size < call->capacity)
-        memcpy(reply->text, text, reply->size + 1);
+    *text = "it has no memory";
+    if (call->library->context_create(&session) != SPVC_SUCCESS)
+        return false;
+    const char *code = compile(call->library, session, call->job);
+    *text = code ? code : call->library->context_get_last_error_string(session);
+    return code;
 }
 
 bool cross_run(Pool *pool, const CrossJob *job, const char **text)
@@ -123,16 +111,5 @@ bool cross_run(Pool *pool, const CrossJob *job, const char **text)
     Library library;
     if (!load(pool->diagnostics, &library))
         ir_abandon(pool);
-    Call call = {&library, job, 2 * job->spirv.size + (1 << 14)};
-    for (;;) {
-        size_t size = sizeof(Reply) + call.capacity;
-        Reply *reply = (Reply *)ARENA_ARRAY(&pool->arena, size_t, size / sizeof(size_t) + 1);
-        *text = "it crashed, or could not be started";
-        if (!process_isolate(work, &call, reply, size, MAX_SECONDS))
-            return false;
-        *text = reply->text;
-        if (reply->size < call.capacity)
-            return reply->succeeded;
-        call.capacity = reply->size + 1;
-    }
+    return process_isolate_text(&pool->arena, work, &(Call){&library, job}, MAX_SECONDS, text);
 }

@@ -18,7 +18,12 @@ Id parser_declare(Parser *parser, DeclKind kind, Prefix prefix)
         parser_declare_local(parser, prefix.declarator.name, MEANS_TYPE);
         return id;
     }
-    if (prefix.declarator.name)
+    Word word = ir_word(parser->pool, prefix.declarator.name);
+    if ((word == WORD___init && kind != DECL_CONSTRUCTOR) ||
+        (word == WORD___subscript && kind != DECL_SUBSCRIPT))
+        ir_error(parser->pool, prefix.declarator.location, E_BAD_DECLARATION,
+                 "'%s' is a reserved name", ir_chars(parser->pool, prefix.declarator.name));
+    else if (prefix.declarator.name)
         symbols_add(unit->symbols, parser->scope, prefix.declarator.name, id);
     if (ir_kind(parser->pool, parser->scope) == NODE_DECL)
         VEC_PUSH(parser->arena, &unit_syntax(unit, parser->scope)->children, id);
