@@ -320,6 +320,15 @@ def test_waves_follow_control_flow(shc, host):
         assert results(shc, host, source, 512, level) == [n for i in range(64) for n in expected(i)]
 
 
+@pytest.mark.parametrize("host", HOSTS)
+def test_a_choice_of_vectors_among_the_fields_of_a_struct(shc, host):
+    source = """struct Data { uint a; uint2 v; uint list[4]; float2 f; }
+    [noinline] uint read(Data data, uint at) { return data.v.x + data.list[at & 3]; }"""
+    data = "Data(n, select(n % 3 != 1, uint2(n, 1), uint2(7, n)), {n, n, n, 7}, float2(1.5, 1))"
+    body = f"uint n = i; result[i] = read({data}, n);"
+    assert results(shc, host, source + compute(body, threads=4), 4) == [0, 8, 4, 10]
+
+
 @needs_nvrtc
 def test_each_kind_of_wave_operation(shc):
     lanes = range(20)  # the wave is not full

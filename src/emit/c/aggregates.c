@@ -100,6 +100,9 @@ CValue c_aggregate(Printer *printer, IrOp op, Id type, CValues operands)
         COperation select = {"select", "$0 ? $1 : $2",
                              .is_whole = ir_kind(pool, at[0].type) == TYPE_BOOL};
         CValue chosen = c_apply(printer, select, type, operands);
+        // NVRTC 13.0 can crash on a choice of structs inside an initializer list.
+        if (printer->is_cuda && select.is_whole && ir_element_count(pool, type) > 0 && !is_address)
+            return c_copy(printer, chosen);
         return is_address ? c_dereference(printer, ir_pointee(pool, type), chosen) : chosen;
     }
     }
