@@ -52,3 +52,44 @@ def test_many_cases_with_many_variables(shc):
     )
     assert shc.results(source, count=2) == [200, 207]
     assert (shc.folder / "out.spv").stat().st_size < count * 400
+
+
+@pytest.mark.parametrize("version", ["spirv_1_3", "spirv_1_5"])
+def test_long_arrays_go_to_and_from_buffers_in_loops(shc, version):
+    source = """struct Row { bool is_set; int values[1024]; }
+    RWStructuredBuffer<Row> rows;
+    [shader("compute")] [numthreads(1, 1, 1)] void main(uint thread : SV_DispatchThreadID) {
+        Row row = rows[thread];
+        row.values[thread + 5] = -1;
+        rows[1] = row;
+        rows[2] = rows[thread];
+        rows[0] = {};
+    }"""
+    shader = shc.spirv(shc.write("a.slang", source), "-profile", version)
+    assert shader.stat().st_size < 4000
+    assert "OpCopyLogical" not in shc.execute("spirv-dis", shader).stdout
+    row, zeros = [1, *range(1024)], [0] * 1025
+    changed = [-1 if value == 5 else value for value in row]
+    assert shc.dispatch(shader, [Buffer("int", row + zeros * 2)])[0] == zeros + changed + row
+
+
+@pytest.mark.parametrize(
+    "statements, expected",
+    [
+        ("Long a = both[0].first; both[0].first.x[256] = 9; both[0].second = a;", (9, 1)),
+        ("both[0] = {both[0].second, both[0].first};", (2, 1)),
+        ("Long a = both[0].first; if (thread == 0) { set(9); both[0].second = a; }", (9, 1)),
+        ("Long a = {}; a.x[thread + 256] = 3; Long b = a; a.x[256] = 4; both[0] = {a, b};", (4, 3)),
+    ],
+)
+def test_long_array_whose_source_changes(shc, statements, expected):
+    source = f"""struct Long {{ int x[257]; }}
+    struct Both {{ Long first, second; }}
+    RWStructuredBuffer<Both> both;
+    [noinline] void set(int value) {{ both[0].first.x[256] = value; }}
+    [shader("compute")] [numthreads(1, 1, 1)] void main(uint thread : SV_DispatchThreadID) {{
+        {statements}
+    }}"""
+    shader = shc.spirv(shc.write("a.slang", source))
+    values = shc.dispatch(shader, [Buffer("int", [1] * 257 + [2] * 257)])[0]
+    assert (values[256], values[513]) == expected

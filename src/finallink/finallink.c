@@ -25,6 +25,8 @@ static void resolve_parameters(Link *link)
     VEC_FOR_EACH (function, &functions) {
         link_resolve_parameters(link, *function);
         link_finish_library_ops(link, *function);
+        if (!link->program->layouts.host_rule)
+            link_loop_over_copies(link, *function);
         if (link->options->dumps_ir)
             dump_function(link, *function);
     }

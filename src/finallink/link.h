@@ -62,6 +62,11 @@ void link_finish_function(Link *link, Id function, IrBody body);
 // Inlines, optimizes, and leaves no opaque value crossing a call. No instance is made after it.
 void link_optimize_program(Link *link);
 
+// --- opt/long_copies.c
+
+// For finished code, with its parameters resolved.
+void link_loop_over_copies(Link *link, Id function);
+
 // --- reach/specialize.c
 
 // Copies generic code with the arguments of a reference put in. The result is in scratch memory.

@@ -57,6 +57,7 @@ back_sources += files(
   'opt/exits.c',
   'opt/forward.c',
   'opt/inlining.c',
+  'opt/long_copies.c',
   'opt/narrow_loads.c',
   'opt/objects.c',
   'opt/outputs.c',

@@ -522,3 +522,24 @@ Value ir_emit_block(IrBuilder *builder)
 {
     return IR_EMIT(builder, IR_BLOCK, 0, ir_int(builder->pool, 0));
 }
+
+Value ir_open_counted_loop(IrBuilder *builder, Value counter, int64_t end)
+{
+    Pool *pool = builder->pool;
+    Value loop = IR_EMIT(builder, IR_LOOP, 0, ir_int(pool, LOOP_PLAIN));
+    Value count = ir_emit_load(builder, counter);
+    IR_EMIT(builder, IR_IF, 0,
+            IR_EMIT(builder, IR_EQUAL, ir_basic_type(pool, TYPE_BOOL), count, ir_int(pool, end)));
+    IR_EMIT(builder, IR_BREAK, 0, loop);
+    ir_emit_bare(builder, IR_END, 0);
+    return count;
+}
+
+void ir_close_counted_loop(IrBuilder *builder, Value counter)
+{
+    Value count = ir_emit_load(builder, counter);
+    ir_emit_store(
+        builder, counter,
+        IR_EMIT(builder, IR_ADD, ir_value_type(builder, count), count, ir_int(builder->pool, 1)));
+    ir_emit_bare(builder, IR_END, 0);
+}

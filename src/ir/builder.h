@@ -90,6 +90,9 @@ Value ir_emit_member(IrBuilder *builder, Value address, Value index);
 Value ir_emit_extract(IrBuilder *builder, Value aggregate, Value index);
 Value ir_emit_element(IrBuilder *builder, Value aggregate, uint32_t index);
 Value ir_emit_block(IrBuilder *builder);
+// A loop that counts a variable up to `end`. The first gives the count in each iteration.
+Value ir_open_counted_loop(IrBuilder *builder, Value counter, int64_t end);
+void ir_close_counted_loop(IrBuilder *builder, Value counter);
 
 // Opens a switch that is known to take the case at that position.
 Value ir_emit_known_switch(IrBuilder *builder, uint32_t position, Ids operands);

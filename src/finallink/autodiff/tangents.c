@@ -181,21 +181,13 @@ static Value add_by_loop(Autodiff *autodiff, IrBuilder *builder, Id type, Value 
     Value sum = ir_emit_temporary(builder, left);
     Value added = ir_emit_temporary(builder, right);
     Value counter = ir_emit_temporary(builder, ir_int(pool, 0));
-    Value loop = IR_EMIT(builder, IR_LOOP, 0, ir_int(pool, LOOP_PLAIN));
-    Value index = ir_emit_load(builder, counter);
-    IR_EMIT(builder, IR_IF, 0,
-            IR_EMIT(builder, IR_EQUAL, ir_basic_type(pool, TYPE_BOOL), index,
-                    ir_int(pool, ir_element_count(pool, type))));
-    IR_EMIT(builder, IR_BREAK, 0, loop);
-    ir_emit_bare(builder, IR_END, 0);
+    Value index = ir_open_counted_loop(builder, counter, ir_element_count(pool, type));
     Value place = ir_emit_member(builder, sum, index);
     Value element = ir_emit_load(builder, place);
     ir_emit_store(builder, place,
                   autodiff_add(autodiff, builder, ir_element_type(pool, type, 0), element,
                                ir_emit_load(builder, ir_emit_member(builder, added, index))));
-    ir_emit_store(builder, counter,
-                  IR_EMIT(builder, IR_ADD, ir_value_type(builder, index), index, ir_int(pool, 1)));
-    ir_emit_bare(builder, IR_END, 0);
+    ir_close_counted_loop(builder, counter);
     return ir_emit_load(builder, sum);
 }
 
