@@ -269,8 +269,8 @@ def test_formats_are_stated_or_inferred(shc):
         ("Texture2D t[2][];", "unsized"),
         (
             "struct S0 { SamplerState s; };"
-            + "".join(f"struct S{i + 1} {{ S{i} a, b; }};" for i in range(40))
-            + "uniform S40 vast;",
+            + "".join(f"struct S{i + 1} {{ S{i} a, b; }};" for i in range(15))
+            + "struct S16 { S15 a, b; SamplerState s; }; uniform S16 vast;",
             "more than 65536",
         ),
     ],

@@ -180,6 +180,21 @@ HUGE = {
     "branching_fields": compute(
         "o[0] = sizeof(S60);", chain("struct S0 { int a; };", "struct S{b} { S{a} a, b; };", 60)
     ),
+    "branching_local": compute(
+        "S60 s = {1};", chain("struct S0 { int a; };", "struct S{b} { S{a} a, b; };", 60)
+    ),
+    "branching_generic_local": compute(
+        "S60 s;", chain("struct W<T> { T a, b; } typedef int S0;", "typedef W<S{a}> S{b};", 60)
+    ),
+    "branching_arrays_of_late_size": compute(
+        "S60 s; b[0] = s;",
+        chain(
+            "extern static const int n = 1; struct S0 { int a; };",
+            "struct S{b} { S{a} a[n], b[n]; };",
+            60,
+        )
+        + "RWStructuredBuffer<S60> b;",
+    ),
     "branching_empty_fields": compute(
         "", chain("struct S0 {};", "struct S{b} { S{a} a, b; };", 60) + "uniform S60 s;"
     ),
@@ -265,6 +280,13 @@ def test_type_that_grows_in_each_statement(shc):
 @pytest.mark.parametrize(("count", "error"), [(256, ""), (257, "more than 256 deep")])
 def test_chain_of_bases(shc, count, error):
     result = link_on_small_stack(shc, DEEP["bases"](count))
+    assert error in result.stderr and result.returncode == bool(error)
+
+
+@pytest.mark.parametrize(("count", "error"), [(16, ""), (17, "more than 262144 fields")])
+def test_fields_of_inner_structs(shc, count, error):
+    structs = chain("struct S0 { int a; };", "struct S{b} { S{a} a, b; };", count)
+    result = link_on_small_stack(shc, compute(f"o[0] = sizeof(S{count});", structs))
     assert error in result.stderr and result.returncode == bool(error)
 
 

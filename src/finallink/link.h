@@ -17,6 +17,7 @@ struct Link {
     IrProgram *program;
     Map concrete; // substituted types and constants, to their linked form
     Map type_depths;
+    Map field_totals;
     Map instances;    // references to functions and variables
     Map initializers; // static variables, to the function that computes their first value
     Map builtins_reached;

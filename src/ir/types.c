@@ -65,6 +65,15 @@ void ir_set_record_fields(Pool *pool, Id type, Ids fields)
         record->flags |= ir_node(pool, ir_field(pool, field)->type)->flags;
 }
 
+void ir_check_field_total(Pool *pool, Location location, uint32_t total)
+{
+    enum { MAX_FIELD_TOTAL = 1 << 18 };
+    if (total > MAX_FIELD_TOTAL)
+        ir_fatal(pool, location, E_LIMIT,
+                 "a struct has more than %d fields, with those of the structs in it",
+                 MAX_FIELD_TOTAL);
+}
+
 Id ir_with_scalar(Pool *pool, Id type, Id scalar)
 {
     const Node *node = ir_node(pool, type);

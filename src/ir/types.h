@@ -132,6 +132,10 @@ static inline Id ir_pointee(const Pool *pool, Id type)
 // The record is usable as a pointee at once, and in other ways once it has its fields.
 Id ir_new_record(Pool *pool, Id source, Id name);
 void ir_set_record_fields(Pool *pool, Id record, Ids fields);
+// Structs that each hold two of the last are short to write, and many passes visit every field.
+// The total has those of inner structs, for an array only once.
+void ir_check_field_total(Pool *pool, Location location, uint32_t total);
+
 static inline const IrField *ir_record_field(const Pool *pool, Id record, uint32_t index)
 {
     return ir_field(pool, ir_operand(pool, ir_record(pool, record)->fields, index));

@@ -291,6 +291,23 @@ static void check_depth(Link *link, Id type)
     map_put(&pool->arena, &link->type_depths, type, depth + 1);
 }
 
+static uint32_t checked_field_total(Link *link, Id type)
+{
+    Pool *pool = link->pool;
+    type = ir_innermost_element(pool, type);
+    if (ir_kind(pool, type) != TYPE_RECORD)
+        return 0;
+    uint32_t total = map_get(&link->field_totals, type);
+    if (total)
+        return total;
+    IR_FOR_EACH (field, ir_items(pool, ir_record(pool, type)->fields)) {
+        total += 1 + checked_field_total(link, ir_field(pool, field)->type);
+        ir_check_field_total(pool, link->location, total);
+    }
+    map_put(&pool->arena, &link->field_totals, type, total);
+    return total;
+}
+
 Id link_concrete_detail(Link *link, Id id)
 {
     Pool *pool = link->pool;
@@ -308,6 +325,7 @@ Id link_concrete_detail(Link *link, Id id)
     concrete = dynamic_is_boxed(pool, id) ? dynamic_concrete(link, id) : make_concrete(link, id);
     ir_ascend(pool);
     check_depth(link, concrete);
+    checked_field_total(link, concrete);
     map_put(&pool->arena, &link->concrete, id, concrete);
     return concrete;
 }

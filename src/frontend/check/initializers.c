@@ -69,24 +69,34 @@ static bool has_defaulted_constructor(Scope *scope, Id type)
     return false;
 }
 
-bool check_initializes_itself(Scope *scope, Id type)
+static bool initializes_itself(Scope *scope, Id type, Map *structs_that_do_not)
 {
     type = ir_innermost_element(scope->pool, type);
     if (ir_kind(scope->pool, type) != TYPE_STRUCT)
         return ir_kind(scope->pool, type) == TYPE_PARAMETER ||
                ir_kind(scope->pool, type) == TYPE_ASSOCIATED;
+    if (map_get(structs_that_do_not, type))
+        return false;
     if (symbols_default_constructor(scope->symbols, type) || has_defaulted_constructor(scope, type))
         return true;
     bool does = false;
     ir_descend(scope->pool, ir_decl_of(scope->pool, type)->location);
     IR_FOR_EACH (field, check_fields_of(scope, type)) {
-        does = does || symbols_decl(scope->symbols, field, PART_VALUE)->value ||
-               check_initializes_itself(
-                   scope, symbols_type(scope->symbols,
-                                       symbols_member_reference(scope->symbols, type, field)));
+        does =
+            does || symbols_decl(scope->symbols, field, PART_VALUE)->value ||
+            initializes_itself(
+                scope,
+                symbols_type(scope->symbols, symbols_member_reference(scope->symbols, type, field)),
+                structs_that_do_not);
     }
     ir_ascend(scope->pool);
+    map_put(scope->arena, structs_that_do_not, type, !does);
     return does;
+}
+
+bool check_initializes_itself(Scope *scope, Id type)
+{
+    return initializes_itself(scope, type, &(Map){0});
 }
 
 Expr *expr_default(Scope *scope, Id type, Location location)

@@ -134,7 +134,7 @@ static Id parse_aggregate(Parser *parser, DeclKind kind, Prefix prefix)
     Id id = parser->at->kind == TOKEN_NAME ? parser_declare_named(parser, kind, prefix)
                                            : parser_declare(parser, kind, prefix);
     parse_bases(parser, id);
-    if (parser_accept(parser, WORD_ASSIGN)) {
+    if (kind == DECL_STRUCT && parser_accept(parser, WORD_ASSIGN)) {
         ir_decl(parser->pool, id)->modifiers |= MODIFIER_WRAPPER;
         declarator_of(parser, id)->type = parse_type(parser);
     }

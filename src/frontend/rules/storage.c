@@ -10,6 +10,7 @@ typedef enum Contents {
     HOLDS_UNSIZED_DATA = 8,
     HOLDS_ARRAY_OF_BLOCKS = 16,
     CONTENTS_ARE_PENDING = 32,
+    ONE_FIELD = 64, // the bits from here on count them
 } Contents;
 
 // A generic struct can hold ever larger instances of itself.
@@ -55,7 +56,9 @@ static unsigned contents_of(Scope *scope, Id type, uint32_t depth)
             ir_fatal(pool, ir_decl(pool, field)->location, E_LIMIT,
                      "structs hold one another more than %d deep", MAX_STRUCT_DEPTH);
         Id reference = symbols_member_reference(scope->symbols, type, field);
-        contents |= contents_of(scope, symbols_type(scope->symbols, reference), depth + 1);
+        unsigned inner = contents_of(scope, symbols_type(scope->symbols, reference), depth + 1);
+        contents = (contents | inner % ONE_FIELD) + (inner / ONE_FIELD + 1) * ONE_FIELD;
+        ir_check_field_total(pool, ir_decl(pool, field)->location, contents / ONE_FIELD);
     }
     map_put(&pool->arena, memo, type, contents);
     return contents;
