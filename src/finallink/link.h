@@ -18,6 +18,7 @@ struct Link {
     Map concrete; // substituted types and constants, to their linked form
     Map type_depths;
     Map field_totals;
+    Map records_without_objects;
     Map instances;    // references to functions and variables
     Map initializers; // static variables, to the function that computes their first value
     Map builtins_reached;

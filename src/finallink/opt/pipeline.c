@@ -75,27 +75,31 @@ Id opt_new_variant(Pool *pool, Id function, Id result)
 }
 
 // Whether it holds an object with a state of its own, such as a ray query, which cannot be copied.
-static bool holds_object(Pool *pool, Id type)
+static bool holds_object(Link *link, Id type)
 {
+    Pool *pool = link->pool;
     if (!ir_has(pool, type, NODE_HAS_OPAQUE))
         return false;
     type = ir_innermost_element(pool, type);
     if (ir_kind(pool, type) == TYPE_HANDLE)
         return ir_integer_argument(pool, type, 0) != HANDLE_ACCELERATION_STRUCTURE;
-    for (uint32_t i = 0; ir_kind(pool, type) == TYPE_RECORD && i < ir_element_count(pool, type);
-         i++) {
-        if (holds_object(pool, ir_element_type(pool, type, i)))
+    if (ir_kind(pool, type) != TYPE_RECORD || map_get(&link->records_without_objects, type))
+        return false;
+    for (uint32_t i = 0; i < ir_element_count(pool, type); i++) {
+        if (holds_object(link, ir_element_type(pool, type, i)))
             return true;
     }
+    map_put(&pool->arena, &link->records_without_objects, type, 1);
     return false;
 }
 
 // The library's resource functions need their other arguments too, such as constant offsets.
-static bool cannot_cross_call(Pool *pool, Id type, bool is_builtin)
+static bool cannot_cross_call(Link *link, Id type, bool is_builtin)
 {
+    Pool *pool = link->pool;
     Id stored = ir_kind(pool, type) == TYPE_ADDRESS ? ir_pointee(pool, type) : type;
     if (ir_has(pool, stored, NODE_HAS_OPAQUE))
-        return is_builtin || ir_kind(pool, stored) == TYPE_POINTER || holds_object(pool, stored);
+        return is_builtin || ir_kind(pool, stored) == TYPE_POINTER || holds_object(link, stored);
 
     return ir_kind(pool, stored) == TYPE_STRING ||
            (ir_kind(pool, stored) == TYPE_ARRAY && ir_element_count(pool, stored) < 0);
@@ -124,11 +128,11 @@ static bool needs_inlining(Link *link, const IrFunction *function)
     IrBody body = ir_body(pool, function->body);
     bool is_builtin = decl && decl->module == MODULE_BUILTIN;
     bool needs = (decl && decl->modifiers & MODIFIER_INLINE) ||
-                 cannot_cross_call(pool, function->result, is_builtin) ||
+                 cannot_cross_call(link, function->result, is_builtin) ||
                  ir_kind(pool, function->result) == TYPE_ADDRESS ||
                  (is_builtin && body.count <= MAX_INLINED_BUILTIN_SIZE);
     for (uint32_t i = 0; body.instructions[i].op == IR_PARAMETER && !needs; i++)
-        needs = cannot_cross_call(pool, body.instructions[i].type, is_builtin);
+        needs = cannot_cross_call(link, body.instructions[i].type, is_builtin);
     IR_FOR_EACH (parameter, ir_items(pool, decl ? decl->parameters : 0))
         needs |= ir_field(pool, parameter)->modifiers & (MODIFIER_REF | MODIFIER_CONSTREF);
     return needs || needs_true_arguments(pool, &body);

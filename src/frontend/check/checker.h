@@ -30,6 +30,7 @@ typedef struct Checker {
     uint64_t plain_operators; // a bit for each that no module declares
     bool has_usings, knows_usings;
     Map members, resolved_calls, started_witnesses, derivatives;
+    Map uninitialized_structs;
     bool calls_with_constexpr;
     Map prototypes;   // the first without a body, by a summary of its signature
     Map conformances; // a container and an interface's declaration, to the facets that it declares

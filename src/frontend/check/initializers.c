@@ -77,6 +77,7 @@ static bool initializes_itself(Scope *scope, Id type, Map *structs_that_do_not)
                ir_kind(scope->pool, type) == TYPE_ASSOCIATED;
     if (map_get(structs_that_do_not, type))
         return false;
+    uint32_t incomplete_count = scope->symbols->incomplete_count;
     if (symbols_default_constructor(scope->symbols, type) || has_defaulted_constructor(scope, type))
         return true;
     bool does = false;
@@ -90,13 +91,16 @@ static bool initializes_itself(Scope *scope, Id type, Map *structs_that_do_not)
                 structs_that_do_not);
     }
     ir_ascend(scope->pool);
-    map_put(scope->arena, structs_that_do_not, type, !does);
+    if (!does && incomplete_count == scope->symbols->incomplete_count)
+        map_put(&scope->pool->arena, structs_that_do_not, type, 1);
     return does;
 }
 
 bool check_initializes_itself(Scope *scope, Id type)
 {
-    return initializes_itself(scope, type, &(Map){0});
+    Checker *checker = scope->checker;
+    return initializes_itself(
+        scope, type, checker->has_all_extensions ? &checker->uninitialized_structs : &(Map){0});
 }
 
 Expr *expr_default(Scope *scope, Id type, Location location)
