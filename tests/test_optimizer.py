@@ -93,3 +93,20 @@ def test_long_array_whose_source_changes(shc, statements, expected):
     shader = shc.spirv(shc.write("a.slang", source))
     values = shc.dispatch(shader, [Buffer("int", [1] * 257 + [2] * 257)])[0]
     assert (values[256], values[513]) == expected
+
+
+def test_resource_chosen_in_many_steps(shc):
+    def shader(count):
+        steps = "".join(f"if (result[0] == {i}) chosen = source{i};" for i in range(count))
+        buffers = "".join(f"StructuredBuffer<int> source{i};" for i in range(count))
+        source = f"""RWStructuredBuffer<int> result; {buffers}
+        [shader("compute")] [numthreads(1, 1, 1)] void main() {{
+            var chosen = source0; {steps} result[0] = chosen[0];
+        }}"""
+        return shc.spirv(shc.write("a.slang", source))
+
+    small = shader(20).stat().st_size
+    assert shader(80).stat().st_size < 4.5 * small
+    sources = [Buffer("int", [10 + i], binding=1 + i) for i in range(5)]
+    for wanted, value in [(0, 10), (2, 12), (4, 14), (9, 10)]:
+        assert shc.dispatch(shader(5), [Buffer("int", [wanted]), *sources])[0] == [value]

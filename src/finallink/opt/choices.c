@@ -13,12 +13,19 @@ typedef struct Candidate {
     WordVec variables; // one for each hole
 } Candidate;
 
+// What was loaded at a join.
+typedef struct Recalled {
+    Value number;
+    WordVec shapes;
+    WordVec holes; // of all the shapes
+} Recalled;
+
 // What one construct carries at one position.
 typedef struct Choice {
     VEC(Candidate) candidates;
-    Value number;            // a variable
-    WordVec recalled;        // at the last join: the number, and the holes of each candidate
-    uint32_t recalled_count; // of the candidates
+    Map positions;     // from a shape, to 1 + its index among the candidates
+    Value number;      // a variable
+    Recalled recalled; // at the last join
 } Choice;
 
 typedef struct Chooser {
@@ -29,6 +36,9 @@ typedef struct Chooser {
     WordVec open;
     uint32_t join, joined; // the last join, and its opener
     Ids objects;           // the variables of hit objects that are yet to be declared
+    Map numbers;           // of the shapes; a number passes from join to join unchanged
+    VEC(Recalled) recalled;
+    Map sources; // from the `select` after a join, to 1 + an index into `recalled`
     bool has_grown;
 } Chooser;
 
@@ -60,12 +70,45 @@ static void declare_holes(Chooser *chooser, Candidate *candidate, bool has_memor
                            : ir_undefined(pool, ir_address_type(pool, *hole));
 }
 
+// Returns the holes that follow those of the shape.
+static const Value *record_shape(Chooser *chooser, Choice *choice, Id shape, const Value *holes)
+{
+    Arena *arena = &chooser->pool->scratch;
+    if (!map_get(&choice->positions, shape)) {
+        VEC_PUSH(arena, &choice->candidates, {shape});
+        map_put(arena, &choice->positions, shape, choice->candidates.count);
+        declare_holes(chooser, &VEC_LAST(&choice->candidates), false);
+        chooser->has_grown = true;
+    }
+    const Candidate *candidate = &choice->candidates.items[map_get(&choice->positions, shape) - 1];
+    VEC_FOR_EACH (variable, &candidate->variables)
+        ir_emit_store(&chooser->builder, *variable, *holes++);
+    return holes;
+}
+
+static uint32_t number_of(Chooser *chooser, Id shape)
+{
+    uint32_t next = chooser->numbers.count + 1;
+    if (!map_get(&chooser->numbers, shape))
+        map_put(&chooser->pool->scratch, &chooser->numbers, shape, next);
+    return map_get(&chooser->numbers, shape) - 1;
+}
+
 static void record(Chooser *chooser, Choice *choice, Value value)
 {
     Pool *pool = chooser->pool;
     IrBuilder *builder = &chooser->builder;
     if (!ir_is_local(value) && ir_kind(pool, value) == NODE_UNDEFINED)
         return;
+    uint32_t source = map_get(&chooser->sources, value);
+    if (source) {
+        const Recalled *recalled = &chooser->recalled.items[source - 1];
+        const Value *holes = recalled->holes.items;
+        ir_emit_store(builder, choice->number, recalled->number);
+        VEC_FOR_EACH (shape, &recalled->shapes)
+            holes = record_shape(chooser, choice, *shape, holes);
+        return;
+    }
     if (is_choice(builder, value)) {
         IR_EMIT(builder, IR_IF, 0, ir_operand_of(builder, value, 0));
         record(chooser, choice, ir_operand_of(builder, value, 1));
@@ -78,18 +121,8 @@ static void record(Chooser *chooser, Choice *choice, Value value)
     Id shape = opt_shape_of(&reader, value);
     if (!shape)
         refuse(chooser, ir_value_type(builder, value));
-    uint32_t number = 0;
-    while (number < choice->candidates.count && choice->candidates.items[number].shape != shape)
-        number++;
-    if (number == choice->candidates.count) {
-        VEC_PUSH(&pool->scratch, &choice->candidates, {shape});
-        declare_holes(chooser, &VEC_LAST(&choice->candidates), false);
-        chooser->has_grown = true;
-    }
-    ir_emit_store(builder, choice->number, ir_int(pool, number));
-    for (uint32_t i = 0; i < reader.holes.count; i++)
-        ir_emit_store(builder, choice->candidates.items[number].variables.items[i],
-                      reader.holes.items[i]);
+    ir_emit_store(builder, choice->number, ir_int(pool, number_of(chooser, shape)));
+    record_shape(chooser, choice, shape, reader.holes.items);
 }
 
 static Value choose_if_equal(IrBuilder *builder, Value number, uint32_t wanted, Value yes, Value no)
@@ -103,23 +136,27 @@ static Value choose_if_equal(IrBuilder *builder, Value number, uint32_t wanted, 
 static void load_choice(Chooser *chooser, Choice *choice)
 {
     IrBuilder *builder = &chooser->builder;
-    choice->recalled.count = 0;
-    choice->recalled_count = choice->candidates.count;
-    VEC_PUSH(builder->arena, &choice->recalled, ir_emit_load(builder, choice->number));
+    choice->recalled = (Recalled){ir_emit_load(builder, choice->number)};
     VEC_FOR_EACH (candidate, &choice->candidates) {
+        VEC_PUSH(builder->arena, &choice->recalled.shapes, candidate->shape);
         VEC_FOR_EACH (variable, &candidate->variables)
-            VEC_PUSH(builder->arena, &choice->recalled, ir_emit_load(builder, *variable));
+            VEC_PUSH(builder->arena, &choice->recalled.holes, ir_emit_load(builder, *variable));
     }
 }
 
-static Value emit_choice(Chooser *chooser, const Choice *choice, Id type)
+static Value emit_choice(Chooser *chooser, const Recalled *recalled, Id type)
 {
     IrBuilder *builder = &chooser->builder;
     Value value = ir_undefined(chooser->pool, type);
-    const Value *holes = choice->recalled.items + 1;
-    for (uint32_t i = 0; i < choice->recalled_count; i++) {
-        Value candidate = opt_emit_shape(builder, choice->candidates.items[i].shape, &holes, NULL);
-        value = choose_if_equal(builder, choice->recalled.items[0], i, candidate, value);
+    const Value *holes = recalled->holes.items;
+    VEC_FOR_EACH (shape, &recalled->shapes) {
+        Value candidate = opt_emit_shape(builder, *shape, &holes, NULL);
+        value = choose_if_equal(builder, recalled->number, number_of(chooser, *shape), candidate,
+                                value);
+    }
+    if (is_choice(builder, value)) {
+        VEC_PUSH(builder->arena, &chooser->recalled, *recalled);
+        map_put(builder->arena, &chooser->sources, value, chooser->recalled.count);
     }
     return value;
 }
@@ -256,7 +293,7 @@ static void recall_results(Chooser *chooser, uint32_t first, bool loads)
         Choice *choice = &chooser->choices[chooser->joined][position + 1];
         if (loads)
             load_choice(chooser, choice);
-        copier->values[at] = emit_choice(chooser, choice, type);
+        copier->values[at] = emit_choice(chooser, &choice->recalled, type);
     }
 }
 
@@ -322,6 +359,7 @@ IrBody opt_branch_on_resources(Pool *pool, IrBody body)
             refuse(&chooser, type);
         chooser.has_grown = false;
         chooser.objects = objects;
+        chooser.sources = (Map){0};
         ir_builder_start(&chooser.builder, pool, &pool->scratch, body.count);
         for (ir_copier_start(&chooser.copier, &chooser.builder, &body);
              ir_copier_next(&chooser.copier);)
