@@ -67,7 +67,9 @@ static Id callee_of(const Expr *call)
 
 static uint32_t direction_of(uint32_t modifiers)
 {
-    return modifiers & MODIFIER_OUT ? modifiers & (MODIFIER_IN | MODIFIER_OUT) : 0;
+    if (modifiers & MODIFIER_OUT)
+        return modifiers & (MODIFIER_IN | MODIFIER_OUT);
+    return modifiers & MODIFIERS_BY_ADDRESS ? MODIFIER_REF : 0;
 }
 
 // Whether a call passes its arguments as they are, and gives what `like` gives.
@@ -81,14 +83,13 @@ static bool is_exact(Scope *scope, const Expr *call, Id like, Exprs arguments)
     Ids wanted = ir_items(pool, ir_decl(pool, like)->parameters);
     Expr **passed = call->operands.items + call->operands.count - arguments.count;
     for (uint32_t i = 0; i < arguments.count; i++) {
-        uint32_t given =
-            ir_field(pool, ir_operand(pool, ir_decl_of(pool, callee_of(call))->parameters, i))
-                ->modifiers;
+        const IrField *given =
+            ir_field(pool, ir_operand(pool, ir_decl_of(pool, callee_of(call))->parameters, i));
         uint32_t position = i + wanted.count - arguments.count; // `this` may come first
-        uint32_t needed =
-            position < wanted.count ? ir_field(pool, wanted.items[position])->modifiers : given;
+        const IrField *needed =
+            position < wanted.count ? ir_field(pool, wanted.items[position]) : given;
         if (passed[i]->type != arguments.items[i]->type ||
-            direction_of(given) != direction_of(needed))
+            direction_of(given->modifiers) != direction_of(needed->modifiers))
             return false;
     }
     return call->type == ir_decl(pool, like)->type;
@@ -172,6 +173,15 @@ static bool loses_this(Symbols *symbols, Id primal, Id derivative)
     return !(ir_field(pool, self)->modifiers & MODIFIER_NO_DIFF);
 }
 
+// `this`, where a function has it, or else its first parameter.
+static bool takes_first_by_address(Symbols *symbols, Id function)
+{
+    Ids fields = ir_items(symbols->pool, symbols_signature(symbols, function,
+                                                           symbols_environment(symbols, function)));
+    return fields.count > 1 &&
+           ir_field(symbols->pool, fields.items[1])->modifiers & MODIFIERS_BY_ADDRESS;
+}
+
 static void check_tie(Scope *scope, const AttributeSyntax *attribute, DerivativeKind kind,
                       bool names_primal)
 {
@@ -202,6 +212,12 @@ static void check_tie(Scope *scope, const AttributeSyntax *attribute, Derivative
         check_error(scope, attribute->location, E_BAD_DERIVATIVE,
                     "the derivative of '%s' must be static and take 'this' as a pair, unless that "
                     "is [NoDiffThis]",
+                    ir_describe(pool, primal));
+    else if (kind == DERIVATIVE_SUBSTITUTE &&
+             takes_first_by_address(scope->symbols, function) !=
+                 takes_first_by_address(scope->symbols, ir_operand(pool, derivative, 0)))
+        check_error(scope, attribute->location, E_BAD_DERIVATIVE,
+                    "'%s' and its substitute must agree on whether they can change 'this'",
                     ir_describe(pool, primal));
     if (!names_primal && ir_decl(pool, function)->modifiers & given->modifiers & MODIFIER_PUBLIC &&
         kind != DERIVATIVE_SUBSTITUTE && !autodiff_imports(scope, given->module, true))
