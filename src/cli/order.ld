@@ -24,26 +24,27 @@ SECTIONS { .text.first : {
 .text.check_outer_name .text.check_overloaded_call .text.check_part .text.check_receiver
 .text.check_single_argument .text.check_spread_packs .text.check_static_use .text.check_this_type
 .text.check_type .text.check_uniqueness .text.check_usings .text.check_value
-.text.check_variable_type .text.check_variable_value .text.check_whole_decl .text.claim_key
-.text.classify .text.command_add_code .text.command_add_output .text.command_add_reports
-.text.command_choose .text.command_compile .text.command_dependencies
-.text.command_style_diagnostics .text.command_write .text.compile .text.container_of
-.text.contents_of .text.conversion_cost .text.conversion_literal_bits .text.convert_below
-.text.convert_below.* .text.database_close .text.database_get .text.database_names_size
-.text.database_open .text.database_put .text.declare_constant .text.declare_module_parameters
-.text.decode_body .text.decorate_member .text.define_built_in .text.diagnostics_set_rules
-.text.driver_add_arguments .text.driver_add_tool .text.driver_add_tool_to_key
-.text.driver_begin_module .text.driver_choose_program .text.driver_compile .text.driver_diagnostics
-.text.driver_diagnostics_since .text.driver_end_module .text.driver_enter .text.driver_explain
-.text.driver_file .text.driver_file_result .text.driver_find_piece .text.driver_find_result
-.text.driver_find_retained .text.driver_forget_uses .text.driver_frontend_job .text.driver_generate
-.text.driver_has_name .text.driver_hash_macros .text.driver_host_language .text.driver_imports_of
-.text.driver_is_binary .text.driver_join_embedded_code .text.driver_link .text.driver_load
-.text.driver_load_inputs .text.driver_loaded .text.driver_macro_hash .text.driver_name_set
-.text.driver_obtain_image .text.driver_offer_embedded_code .text.driver_perform
-.text.driver_prepare_target .text.driver_put_piece .text.driver_read .text.driver_retain
-.text.driver_run_step .text.driver_show_sources .text.driver_start .text.driver_text_language
-.text.driver_used_files .text.drop_claims .text.dynamic_begin_attempt .text.dynamic_is_boxed
+.text.check_variable_type .text.check_variable_value .text.check_whole_decl
+.text.checked_field_total .text.claim_key .text.classify .text.command_add_code
+.text.command_add_output .text.command_add_reports .text.command_choose .text.command_compile
+.text.command_dependencies .text.command_style_diagnostics .text.command_write .text.compile
+.text.container_of .text.contents_of .text.conversion_cost .text.conversion_literal_bits
+.text.convert_below .text.convert_below.* .text.database_close .text.database_get
+.text.database_names_size .text.database_open .text.database_put .text.declare_constant
+.text.declare_module_parameters .text.decode_body .text.decorate_member .text.define_built_in
+.text.diagnostics_set_rules .text.driver_add_arguments .text.driver_add_tool
+.text.driver_add_tool_to_key .text.driver_begin_module .text.driver_choose_program
+.text.driver_compile .text.driver_diagnostics .text.driver_diagnostics_since .text.driver_end_module
+.text.driver_enter .text.driver_explain .text.driver_file .text.driver_file_result
+.text.driver_find_piece .text.driver_find_result .text.driver_find_retained .text.driver_forget_uses
+.text.driver_frontend_job .text.driver_generate .text.driver_has_name .text.driver_hash_macros
+.text.driver_host_language .text.driver_imports_of .text.driver_is_binary
+.text.driver_join_embedded_code .text.driver_link .text.driver_load .text.driver_load_inputs
+.text.driver_loaded .text.driver_macro_hash .text.driver_name_set .text.driver_obtain_image
+.text.driver_offer_embedded_code .text.driver_perform .text.driver_prepare_target
+.text.driver_put_piece .text.driver_read .text.driver_retain .text.driver_run_step
+.text.driver_show_sources .text.driver_start .text.driver_text_language .text.driver_used_files
+.text.drop_claims .text.dynamic_begin_attempt .text.dynamic_is_boxed
 .text.dynamic_needs_another_attempt .text.dynamic_needs_another_pass .text.dynamic_take_instruction
 .text.emit_call .text.emit_control.* .text.emit_entry_point .text.emit_op .text.emit_read
 .text.emit_simplified .text.emit_spirv .text.end_if_signalled .text.end_of_quoted .text.end_record
@@ -77,7 +78,7 @@ SECTIONS { .text.first : {
 .text.ir_pool_recycle .text.ir_reference .text.ir_register_class .text.ir_replace_body
 .text.ir_require_fit .text.ir_scalar_bits .text.ir_simplify .text.ir_stage_name .text.ir_stage_named
 .text.ir_stage_of_path .text.ir_store_body .text.ir_stride .text.ir_string .text.ir_text
-.text.ir_usage .text.ir_with_scalar .text.is_always_row_major .text.is_dynamic
+.text.ir_usage .text.ir_with_scalar .text.is_always_row_major .text.is_dynamic .text.is_long
 .text.is_one_descriptor .text.is_tiled .text.keep_record .text.key_of_decl .text.keys_assign
 .text.keys_of .text.keys_of_index_entry .text.lex_after_comments .text.lex_any .text.lex_new
 .text.lex_spelled .text.lexer_scan .text.lexer_scan_plain .text.lexer_start
@@ -88,19 +89,19 @@ SECTIONS { .text.first : {
 .text.link_declare_uniform .text.link_emit_call .text.link_entry_point_reference .text.link_field_of
 .text.link_finish_function .text.link_finish_library_ops .text.link_fix_operands .text.link_function
 .text.link_give_atomic_formats .text.link_global .text.link_initialize_statics
-.text.link_keep_instruction .text.link_materialize .text.link_optimize_program
-.text.link_place_varyings .text.link_reach_global .text.link_read_constant
-.text.link_replace_layout_type .text.link_resolve_parameters .text.link_share_task_payload
-.text.link_specialize .text.link_specialize_instruction .text.link_storage_of .text.link_substitute
-.text.link_target .text.link_value_type .text.literal_add_characters .text.literal_number
-.text.literal_value .text.lives_in_variable .text.load_file .text.loader_add .text.loader_close
-.text.loader_decode_new .text.loader_decode_part .text.loader_find .text.lock
-.text.lookup_has_usings .text.lookup_is_imported .text.lookup_member .text.lookup_name
-.text.lower_add_debug_values .text.lower_assignment .text.lower_begin_function .text.lower_children
-.text.lower_compound .text.lower_deferred .text.lower_discarded .text.lower_effects
-.text.lower_end_function .text.lower_function .text.lower_leave_block .text.lower_operands
-.text.lower_place .text.lower_return .text.lower_statement .text.lower_value .text.main
-.text.make_variant .text.map_place .text.map_reserve .text.mark_needs .text.materialize
+.text.link_keep_instruction .text.link_loop_over_copies .text.link_materialize
+.text.link_optimize_program .text.link_place_varyings .text.link_reach_global
+.text.link_read_constant .text.link_replace_layout_type .text.link_resolve_parameters
+.text.link_share_task_payload .text.link_specialize .text.link_specialize_instruction
+.text.link_storage_of .text.link_substitute .text.link_target .text.link_value_type
+.text.literal_add_characters .text.literal_number .text.literal_value .text.lives_in_variable
+.text.load_file .text.loader_add .text.loader_close .text.loader_decode_new .text.loader_decode_part
+.text.loader_find .text.lock .text.lookup_has_usings .text.lookup_is_imported .text.lookup_member
+.text.lookup_name .text.lower_add_debug_values .text.lower_assignment .text.lower_begin_function
+.text.lower_children .text.lower_compound .text.lower_deferred .text.lower_discarded
+.text.lower_effects .text.lower_end_function .text.lower_function .text.lower_leave_block
+.text.lower_operands .text.lower_place .text.lower_return .text.lower_statement .text.lower_value
+.text.main .text.make_variant .text.map_place .text.map_reserve .text.mark_needs .text.materialize
 .text.may_match .text.may_share .text.mdb_cmp_memn .text.mdb_cursor_init .text.mdb_cursor_put
 .text.mdb_cursor_set .text.mdb_cursor_touch .text.mdb_cursors_close.* .text.mdb_dbi_open
 .text.mdb_default_cmp.* .text.mdb_env_close .text.mdb_env_close1 .text.mdb_env_create
@@ -228,34 +229,34 @@ SECTIONS { .text.first : {
 .text.flatten_instruction .text.flatten_region .text.flow .text.follows_counter .text.giver_at
 .text.graph_reach .text.grow_interned .text.has_derivative .text.has_other_extensions
 .text.has_role.* .text.has_visible_entry .text.hidden_field .text.holder_of.*
-.text.image_long_record_at .text.ir_bool .text.ir_copier_keep_concrete .text.ir_copier_keep_live
-.text.ir_copier_next .text.ir_copier_next_unsettled .text.ir_emit_element .text.ir_emit_extract
-.text.ir_emit_member .text.ir_emit_temporary .text.ir_emit_variable .text.ir_float_value
-.text.ir_fold_or_defer .text.ir_forget_numbered .text.ir_make_field .text.ir_new_record
-.text.ir_number_long .text.ir_require_sound .text.ir_set_record_fields .text.ir_simplify_arithmetic
-.text.ir_simplify_extract .text.ir_undefined .text.ir_zero .text.is_aggregate .text.is_jump
-.text.is_none .text.is_opaque_builtin .text.is_overridden.* .text.jump.* .text.keep_carrying
-.text.last_stored .text.leave_unless .text.link_derivative_function .text.link_emit_reference_call
-.text.link_instruction_function .text.link_integer .text.link_intrinsic_text .text.link_is_optional
-.text.link_keep_call .text.link_specialize_for_autodiff .text.link_target_type .text.literal_lowest
-.text.load .text.load_member .text.loader_next_module .text.lookup_constructors
-.text.lower_forget_locals .text.lower_local_variable .text.lower_name_variable
-.text.lower_plain_address .text.lower_push_target .text.lower_variable_expr .text.make_method
-.text.make_slot .text.member_place .text.merge .text.merge.* .text.new_stub.*
-.text.next_after_settled .text.node_of .text.note_loss .text.note_write .text.number_long
-.text.only_fills.* .text.only_leaves .text.open_construct.* .text.open_region .text.operand_of
-.text.operand_type.* .text.operation_type .text.opt_find_trivial_results .text.opt_is_forced_loop
-.text.opt_shape_of .text.overloads_infer .text.own_conformances .text.parse_aggregate
-.text.parse_bases .text.parse_keyword_function .text.parse_modern_declarator .text.parse_parameter
-.text.parse_prefixed_type_declaration .text.parser_declare_local
-.text.parser_is_at_trailing_variable .text.parser_skip_generic_arguments .text.passes_derivatives
-.text.picks_from_list.* .text.place_of .text.position_at.* .text.primal_of .text.put_in_use
-.text.read_address .text.read_shape .text.read_slot .text.read_tables .text.reads_shared_memory.*
-.text.record_type .text.regroup .text.renumber_carried .text.restore .text.routine_of
-.text.rules_check_bases .text.rules_check_fields .text.rules_check_local .text.scope_open_header
-.text.scope_self_as .text.set_position .text.signature_of.* .text.spirv_bounded_index
-.text.spirv_chain .text.spirv_componentwise .text.spirv_constituents .text.spirv_construct
-.text.spirv_emit_aggregate .text.spirv_emit_arithmetic .text.spirv_emit_result
+.text.image_long_record_at .text.ir_bool .text.ir_check_field_total .text.ir_copier_keep_concrete
+.text.ir_copier_keep_live .text.ir_copier_next .text.ir_copier_next_unsettled .text.ir_emit_element
+.text.ir_emit_extract .text.ir_emit_member .text.ir_emit_temporary .text.ir_emit_variable
+.text.ir_float_value .text.ir_fold_or_defer .text.ir_forget_numbered .text.ir_make_field
+.text.ir_new_record .text.ir_number_long .text.ir_require_sound .text.ir_set_record_fields
+.text.ir_simplify_arithmetic .text.ir_simplify_extract .text.ir_undefined .text.ir_zero
+.text.is_aggregate .text.is_jump .text.is_none .text.is_opaque_builtin .text.is_overridden.*
+.text.jump.* .text.keep_carrying .text.last_stored .text.leave_unless .text.link_derivative_function
+.text.link_emit_reference_call .text.link_instruction_function .text.link_integer
+.text.link_intrinsic_text .text.link_is_optional .text.link_keep_call
+.text.link_specialize_for_autodiff .text.link_target_type .text.literal_lowest .text.load
+.text.load_member .text.loader_next_module .text.lookup_constructors .text.lower_forget_locals
+.text.lower_local_variable .text.lower_name_variable .text.lower_plain_address
+.text.lower_push_target .text.lower_variable_expr .text.make_method .text.make_slot
+.text.member_place .text.merge .text.merge.* .text.new_stub.* .text.next_after_settled .text.node_of
+.text.note_loss .text.note_write .text.number_long .text.only_fills.* .text.only_leaves
+.text.open_construct.* .text.open_region .text.operand_of .text.operand_type.* .text.operation_type
+.text.opt_find_trivial_results .text.opt_is_forced_loop .text.opt_shape_of .text.overloads_infer
+.text.own_conformances .text.parse_aggregate .text.parse_bases .text.parse_keyword_function
+.text.parse_modern_declarator .text.parse_parameter .text.parse_prefixed_type_declaration
+.text.parser_declare_local .text.parser_is_at_trailing_variable .text.parser_skip_generic_arguments
+.text.passes_derivatives .text.picks_from_list.* .text.place_of .text.position_at.* .text.primal_of
+.text.put_in_use .text.read_address .text.read_shape .text.read_slot .text.read_tables
+.text.reads_shared_memory.* .text.record_type .text.regroup .text.renumber_carried .text.restore
+.text.routine_of .text.rules_check_bases .text.rules_check_fields .text.rules_check_local
+.text.scope_open_header .text.scope_self_as .text.set_position .text.signature_of.*
+.text.spirv_bounded_index .text.spirv_chain .text.spirv_componentwise .text.spirv_constituents
+.text.spirv_construct .text.spirv_emit_aggregate .text.spirv_emit_arithmetic .text.spirv_emit_result
 .text.spirv_extract_path .text.spirv_import .text.spirv_is_fixed_extract .text.spirv_is_scaling
 .text.spirv_is_single_vector .text.spirv_local_variable .text.spirv_start_region .text.split_around
 .text.step_counter.* .text.still_holds .text.store_carried .text.symbols_awaits_choice
