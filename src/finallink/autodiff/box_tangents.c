@@ -32,6 +32,19 @@ static bool has_own_form(Link *link, Id type)
     return dynamic_has_private_tangent(link, ir_innermost_element(link->pool, type));
 }
 
+// Whether the parts of a value can be looked for in the differential that was declared for it.
+static void require_likeness(Link *link, Id type, Id differential, Location location)
+{
+    Pool *pool = link->pool;
+    bool keeps_places = ir_kind(pool, type) == TYPE_ARRAY || autodiff_is_pack(pool, type);
+    if (ir_kind(pool, type) != ir_kind(pool, differential) ||
+        !box_of(link, type) != !box_of(link, differential) ||
+        (keeps_places && !box_of(link, type) &&
+         ir_element_count(pool, type) != ir_element_count(pool, differential)))
+        ir_fatal(pool, location, E_BAD_DERIVATIVE, "'%s' cannot hold the derivative of '%s'",
+                 ir_describe(pool, differential), ir_describe(pool, type));
+}
+
 // The index in a struct's declared differential of the derivative of a field, or -1. The elements
 // of an array or a tuple keep their places.
 static int32_t declared_index(Link *link, Id type, uint32_t index, Id differential)
@@ -70,6 +83,7 @@ Value autodiff_to_tangent(Link *link, IrBuilder *builder, Id type, Value differe
     Id tangent_type = autodiff_tangent(link->autodiff, type)->type;
     if (!has_own_form(link, type))
         return coerce_value(link, builder, differential, tangent_type);
+    require_likeness(link, type, ir_value_type(builder, differential), builder->location);
     Value tangent = autodiff_zero(link->autodiff, builder, type);
     for (uint32_t i = 0; i < ir_element_count(pool, type); i++) {
         Value index = autodiff_tangent_index(link->autodiff, type, ir_int(pool, i));
@@ -123,6 +137,7 @@ Value autodiff_from_tangent(Link *link, IrBuilder *builder, Value primal, Value 
     Value blank = ir_zero(pool, emptied(link, declared));
     if (!tangent || !has_own_form(link, type))
         return tangent ? tangent : blank;
+    require_likeness(link, type, declared, builder->location);
     if (box_of(link, type))
         return box_from_tangent(link, builder, primal, tangent, blank);
     uint32_t count = (uint32_t)ir_element_count(pool, declared);
