@@ -32,25 +32,29 @@ static bool has_own_form(Link *link, Id type)
     return dynamic_has_private_tangent(link, ir_innermost_element(link->pool, type));
 }
 
-// Whether the parts of a value can be looked for in the differential that was declared for it.
+// The elements of an array or a tuple have the same places in its differential.
+static bool keeps_places(Pool *pool, Id type)
+{
+    return ir_kind(pool, type) == TYPE_ARRAY || autodiff_is_pack(pool, type);
+}
+
+// Stops unless the parts of a value can be looked for in the differential declared for it.
 static void require_likeness(Link *link, Id type, Id differential, Location location)
 {
     Pool *pool = link->pool;
-    bool keeps_places = ir_kind(pool, type) == TYPE_ARRAY || autodiff_is_pack(pool, type);
     if (ir_kind(pool, type) != ir_kind(pool, differential) ||
         !box_of(link, type) != !box_of(link, differential) ||
-        (keeps_places && !box_of(link, type) &&
+        (keeps_places(pool, type) && !box_of(link, type) &&
          ir_element_count(pool, type) != ir_element_count(pool, differential)))
         ir_fatal(pool, location, E_BAD_DERIVATIVE, "'%s' cannot hold the derivative of '%s'",
                  ir_describe(pool, differential), ir_describe(pool, type));
 }
 
-// The index in a struct's declared differential of the derivative of a field, or -1. The elements
-// of an array or a tuple keep their places.
+// The index in a struct's declared differential of the derivative of a field, or -1.
 static int32_t declared_index(Link *link, Id type, uint32_t index, Id differential)
 {
     Pool *pool = link->pool;
-    if (ir_kind(pool, type) == TYPE_ARRAY || autodiff_is_pack(pool, type))
+    if (keeps_places(pool, type))
         return (int32_t)index;
     Id members =
         symbols_decl_of(link->symbols, ir_record(pool, type)->source, PART_MEMBERS)->members;

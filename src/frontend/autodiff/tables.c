@@ -83,13 +83,14 @@ static bool is_exact(Scope *scope, const Expr *call, Id like, Exprs arguments)
     Ids wanted = ir_items(pool, ir_decl(pool, like)->parameters);
     Expr **passed = call->operands.items + call->operands.count - arguments.count;
     for (uint32_t i = 0; i < arguments.count; i++) {
-        const IrField *given =
-            ir_field(pool, ir_operand(pool, ir_decl_of(pool, callee_of(call))->parameters, i));
+        uint32_t given =
+            ir_field(pool, ir_operand(pool, ir_decl_of(pool, callee_of(call))->parameters, i))
+                ->modifiers;
         uint32_t position = i + wanted.count - arguments.count; // `this` may come first
-        const IrField *needed =
-            position < wanted.count ? ir_field(pool, wanted.items[position]) : given;
+        uint32_t needed =
+            position < wanted.count ? ir_field(pool, wanted.items[position])->modifiers : given;
         if (passed[i]->type != arguments.items[i]->type ||
-            direction_of(given->modifiers) != direction_of(needed->modifiers))
+            direction_of(given) != direction_of(needed))
             return false;
     }
     return call->type == ir_decl(pool, like)->type;
